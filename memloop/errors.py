@@ -1,0 +1,28 @@
+"""The failures that memloop expects."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+
+class MemloopError(Exception):
+    """Something the user can put right. The message is one line: the cause, then the remedy."""
+
+
+class EditedMeanwhile(MemloopError):
+    """A program that ignores the lock changed a file during a write. Trying again is safe."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} keeps changing while memloop writes it; nothing was saved, try again")
+
+
+def unknown(what: str, name: str, choices: Iterable[str]) -> MemloopError:
+    """The error for a name that is not among the choices, with the nearest one if it looks like a typo."""
+    from difflib import get_close_matches
+
+    known = {choice.casefold(): choice for choice in choices}
+    near = get_close_matches(name.casefold(), known, n=1)
+    hint = f"did you mean {known[near[0]]!r}?" if near else f"choose from: {', '.join(known.values())}"
+    return MemloopError(f"unknown {what} {name[:80]!r}; {hint}")

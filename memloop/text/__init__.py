@@ -1,0 +1,1 @@
+"""Pure functions on text. The modules that hooks load compile no pattern until one is needed."""

@@ -1,0 +1,45 @@
+"""Pick out the exact names in a text: paths, identifiers and error codes."""
+
+from __future__ import annotations
+
+import re
+
+_TOKEN = r"[\w@.][\w./@-]{2,200}"
+_EXTENSIONS = frozenset(
+    """c cc cfg cjs conf cpp cs css csv dart env erl ex exs go gradle graphql h hpp hs html ini ipynb java js
+    json jsx kt lock lua md mjs mod php proto py pyi rb rs rst scala scss sh sql svelte swift tf toml ts tsx
+    txt vue xml yaml yml zig""".split()
+)
+_BARE_FILES = frozenset("Makefile Dockerfile Gemfile Procfile Jenkinsfile .gitignore .npmrc".split())
+_ERROR_CODE = r"E[A-Z]{5,}|[A-Z]{1,6}-?\d{3,}(?:-\d+)?|0x[0-9A-Fa-f]{4,}"
+
+
+def names(text: str) -> list[str]:
+    """Each distinct word that could be a name, in order, without the punctuation around it."""
+    found = (token.rstrip("./-").removeprefix("./") for token in re.findall(_TOKEN, text))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def is_path(name: str) -> bool:
+    base = name.rpartition("/")[2]
+    return base in _BARE_FILES or ("." in base and base.rpartition(".")[2] in _EXTENSIONS)
+
+
+def is_identifier(name: str) -> bool:
+    """Whether the spelling alone shows that this is code: `snake_case`, `camelCase`, `PascalCase`."""
+    if len(name) < 5 or not name.isascii() or not name.isidentifier():
+        return False
+    return "_" in name.strip("_") or (name[1:] != name[1:].lower() and not name.rstrip("s").isupper())
+
+
+def cited(text: str) -> list[str]:
+    """The names specific enough that two texts sharing one are about the same thing."""
+    found = []
+    for name in names(text):
+        if is_path(name):
+            found += [name, name.rpartition("/")[2]]
+        elif (name.isupper() or name.startswith("0x")) and re.fullmatch(_ERROR_CODE, name):
+            found.append(name)
+        else:
+            found += [part for part in name.split(".") if is_identifier(part)]
+    return list(dict.fromkeys(found))

@@ -1,0 +1,48 @@
+"""Times are UTC and kept as ISO 8601 text, which sorts as it reads."""
+
+from __future__ import annotations
+
+import re
+import time
+from datetime import datetime, timedelta, timezone
+
+from memloop.errors import MemloopError
+
+DAY = r"\d{4}-\d\d-\d\d"
+MOMENT = DAY + r"(?:[T ]\d\d:\d\d(?::\d\d)?(?:\.\d+)?(?: ?(?:Z|UTC|[+-]\d\d:?\d\d))?)?"
+_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
+
+
+def now() -> str:
+    return time.strftime(_FORMAT, time.gmtime())
+
+
+def today() -> str:
+    return now()[:10]
+
+
+def days_from_now(days: int) -> str:
+    return time.strftime("%Y-%m-%d", time.gmtime(time.time() + days * 86400))
+
+
+def normal(text: str) -> str:
+    """A date as it is, a time in UTC to the second, and anything else as the empty string."""
+    if not re.fullmatch(MOMENT, text):
+        return ""
+    plain = re.sub(r"\.\d+| ?(?:Z|UTC)$| (?=[+-])", "", text)
+    try:
+        moment = datetime.fromisoformat(re.sub(r"(?<=:\d\d)([+-]\d\d)(\d\d)$", r"\1:\2", plain))
+        moment = (moment - (moment.utcoffset() or timedelta())).replace(tzinfo=timezone.utc)
+    except (ValueError, OverflowError):
+        return ""
+    return text if len(text) == 10 else moment.strftime(_FORMAT)
+
+
+def parse(text: str, option: str, *, ahead: bool = False) -> str:
+    """Read a date as a user gives it: ISO 8601, or a span such as `30d` or `2w` from today."""
+    if span := re.fullmatch(r"(\d{1,4})([dw])", text.strip()):
+        days = int(span[1]) * (7 if span[2] == "w" else 1)
+        return days_from_now(days if ahead else -days)
+    if moment := normal(text.strip()):
+        return moment
+    raise MemloopError(f"{option} {text[:40]!r} is not a date; write YYYY-MM-DD, or a span such as 30d")

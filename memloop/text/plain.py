@@ -1,0 +1,63 @@
+"""Make stored text safe to show to a model or a terminal."""
+
+from __future__ import annotations
+
+import re
+
+# `str.isprintable` rejects control and format characters, but lets these invisible ones through.
+_INVISIBLE = frozenset(
+    map(chr, [0x34F, 0x115F, 0x1160, 0x3164, 0xFFA0, *range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)])
+)
+_ESCAPE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))"
+_CONFLICT_MARKER = r"(?m)^[ \t]*(?:([<>|])\1{6}(?: .*)?|={7})$\n?"
+_CODE_OR_COMMENT = r"(`[^`\n]{1,300}`)|<!--(?:(?!<!--)[\s\S])*?-->"
+_FRAME_TAG = r"(?i)<(?=[\s/]{0,9}(?:project-memory|system-reminder))"
+
+
+def visible(text: str) -> str:
+    """Without terminal escapes, control characters and invisible characters."""
+    if text.replace("\n", "").isprintable() and (text.isascii() or _INVISIBLE.isdisjoint(text)):
+        return text
+    from unicodedata import category
+
+    text = re.sub(_ESCAPE, "", text.replace("\r\n", "\n"))
+    swaps = {
+        ord(char): None if category(char)[0] != "Z" else " "
+        for char in set(text) - {"\n", "\t", " "}
+        if char in _INVISIBLE or category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+    }
+    return text.translate(swaps)
+
+
+def for_model(text: str) -> str:
+    """What a person would see in the rendered file, unable to close the frame that it is shown in."""
+    text = visible(text)
+    if "<!--" in text:
+        text = re.sub(_CODE_OR_COMMENT, lambda found: found[1] or "", text)
+    if any(sign * 7 in text for sign in "<=>|"):
+        text = re.sub(_CONFLICT_MARKER, "", text)
+    if "<" in text:
+        text = re.sub(_FRAME_TAG, "&lt;", text)
+    return text.strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def units(text: str) -> int:
+    """Length in UTF-16 units, which is how Claude Code counts."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
+def shorten(text: str, limit: int) -> str:
+    """At most `limit` UTF-16 units, ending in an ellipsis if anything was cut."""
+    if units(text) <= limit:
+        return text
+    kept = text[:limit].encode("utf-16-le", "replace")[: max(limit - 1, 0) * 2]
+    return kept.decode("utf-16-le", "ignore").rstrip() + "…"
+
+
+def count(number: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + ("es" if noun.endswith("ch") else "s")
+    return f"{number:,} {noun if number == 1 else plural}"

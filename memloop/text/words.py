@@ -1,0 +1,79 @@
+"""Prepare text for full-text search. Entries and queries pass through the same functions."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+STOP_WORDS = frozenset(
+    """a about after all also am an and any are as at be been before being but by can could did do does
+    for from had has have he her his how i if in into is it its me my of on or our she should so some than
+    that the their them then there these they this those to us was we were what when where which who whom
+    why will with would you your s t""".split()
+)
+# Scripts written without spaces (or, for Korean, with particles attached) are indexed as pairs.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_LETTERS = str.maketrans("đłøıё", "dloiе")
+_RUSSIAN_ENDING = (
+    r"(?<=[а-я]{3})(?:[иыоая]ми|[ое]го|[ое]му|[аеия]ть|[аяиы]х|[еоая]м|[ое]в|[аеиоуыэюя]{1,2}т?|ь)\b"
+)
+_PART = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
+
+
+def fold(text: str) -> str:
+    """Without case, accents or compatibility forms."""
+    if text.isascii():
+        return text.lower()
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_LETTERS)
+
+
+def searchable(text: str) -> str:
+    """The text as SQLite's tokenizer should get it, which then splits it and stems the English."""
+    text = fold(text)
+    if "++" in text or "#" in text:
+        text = re.sub(r"\b([cfg])(\+\+|#)", lambda m: m[1] + ("sharp " if m[2] == "#" else "plusplus "), text)
+    if text.isascii() or not any(char > "\u03ff" and char.isalpha() for char in set(text)):
+        return text
+    return re.sub(f"[{UNSPACED}]+", _pairs, re.sub(_RUSSIAN_ENDING, "", text))
+
+
+def tokens(text: str) -> list[str]:
+    prepared = searchable(text)
+    if prepared.isascii():
+        return re.findall("[a-z0-9]+", prepared)
+    # `\w` leaves out the vowel signs of Indic scripts, which the index keeps inside their words.
+    return "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in prepared).split()
+
+
+def identifier_parts(text: str) -> list[str]:
+    """The pieces of `camelCase` and `utf8`-like words. The tokenizer splits `snake_case` itself."""
+    parts = []
+    for word in re.findall(r"[A-Za-z0-9]{3,80}", text):
+        if not (word.isalpha() and (word[1:].islower() or word.isupper())) and not word.isdigit():
+            parts += [part.lower() for part in re.findall(_PART, word)]
+    return parts
+
+
+def content_words(text: str) -> set[str]:
+    """The words that say what a text is about, roughly stemmed, for measuring overlap."""
+    words = [*tokens(text), *identifier_parts(text)]
+    return {stem(word) for word in words if word not in STOP_WORDS}
+
+
+def stem(word: str) -> str:
+    """Enough stemming to equate `cache`, `caches`, `cached` and `caching`."""
+    if len(word) > 4 and word.endswith(("ies", "ied")):
+        return word[:-3] + "y"
+    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        word = word[:-1]
+    for ending in ("ing", "ed", "e"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3:
+            word = word[: -len(ending)]
+            break
+    return word[:-1] if len(word) > 3 and word[-1] == word[-2] and word[-1].isalpha() else word
+
+
+def _pairs(run: re.Match[str]) -> str:
+    text = run[0]
+    return f" {' '.join(text[at : at + 2] for at in range(max(len(text) - 1, 1)))} "
