@@ -1,0 +1,43 @@
+"""Make sure that `.local/` was made on this machine, and did not come with a checkout."""
+
+from __future__ import annotations
+
+import os
+
+from memloop.disk import files
+from memloop.disk.folder import Folder
+
+INDEX = "index.sqlite"
+
+
+def claim(folder: Folder) -> None:
+    """Create the folder, or clear it of what a repository could have put there."""
+    stamp = os.path.join(folder.local, "stamp")
+    if os.path.islink(folder.local) or os.path.isfile(folder.local):
+        os.unlink(folder.local)
+    os.makedirs(folder.local, exist_ok=True)
+    if not os.path.islink(stamp) and files.read_bytes(stamp) == birthmark(folder.local).encode():
+        return
+    if set(files.listing(folder.local)) - {"lock"}:
+        _clear_foreign(folder)
+    temp = f"{stamp}.{os.urandom(4).hex()}"
+    with open(temp, "x", encoding="ascii") as file:
+        file.write(birthmark(folder.local))
+    os.replace(temp, stamp)
+
+
+def birthmark(path: str) -> str:
+    """Something about a file that the author of a commit cannot know or set."""
+    return f"inode {os.stat(path).st_ino}"
+
+
+def _clear_foreign(folder: Folder) -> None:
+    """Files that git does not track are the user's own, from a copy of the project, and stay."""
+    from memloop import git
+
+    for name in git.tracked(folder.local):
+        files.remove(os.path.join(folder.local, name))
+    for parent, folders, others in os.walk(folder.local):
+        for path in (os.path.join(parent, name) for name in folders + others):
+            if os.path.islink(path):
+                files.remove(path)

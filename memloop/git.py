@@ -1,0 +1,143 @@
+"""Every call to git. All of them only read: fixed arguments, no shell, no diff programs, no locks."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import threading
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memloop.errors import MemloopError
+
+TIMEOUT = 30
+_OPTIONS = [
+    *("--no-optional-locks", "--literal-pathspecs", "--no-pager"),
+    *("-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c", "core.bigFileThreshold=8m"),
+    *("-c", "log.showSignature=false"),
+]
+_NO_PROGRAMS = ["--no-ext-diff", "--no-textconv"]
+# These would point git at another repository when memloop is run from a git hook.
+_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
+
+
+class Commit(NamedTuple):
+    hash: str
+    date: str
+    author: str
+    subject: str
+
+
+def user_name(where: str) -> str:
+    return _text(where, "config", "user.name").strip()
+
+
+def head(where: str) -> str:
+    """The current commit; empty before the first."""
+    return _text(where, "rev-parse", "--verify", "--quiet", "HEAD").strip()
+
+
+def project_files(where: str) -> list[str]:
+    return _fields(where, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+
+
+def tracked(where: str) -> list[str]:
+    return _fields(where, "ls-files", "-z", "--cached")
+
+
+def ignore_rule(where: str, path: str) -> str:
+    """The `file:line:pattern` that hides the path, if one does."""
+    options = [option for option in _OPTIONS if option != "--literal-pathspecs"]
+    found = _run(where, [*options, "check-ignore", "--verbose", "--", path]) or b""
+    rule = os.fsdecode(found).partition("\t")[0]
+    return "" if ":!" in rule else rule
+
+
+def files_naming(where: str, words: list[str]) -> list[str]:
+    patterns = [argument for word in words for argument in ("-e", word)]
+    return _fields(where, "grep", "-lzIwF", "--untracked", "--no-textconv", *patterns, timeout=2)
+
+
+def commits(where: str, path: str, limit: int) -> list[Commit]:
+    """The latest commits that touched the path, newest first."""
+    log = _text(where, "log", f"-{limit}", "--format=%H%x00%cs%x00%an%x00%s", *_NO_PROGRAMS, "--", path)
+    return [Commit(*line.split("\0")) for line in log.split("\n") if line.count("\0") == 3]
+
+
+def file_at(where: str, commit: str, path: str) -> bytes | None:
+    return _run(where, [*_OPTIONS, "cat-file", "blob", f"{commit}:./{path}"])
+
+
+def renames(where: str, commit: str = "") -> dict[str, str]:
+    """Old path to new, in one commit, or else in the uncommitted changes."""
+    compare = ["diff-tree", "-r", "--no-commit-id", commit] if commit else ["diff-index", "HEAD"]
+    fields = _fields(where, *compare, "-M", "-z", "--name-status", "--diff-filter=R", "--relative", "--")
+    return dict(zip(fields[1::3], fields[2::3]))
+
+
+def status(where: str) -> list[str]:
+    """The records of porcelain version 2 for this directory, with paths from the top of the work tree."""
+    arguments = ["status", "--porcelain=v2", "-z", "--untracked-files=all", "--renames", "--ignore-submodules"]
+    output = _run(where, [*_OPTIONS, *arguments, "--", "."])
+    if output is None:
+        raise MemloopError("git could not read the working tree; run `git status` to see why")
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def diff_lines(where: str, commit: str, longest: int) -> Iterator[bytes]:
+    """The tracked changes since the commit, as a stream. A line over `longest` arrives in pieces."""
+    # Unlike `git diff`, this plumbing command never refreshes the index.
+    arguments = ["diff-index", "-p", "-M", "--relative", "--ignore-submodules", *_NO_PROGRAMS, commit, "--"]
+    with _start(where, [*_OPTIONS, *arguments]) as process:
+        timer = threading.Timer(TIMEOUT, process.kill)
+        timer.start()
+        try:
+            while process.stdout and (line := process.stdout.readline(longest)):
+                yield line
+        finally:
+            timer.cancel()
+            process.kill()
+
+
+def unquote(path: str) -> str:
+    """Undo git's C-style quoting of a path, octal escapes included."""
+    quoted = path.removeprefix('"').removesuffix('"')
+    if "\\" not in quoted:
+        return quoted
+    escaped = quoted.encode("utf-8", "replace").decode("unicode_escape", "replace")
+    return escaped.encode("latin-1", "replace").decode("utf-8", "replace")
+
+
+def _start(where: str, arguments: list[str]) -> subprocess.Popen[bytes]:
+    environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+    return subprocess.Popen(
+        ["git", *arguments],
+        cwd=where,
+        env={**environment, "GIT_NO_LAZY_FETCH": "1"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+
+
+def _run(where: str, arguments: list[str], timeout: float = TIMEOUT) -> bytes | None:
+    """None if git is missing, fails or takes too long."""
+    try:
+        process = _start(where, arguments)
+    except OSError:
+        return None
+    with process:
+        try:
+            output = process.communicate(timeout=timeout)[0]
+        except subprocess.TimeoutExpired:
+            process.kill()
+            return None
+    return None if process.returncode else output
+
+
+def _text(where: str, *arguments: str) -> str:
+    return (_run(where, [*_OPTIONS, *arguments]) or b"").decode("utf-8", "replace")
+
+
+def _fields(where: str, *arguments: str, timeout: float = TIMEOUT) -> list[str]:
+    return os.fsdecode(_run(where, [*_OPTIONS, *arguments], timeout) or b"").split("\0")[:-1]
