@@ -24,9 +24,9 @@ _ADOPTED_MARK = b"# memloop made this file, and shares it after the first save f
 _ADOPTED = _ADOPTED_MARK + "\n".join([*_PERSONAL, f"/{IGNORE}", ""]).encode()
 
 
-def unused(pristine: dict[str, bytes]) -> bytes:
+def unused(pristine: list[tuple[str, bytes]]) -> bytes:
     """Ignores everything, and notes what the team files hold, so that a hand edit can be told."""
-    return _UNUSED_MARK + f"\n# {' '.join(_sum(*pair) for pair in pristine.items())}\n*\n".encode()
+    return _UNUSED_MARK + f"\n# {' '.join(_sum(*pair) for pair in pristine)}\n*\n".encode()
 
 
 def state(folder: Folder) -> str:
@@ -52,7 +52,7 @@ def keep(folder: Folder) -> None:
     for place in {folder.team, folder.personal}:
         path, current = os.path.join(place, IGNORE), _current(place)
         if current is None:
-            _create(path, _ADOPTED if _team_files(place) else unused({}))
+            _create(path, _ADOPTED if _team_files(place) else unused([]))
         elif current.startswith(_UNUSED_MARK):
             if place == folder.team and _was_edited(folder, current):
                 for name, data in for_team_write(folder).items():

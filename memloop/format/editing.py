@@ -33,6 +33,10 @@ class Revision:
         """Put the entry in the slot; None empties it."""
         self._changed[slot] = entry
 
+    @property
+    def removes(self) -> bool:
+        return None in self._changed.values()
+
     def result(self) -> str:
         page = self.page
         self._wanted = Counter(_identity(s.heading, s.raw) for s in page.slots if s not in self._changed)
@@ -41,7 +45,7 @@ class Revision:
             edits += self._additions(heading, self._added[heading])
         result = splice(page.source, edits + self._updated_stamp(), self._is_as_planned)
         if result is None:
-            line = page.source.count("\n", 0, page.blocks[-1].start if page.blocks else 0) + 1
+            line = page.line_at(page.blocks[-1].start if page.blocks else 0)
             raise MemloopError(
                 f"cannot edit {page.name} without changing other entries, so nothing was written; "
                 f"look for a code fence or comment that is never closed, from line {line}"

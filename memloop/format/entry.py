@@ -32,6 +32,7 @@ class Entry:
     confidence: float | None = None
 
     kind: str = "note"  # or checkpoint, change, pinned, topic
+    cold: bool = False  # written in an archive
     group: str = ""  # the subheading above it
     branch: str = ""
     commit: str = ""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from hashlib import blake2b
 from typing import NamedTuple
 
 from memloop.format import comment, names
@@ -30,6 +31,11 @@ class Slot(NamedTuple):
     group: str
     raw: str
     spliced: bool = False
+
+    @property
+    def digest(self) -> str:
+        """Names the slot for as long as neither its text nor its headings change."""
+        return blake2b(f"{self.heading}\n{self.group}\n{self.raw}".encode(), digest_size=8).hexdigest()
 
 
 class Part:
@@ -58,6 +64,9 @@ class Page:
 
     def text(self, block: Block) -> str:
         return self.source[block.start : block.end].strip()
+
+    def line_at(self, offset: int) -> int:
+        return self.source.count("\n", 0, offset) + 1
 
     def _take(self, at: int) -> int:
         """File the block at this index, and any that belong with it; return the index after them."""

@@ -34,6 +34,7 @@ def read_entry(name: str, slot: Slot, schema: Schema) -> Entry:
     entry.date = _date(entry, slot)
     entry.id = entry.id or derived_id(section_key(section), group, entry.time, " ".join(entry.text.split()))
     if cold:
+        entry.cold = True
         entry.status = _RETIRED.get([{"action": ""}, *life(entry)][-1]["action"], "archived")
     return entry
 

@@ -1,0 +1,1 @@
+"""The store joins the files and the index, and is the only writer of memory files."""

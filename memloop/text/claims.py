@@ -1,0 +1,209 @@
+"""Reduce an entry to claims: what each sentence is about, the values it gives, and whether it denies."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from memloop.text import lexicon
+from memloop.text.dates import DAY
+from memloop.text.words import fold, stem
+
+_MAX_SENTENCES = 4
+_MAX_WORDS = 30
+_TOKEN = re.compile(
+    r"[\u3400-\u9fff]|[\u30a0-\u30ff]+|[\u3040-\u309f]+|[\uac00-\ud7af]+|\d+(?:[.:,]\d+)*(?=[a-z%]{0,2}\b|%)"
+    r"|[%=]|:(?= )|[./~#-]{0,2}[^\W\u3040-\ud7af](?:(?:[^\W\u3040-\ud7af]|[./:+@-])*[^\W\u3040-\ud7af])?\+*"
+)
+_EASTERN = re.compile(r"[\u3040-\ud7af]")
+_EASTERN_NEGATION = re.compile(
+    r"不(?!同)[要能再应得可会]?|没有?|禁[止用]|关闭|[无無][需法効]|切?勿|[なナ]い|ません|禁止"
+    r"|않\S*|(?<!\S)(?:안|못|말\S*|마\S?요?|없\S*)(?!\S)|금지\S*|비활성\S*"
+)
+_EASTERN_FILLER = re.compile(
+    r"使用?|[启采]?用|开启|有効|必须|允许|可以|需要|我们|应该|[的了是为在要会请已]|(?:사용|활성|합니|한다|입니|있)\S*"
+)
+_REASON = re.compile(r"\s*(?:\| |,? (?:because|since|so that|due to|as it|which) |, so | [—–] |\().*", re.S)
+_SWITCH = re.compile(r"(?i)\b(?:switched|migrated|moved|changed)( .*?)? (?:back )?from (.+?) (?:back )?to (\S+)")
+_REPLACE = re.compile(r"(?i)\breplaced (.+?) with (\S+)")
+_VERSUS = re.compile(r"(?i),? (?:instead of|rather than|and not) |, (?:not|never) ")
+_PREFERENCE = re.compile(r"(?i)(.*\b(?:cho[os]+en?|pick\w*|prefer\w*|favou?r\w*|went with) .+?) over (.+)")
+
+
+class Claim(NamedTuple):
+    subject: frozenset[str]
+    values: frozenset[tuple[str, str]]  # (kind, value)
+    words: frozenset[str]  # the subject and the values
+    negated: bool
+    topic: str = ""  # a gotcha's [module]
+    versus: frozenset[str] = frozenset()  # the other option, in a choice between two
+
+
+def claims(text: str) -> list[Claim]:
+    text = unicodedata.normalize("NFKC", text[:600]).replace("’", "'")
+    text = re.sub(rf"^{DAY}\s*[|:—-]?\s*", "", text)
+    tagged = re.match(r"\[([^\]]+)\] ", text)
+    topic, text = (fold(tagged[1]), text[tagged.end() :]) if tagged else ("", text)
+    text = re.sub(r"(?i)\b(?:can|won)'t\b|n't\b|\bn'", " not ", text.partition(" | reason:")[0])
+    sentences = re.split(r"(?<=[.!;])\s+|[。\n]", text)[:_MAX_SENTENCES]
+    found = [claim for sentence in sentences for claim in _of_sentence(sentence)]
+    return [claim._replace(topic=topic) for claim in found if 0 < len(claim.words) <= _MAX_WORDS]
+
+
+def _of_sentence(sentence: str) -> list[Claim]:
+    problem, *rule = re.split(r" (?:→|->|=>) ", sentence, maxsplit=1)
+    found = _of_clause(_REASON.sub("", problem))
+    if not rule or not found:
+        return found
+    # A rule only contradicts another rule for the same problem.
+    about = found[0].words
+    rules = _of_clause(_REASON.sub("", rule[0]))
+    return [found[0], *(c._replace(subject=c.subject | about, words=c.words | about) for c in rules)]
+
+
+def _of_clause(clause: str) -> list[Claim]:
+    """A choice of X over Y is two claims: X, and not Y."""
+    clause = _SWITCH.sub(lambda m: f"{m[1] or ''} use {m[3]} instead of {m[2]}", clause)
+    clause = _REPLACE.sub(r"use \2 instead of \1", clause)
+    clause = re.sub(r"(?i)\b(?:went|go(?:ing)?) with\b", "chose", clause)
+    clause = re.sub(r"(?i)\b(prefer \S+(?: \S+)?) to\b", r"\1 over", clause)
+    preference = _PREFERENCE.match(clause)
+    sides = preference.groups() if preference else _VERSUS.split(clause, maxsplit=1)
+    left = _Clause(_tokens(sides[0]))
+    if len(sides) == 1:
+        return [left.claim()]
+    right = _tokens(sides[1])
+    cut = next((at for at, token in enumerate(right) if at and token in lexicon.PREPOSITIONS), len(right))
+    start, end = left.slot()[:2] if left.slot()[1] else (len(left.typed) - cut, len(left.typed))
+    before, chosen, after = left.typed[:start], left.typed[start:end], left.typed[end:] + right[cut:]
+    rejected = right[:cut]
+    yes, no = (_Clause(before + option + after).claim() for option in (chosen, rejected))
+    return [
+        yes._replace(versus=no.words - yes.words),
+        no._replace(versus=yes.words - no.words, negated=not no.negated),
+    ]
+
+
+def _tokens(clause: str) -> list[str]:
+    if _EASTERN.search(clause):
+        clause = _EASTERN_FILLER.sub(" ", _EASTERN_NEGATION.sub(" not ", clause))
+    return _TOKEN.findall(clause)
+
+
+class _Clause:
+    def __init__(self, typed: list[str]) -> None:
+        self.typed = typed
+        self.plain = [fold(token) for token in typed]
+        self.stems = [stem(word) if word.isalpha() else word for word in self.plain]
+        self.is_foreign = any(
+            word > "\u0400" or (word in lexicon.FOREIGN and word not in lexicon.FILLER) for word in self.plain
+        )
+
+    def claim(self) -> Claim:
+        values: dict[int, tuple[str, str]] = {}
+        used = {at for at, word in enumerate(self.plain) if word in lexicon.NEGATIONS}
+        negated = bool(used)
+        for at in range(len(self.plain)):
+            if at in used:
+                continue
+            if self.stems[at] in lexicon.REVERSALS or self.plain[at] == "off":
+                negated = not negated
+                used.add(at)
+            elif value := self._number(at) or self._listed(at):
+                values[at] = value
+                used |= {at, at + 1} if value[0] in ("duration", "bytes", "share") else {at}
+        start, end, kind = self.slot()
+        named = [word for at in range(start, end) if at not in used and (word := self._content(at))]
+        subject = {word for at in range(len(self.plain)) if at not in used and (word := self._content(at))}
+        words = subject | {value for _, value in values.values()}
+        if named and kind and not any(at < end for at in values):
+            choice = next((lexicon.CHOICES[word] for word in named if word in lexicon.CHOICES), None)
+            values[start] = choice or (kind, " ".join(named))
+            subject -= set(named)
+        return Claim(frozenset(subject), frozenset(values.values()), frozenset(words), negated)
+
+    def slot(self) -> tuple[int, int, str]:
+        """Where the clause names a choice ("use X", "stored in X", "the region is X"), and its kind."""
+        if self.is_foreign:
+            return self._foreign_slot()
+        for at in range(len(self.plain) - 1):
+            if cue := self._cue(at):
+                stops = (i for i in range(at + 2, len(self.plain)) if self.plain[i] in lexicon.PREPOSITIONS)
+                end = next(stops, len(self.plain))
+                return at + 1, end, self._slot_kind(cue, at, end)
+        return 0, 0, ""
+
+    def _cue(self, at: int) -> str:
+        word, following = self.plain[at], self.plain[at + 1]
+        if following in lexicon.PREPOSITIONS or self.stems[at + 1] in lexicon.CHOOSING:
+            return ""
+        if self.stems[at] in lexicon.CHOOSING:
+            return "choice"
+        if word in lexicon.PREPOSITIONS - {"for", "when", "during"}:
+            placed = not lexicon.PLACING.isdisjoint(self.stems[max(at - 4, 0) : at])
+            return "place" if placed else ""
+        is_passive = self.stems[at + 1] in lexicon.PLACING and following.endswith(("ed", "en", "t"))
+        return "identity" if word in lexicon.COPULAS and not is_passive else ""
+
+    def _slot_kind(self, cue: str, at: int, end: int) -> str:
+        content = [i for i in range(at + 1, end) if self._content(i)]
+        if any(self.stems[i] in lexicon.CHOICES for i in content):
+            return "name"
+        is_name = any(not (self.typed[i].isalpha() and self.typed[i].islower()) for i in content)
+        if cue == "identity":
+            return "name" if is_name or (at and self.stems[at - 1] in lexicon.ATTRIBUTES) else ""
+        if cue == "place":
+            return "name" if is_name else "place"
+        has_purpose = end < len(self.plain)  # without one, a thing may use any number of others
+        is_single = len(content) == 1 and not self.plain[content[0]].endswith("s")
+        return "name" if has_purpose and (is_name or is_single) else ""
+
+    def _foreign_slot(self) -> tuple[int, int, str]:
+        for at, word in enumerate(self.stems):
+            is_object = self.plain[at + 1 : at + 2] in (["を"], ["를"], ["을"])
+            if word in lexicon.CHOICES and (at or is_object):
+                return at, at + 1, "name"
+        return 0, 0, ""
+
+    def _number(self, at: int) -> tuple[str, str] | None:
+        number = lexicon.NUMBERS.get(self.plain[at], self.plain[at]).removeprefix("v").replace(",", "")
+        if not re.fullmatch(r"[0-9]{1,15}(?:[.:][0-9]+)*", number):
+            return None
+        before = self.stems[at - 1] if at else ""
+        after = self.plain[at + 1] if at + 1 < len(self.plain) else ""
+        if stem(after) in lexicon.UNITS and re.fullmatch(r"\d+(?:\.\d+)?", number):
+            kind, size = lexicon.UNITS[stem(after)]
+            return kind, f"{float(number) * size:g}"
+        if before in lexicon.LABELS or before == "第":
+            return None
+        is_value = (
+            self.is_foreign
+            or not number.isdigit()
+            or before in lexicon.ATTRIBUTES | lexicon.FILLER | lexicon.COPULAS | lexicon.PLACING
+            or after.endswith("s") > (after in lexicon.FILLER)
+            or (at > 1 and self.typed[at - 1][0].isupper() and after not in lexicon.COPULAS)
+        )
+        return ("time" if ":" in number else "number", number) if is_value else None
+
+    def _listed(self, at: int) -> tuple[str, str] | None:
+        word = self.stems[at]
+        ends_phrase = at + 1 == len(self.plain) or not self._content(at + 1)
+        in_predicate = ends_phrase or self.plain[at].endswith("ly") or self.plain[at - 1] in lexicon.COPULAS
+        if word in lexicon.TIMES and (lexicon.TIMES[word][0] != "period" or ends_phrase):
+            return lexicon.TIMES[word]
+        return lexicon.OPPOSITE_VERBS.get(word) or (lexicon.OPPOSITES.get(word) if in_predicate else None)
+
+    def _content(self, at: int) -> str:
+        """The word's stem, or nothing if it only holds the sentence together."""
+        word, root = self.plain[at], self.stems[at]
+        if root in lexicon.CHOICES and (root != "go" or self.typed[at] == "Go"):
+            return root
+        if word in lexicon.FILLER or root in lexicon.FILLER or word in lexicon.FOREIGN or word in ":=":
+            return ""
+        if "\u3040" <= word[0] <= "\u309f" or word in ("를", "을", "은", "는", "이", "가"):
+            return ""
+        if "\uac00" <= word[0] <= "\ud7af":
+            return word[:2]
+        # Without a stemmer for the language, the start of a word stands for it.
+        return word[:5] if self.is_foreign and word.isalpha() else root

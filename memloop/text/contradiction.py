@@ -1,0 +1,62 @@
+"""Whether two claims contradict, and the keys that find the claims worth comparing."""
+
+from __future__ import annotations
+
+from memloop.text import lexicon
+from memloop.text.claims import Claim
+
+NEGATION = "one denies what the other says"
+VALUE = "different values for the same thing"
+REVERSAL = "a choice is reversed"
+_MAX_WORDS_TO_VARY = 12
+
+
+def keys(claim: Claim) -> set[str]:
+    """Claims that `judge` could find at odds share a key, so no others need comparing."""
+    found = {_key(claim.words), _key(claim.subject)}
+    for words in {claim.words, claim.subject}:
+        if 3 <= len(words) <= _MAX_WORDS_TO_VARY:
+            found |= {_key(words - {word}) for word in words}
+    found |= {f"one {kind}" for kind, _ in claim.values if kind in lexicon.ONE_PER_PROJECT}
+    return found - {""}
+
+
+def judge(first: Claim, second: Claim) -> str:
+    """Why they cannot both hold; empty if they can. The order of the two does not matter."""
+    if first.topic and second.topic and first.topic != second.topic:
+        return ""
+    if first.negated != second.negated:
+        return _denial(*sorted((first, second), key=lambda claim: claim.negated))
+    return VALUE if not first.negated and _values_differ(first, second) else ""
+
+
+def _denial(stated: Claim, denied: Claim) -> str:
+    if stated.versus and denied.versus:
+        mirrored = stated.versus == denied.versus and _nearly_same(stated.words, denied.words, 1)
+        return REVERSAL if mirrored or (stated.words == denied.words and len(stated.words) > 2) else ""
+    # "Never X" rules out "X on Fridays", but "never X on Fridays" leaves room for X.
+    return NEGATION if _nearly_same(stated.words, denied.words, 2 if stated.words > denied.words else 3) else ""
+
+
+def _values_differ(first: Claim, second: Claim) -> bool:
+    ours, theirs = first.values - second.values, second.values - first.values
+    if not ours or not theirs or not _nearly_same(first.subject, second.subject, 3):
+        return False
+    kinds, other_kinds = {kind for kind, _ in ours}, {kind for kind, _ in theirs}
+    if not first.subject:
+        return kinds == other_kinds and kinds <= lexicon.ONE_PER_PROJECT
+    if {word for _, value in ours for word in value.split()} & {w for _, v in theirs for w in v.split()}:
+        return False
+    if "place" in kinds | other_kinds:
+        return kinds == other_kinds and len(first.subject) > 1
+    # A name that is in no list may be a rival of anything that is.
+    return kinds == other_kinds or ("name" in kinds | other_kinds and len(ours) == len(theirs) == 1)
+
+
+def _nearly_same(first: frozenset[str], second: frozenset[str], shared: int) -> bool:
+    """Equal, or apart by one extra word while having this many in common."""
+    return first == second or (len(first ^ second) == 1 and len(first & second) >= shared)
+
+
+def _key(words: frozenset[str]) -> str:
+    return " ".join(sorted(words))

@@ -1,0 +1,148 @@
+"""The word lists behind the contradiction checks. Entries are folded and stemmed as the text will be."""
+
+from __future__ import annotations
+
+from memloop.text.words import STOP_WORDS, fold, stem
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(stem(fold(word)) for word in text.split())
+
+
+def _groups(text: str) -> dict[str, tuple[str, str]]:
+    """Word -> (its line's name, its meaning). Words joined by `=` mean the same."""
+    table = {}
+    for line in text.strip().splitlines():
+        name, *meanings = line.split()
+        table.update({word: (name, meaning) for meaning in meanings for word in _words(meaning.replace("=", " "))})
+    return table
+
+
+NEGATIONS = frozenset(
+    fold("""not no never none nobody nothing neither nor cannot avoid without dont
+    nicht nie niemals kein keine keinen keinem keiner ohne nunca jamás sin não sem ne pas jamais aucun aucune
+    sans non mai niet nooit geen nigdy không đừng не нет нельзя никогда без ні ніколи""").split()
+)
+# Each is the negation of a word in FILLER, so "disabled" against "enabled" needs no pairing.
+REVERSALS = _words(
+    """disable forbid forbidden ban prohibit disallow deactivate skip stop unsupported optional unnecessary
+    unsafe deaktiviert verboten desactivado desactivada deshabilitado deshabilitada prohibido opcional
+    desativado desativada proibido désactivé désactivée interdit facultatif отключен отключено отключена
+    выключен выключено выключена запрещено запрещен запрещена"""
+)
+FOREIGN = frozenset(
+    fold("""der die das den dem des ein eine einen ist sind wird werden für und wir mit auf im bei beträgt
+    verwenden verwendet nutzen benutzen immer aktiviert erlaubt el la los las un una es son para por de del en
+    se con usar usamos usa siempre activado activada habilitado habilitada permitido está están le les du est
+    sont pour une nous sur dans utiliser utilisons utilise utilisez toujours activé activée autorisé o os
+    em na da é são uma sempre ativado ativada il di per è в на для и с мы всегда это использовать используем
+    используй используйте включен включено включена разрешено разрешен разрешена можно нужно""").split()
+)
+CHOOSING = _words("use using used uses choose chose chosen prefer pick adopt select favour favor standardize")
+FILLER = CHOOSING | frozenset(STOP_WORDS - {"before", "after"}) | _words(
+    """always must shall may need needs require required mandatory necessary enable allow permit activate
+    support safe ok okay fine please now currently still just longer anymore again ever every each decide
+    agreed team project repo turn set run ran listen going go get got via through inside within into
+    per new instead only directly make sure keep kept under equal"""
+)
+COPULAS = frozenset("is are was were be = :".split())
+PREPOSITIONS = frozenset("for in on at to with via from as by through inside into under when during".split())
+PLACING = _words(
+    """store host deploy write written live run built build manage format lint install indent send sent go keep
+    kept save serve publish encode hash encrypt sign test log handle locate generate put back bundle compress
+    render track point default authenticate name license merge switch move migrate"""
+)
+ATTRIBUTES = _words(
+    """port version timeout limit size ttl branch region name host hostname url path directory folder level
+    format encoding timezone zone language locale currency licence license prefix owner database framework
+    manager runner provider algorithm strategy length width count threshold interval default endpoint bucket
+    domain image engine backend broker target depth budget retention expiry cap max maximum min minimum"""
+)
+# A number after one of these says which thing is meant, not what its value is.
+LABELS = _words(
+    """step worker entry item note issue ticket pr phase shard number goal task decision fact gotcha rule module
+    writer branch case test option stage round line chapter section part bug migration adr rfc sprint day
+    checkpoint service feature thing row record process thread job lesson topic component error code status
+    table tier room floor choice example sample no session batch finding tenant queue lib library file"""
+)
+UNITS = {
+    stem(word): (kind, size)
+    for kind, sizes in {
+        "duration": {
+            "ms millisecond": 0.001, "s sec second": 1, "min minute": 60, "h hr hour": 3600,
+            "d day": 86400, "week": 604800, "month": 2592000, "year": 31536000,
+        },
+        "bytes": {"byte": 1, "kb kib": 2**10, "mb mib": 2**20, "gb gib": 2**30, "tb tib": 2**40},
+        "share": {"% percent": 1},
+    }.items()
+    for spellings, size in sizes.items()
+    for word in spellings.split()
+}  # fmt: skip
+NUMBERS = {
+    word: str(value)
+    for value, words in enumerate("zero one=once two=twice three four five six seven eight nine ten".split())
+    for word in words.split("=")
+}
+# A project has one of each, so naming two needs no shared subject to be a contradiction.
+ONE_PER_PROJECT = frozenset(["js-packages", "indent", "quotes"])
+CHOICES = _groups("""
+js-packages npm pnpm yarn bun
+py-packages pip poetry uv pipenv conda pdm
+indent tabs spaces
+quotes single double
+datastore postgres=postgresql mysql mariadb sqlite mongodb=mongo redis memcached dynamodb cassandra s3 valkey
+queue kafka rabbitmq sqs nats celery
+cloud aws gcp azure heroku vercel netlify cloudflare
+ci jenkins circleci travis gitlab github buildkite
+ui react vue angular svelte
+css tailwind bootstrap sass
+web django flask fastapi rails express fastify
+language python go=golang rust java kotlin typescript javascript ruby php swift
+tests pytest unittest jest vitest mocha
+browser playwright cypress selenium puppeteer
+bundler webpack vite rollup esbuild parcel
+formatter black ruff yapf prettier biome
+api rest graphql grpc soap
+data json yaml toml xml csv protobuf parquet
+hash bcrypt argon2 scrypt md5 sha1 sha256 pbkdf2
+case camelcase snake_case pascalcase kebab-case
+merging rebase squash
+branch main master develop trunk
+zone utc local
+""")
+# These say when, so they are values wherever they stand.
+TIMES = _groups("""
+weekday monday tuesday wednesday thursday friday saturday sunday
+period hourly daily=nightly weekly monthly quarterly yearly=annually
+order before after
+""")
+# These are values only in a predicate: "the bucket is public", but not "the public bucket".
+OPPOSITES = _groups("""
+access public private=internal
+timing synchronous=synchronously=sync asynchronous=asynchronously=async
+agent automatic=automatically=automated manual=manually
+change mutable immutable
+state stateful stateless
+writing read-only=readonly writable=read-write=writeable
+case case-sensitive case-insensitive
+letters lowercase uppercase
+direction ascending descending
+ends inclusive exclusive
+loading lazy=lazily eager=eagerly
+side client-side server-side
+turns parallel=concurrently sequential=sequentially=serially
+truth true false
+path absolute relative
+sight visible=shown hidden
+speed fast slow
+door open closed
+edge first last
+health stable=reliable unstable=flaky=unreliable
+""")
+OPPOSITE_VERBS = _groups("""
+include include exclude=omit
+accept accept reject=deny=denied=refuse
+pass pass=succeed fail
+amount increase=raise decrease=reduce=lower
+commit commit ignore=gitignored
+""")
