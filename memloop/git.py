@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memloop.errors import MemloopError
+from memloop.text import dates
 
 TIMEOUT = 30
 _OPTIONS = [
@@ -23,7 +24,7 @@ _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
 
 class Commit(NamedTuple):
     hash: str
-    date: str
+    time: str
     author: str
     subject: str
 
@@ -58,10 +59,11 @@ def files_naming(where: str, words: list[str]) -> list[str]:
     return _fields(where, "grep", "-lzIwF", "--untracked", "--no-textconv", *patterns, timeout=2)
 
 
-def commits(where: str, path: str, limit: int) -> list[Commit]:
-    """The latest commits that touched the path, newest first."""
-    log = _text(where, "log", f"-{limit}", "--format=%H%x00%cs%x00%an%x00%s", *_NO_PROGRAMS, "--", path)
-    return [Commit(*line.split("\0")) for line in log.split("\n") if line.count("\0") == 3]
+def commits(where: str, paths: list[str], limit: int) -> list[Commit]:
+    """The latest commits that touched the paths, newest first."""
+    log = _text(where, "log", f"-{limit}", "--format=%H%x00%cI%x00%an%x00%s", *_NO_PROGRAMS, "--", *paths)
+    rows = (line.split("\0") for line in log.split("\n") if line.count("\0") == 3)
+    return [Commit(hash, dates.normal(time), author, subject) for hash, time, author, subject in rows]
 
 
 def file_at(where: str, commit: str, path: str) -> bytes | None:

@@ -47,7 +47,7 @@ class Folder:
     """`project` is where the code is, `team` has the shared files and `personal` has the rest."""
 
     def __init__(self, start: str) -> None:
-        start = os.path.realpath(start)
+        self.start = start = os.path.realpath(start)
         if not os.path.isdir(start):
             raise MemloopError(f"{start} is not a directory; check the path")
         top = next((d for d in _upwards(start) if os.path.exists(os.path.join(d, ".git"))), None)

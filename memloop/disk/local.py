@@ -8,6 +8,9 @@ from memloop.disk import files
 from memloop.disk.folder import Folder
 
 INDEX = "index.sqlite"
+VECTORS = "vectors.sqlite"
+PAGE = "view.html"
+ERRORS = "errors.log"
 
 
 def claim(folder: Folder) -> None:

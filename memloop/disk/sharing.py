@@ -16,7 +16,7 @@ IGNORE, ATTRIBUTES = ".gitignore", ".gitattributes"
 UNION = b"*.md merge=union\n"
 PRIVATE = f"{PRIVATE_MARK}\n*\n".encode()
 _PERSONAL = ["/CONTEXT.md", "/.local/", f"*{files.TEMP_SUFFIX}", "/.mm-state"]
-_SHARED = "\n".join(["# Personal files. The rest of this folder is the team's.", *_PERSONAL, ""]).encode()
+SHARED = "\n".join(["# Personal files. The rest of this folder is the team's.", *_PERSONAL, ""]).encode()
 _UNUSED_MARK = b"# memloop: nothing saved for the team yet"
 # Beside files that git may already track, hide only the personal ones, and this file too:
 # untracked, it would block the pull or checkout that brings a tracked one.
@@ -41,7 +41,7 @@ def for_team_write(folder: Folder) -> dict[str, bytes]:
     """The git files that must change when something is saved for the team."""
     changes = {}
     if (_current(folder.team) or _UNUSED_MARK).startswith((_UNUSED_MARK, _ADOPTED_MARK)):
-        changes[IGNORE] = _SHARED
+        changes[IGNORE] = SHARED
     if folder.read(ATTRIBUTES) is None:
         changes[ATTRIBUTES] = UNION
     return changes
@@ -58,7 +58,7 @@ def keep(folder: Folder) -> None:
                 for name, data in for_team_write(folder).items():
                     files.replace(folder.path(name), data)
         elif not _hides_personal(current):
-            files.replace(path, current.rstrip(b"\r\n") + b"\n" + _SHARED)
+            files.replace(path, current.rstrip(b"\r\n") + b"\n" + SHARED)
 
 
 def _current(place: str) -> bytes | None:

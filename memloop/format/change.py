@@ -38,6 +38,10 @@ class Change:
         return " | ".join(fields)
 
     @property
+    def headline(self) -> str:
+        return f"{self.type}: {self.reason} ({self.summary})" if self.reason else f"{self.type}: {self.summary}"
+
+    @property
     def files(self) -> list[str]:
         listed = (value for kind in FILE_KINDS for value in self.lists[kind] if not value.startswith("… "))
         return [path for value in listed for path in value.split(ARROW)]

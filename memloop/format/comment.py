@@ -25,7 +25,7 @@ _EVENT = ("action", "time", "author", "detail")
 def write(entry: Entry, *, cold: bool) -> str:
     """A cold entry names its own section, since a merge can leave it under another's heading."""
     pairs = [(key, getattr(entry, name)) for key, name in _SINGLE.items()]
-    pairs = [pair for pair in pairs if cold or pair[0] not in ("section", "under")]
+    pairs = [pair for pair in pairs if cold or pair[0] != "section"]
     pairs += [(key, value) for key, name in _REPEATED.items() for value in getattr(entry, name)]
     pairs += [("anchor", f"{anchor}={mark}") for anchor, mark in entry.prints.items()]
     pairs += [("confidence", "" if entry.confidence is None else f"{entry.confidence:g}")]
@@ -35,12 +35,14 @@ def write(entry: Entry, *, cold: bool) -> str:
 
 
 def read(comment: re.Match[str]) -> dict[str, Any]:
-    """The comment's fields under `Entry`'s names. A value that makes no sense is left out."""
+    """The comment's fields under `Entry`'s names. A value that makes no sense counts as unknown."""
     fields: dict[str, Any] = {"id": comment[1]}
     for key, quoted, bare in _FIELD.findall(comment[2]):
         value = bare or _unquote(quoted)
-        if key in _SINGLE:
-            fields[_SINGLE[key]] = dates.normal(value) if key in ("at", "expires") else value
+        if key in ("at", "expires") and (moment := dates.normal(value)):
+            fields[_SINGLE[key]] = moment
+        elif key in _SINGLE and key not in ("at", "expires"):
+            fields[_SINGLE[key]] = value
         elif key in _REPEATED:
             fields.setdefault(_REPEATED[key], []).append(value)
         elif key == "anchor":

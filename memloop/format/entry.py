@@ -6,7 +6,7 @@ from memloop.format import names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
     from typing import Any
 
 CURRENT = ("live", "contested")
@@ -14,6 +14,7 @@ STATUSES = (*CURRENT, "archived", "superseded", "retracted", "expired")
 _PUBLIC = (
     "id section text status date time author file tags scope anchors expires confidence supersedes sources"
 ).split()
+_IN_SOME_RESULTS = ("excerpt", "why", "commits", "notes")
 
 
 class Entry:
@@ -40,6 +41,8 @@ class Entry:
     rival: str = ""  # the id of which this is a second version
     rank: str = ""  # sorts entries from oldest to newest
     excerpt: str = ""  # in a search result, the part that matched
+    why: str = ""  # in a list of related, contested or stale entries, why it is there
+    commits: Sequence[dict[str, str]] = ()  # in a list of stale entries, those that changed its code
 
     def __init__(self, **fields: Any) -> None:
         self.tags: list[str] = []
@@ -69,6 +72,22 @@ class Entry:
     def is_doubtful(self) -> bool:
         return self.confidence is not None and self.confidence < 0.5
 
+    @property
+    def reasons(self) -> list[str]:
+        """What people said when they retracted or moved it."""
+        return [e["detail"] for e in self.history if e["action"] in ("retracted", "moved") and e["detail"]]
+
+    @property
+    def home(self) -> str:
+        """The file that it belongs in while it is live."""
+        if self.kind == "change":
+            return names.AUTO_CHANGES if self.is_personal else names.CHANGES
+        personal = self.kind == "checkpoint" or self.section == names.STATE_SECTION
+        return names.CONTEXT if personal else names.MEMORY
+
+    def in_archive(self) -> Entry:
+        return self.but(cold=True, file=names.CONTEXT if self.is_personal else names.ARCHIVE)
+
     def but(self, **changes: Any) -> Entry:
         return Entry(**{**self.__dict__, **changes})
 
@@ -79,10 +98,7 @@ class Entry:
             from memloop.format.change import Change
 
             fields.update(Change.parse(self.text).to_dict(), branch=self.branch, commit=self.commit)
-        if self.excerpt:
-            fields["excerpt"] = self.excerpt
-        if self.notes:
-            fields["notes"] = self.notes
+        fields.update({name: getattr(self, name) for name in _IN_SOME_RESULTS if getattr(self, name)})
         if self.similar:
             fields["similar"] = [entry.to_dict() for entry in self.similar]
         return fields

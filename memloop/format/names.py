@@ -29,3 +29,13 @@ MAX_ENTRY_CHARS = 200_000
 MAX_FILE_BYTES = 64 * 2**20
 MAX_FILE_LINES = 1_000_000
 MAX_SCHEMA_BYTES = 100_000
+
+
+def log_lines(checkpoint: str) -> int:
+    """What a checkpoint counts for against the log's limit: its text and the blank line after it."""
+    return checkpoint.count("\n") + 2
+
+
+def is_page(name: str) -> bool:
+    """Whether a name from outside, such as a backup, is that of a Markdown file directly in the folder."""
+    return name.endswith(".md") and name.isprintable() and not set(name) & set("/\\:")

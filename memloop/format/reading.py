@@ -24,8 +24,7 @@ def read_entry(name: str, slot: Slot, schema: Schema) -> Entry:
     text, fields = _content(slot)
     cold = is_cold(name, slot.heading)
     section, group = place(name, slot.heading, slot.group, schema)
-    if cold:
-        section, group = fields.get("section", section), fields.get("group", group)
+    section, group = fields.get("section", section) if cold else section, group or fields.get("group", "")
     if slot.shape == "record" and (timed := RECORD_TITLE.match(text)):
         text = timed[2] + text[timed.end() :]
         fields.setdefault("time", dates.normal(timed[1]))

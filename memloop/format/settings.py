@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 MAX_BRIEF = 10_000  # past this many UTF-16 units, Claude Code passes on only the first 2,000
-MIN_BRIEF = 500
+MIN_BRIEF = 300
 
 
 class Setting:

@@ -21,7 +21,7 @@ CREATE TABLE files (name TEXT PRIMARY KEY, signature TEXT, checksum TEXT, facts 
 CREATE TABLE copies (
     n INTEGER PRIMARY KEY, file TEXT, digest TEXT, stated_id TEXT, id TEXT, shown INTEGER, state TEXT,
     kind TEXT, section TEXT, scope TEXT, expires TEXT, branch TEXT, doubtful INTEGER, author TEXT,
-    stamp TEXT, typed INTEGER, rank TEXT, text TEXT, fields TEXT
+    stamp TEXT, typed INTEGER, rank TEXT, reasons TEXT, text TEXT, fields TEXT
 );
 CREATE INDEX copies_in_file ON copies (file, digest, stamp, typed, rank);
 CREATE INDEX copies_by_stated_id ON copies (stated_id);

@@ -60,7 +60,9 @@ def _at_odds(key: str, entries: dict[int, Entry]) -> list[tuple[int, int, str]]:
 
 
 def _apply_together(first: Entry, second: Entry) -> bool:
-    apart = [(first.branch, second.branch), (first.group, second.group)]
+    apart = [(first.group, second.group)]
+    if first.is_personal and second.is_personal:
+        apart.append((first.branch, second.branch))
     if first.text == second.text or any(ours and theirs and ours != theirs for ours, theirs in apart):
         return False
     return covers(first.scope, second.scope) or covers(second.scope, first.scope)

@@ -50,18 +50,15 @@ def facts(page: Page) -> dict[str, Any]:
     found: dict[str, Any] = {"problems": _problems(page)}
     if page.name == names.MEMORY:
         found["chars"] = len(plain.for_model(comment.PATTERN.sub("", page.source)))
+        headings = [part.heading for part in page.parts if part.level > 1 or part.slots]
+        found["headings"] = list(dict.fromkeys(_label(heading) or names.NO_SECTION for heading in headings))
     elif page.name == names.PINNED:
         found["text"] = plain.for_model(scrub(page.source))[: names.MAX_ENTRY_CHARS]
     elif page.name == names.CONTEXT:
         log = [slot for part in page.parts if part.key == LOG for slot in part.slots]
         found["checkpoints"] = len(log)
-        found["log_lines"] = sum(lines_of(comment.PATTERN.sub("", slot.raw).strip()) for slot in log)
+        found["log_lines"] = sum(names.log_lines(comment.PATTERN.sub("", slot.raw).strip()) for slot in log)
     return found
-
-
-def lines_of(checkpoint: str) -> int:
-    """What a checkpoint counts for against the log's limit: its text and the blank line after it."""
-    return checkpoint.count("\n") + 2
 
 
 def _problems(page: Page) -> list[str]:

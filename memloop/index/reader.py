@@ -78,6 +78,13 @@ class Index:
             WHERE terms.kind = ? AND state IN ('live', 'archived') GROUP BY term ORDER BY 2 DESC, 1"""
         return dict(self.db.execute(query, (kind,)))
 
+    def sharing_words(self, words: Iterable[str], limit: int) -> list[Entry]:
+        """The current notes that have the most of these words."""
+        words = sorted(words)[:200]
+        most = f"""SELECT n FROM terms JOIN readable USING (n) WHERE terms.kind = 'word' AND standing = 'live'
+            AND term IN ({", ".join("?" * len(words))}) GROUP BY n ORDER BY count(*) DESC, rank DESC LIMIT ?"""
+        return self.select(f"n IN ({most})", (*words, limit))
+
     def disputes(self, id: str = "") -> list[tuple[str, str, str]]:
         """The ids of each two entries at odds, and why; with an id, only that entry's."""
         query = f"""SELECT one.id, other.id, min(why) FROM pairs

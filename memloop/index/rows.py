@@ -24,15 +24,15 @@ def copy_row(n: int, digest: str, entry: Entry, rank: str) -> tuple[object, ...]
     return (
         *(n, entry.file, digest, entry.id, entry.id, True, entry.status, entry.kind, entry.section),
         *(entry.scope, entry.expires, entry.branch, entry.is_doubtful, entry.author, stamp(entry)),
-        *(not entry.time, rank, entry.text, json.dumps(fields, ensure_ascii=False, separators=(",", ":"))),
+        *(not entry.time, rank, "".join(f"\n{reason}" for reason in entry.reasons), entry.text),
+        json.dumps(fields, ensure_ascii=False, separators=(",", ":")),
     )
 
 
 def search_row(entry: Entry) -> tuple[str, str, str, str]:
     """The first line, the rest, the pieces of identifiers, and what the entry is filed under."""
     head, _, body = entry.text.partition("\n")
-    reasons = [event["detail"] for event in entry.history if event["action"] in ("retracted", "moved")]
-    labels = " ".join([entry.group, *entry.tags, *entry.prints, *reasons])
+    labels = " ".join([entry.group, *entry.tags, *entry.prints, *entry.reasons])
     parts = " ".join(words.identifier_parts(f"{entry.text} {labels}"))
     return words.searchable(head), words.searchable(body), parts, words.searchable(labels)
 
@@ -47,6 +47,8 @@ def terms(entry: Entry) -> set[tuple[str, str]]:
         "gist": [gist(entry.text)] if entry.status == "live" else [],
         "patch": [entry.patch],
     }
+    if entry.kind == "note" and entry.status == "live":
+        found["word"] = sorted(words.content_words(undated(entry.text[:1000])))
     if entry.kind == "change":
         found["changed"] = Change.parse(entry.text).files
     else:
@@ -56,4 +58,8 @@ def terms(entry: Entry) -> set[tuple[str, str]]:
 
 def gist(text: str) -> str:
     """The same for a text and its exact repeat, on whatever day that was saved."""
-    return blake2b(" ".join(_FILLED_DATE.sub("", text).split()).encode(), digest_size=8).hexdigest()
+    return blake2b(" ".join(undated(text).split()).encode(), digest_size=8).hexdigest()
+
+
+def undated(text: str) -> str:
+    return _FILLED_DATE.sub("", text)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from memloop.format.entry import Entries
-from memloop.index.reader import COLUMNS, Index, entry_from
+from memloop.index.reader import Index
 from memloop.text import words
 
 TYPE_CHECKING = False
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 _SCORE = "bm25(search, 2.0, 1.0, 1.0, 1.0)"  # first line, rest, pieces of identifiers, labels
 _MAX_TERMS = 48
-_RETIRED = "state IN ('superseded', 'retracted')"
+_MATCHES = "FROM search CROSS JOIN entries ON n = search.rowid WHERE search MATCH ?"
+RETIRED = "state IN ('superseded', 'retracted')"
 
 
 def ranked(index: Index, query: str, where: str, values: Sequence[object], limit: int) -> Entries:
@@ -22,11 +23,16 @@ def ranked(index: Index, query: str, where: str, values: Sequence[object], limit
     expression = _expression(query)
     if not expression:
         return Entries()
-    matches = f"FROM search CROSS JOIN entries ON n = search.rowid WHERE search MATCH ? AND {where}"
-    order = f"{_RETIRED}, {_SCORE}, entries.rank DESC, id"
-    best = index.db.execute(f"SELECT n, count(*) OVER () FROM (SELECT n {matches} ORDER BY {order}) LIMIT ?", (expression, *values, limit)).fetchall()
-    found = [next(index.scan("n = ?", (n,))) for n, _ in best]
-    return Entries(found, more=best[0][1] - len(found) if best else 0)
+    order = f"{RETIRED}, {_SCORE}, entries.rank DESC, id"
+    found = index.db.execute(f"SELECT n {_MATCHES} AND {where} ORDER BY {order}", (expression, *values)).fetchall()
+    return fetch(index, [n for (n,) in found[:limit]], len(found))
+
+
+def scores(index: Index, query: str, where: str, values: Sequence[object]) -> dict[int, float]:
+    """By row number; higher is better."""
+    expression = _expression(query)
+    select = f"SELECT n, -{_SCORE} {_MATCHES} AND {where}"
+    return dict(index.db.execute(select, (expression, *values))) if expression else {}
 
 
 def containing(index: Index, query: str, where: str, values: Sequence[object], limit: int) -> Entries:
@@ -35,8 +41,13 @@ def containing(index: Index, query: str, where: str, values: Sequence[object], l
     if not needles:
         return Entries()
     index.db.create_function("has_all", 1, lambda text: all(map(words.fold(text).__contains__, needles)))
-    found = index.db.execute(f"SELECT n FROM entries WHERE {where} AND has_all(text) ORDER BY rank DESC, id", values).fetchall()
-    return Entries((next(index.scan("n = ?", row)) for row in found[:limit]), more=max(len(found) - limit, 0))
+    select = f"SELECT n FROM entries WHERE {where} AND has_all(text || reasons) ORDER BY rank DESC, id"
+    found = index.db.execute(select, values).fetchall()
+    return fetch(index, [n for (n,) in found[:limit]], len(found))
+
+
+def fetch(index: Index, numbers: list[int], matches: int) -> Entries:
+    return Entries((next(index.scan("n = ?", (n,))) for n in numbers), more=matches - len(numbers))
 
 
 def terms(query: str) -> list[str]:
@@ -47,7 +58,6 @@ def terms(query: str) -> list[str]:
 
 def _expression(query: str) -> str:
     """Any of the words, with a bonus for neighbours that stay close; but every quoted phrase."""
-    query = query[:2000]
     typed = [word for word in words.tokens(query) if word not in words.STOP_WORDS][:_MAX_TERMS]
     near = [f'NEAR("{first}" "{second}", 2)' for first, second in zip(typed, typed[1:]) if first != second]
     any_word = " OR ".join([f'"{term}"' for term in terms(query)] + near)

@@ -26,7 +26,7 @@ def refresh(db: sqlite3.Connection, folder: Folder, *, quickly: bool = False) ->
         changed = freshness.changed_files(db, folder)  # another process may have got here first
         schema = freshness.stored_schema(db)
         if schema is None or names.SCHEMA in changed:
-            schema = _load_schema(db, folder, changed.get(names.SCHEMA, ""), schema)
+            schema = update_schema(db, folder, changed.get(names.SCHEMA, ""), schema)
             changed = freshness.changed_files(db, folder)
         copies = Copies(db, schema, _QUICK_ENTRIES if quickly else None)
         for name, signature in changed.items():
@@ -35,7 +35,7 @@ def refresh(db: sqlite3.Connection, folder: Folder, *, quickly: bool = False) ->
         copies.finish()
 
 
-def _load_schema(db: sqlite3.Connection, folder: Folder, signature: str, old: Schema | None) -> Schema:
+def update_schema(db: sqlite3.Connection, folder: Folder, signature: str, old: Schema | None) -> Schema:
     schema, problem = loading.load_schema(folder)
     # An entry's section takes the schema's spelling, so entries under a name that came or went are redone.
     renamed = {s.name for s in old.sections} ^ {s.name for s in schema.sections} if old else set()
@@ -44,7 +44,7 @@ def _load_schema(db: sqlite3.Connection, folder: Folder, signature: str, old: Sc
             db.execute("UPDATE copies SET digest = n WHERE section = ? AND file = ?", (section, file))
             db.execute("UPDATE files SET signature = 'changed', checksum = '' WHERE name = ?", (file,))
     db.execute("REPLACE INTO meta VALUES ('schema', ?)", (json.dumps(schema.data),))
-    _note(db, names.SCHEMA, signature, "", {"problems": [problem] if problem else []})
+    note_file(db, names.SCHEMA, signature, "", {"problems": [problem] if problem else []})
     return schema
 
 
@@ -58,10 +58,10 @@ def _load_page(db: sqlite3.Connection, folder: Folder, copies: Copies, name: str
         return
     page = read_page(name, source)
     copies.match(page)
-    _note(db, name, signature, checksum, {"problems": [problem]} if problem else loading.facts(page))
+    note_file(db, name, signature, checksum, {"problems": [problem]} if problem else loading.facts(page))
     if not signature and name not in folder.pages():
         db.execute("DELETE FROM files WHERE name = ?", (name,))
 
 
-def _note(db: sqlite3.Connection, name: str, signature: str, checksum: str, facts: dict[str, Any]) -> None:
+def note_file(db: sqlite3.Connection, name: str, signature: str, checksum: str, facts: dict[str, Any]) -> None:
     db.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", (name, signature, checksum, json.dumps(facts)))

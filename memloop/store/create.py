@@ -46,7 +46,7 @@ def is_blank(folder: Folder) -> bool:
     return not folder.pages() and not os.path.lexists(folder.location(names.SCHEMA))
 
 
-def fill(folder: Folder, schema_name: str = DEFAULT_SCHEMA) -> list[str]:
+def fill(folder: Folder, schema_name: str = "") -> list[str]:
     """Write the starting files and return their names. Call it with the lock held.
 
     Files that are there stay, except the untouched ones of a folder that nobody has used.
@@ -54,8 +54,8 @@ def fill(folder: Folder, schema_name: str = DEFAULT_SCHEMA) -> list[str]:
     from memloop.format import schema_yaml
 
     unused = sharing.state(folder) == "unused"
-    own = None if unused else folder.read(names.SCHEMA)
-    text = files.decode(own, names.SCHEMA) if own else schema_text(schema_name)
+    own = None if unused and schema_name else folder.read(names.SCHEMA)
+    text = files.decode(own, names.SCHEMA) if own else schema_text(schema_name or DEFAULT_SCHEMA)
     schema = schema_yaml.parse(text, template(names.SCHEMA))
     team = {names.SCHEMA: text, **{name: blank_page(name, schema) for name in (names.MEMORY, names.ARCHIVE)}}
     pristine = {name: content.encode() for name, content in team.items()}

@@ -36,4 +36,6 @@ def cleaned(entry: Entry) -> tuple[Entry, list[str]]:
     single = {name: field(getattr(entry, name)) for name in ("author", "scope", "section", "group", "branch")}
     history = [{**e, "author": field(e["author"]), "detail": field(e["detail"])} for e in entry.history]
     tags = [tag for tag in dict.fromkeys(map(field, entry.tags)) if tag]
+    # A date that came from a heading would be lost when the entry leaves that heading.
+    single["time"] = entry.time or ("" if entry.date in text else entry.date)
     return entry.but(text=text, tags=tags, history=history, notes=[], similar=[], **single), secrets

@@ -33,7 +33,7 @@ class Store:
     def __init__(self, folder: Folder, *, author: str = "", principal: str = "", quickly: bool = False) -> None:
         self.folder, self.author, self.principal = folder, author, principal
         self.has_written = False
-        self._quickly = quickly
+        self.quickly = quickly
         self._index: Index | None = None
         self._schema: Schema | None = None
         self._is_prepared = False
@@ -65,11 +65,7 @@ class Store:
 
     @property
     def index(self) -> Index:
-        if self._index is None:
-            db = self._connect()
-            self._index, self._schema = Index(db), freshness.stored_schema(db)
-            database.define_views(db, self.grant)
-        return self._index
+        return self._index or self._use(self._connect())
 
     @property
     def schema(self) -> Schema:
@@ -120,17 +116,30 @@ class Store:
             self._is_prepared = True
         return self._is_prepared
 
+    def use_hot_layer(self) -> None:
+        """After `Behind`: read what the brief needs straight from the files, and leave the rest."""
+        libraries.provide()
+        from memloop.index.hot import hot_layer
+
+        self.close()
+        self._use(hot_layer(self.folder))
+
     def close(self) -> None:
         """The next use of `index` checks the files again."""
         if self._index:
             self._index.db.close()
         self._index = self._schema = None
 
+    def _use(self, db: sqlite3.Connection) -> Index:
+        self._index, self._schema = Index(db), freshness.stored_schema(db)
+        database.define_views(db, self.grant)
+        return self._index
+
     def _connect(self) -> sqlite3.Connection:
         """The index on disk; or, where there can be none, one in memory."""
         for _ in range(2 if self.prepare() else 0):
             try:
-                return self._refreshed(database.connect(self.index_path, 0.3 if self._quickly else 60))
+                return self._refreshed(database.connect(self.index_path, 0.3 if self.quickly else 60))
             except sqlite3.DatabaseError as error:
                 if not database.is_damage(error):
                     break
@@ -143,7 +152,7 @@ class Store:
                 libraries.provide()
                 from memloop.index.update import refresh
 
-                refresh(db, self.folder, quickly=self._quickly)
+                refresh(db, self.folder, quickly=self.quickly)
         except BaseException:
             db.close()
             raise

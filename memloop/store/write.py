@@ -67,7 +67,7 @@ class Write:
 
     def replace(self, old: Entry, new: Entry | None) -> None:
         """Put `new` in the place of every copy of `old`. It moves if it belongs elsewhere."""
-        self._check(old)
+        self.check(old)
         if old.file not in names.WRITABLE:
             raise MemloopError(f"{old.id} is in {old.file}, which memloop never rewrites; edit it by hand")
         self._touched.add(old.id)
@@ -86,7 +86,13 @@ class Write:
 
     def retire(self, entry: Entry, action: str, detail: str = "") -> None:
         """Move an entry to the cold layer. A personal one stays in the personal file."""
-        self.replace(entry, retired(self.with_event(entry, action, detail)))
+        self.replace(entry, self.with_event(entry, action, detail).in_archive())
+
+    def check(self, entry: Entry) -> None:
+        if (grant := self.store.grant) and not grant.may_write(entry.scope):
+            place = f"the scope {entry.scope}" if entry.scope else "entries without a scope"
+            allowed = f"use a --scope within {', '.join(grant.write)}" if grant.write else "it may only read"
+            raise MemloopError(f"{grant.principal} may not write {place}; {allowed}")
 
     def with_event(self, entry: Entry, action: str, detail: str = "") -> Entry:
         event = {"action": action, "time": self.now, "author": self.store.author, "detail": detail}
@@ -113,7 +119,7 @@ class Write:
 
     def _admit(self, entry: Entry) -> Entry:
         entry = self._clean(entry)
-        self._check(entry)
+        self.check(entry)
         self._written[entry.id] = entry
         return entry
 
@@ -121,12 +127,6 @@ class Write:
         entry, secrets = cleaned(entry)
         self._secrets += secrets
         return entry
-
-    def _check(self, entry: Entry) -> None:
-        if (grant := self.store.grant) and not grant.may_write(entry.scope):
-            place = f"the scope {entry.scope}" if entry.scope else "entries without a scope"
-            allowed = f"use a --scope within {', '.join(grant.write)}" if grant.write else "it may only read"
-            raise MemloopError(f"{grant.principal} may not write {place}; {allowed}")
 
     def _copies(self, entry: Entry) -> list[tuple[str, Slot, str, Entry]]:
         """Everything written under the entry's id: the file, the slot, the id it goes by and what it says."""
@@ -170,18 +170,6 @@ class Write:
             git_files = sharing.for_team_write(self.store.folder).items()
             changes = [Replacement(name, self._read(name), data) for name, data in git_files] + changes
         return changes
-
-
-def home(entry: Entry) -> str:
-    """The file for a live entry."""
-    if entry.kind == "change":
-        return names.AUTO_CHANGES if entry.is_personal else names.CHANGES
-    personal = entry.kind == "checkpoint" or entry.section == names.STATE_SECTION
-    return names.CONTEXT if personal else names.MEMORY
-
-
-def retired(entry: Entry) -> Entry:
-    return entry.but(cold=True, file=names.CONTEXT if entry.is_personal else names.ARCHIVE)
 
 
 def _heading(entry: Entry) -> str:

@@ -48,6 +48,11 @@ _REFERENCE = (
     r"|(?:os|process|env|settings|config|self|this|secrets|args)\.|[\w.]+[(\[](?:$|[\w.]*[)\]]|[\w.]+$)"
     r"|(?:true|false|none|null|nil|undefined|str|string|required|optional|include|omit|same-origin)$"
 )
+_SECRET_FILE = (
+    r"(?:^|/)(?:\.env(?:rc|[.-][^/]*)?|id_(?:rsa|dsa|ecdsa|ed25519)[^/.]*|\.(?:netrc|npmrc|pypirc|pgpass|htpasswd)"
+    r"|(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml))?|service[-_]account[^/]*\.json)$"
+    r"|\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfvars|tfstate)$"
+)
 
 
 def redact(text: str) -> tuple[str, list[str]]:
@@ -83,6 +88,11 @@ def redact(text: str) -> tuple[str, list[str]]:
 
 def scrub(text: str) -> str:
     return redact(text)[0]
+
+
+def holds_secrets(path: str) -> bool:
+    """Whether a file is, by its name, one that people keep secrets in."""
+    return re.search(_SECRET_FILE, path.lower()) is not None
 
 
 def _is_secret(name: str, value: str, *, quoted: bool) -> bool:

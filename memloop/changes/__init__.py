@@ -1,0 +1,1 @@
+"""Read the working tree's change and describe it. Nothing here writes."""

@@ -1,0 +1,94 @@
+"""Build a patch that is safe to keep: bounded, redacted, and without binaries or files of secrets."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from memloop import git
+from memloop.changes.snapshot import FileChange, Snapshot, is_memory
+from memloop.disk.folder import Folder
+from memloop.disk.patches import MAX_FILE_BYTES, MAX_TOTAL_BYTES
+from memloop.text.redact import holds_secrets, scrub
+
+_HEADER = b"diff --git "
+_PATHS = re.compile(r'diff --git ("a/.*"|a/.*?) ("b/.*"|b/.*)')
+
+
+def of_snapshot(folder: Folder, snapshot: Snapshot) -> str:
+    def lines() -> Iterator[bytes]:
+        if snapshot.commit:
+            yield from git.diff_lines(folder.project, snapshot.commit, MAX_FILE_BYTES)
+        for change in snapshot.files:
+            if change.is_untracked or not snapshot.commit:
+                yield from _new_file(folder, change)
+
+    return made_safe(folder, lines())
+
+
+def made_safe(folder: Folder, lines: Iterable[bytes]) -> str:
+    kept, size = [], 0
+    for part in _parts(lines):
+        paths = paths_of(part)
+        if any(holds_secrets(path) or is_memory(folder, path) for path in paths) or _is_binary(part):
+            continue
+        kept.append(scrub(part))
+        size += len(part.encode())
+        if size > MAX_TOTAL_BYTES - MAX_FILE_BYTES:
+            kept.append(f"[memloop: later files are left out; a patch keeps {MAX_TOTAL_BYTES // 2**20} MB]\n")
+            break
+    return "".join(kept)
+
+
+def split(patch: str) -> list[str]:
+    """One piece for each file."""
+    return [part for part in re.split(r"(?m)^(?=diff --git )", patch) if part]
+
+
+def paths_of(part: str) -> list[str]:
+    """The old and the new path of one file's piece."""
+    header = part.partition("\n")[0]
+    found = _PATHS.fullmatch(header)
+    # The whole header too, since a name with ` b/` in it can be split at the wrong place.
+    return [git.unquote(path)[2:] for path in found.groups()] + [header] if found else [header]
+
+
+def _parts(lines: Iterable[bytes]) -> Iterator[str]:
+    """Each file's text, cut at the limit, with only one in memory at a time."""
+    part: list[bytes] = []
+    size, at_line_start = 0, True
+    for line in lines:
+        if at_line_start and line.startswith(_HEADER) and part:
+            yield _finished(part, size)
+            part, size = [], 0
+        size += len(line)
+        at_line_start = line.endswith(b"\n")
+        if size <= MAX_FILE_BYTES - 100:
+            part.append(line)
+    if part:
+        yield _finished(part, size)
+
+
+def _finished(part: list[bytes], size: int) -> str:
+    data = b"".join(part)
+    cut = f"[memloop: truncated; a file keeps {MAX_FILE_BYTES // 1024} KB]\n" if len(data) < size else ""
+    return data.decode("utf-8", "replace") + cut
+
+
+def _is_binary(part: str) -> bool:
+    return "\0" in part or re.search(r"(?m)^(?:Binary files .* differ|GIT binary patch)$", part[:5000]) is not None
+
+
+def _new_file(folder: Folder, change: FileChange) -> Iterator[bytes]:
+    path = os.path.join(folder.project, change.path)
+    if os.path.islink(path) or not os.access(path, os.R_OK) or not change.path.isprintable():
+        return
+    with open(path, "rb") as file:
+        lines = re.findall(rb"[^\n]*\n|[^\n]+", file.read(MAX_FILE_BYTES))
+    name = change.path.encode()
+    yield b"%sa/%s b/%s\nnew file mode 100644\n" % (_HEADER, name, name)
+    if lines:
+        yield b"--- /dev/null\n+++ b/%s\n@@ -0,0 +1,%d @@\n" % (name, len(lines))
+    for line in lines:
+        yield b"+" + (line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n")

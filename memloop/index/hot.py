@@ -1,0 +1,48 @@
+"""A stand-in index with only what the brief can carry, for while the real one is being built."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+
+from memloop.disk.folder import Folder
+from memloop.format import names
+from memloop.format.page import ARCHIVE, LOG, Page
+from memloop.index import database, loading, update
+from memloop.index.copies import Copies
+
+_MOST_ENTRIES = 600
+
+
+def hot_layer(folder: Folder) -> sqlite3.Connection:
+    db = database.in_memory()
+    copies = Copies(db, update.update_schema(db, folder, "", None), None)
+    for name in (names.PINNED, names.MEMORY, names.CONTEXT, names.CHANGES):
+        source, problem = loading.load(folder, name)
+        page = Page(name, _before_log(source) if name == names.CONTEXT else source)
+        facts = {"problems": [problem]} if problem else loading.facts(page)
+        unread = _keep_ends(page)
+        update.note_file(db, name, "", "", {**facts, "unread": unread * (name != names.CHANGES)})
+        copies.match(page)
+    copies.finish()
+    # A merge can bring back a line that was retired, and only the archive says so.
+    archived = set(re.findall(r"<!-- id:(\S+)", loading.load(folder, names.ARCHIVE)[0]))
+    live = db.execute("""SELECT id FROM copies WHERE fields NOT LIKE '%"action":"restored"%'""").fetchall()
+    db.executemany("UPDATE copies SET state = 'archived' WHERE id = ?", [row for row in live if row[0] in archived])
+    return db
+
+
+def _before_log(source: str) -> str:
+    """Current State comes first, and is far shorter than this."""
+    return source[:300_000].rpartition("\n")[0] if len(source) > 300_000 else source
+
+
+def _keep_ends(page: Page) -> int:
+    """Drop the middle of long sections, as the newest may be at either end; return how many went."""
+    parts = [part for part in page.parts if page.name != names.CONTEXT or part.key not in (LOG, ARCHIVE)]
+    each = max(_MOST_ENTRIES // (2 * len(parts)), 1)
+    before = sum(len(part.slots) for part in parts)
+    for part in parts:
+        part.slots = part.slots[:each] + part.slots[each:][-each:]
+    page.parts = parts[:_MOST_ENTRIES]
+    return before - sum(len(part.slots) for part in page.parts)

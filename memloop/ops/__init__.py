@@ -1,0 +1,1 @@
+"""The operations. Each takes a `Store` first, returns data, and never prints."""

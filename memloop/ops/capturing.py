@@ -1,0 +1,128 @@
+"""Record the working tree's change."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from memloop.changes import diff, heuristics, snapshot
+from memloop.disk import patches
+from memloop.errors import MemloopError, unknown
+from memloop.format import names
+from memloop.format.change import TYPES, Change
+from memloop.format.entry import Entries, Entry
+from memloop.ops import drafts
+from memloop.store.store import Store
+
+if TYPE_CHECKING:
+    from memloop.store.write import Write
+
+
+def capture(
+    store: Store,
+    reason: str = "",
+    *,
+    summary: str = "",
+    type: str = "",
+    risks: Sequence[str] = (),
+    tests: Sequence[str] = (),
+    tags: Sequence[str] = (),
+    scope: str = "",
+    open_items: Sequence[str] = (),
+    id: str = "",
+) -> Entries:
+    """Record the staged, unstaged and untracked change for the team; or, with `id`, describe an automatic record.
+
+    Returns the record, if there was anything to record, and then a goal for each open item.
+    """
+    if type and type not in TYPES:
+        raise unknown("type", type, TYPES)
+    said = Change(type, summary, reason, risks=drafts.listed(risks), tests=drafts.listed(tests))
+    labels = Entry(tags=drafts.clean_tags(tags), scope=drafts.clean_scope(scope))
+    seen = None if id else _Seen(store, reason)
+    with store.write("capture") as write:
+        from memloop.ops.filing import Filing
+
+        record = _record(write, seen, store.index.get(id) if id else None, said, labels)
+        goals = [drafts.draft(names.GOALS, item, tags, scope, (), "", None) for item in drafts.listed(open_items)]
+        goals = Filing(write).file_all(goals)
+    return write.result(*filter(None, [record]), *goals)
+
+
+def capture_automatically(store: Store) -> None:
+    """Keep one personal record of the work on top of the current commit."""
+    from memloop.store.commit import locked
+
+    # One at a time, or an older look at the tree could be written over a newer one.
+    with locked(os.path.join(store.folder.local, "capture-lock")):
+        seen = _Seen(store, "")
+        if not seen.entry or store.index.having("patch", [seen.entry.patch]):
+            return
+        with store.write("capture", undoable=False) as write:
+            old = _automatic(store, seen.commit)
+            if not store.index.having("patch", [seen.entry.patch]):
+                _put(write, old, drafts.stamped(write, seen.entry.but(file=names.AUTO_CHANGES)), seen.patch)
+        if old and not store.index.having("patch", [old.patch]):
+            patches.remove(store.folder, old.patch)
+
+
+class _Seen:
+    """The working tree, read before the lock is taken since that can be slow."""
+
+    def __init__(self, store: Store, reason: str) -> None:
+        taken = snapshot.take(store.folder)
+        self.commit, self.patch, self.entry = taken.commit[:12], "", None
+        if taken.files:
+            self.patch = diff.of_snapshot(store.folder, taken)
+            text = heuristics.describe(taken.files, self.patch, reason).text
+            place = {"branch": store.folder.branch, "commit": self.commit, "patch": taken.digest}
+            self.entry = Entry(kind="change", section=names.CHANGES_SECTION, text=text, **place)
+
+
+def _record(write: Write, seen: _Seen | None, old: Entry | None, said: Change, labels: Entry) -> Entry | None:
+    store, is_described = write.store, bool(said.reason or said.summary)
+    if seen and seen.entry:
+        old = next(iter(store.index.having("patch", [seen.entry.patch])), None) or _automatic(store, seen.commit)
+    elif seen:  # committed already, but an automatic record may still wait for its reason
+        old = _automatic(store, None) if is_described else None
+    base = seen.entry if seen and seen.entry else old
+    if base is None:
+        write.notes.append("Nothing to capture: the working tree is clean.")
+        return None
+    if base.kind != "change":
+        raise MemloopError(f"{base.id} is not a change record; `memloop changes` lists those")
+    if old and not old.is_personal and (_is_described(old) or not is_described):
+        write.notes.append(f"Already recorded as {old.id}, so not stored twice.")
+        return old
+    draft = base.but(text=_overridden(Change.parse(base.text), said).text, file=names.CHANGES, cold=False)
+    entry = drafts.stamped(write, draft.but(tags=labels.tags, scope=labels.scope, history=[]))
+    entry = write.with_event(entry, "described") if said.summary and not said.reason else entry
+    return _put(write, old, entry, seen.patch if seen and seen.entry else patches.read(store.folder, base.patch))
+
+
+def _put(write: Write, old: Entry | None, entry: Entry, patch: str | None) -> Entry:
+    if old:
+        entry.id = old.id
+        write.replace(old, entry)
+    else:
+        write.add(entry)
+    if patch is not None:
+        shared = bool(write.store.setting("share_patches")) and not entry.is_personal
+        patches.write(write.store.folder, entry.patch, patch, shared=shared)
+    return entry
+
+
+def _automatic(store: Store, commit: str | None) -> Entry | None:
+    """This branch's latest automatic record, on top of the given commit or of any."""
+    records = store.index.select("file = ? AND branch = ?", (names.AUTO_CHANGES, store.folder.branch))
+    return next((record for record in records if commit in (None, record.commit)), None)
+
+
+def _is_described(entry: Entry) -> bool:
+    return bool(Change.parse(entry.text).reason or any(e["action"] == "described" for e in entry.history))
+
+
+def _overridden(guess: Change, said: Change) -> Change:
+    lists = {name: said.lists[name] or values for name, values in guess.lists.items()}
+    return Change(said.type or guess.type, said.summary or guess.summary, said.reason or guess.reason, **lists)
