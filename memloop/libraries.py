@@ -30,16 +30,14 @@ def cache() -> str:
     return os.path.abspath(os.environ.get("MEMLOOP_CACHE") or os.path.join(base, "memloop"))
 
 
-def are_ready() -> bool:
-    return not sys.flags.no_site or os.path.isdir(_place("core"))
-
-
-def provide(group: str = "core") -> None:
+def provide(group: str = "core", *, install: bool = True) -> None:
     if group == "mcp" and sys.version_info < (3, 10):
         raise MissingLibraries("the MCP server needs Python 3.10 or later; name one in MEMLOOP_PYTHON")
     if not sys.flags.no_site:
         _check_extra(group)
     elif (place := _place(group)) not in sys.path:
+        if not install and not os.path.isdir(place):
+            raise MissingLibraries("its libraries are not installed; run `memloop doctor`")
         if not os.path.isdir(place):
             _install(group, place)
         sys.path.append(place)

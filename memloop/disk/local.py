@@ -34,6 +34,22 @@ def birthmark(path: str) -> str:
     return f"inode {os.stat(path).st_ino}"
 
 
+def log_failure(folder: Folder, error: Exception) -> str:
+    """Keep the traceback of an unexpected error, and return the one line that the user sees."""
+    import traceback
+
+    from memloop.text.redact import scrub
+
+    line = scrub(f"unexpected {type(error).__name__}: {' '.join(str(error).split())}")[:200]
+    trace = "".join(traceback.format_exception(type(error), error, error.__traceback__))
+    try:
+        with open(folder.own(ERRORS), "w", encoding="utf-8", errors="replace") as log:
+            log.write(scrub(trace))
+    except OSError:
+        return line
+    return f"{line}; the traceback is in {folder.own(ERRORS)}"
+
+
 def _clear_foreign(folder: Folder) -> None:
     """Files that git does not track are the user's own, from a copy of the project, and stay."""
     from memloop import git

@@ -20,12 +20,15 @@ class Session:
     def __init__(self, folder: Folder, name: str) -> None:
         self.name = "".join(char for char in name[:100] if char.isalnum() or char in "-_") or "unnamed"
         self.path = os.path.join(folder.local, "sessions", self.name + ".log")
+        self._is_kept = os.path.isdir(folder.local)  # a session alone never creates the folder
         lines = (files.read_bytes(self.path) or b"").decode("utf-8", "replace").split("\n")
         self._events = [event for event in (line.split("\t", 2) for line in lines) if len(event) == 3]
 
     def note(self, kind: str, value: str = "") -> None:
         event = [kind, str(int(time.time())), value.replace("\n", " ")]
         self._events.append(event)
+        if not self._is_kept:
+            return
         try:
             os.makedirs(os.path.dirname(self.path), exist_ok=True)
             with open(self.path, "ab") as log:

@@ -36,6 +36,7 @@ def log_lines(checkpoint: str) -> int:
     return checkpoint.count("\n") + 2
 
 
-def is_page(name: str) -> bool:
-    """Whether a name from outside, such as a backup, is that of a Markdown file directly in the folder."""
-    return name.endswith(".md") and name.isprintable() and not set(name) & set("/\\:")
+def is_topic(name: str) -> bool:
+    """Whether a name from outside, such as a backup, is that of a topic file directly in the folder."""
+    is_own = name.casefold() in map(str.casefold, (*WRITABLE, PINNED))
+    return name.endswith(".md") and not is_own and name.isprintable() and not set(name) & set("/\\:")

@@ -53,6 +53,7 @@ def terms(entry: Entry) -> set[tuple[str, str]]:
         found["changed"] = Change.parse(entry.text).files
     else:
         found["cite"] = cites.cited(" ".join([entry.text[:5000], *found["anchor"], *symbols]))
+        found["path"] = [name for name in cites.names(entry.text[:5000]) if cites.is_path(name)]
     return {(kind, term) for kind, values in found.items() for term in values if term}
 
 

@@ -6,18 +6,16 @@ import os
 import sqlite3
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from memloop import __version__, git, libraries
-from memloop.disk import files, local, sessions, sharing
+from memloop.disk import local, sessions, sharing
 from memloop.format import names
 from memloop.index import database
 from memloop.store.store import Store
 from memloop.text import plain
 from memloop.text.redact import redact
-
-_IMPORTABLE = (".gitmem/gitmem.config.json", "memory/gitmem.config.json", ".memory/gitmem.config.json",
-               ".change-memory/index.json", "memory-bank/", ".serena/memories/", "./continuity.db")  # fmt: skip
 
 
 def doctor(store: Store, *, fix: bool = False) -> dict[str, Any]:
@@ -96,7 +94,8 @@ def _git_problems(store: Store) -> Iterator[str]:
 
 
 def _importable(store: Store) -> Iterator[str]:
-    for marker in _IMPORTABLE:
-        if files.signature(os.path.join(store.folder.project, marker)):
-            place = marker.removeprefix("./").rpartition("/")[0] or marker
-            yield f"Another tool's store is here; `memloop import {place}` takes it over."
+    from memloop.importers.detect import stores_in
+
+    project = Path(store.folder.project)
+    for path in stores_in(project):
+        yield f"Another tool's store is here; `memloop import {path.relative_to(project).as_posix()}` takes it over."

@@ -70,7 +70,7 @@ def _can_take_back(step: journal.Step, now: bytes | None, action: str) -> bool:
 
 
 def _is_ours(name: str) -> bool:
-    return name in (*names.WRITABLE, sharing.IGNORE, sharing.ATTRIBUTES) or names.is_page(name)
+    return name in (*names.WRITABLE, names.PINNED, sharing.IGNORE, sharing.ATTRIBUTES) or names.is_topic(name)
 
 
 def _erase_traces(folder: Folder, text: str) -> None:

@@ -32,8 +32,10 @@ def save(
     anchors: Sequence[str] = (),
     expires: str = "",
     confidence: float | str | None = None,
+    author: str = "",
 ) -> Entry:
     """Add an entry. An exact repeat is not stored again: the entry that is already there comes back."""
+    store.author = author or store.author
     links = {"supersedes": drafts.listed(supersedes), "sources": drafts.listed(sources)}
     draft = drafts.draft(section, text, tags, scope, anchors, expires, confidence).but(**links)
     return _save_all(store, [draft], reason)[0]

@@ -32,7 +32,7 @@ class Store:
 
     def __init__(self, folder: Folder, *, author: str = "", principal: str = "", quickly: bool = False) -> None:
         self.folder, self.author, self.principal = folder, author, principal
-        self.has_written = False
+        self.attempt, self.has_written = 0, False
         self.quickly = quickly
         self._index: Index | None = None
         self._schema: Schema | None = None
@@ -40,7 +40,9 @@ class Store:
 
     def run(self, operation: Callable[[Store], Result]) -> Result:
         """Run an operation, again if a hand edit or a damaged index stopped it before it wrote anything."""
-        for attempts_left in reversed(range(_ATTEMPTS)):
+        while True:
+            self.attempt += 1
+            attempts_left = _ATTEMPTS - self.attempt
             try:
                 return operation(self)
             except EditedMeanwhile:
@@ -57,7 +59,6 @@ class Store:
                 raise MemloopError(f"cannot use{place}: {error.strerror or error}; nothing was lost") from error
             finally:
                 self.close()
-        raise AssertionError("the last attempt returns or raises")
 
     @property
     def index_path(self) -> str:
@@ -149,7 +150,7 @@ class Store:
     def _refreshed(self, db: sqlite3.Connection) -> sqlite3.Connection:
         try:
             if freshness.changed_files(db, self.folder):
-                libraries.provide()
+                libraries.provide(install=not self.quickly)
                 from memloop.index.update import refresh
 
                 refresh(db, self.folder, quickly=self.quickly)

@@ -1,0 +1,10 @@
+"""The PreCompact hook. Its work is in memloop/hooks/pre_compact.py."""
+
+import os
+import sys
+
+sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+
+from memloop.hooks.runner import main
+
+main("pre_compact", *sys.argv[1:2])

@@ -1,0 +1,10 @@
+"""The SessionStart hook. Its work is in memloop/hooks/session_start.py."""
+
+import os
+import sys
+
+sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+
+from memloop.hooks.runner import main
+
+main("session_start", *sys.argv[1:2])

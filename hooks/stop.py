@@ -1,0 +1,10 @@
+"""The Stop hook. Its work is in memloop/hooks/stop.py."""
+
+import os
+import sys
+
+sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+
+from memloop.hooks.runner import main
+
+main("stop", *sys.argv[1:2])

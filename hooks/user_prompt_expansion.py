@@ -1,0 +1,10 @@
+"""The UserPromptExpansion hook. Its work is in memloop/hooks/user_prompt_expansion.py."""
+
+import os
+import sys
+
+sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+
+from memloop.hooks.runner import main
+
+main("user_prompt_expansion", *sys.argv[1:2])

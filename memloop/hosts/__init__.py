@@ -1,0 +1,1 @@
+"""Project-level set-up for Codex, Gemini CLI, Cursor, and Claude Code without the plugin."""
