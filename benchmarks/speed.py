@@ -1,0 +1,144 @@
+"""Whole-process times through the launcher, as ratios to `python3 -c "import json"`, with peak memory."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from benchmarks.scratch import LAUNCHER, ROOT, bullets, git, print_table, project, sentence
+from memloop import Memory
+
+PYTHON = os.path.realpath(sys.executable)  # outside any virtual environment, whose start-up is slower
+_ENVIRONMENT = {**os.environ, "MEMLOOP_PYTHON": PYTHON, "CLAUDE_PLUGIN_ROOT": str(ROOT)}
+_HOOKS = json.loads((ROOT / "hooks" / "hooks.json").read_text())["hooks"]
+_serial = count()
+_chance = random.Random(7)
+
+
+class Case(NamedTuple):
+    name: str
+    command: Callable[[], list[str]]
+    stdin: str = ""
+    prepare: Callable[[], object] = lambda: None
+
+
+def timed(command: list[str], where: Path, stdin: str = "") -> float:
+    start = time.perf_counter()
+    subprocess.run(command, cwd=where, env=_ENVIRONMENT, input=stdin.encode(), stdout=subprocess.PIPE, check=True)
+    return time.perf_counter() - start
+
+
+def peak_megabytes(command: list[str], where: Path, stdin: str) -> float:
+    """From a small parent, since a child's peak starts at its parent's size."""
+    probe = (
+        "import os, sys; pid = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ);"
+        "print(os.wait4(pid, 0)[2].ru_maxrss, file=sys.stderr)"
+    )
+    done = subprocess.run([PYTHON, "-S", "-c", probe, *command], cwd=where, env=_ENVIRONMENT, input=stdin, capture_output=True, text=True)
+    return int(done.stderr.split()[-1]) / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def measure(case: Case, where: Path, runs: int) -> str:
+    ratios = []
+    for _ in range(runs):
+        case.prepare()
+        baseline = timed([PYTHON, "-c", "import json"], where)
+        ratios.append(timed(case.command(), where, case.stdin) / baseline)
+    case.prepare()
+    return f"{median(ratios):.1f}x, {peak_megabytes(case.command(), where, case.stdin):.0f} MB"
+
+
+def cases(where: Path) -> list[Case]:
+    folder = where / ".claude" / "memory"
+
+    def hook(name: str, event: str, prepare: Callable[[], object] = lambda: None, **fields: object) -> Case:
+        payload = json.dumps({"session_id": event, "cwd": str(where), **fields})
+        return Case(name, lambda: ["sh", "-c", _HOOKS[event][0]["hooks"][0]["command"]], payload, prepare)
+
+    def cli(*arguments: str) -> Callable[[], list[str]]:
+        return lambda: [LAUNCHER, *(a.format(f"{sentence(_chance)} {next(_serial)}") for a in arguments)]
+
+    def append(name: str) -> None:
+        with (folder / name).open("a") as file:
+            file.write(f"- {sentence(_chance)}\n")
+
+    def pull() -> None:
+        for name in ("MEMORY.md", "archive.md"):
+            append(name)
+
+    def correction() -> list[str]:
+        old = Memory.open(where).list(section="Gotchas", limit=1)[0]
+        return cli("save", "Gotchas", "{}", "--supersedes", old.id)()
+
+    return [
+        hook("SessionStart", "SessionStart", source="startup"),
+        hook("SubagentStart", "SubagentStart"),
+        hook("UserPromptSubmit", "UserPromptSubmit", prompt="why does parseInvoice fail in src/app.py?"),
+        hook("PostToolUse", "PostToolUse", tool_name="Read", tool_input={"file_path": str(where / "app.py")}),
+        hook("PreCompact", "PreCompact"),
+        hook("Stop", "Stop"),
+        Case("`recall`, three common words", cli("recall", "invoice", "webhook", "timeout")),
+        Case("`recall --all`", cli("recall", "--all", "invoice", "webhook")),
+        Case("`save`", cli("save", "Gotchas", "{}")),
+        Case("`save --supersedes`", correction),
+        hook("SessionStart after a save", "SessionStart", lambda: timed(cli("save", "Gotchas", "{}")(), where)),
+        hook("SessionStart after a hand edit", "SessionStart", lambda: append("MEMORY.md")),
+        hook("SessionStart after a pull that changes both layers", "SessionStart", lambda: (caught_up(where), pull())),
+    ]
+
+
+def caught_up(where: Path) -> float:
+    return timed([LAUNCHER, "list", "--limit", "1"], where)
+
+
+def column(size: int, runs: int) -> dict[str, str]:
+    with project() as where:
+        folder = where / ".claude" / "memory"
+        hot = f"## Decisions\n{bullets(40, 'd')}\n## Gotchas\n{bullets(40, 'g')}"
+        (folder / "MEMORY.md").write_text(hot)
+        (folder / "archive.md").write_text(f"## Archived Gotchas\n{bullets(size, 'a')}")
+        git(where, "config", "user.name", "Benchmark")
+        found = {"Full index rebuild": f"{caught_up(where):.1f} s"}
+        found.update({case.name: measure(case, where, runs) for case in cases(where)})
+        caught_up(where)
+        for path in folder.glob(".local/index.*"):
+            path.unlink()
+        first = timed([LAUNCHER, "hook", "session_start"], where, '{"session_id": "cold"}')
+        caught_up(where)
+        return {**found, "SessionStart with no index": f"{first:.1f} s"}
+
+
+def long_log(runs: int) -> str:
+    with project() as where:
+        log = "".join(f"\n### 2026-01-01T09:00:00Z — note {n}\n{sentence(_chance)}\n" for n in range(10_000))
+        (where / ".claude/memory/CONTEXT.md").write_text(f"## Current State\n\n## Checkpoint Log\n{log}\n## Archive\n")
+        caught_up(where)
+        return measure(Case("", lambda: [LAUNCHER, "checkpoint", "title", sentence(_chance)]), where, runs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 10_000, 100_000], help="archived entries")
+    parser.add_argument("--runs", type=int, default=15)
+    given = parser.parse_args()
+    with project() as where:
+        timed([LAUNCHER, "doctor"], where)  # installs the libraries
+        baseline = median(timed([PYTHON, "-c", "import json"], where) for _ in range(given.runs))
+    print(f"Python {sys.version.split()[0]}; 1x is {baseline * 1000:.0f} ms\n")
+    columns = [column(size, given.runs) for size in given.sizes]
+    print_table(["", *(f"{size:,}" for size in given.sizes)], [[name, *(c[name] for c in columns)] for name in columns[0]])
+    print(f"\n`checkpoint` into a CONTEXT.md of 10,000: {long_log(given.runs)}")
+
+
+if __name__ == "__main__":
+    main()

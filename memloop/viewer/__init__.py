@@ -1,0 +1,1 @@
+"""The memory as one self-contained HTML page."""
