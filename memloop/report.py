@@ -51,7 +51,8 @@ def receipt(verb: str, entries: Sequence[Entry], notes: Sequence[str], paint: Pa
     lines = []
     for entry in entries[:_MOST_IN_A_RECEIPT]:
         place = f"{_safe(entry.section)} ({entry.file}{', personal' * entry.is_personal})"
-        lines.append(f"{verb} {paint('id', entry.id)} in {place}: {_gist(entry, 100)}")
+        did = "Already have" if entry.was_there else verb
+        lines.append(f"{did} {paint('id', entry.id)} in {place}: {_gist(entry, 100)}")
         lines += [f"  anchored to {_safe(', '.join(entry.anchors))}"] * bool(entry.anchors and not entry.cold)
         lines += [f"  similar: {paint('id', other.id)} {_gist(other, 100)}" for other in entry.similar]
     if len(entries) > _MOST_IN_A_RECEIPT:

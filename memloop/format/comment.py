@@ -6,6 +6,7 @@ import json
 import re
 from typing import Any
 
+from memloop.format import names
 from memloop.format.entry import Entry
 from memloop.text import dates
 
@@ -15,17 +16,17 @@ _BARE = re.compile(r"[\w./:@#+=,-]+")
 _LOOKALIKE = re.compile(r"<(\\*)!-- id:")
 
 _SINGLE = {
-    "at": "time", "by": "author", "section": "section", "under": "group", "scope": "scope",
+    "at": "time", "by": "author", "in": "section", "under": "group", "scope": "scope",
     "expires": "expires", "branch": "branch", "commit": "commit", "patch": "patch", "rival": "rival",
 }  # fmt: skip
 _REPEATED = {"tag": "tags", "supersedes": "supersedes", "from": "sources", "stands": "stands"}
 _EVENT = ("action", "time", "author", "detail")
 
 
-def write(entry: Entry, *, cold: bool) -> str:
-    """A cold entry names its own section, since a merge can leave it under another's heading."""
-    pairs = [(key, getattr(entry, name)) for key, name in _SINGLE.items()]
-    pairs = [pair for pair in pairs if cold or pair[0] != "section"]
+def write(entry: Entry) -> str:
+    """The section is named wherever a merge could leave the entry under another's heading."""
+    placed = entry.cold or entry.file == names.MEMORY
+    pairs = [(key, getattr(entry, name)) for key, name in _SINGLE.items() if placed or name != "section"]
     pairs += [(key, value) for key, name in _REPEATED.items() for value in getattr(entry, name)]
     pairs += [("anchor", f"{anchor}={mark}") for anchor, mark in entry.prints.items()]
     pairs += [("confidence", "" if entry.confidence is None else f"{entry.confidence:g}")]

@@ -12,6 +12,7 @@ from memloop.format.page import LOG, Page, Part, Slot, read_page
 from memloop.format.reading import is_cold, read_entry, runs_newest_first
 from memloop.format.schema import Schema, section_key
 from memloop.markdown import containers
+from memloop.markdown.outline import conflict_markers
 from memloop.markdown.splice import Edit, splice
 from memloop.text import dates
 
@@ -64,9 +65,9 @@ class Revision:
             return Edit(slot.start, gap.end() if gap and spaced else slot.end)
         if read_entry(self.page.name, slot, self._schema).text == entry.text:
             typed = _newlines(source[slot.start : slot.end])
-            text = self._stamp(comment.PATTERN.sub("", typed).rstrip(), entry, slot.heading, slot.shape)
+            text = self._stamp(comment.PATTERN.sub("", typed).rstrip(), entry, slot.shape)
         else:
-            text = self._render(entry, slot.heading, slot.shape, containers.marker(slot.raw) or "-")
+            text = self._render(entry, slot.shape, containers.marker(slot.raw) or "-")
         self._wanted[_identity(slot.heading, text)] += 1
         return Edit(slot.start, slot.end, text)
 
@@ -116,7 +117,7 @@ class Revision:
         for entry in entries:
             bullet = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), bullet) or "-"
             shape = self._shape(entry, heading)
-            text = self._render(entry, heading, shape, bullet)
+            text = self._render(entry, shape, bullet)
             self._wanted[_identity(heading, text)] += 1
             first_prose = shape == "prose" and not neighbours and not pieces
             pieces.append(text if (tight and shape == "item") or first_prose else "\n" + text)
@@ -135,11 +136,11 @@ class Revision:
         section = self._schema.find(heading) if self.page.name == names.MEMORY else None
         return "prose" if section and section.is_prose else "item"
 
-    def _render(self, entry: Entry, heading: str, shape: str, bullet: str) -> str:
+    def _render(self, entry: Entry, shape: str, bullet: str) -> str:
         """The plainest form of the entry that reads back as this text and nothing else."""
         text = comment.escape(entry.text)
         for form, body in _forms(text, entry, shape, bullet):
-            written = self._stamp(body, entry, heading, form)
+            written = self._stamp(body, entry, form)
             is_simple = form == "item" and "\n" not in text and text[0].isalnum()
             if is_simple or self._reads_back(written, entry):
                 return written
@@ -148,12 +149,12 @@ class Revision:
     def _reads_back(self, written: str, entry: Entry) -> bool:
         name, heading = (names.CONTEXT, names.LOG_SECTION) if entry.kind == "checkpoint" else (names.MEMORY, "x")
         page = Page(name, f"## {heading}\n{written}\n## after\n")
-        if len(page.parts) != 3 or [slot.raw for slot in page.slots] != [written.strip()]:
+        if conflict_markers(written) or len(page.parts) != 3 or [slot.raw for slot in page.slots] != [written.strip()]:
             return False
         return read_entry(name, page.slots[0], self._schema).text.split() == entry.text.split()
 
-    def _stamp(self, body: str, entry: Entry, heading: str, shape: str) -> str:
-        written = comment.write(entry, cold=is_cold(self.page.name, heading))
+    def _stamp(self, body: str, entry: Entry, shape: str) -> str:
+        written = comment.write(entry)
         if shape != "record" and "\n" not in body:
             return f"{body} {written}\n"
         indent = containers.content_indent(body.partition("\n")[0]) if shape == "item" else 0

@@ -34,12 +34,14 @@ class Entry:
 
     kind: str = "note"  # or checkpoint, change, pinned, topic
     cold: bool = False  # written in an archive
+    strayed: bool = False  # left under another section's heading by a merge
     group: str = ""  # the subheading above it
     branch: str = ""
     commit: str = ""
     patch: str = ""
     rival: str = ""  # the id of which this is a second version
     rank: str = ""  # sorts entries from oldest to newest
+    was_there: bool = False  # on the result of a write that found it already saved
     excerpt: str = ""  # in a search result, the part that matched
     why: str = ""  # in a list of related, contested or stale entries, why it is there
     commits: Sequence[dict[str, str]] = ()  # in a list of stale entries, those that changed its code

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
@@ -31,11 +32,12 @@ class Slot(NamedTuple):
     group: str
     raw: str
     spliced: bool = False
+    heading_repeats: bool = False
 
     @property
     def digest(self) -> str:
         """Names the slot for as long as neither its text nor its headings change."""
-        return blake2b(f"{self.heading}\n{self.group}\n{self.raw}".encode(), digest_size=8).hexdigest()
+        return blake2b(f"{self.heading}\n{self.heading_repeats}{self.group}\n{self.raw}".encode(), digest_size=8).hexdigest()
 
 
 class Part:
@@ -60,6 +62,9 @@ class Page:
         at = 0
         while at < len(self.blocks):
             at = self._take(at)
+        seen = Counter(part.key for part in self.parts) if name == names.MEMORY else Counter()
+        for part in (part for part in self.parts if seen[part.key] > 1):
+            part.slots = [slot._replace(heading_repeats=True) for slot in part.slots]
         self.slots = [slot for part in self.parts for slot in part.slots]
 
     def text(self, block: Block) -> str:

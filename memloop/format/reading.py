@@ -24,11 +24,15 @@ def read_entry(name: str, slot: Slot, schema: Schema) -> Entry:
     text, fields = _content(slot)
     cold = is_cold(name, slot.heading)
     section, group = place(name, slot.heading, slot.group, schema)
-    section, group = fields.get("section", section) if cold else section, group or fields.get("group", "")
+    # When two branches add to neighbouring sections, a union merge repeats the heading between them and
+    # strands entries under the wrong one. Otherwise the heading rules, so an entry can be moved by hand.
+    strayed = slot.heading_repeats and section_key(fields.get("section", section)) != section_key(section)
+    section, group = fields.get("section", section) if cold or strayed else section, group or fields.get("group", "")
     if slot.shape == "record" and (timed := RECORD_TITLE.match(text)):
         text = timed[2] + text[timed.end() :]
         fields.setdefault("time", dates.normal(timed[1]))
     entry = Entry(**{**fields, "section": section, "group": group, "text": text.strip(), "file": name})
+    entry.strayed = strayed
     entry.kind = _kind(name, slot, section)
     entry.date = _date(entry, slot)
     entry.id = entry.id or derived_id(section_key(section), group, entry.time, " ".join(entry.text.split()))

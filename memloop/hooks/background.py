@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memloop.hooks.call import Call
 
-_SECONDS_BETWEEN_REBUILDS = 60
+_SECONDS_BETWEEN_REBUILDS = 10
 
 
 def start(call: Call, job: str, *, wait: float = 0) -> None:

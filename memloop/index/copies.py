@@ -83,6 +83,7 @@ class Copies:
         row = rows.copy_row(n, slot.digest, entry, rank)
         db.execute(f"INSERT INTO copies VALUES ({', '.join('?' * len(row))})", row)
         db.execute("INSERT INTO search (rowid, head, body, parts, labels) VALUES (?, ?, ?, ?, ?)", (n, *rows.search_row(entry)))
+        db.execute("INSERT INTO folded VALUES (?, ?)", (n, rows.folded(entry)))
         terms = rows.terms(entry)
         db.executemany("INSERT INTO terms VALUES (?, ?, ?)", [(*term, n) for term in terms])
         self._keys.update(term for kind, term in terms if kind == "claim")
@@ -95,8 +96,8 @@ class Copies:
         # The search table keeps no text, so it must be told what the row held.
         forget = "INSERT INTO search (search, rowid, head, body, parts, labels) VALUES ('delete', ?, ?, ?, ?, ?)"
         db.execute(forget, (n, *rows.search_row(entry)))
-        db.execute("DELETE FROM terms WHERE n = ?", (n,))
-        db.execute("DELETE FROM copies WHERE n = ?", (n,))
+        for table in ("folded", "terms", "copies"):
+            db.execute(f"DELETE FROM {table} WHERE n = ?", (n,))
 
     def _settle(self, id: str) -> None:
         found = self._db.execute("SELECT n, text, fields FROM copies WHERE stated_id = ?", (id,)).fetchall()

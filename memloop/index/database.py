@@ -21,12 +21,13 @@ CREATE TABLE files (name TEXT PRIMARY KEY, signature TEXT, checksum TEXT, facts 
 CREATE TABLE copies (
     n INTEGER PRIMARY KEY, file TEXT, digest TEXT, stated_id TEXT, id TEXT, shown INTEGER, state TEXT,
     kind TEXT, section TEXT, scope TEXT, expires TEXT, branch TEXT, doubtful INTEGER, author TEXT,
-    stamp TEXT, typed INTEGER, rank TEXT, reasons TEXT, text TEXT, fields TEXT
+    stamp TEXT, typed INTEGER, rank TEXT, text TEXT, fields TEXT
 );
 CREATE INDEX copies_in_file ON copies (file, digest, stamp, typed, rank);
 CREATE INDEX copies_by_stated_id ON copies (stated_id);
 CREATE INDEX copies_by_id ON copies (id);
 CREATE INDEX copies_in_section ON copies (state, kind, section, doubtful, rank, shown, expires, branch, scope);
+CREATE TABLE folded (n INTEGER PRIMARY KEY, folded TEXT);
 CREATE TABLE terms (kind TEXT, term TEXT, n INTEGER, PRIMARY KEY (kind, term, n)) WITHOUT ROWID;
 CREATE INDEX terms_of_copy ON terms (n);
 CREATE TABLE pairs (a INTEGER, b INTEGER, key TEXT, why TEXT, PRIMARY KEY (a, b, key)) WITHOUT ROWID;

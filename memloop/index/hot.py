@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 import sqlite3
+from contextlib import suppress
 
 from memloop.disk.folder import Folder
+from memloop.errors import MemloopError
 from memloop.format import names
 from memloop.format.page import ARCHIVE, LOG, Page
 from memloop.index import database, loading, update
@@ -26,10 +28,19 @@ def hot_layer(folder: Folder) -> sqlite3.Connection:
         copies.match(page)
     copies.finish()
     # A merge can bring back a line that was retired, and only the archive says so.
-    archived = set(re.findall(r"<!-- id:(\S+)", loading.load(folder, names.ARCHIVE)[0]))
     live = db.execute("""SELECT id FROM copies WHERE fields NOT LIKE '%"action":"restored"%'""").fetchall()
-    db.executemany("UPDATE copies SET state = 'archived' WHERE id = ?", [row for row in live if row[0] in archived])
+    retired = _archived(folder, {id.encode() for (id,) in live})
+    db.executemany("UPDATE copies SET state = 'archived' WHERE id = ?", [(id.decode(),) for id in retired])
     return db
+
+
+def _archived(folder: Folder, ids: set[bytes]) -> set[bytes]:
+    """Those of the ids that are in the archive, which is never held in memory whole."""
+    found: set[bytes] = set()
+    with suppress(OSError, MemloopError), open(folder.path(names.ARCHIVE), "rb") as archive:
+        while lines := archive.readlines(2**18):
+            found |= ids.intersection(re.findall(rb"<!-- id:(\S+)", b"".join(lines)))
+    return found
 
 
 def _before_log(source: str) -> str:

@@ -73,6 +73,12 @@ class Index:
         found = f"n IN (SELECT n FROM terms WHERE kind = ? AND term IN ({', '.join('?' * len(terms))}))"
         return self.select(f"{found} AND {where}", (kind, *terms), limit)
 
+    def count_having(self, kind: str, term: str, where: str, most: int) -> int:
+        """Counts no further than `most`, so a term that thousands have costs no more than a rare one."""
+        query = f"""SELECT 1 FROM (SELECT n AS number FROM terms WHERE kind = ? AND term = ?)
+            CROSS JOIN readable ON n = number WHERE {where} LIMIT ?"""
+        return len(self.db.execute(query, (kind, term, most)).fetchall())
+
     def term_counts(self, kind: str) -> dict[str, int]:
         query = """SELECT term, count(*) FROM terms JOIN entries USING (n)
             WHERE terms.kind = ? AND state IN ('live', 'archived') GROUP BY term ORDER BY 2 DESC, 1"""

@@ -20,13 +20,18 @@ def stamp(entry: Entry) -> str:
 
 
 def copy_row(n: int, digest: str, entry: Entry, rank: str) -> tuple[object, ...]:
-    fields = {name: value for name, value in vars(entry).items() if name != "text" and (value or value == 0)}
+    fields = {name: value for name, value in vars(entry).items() if name != "text" and value not in (None, "", [], {})}
     return (
         *(n, entry.file, digest, entry.id, entry.id, True, entry.status, entry.kind, entry.section),
         *(entry.scope, entry.expires, entry.branch, entry.is_doubtful, entry.author, stamp(entry)),
-        *(not entry.time, rank, "".join(f"\n{reason}" for reason in entry.reasons), entry.text),
+        *(not entry.time, rank, entry.text),
         json.dumps(fields, ensure_ascii=False, separators=(",", ":")),
     )
+
+
+def folded(entry: Entry) -> str:
+    """What a substring search looks in."""
+    return words.fold("\n".join([entry.text, *entry.reasons]))
 
 
 def search_row(entry: Entry) -> tuple[str, str, str, str]:
@@ -46,13 +51,15 @@ def terms(entry: Entry) -> set[tuple[str, str]]:
         "claim": list(disputes.keys(entry)),
         "gist": [gist(entry.text)] if entry.status == "live" else [],
         "patch": [entry.patch],
+        "damage": ["strayed"] * entry.strayed,
     }
     if entry.kind == "note" and entry.status == "live":
         found["word"] = sorted(words.content_words(undated(entry.text[:1000])))
     if entry.kind == "change":
         found["changed"] = Change.parse(entry.text).files
     else:
-        found["cite"] = cites.cited(" ".join([entry.text[:5000], *found["anchor"], *symbols]))
+        found["about"] = cites.stressed(entry.text[:5000]) + cites.cited(" ".join(found["anchor"] + symbols))
+        found["cite"] = cites.cited(entry.text[:5000]) + found["about"]
         found["path"] = [name for name in cites.names(entry.text[:5000]) if cites.is_path(name)]
     return {(kind, term) for kind, values in found.items() for term in values if term}
 

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-_SCORE = "bm25(search, 2.0, 1.0, 1.0, 1.0)"  # first line, rest, pieces of identifiers, labels
+_SCORE = "bm25(search, 3.0, 1.0, 1.0, 1.0)"  # first line, rest, pieces of identifiers, labels
 _MAX_TERMS = 48
 _MATCHES = "FROM search CROSS JOIN entries ON n = search.rowid WHERE search MATCH ?"
 RETIRED = "state IN ('superseded', 'retracted')"
@@ -40,9 +40,11 @@ def containing(index: Index, query: str, where: str, values: Sequence[object], l
     needles = [words.fold(phrase or word) for phrase, word in re.findall(r'"([^"]+)"|(\S+)', query)]
     if not needles:
         return Entries()
-    index.db.create_function("has_all", 1, lambda text: all(map(words.fold(text).__contains__, needles)))
-    select = f"SELECT n FROM entries WHERE {where} AND has_all(text || reasons) ORDER BY rank DESC, id"
-    found = index.db.execute(select, values).fetchall()
+    needles = list(dict.fromkeys(needles))[:_MAX_TERMS]
+    has_all = "".join(" AND instr(folded, ?)" for _ in needles)
+    select = f"""SELECT n FROM (SELECT n AS number FROM folded WHERE 1{has_all})
+        CROSS JOIN entries ON n = number WHERE {where} ORDER BY rank DESC, id"""
+    found = index.db.execute(select, (*needles, *values)).fetchall()
     return fetch(index, [n for (n,) in found[:limit]], len(found))
 
 

@@ -26,7 +26,8 @@ class Model:
     def __init__(self, name: str) -> None:
         self.name = name
         weights, tokenizer = _locate(name)
-        self._tokenizer = Tokenizer.from_file(tokenizer)
+        loaded: Any = Tokenizer.from_file(tokenizer)
+        self._tokenizer = loaded.compile() if hasattr(loaded, "compile") else loaded  # 1.0 added that step
         self._session = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
 
     def embed(self, texts: list[str]) -> Any:

@@ -15,7 +15,7 @@ from memloop.index import freshness, loading
 from memloop.index.copies import Copies
 
 # What a hook can get through in well under a second.
-_QUICK_CHARS = 3_000_000
+_QUICK_CHARS = 1_000_000
 _QUICK_ENTRIES = 600
 
 

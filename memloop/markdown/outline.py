@@ -6,6 +6,7 @@ import re
 from typing import Any, NamedTuple
 
 from mistune import BlockParser, BlockState
+from mistune.helpers import BLOCK_TAGS, PRE_TAGS
 
 from memloop.markdown import containers
 from memloop.markdown.splice import Edit, apply
@@ -30,9 +31,9 @@ class _TopLevel(BlockParser):
 
     def __init__(self) -> None:
         super().__init__()
-        self._breaks = self.compile_sc(
-            ["thematic_break", "fenced_code", "atx_heading", "block_quote", "block_html", "list"]
-        )
+        starts = self.compile_sc(["thematic_break", "fenced_code", "atx_heading", "block_quote", "list"])
+        html = rf"^ {{0,3}}<(?:[!?]|/?(?i:{'|'.join(BLOCK_TAGS + PRE_TAGS)})(?:[\s>]|/>))"
+        self._breaks = re.compile(f"{starts.pattern}|{html}", re.M)
 
     def tokens(self, source: str, start: int) -> list[dict[str, Any]]:
         state = BlockState()

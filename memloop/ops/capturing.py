@@ -93,8 +93,8 @@ def _record(write: Write, seen: _Seen | None, old: Entry | None, said: Change, l
     if base.kind != "change":
         raise MemloopError(f"{base.id} is not a change record; `memloop changes` lists those")
     if old and not old.is_personal and (_is_described(old) or not is_described):
-        write.notes.append(f"Already recorded as {old.id}, so not stored twice.")
-        return old
+        write.notes.append("The diff is unchanged, so it was not recorded twice.")
+        return old.but(was_there=True)
     draft = base.but(text=_overridden(Change.parse(base.text), said).text, file=names.CHANGES, cold=False)
     entry = drafts.stamped(write, draft.but(tags=labels.tags, scope=labels.scope, history=[]))
     entry = write.with_event(entry, "described") if said.summary and not said.reason else entry

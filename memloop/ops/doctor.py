@@ -28,7 +28,7 @@ def doctor(store: Store, *, fix: bool = False) -> dict[str, Any]:
         from memloop.ops.repairing import repair
 
         fixed = repair(store)
-    problems = [*store.problems(), *_duplicates(store), *_secrets(store), *_git_problems(store)]
+    problems = [*store.problems(), *_duplicates(store), *_strays(store), *_secrets(store), *_git_problems(store)]
     notes = [*_install(store), *_dangling(store), *_importable(store)]
     return {"ok": not problems, "problems": problems, "notes": notes, "fixed": fixed}
 
@@ -58,6 +58,11 @@ def _duplicates(store: Store) -> Iterator[str]:
         GROUP BY stated_id HAVING count(*) > 1 AND min(kind) IN ('note', 'checkpoint', 'change')"""
     for id, places in store.index.db.execute(query).fetchall():
         yield f"duplicate id {id} in {places}; run `memloop doctor --fix`"
+
+
+def _strays(store: Store) -> Iterator[str]:
+    for entry in store.index.having("damage", ["strayed"]):
+        yield f"a merge left {entry.id} outside its section, {entry.section}; run `memloop doctor --fix`"
 
 
 def _dangling(store: Store) -> Iterator[str]:

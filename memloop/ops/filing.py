@@ -43,8 +43,8 @@ class Filing:
         key = (entry.section, entry.scope, gist(scrub(entry.text)))
         if repeat := self._filed.get(key) or self._stored_repeat(entry, key[2], draft.supersedes):
             self._write.check(entry)
-            self._write.notes.append(f"Already there as {repeat.id}, so not stored twice.")
-            entry = repeat
+            self._write.notes.append(f"{repeat.id} is an exact repeat, so it was not stored twice.")
+            entry = repeat.but(was_there=True)
         else:
             entry.supersedes = list(dict.fromkeys(old.id for old in olds))
             entry.sources = [self._store.index.get(id).id for id in draft.sources]

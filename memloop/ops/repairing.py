@@ -28,10 +28,10 @@ def repair(store: Store) -> list[str]:
             write.set_text(name, source)
     with store.write("doctor --fix") as write:
         repeated = "stated_id IN (SELECT stated_id FROM copies GROUP BY 1 HAVING count(*) > 1)"
-        for entry in store.index.select(repeated):
+        for entry in dict.fromkeys(store.index.select(repeated) + store.index.having("damage", ["strayed"])):
             if entry.file in names.WRITABLE:
                 write.replace(entry, entry if entry.is_current or entry.cold else entry.in_archive())
-                done.append(f"{entry.id} is now written once, as {entry.status}.")
+                done.append(f"{entry.id} is now written once, as {entry.status} in {entry.section}.")
     return done
 
 

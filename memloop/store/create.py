@@ -30,7 +30,9 @@ def template(name: str) -> str:
 
 
 def blank_page(name: str, schema: Schema) -> str:
-    headings = "".join(f"\n## {section.name}\n" for section in schema.sections)
+    # Four fixed lines between sections keep git from treating additions to two of them as one conflict.
+    hints = (" ".join(section.description.replace("--", "-").split()) or section.name for section in schema.sections)
+    headings = "".join(f"\n## {section.name}\n\n<!-- {hint} -->\n" for section, hint in zip(schema.sections, hints))
     return template(name.removeprefix(".local/")) + (headings if name == names.MEMORY else "")
 
 

@@ -73,7 +73,8 @@ class Write:
         self._touched.add(old.id)
         pending = self._admit(new) if new else None
         for name, slot, id, written in self._copies(old):
-            if id == old.id and pending and (name, _heading(written)) == (pending.file, _heading(pending)):
+            here = None if written.strayed else (name, _heading(written))
+            if id == old.id and pending and here == (pending.file, _heading(pending)):
                 self._revision(name).change(slot, pending)
                 pending = None
             elif id == old.id:
@@ -112,7 +113,8 @@ class Write:
         if self._secrets:
             kinds = ", ".join(sorted(set(self._secrets)))
             self.notes.insert(0, f"Redacted {plain.count(len(self._secrets), 'secret')} ({kinds}).")
-        found = Entries((self.store.index.exact(e.id) or e for e in entries), notes=self.notes)
+        read = ((self.store.index.exact(e.id) or e).but(was_there=e.was_there) for e in entries)
+        found = Entries(read, notes=self.notes)
         for entry in found[:1]:
             entry.notes = found.notes
         return found

@@ -32,6 +32,19 @@ def is_identifier(name: str) -> bool:
     return "_" in name.strip("_") or (name[1:] != name[1:].lower() and not name.rstrip("s").isupper())
 
 
+def is_class_like(name: str) -> bool:
+    """`PascalCase` is also how products and whole subsystems are written, so alone it says less."""
+    return name[0].isupper() and name.isalnum() and not name.isupper()
+
+
+def stressed(text: str) -> list[str]:
+    """The cited names that the text is about, and does not just mention in passing or in a pasted trace."""
+    lead = cited(text if len(text) < 300 else text[:150].partition("\n")[0])
+    marked = cited(" ".join(re.findall(r"`([^`\n]+)`", text)))
+    codes = [name for name in cited(text) if name.isupper() and len(text) < 1000]
+    return [name for name in lead if len(text) < 160 or not is_class_like(name)] + marked + codes
+
+
 def cited(text: str) -> list[str]:
     """The names specific enough that two texts sharing one are about the same thing."""
     found = []

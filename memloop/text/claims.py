@@ -24,9 +24,10 @@ _EASTERN_NEGATION = re.compile(
 _EASTERN_FILLER = re.compile(
     r"使用?|[启采]?用|开启|有効|必须|允许|可以|需要|我们|应该|[的了是为在要会请已]|(?:사용|활성|합니|한다|입니|있)\S*"
 )
-_REASON = re.compile(r"\s*(?:\| |,? (?:because|since|so that|due to|as it|which) |, so | [—–] |\().*", re.S)
-_SWITCH = re.compile(r"(?i)\b(?:switched|migrated|moved|changed)( .*?)? (?:back )?from (.+?) (?:back )?to (\S+)")
-_REPLACE = re.compile(r"(?i)\breplaced (.+?) with (\S+)")
+_REASON = re.compile(r"(?:\| | (?:because|since|so that|due to|as it|which) |, so | [—–] ).*| \([^()]*\)", re.S)
+_SWITCH = re.compile(r"(?i)\b(?:switch|migrat|mov|chang)\w+( .*?)?? (?:back |away )?(?:from|off) (.+?) (?:and )?(?:back )?to (\S+)")
+_REPLACE = re.compile(r"(?i)\b(?:replaced? (.+?) (?:with|by)|dropped (.+?) (?:in favou?r of|for)) (\S+)")
+_ORDER = re.compile(r"(?i)(.+) (before|after) (.+)")
 _VERSUS = re.compile(r"(?i),? (?:instead of|rather than|and not) |, (?:not|never) ")
 _PREFERENCE = re.compile(r"(?i)(.*\b(?:cho[os]+en?|pick\w*|prefer\w*|favou?r\w*|went with) .+?) over (.+)")
 
@@ -36,12 +37,16 @@ class Claim(NamedTuple):
     values: frozenset[tuple[str, str]]  # (kind, value)
     words: frozenset[str]  # the subject and the values
     negated: bool
+    says_not: bool  # negated by "not" or "never", rather than by a word such as "disable"
+    order: tuple[str, ...]  # the words as they came
+    sooner: frozenset[str] = frozenset()  # what happens first, in "X before Y" or "Y after X"
     topic: str = ""  # a gotcha's [module]
     versus: frozenset[str] = frozenset()  # the other option, in a choice between two
 
 
 def claims(text: str) -> list[Claim]:
     text = unicodedata.normalize("NFKC", text[:600]).replace("’", "'")
+    text = re.sub(r"\bby hand\b", "manually", text)
     text = re.sub(rf"^{DAY}\s*[|:—-]?\s*", "", text)
     tagged = re.match(r"\[([^\]]+)\] ", text)
     topic, text = (fold(tagged[1]), text[tagged.end() :]) if tagged else ("", text)
@@ -63,39 +68,57 @@ def _of_sentence(sentence: str) -> list[Claim]:
 
 
 def _of_clause(clause: str) -> list[Claim]:
-    """A choice of X over Y is two claims: X, and not Y."""
     clause = _SWITCH.sub(lambda m: f"{m[1] or ''} use {m[3]} instead of {m[2]}", clause)
-    clause = _REPLACE.sub(r"use \2 instead of \1", clause)
+    clause = _REPLACE.sub(r"use \3 instead of \1\2", clause)
+    clause = re.sub(r"(?i)(\S+) (?:is|are|was) (?:preferred|chosen) (?:over|to) ", r"chose \1 over ", clause)
     clause = re.sub(r"(?i)\b(?:went|go(?:ing)?) with\b", "chose", clause)
     clause = re.sub(r"(?i)\b(prefer \S+(?: \S+)?) to\b", r"\1 over", clause)
     preference = _PREFERENCE.match(clause)
     sides = preference.groups() if preference else _VERSUS.split(clause, maxsplit=1)
-    left = _Clause(_tokens(sides[0]))
-    if len(sides) == 1:
-        return [left.claim()]
-    right = _tokens(sides[1])
+    whole = _Clause(_tokens(clause)).claim()
+    if len(sides) == 2:
+        return [whole._replace(values=frozenset()), *_of_choice(_Clause(_tokens(sides[0])), _tokens(sides[1]))]
+    if order := _ORDER.fullmatch(clause):
+        sooner = _Clause(_tokens(order[1 if order[2].lower() == "before" else 3])).claim()
+        return [whole._replace(sooner=sooner.words)]
+    return [whole]
+
+
+def _of_choice(left: _Clause, right: list[str]) -> list[Claim]:
+    """A choice of X over Y is two claims: X, and not Y."""
     cut = next((at for at, token in enumerate(right) if at and token in lexicon.PREPOSITIONS), len(right))
     start, end = left.slot()[:2] if left.slot()[1] else (len(left.typed) - cut, len(left.typed))
     before, chosen, after = left.typed[:start], left.typed[start:end], left.typed[end:] + right[cut:]
     rejected = right[:cut]
     yes, no = (_Clause(before + option + after).claim() for option in (chosen, rejected))
     return [
-        yes._replace(versus=no.words - yes.words),
-        no._replace(versus=yes.words - no.words, negated=not no.negated),
+        yes._replace(versus=no.words - yes.words, order=()),
+        no._replace(versus=yes.words - no.words, negated=not no.negated, says_not=True, order=()),
     ]
 
 
 def _tokens(clause: str) -> list[str]:
     if _EASTERN.search(clause):
         clause = _EASTERN_FILLER.sub(" ", _EASTERN_NEGATION.sub(" not ", clause))
-    return _TOKEN.findall(clause)
+    return [part for token in _TOKEN.findall(clause) for part in _without_prefix(token)]
+
+
+def _without_prefix(token: str) -> list[str]:
+    """`unsigned` is "without signed"; and `eager-loaded` is two words, unless a list has it as one."""
+    word = token.lower()
+    if word.startswith("non-") or re.fullmatch(r"un(?!der|i)\w{2,}(?:ed|able|safe)|unsafe", word):
+        return ["without", word.removeprefix("non-").removeprefix("un")]
+    if word[:2] in ("in", "im", "il", "ir") and stem(word[2:]) in lexicon.NEGATABLE:
+        return ["without", word[2:]]
+    is_listed = stem(word) in lexicon.OPPOSITES or stem(word) in lexicon.CHOICES
+    return token.split("-") if re.fullmatch(r"[A-Za-z]+(?:-[a-z]+)+", token) and not is_listed else [token]
 
 
 class _Clause:
     def __init__(self, typed: list[str]) -> None:
         self.typed = typed
         self.plain = [fold(token) for token in typed]
-        self.stems = [stem(word) if word.isalpha() else word for word in self.plain]
+        self.stems = [stem(lexicon.IRREGULAR.get(word, word)) for word in self.plain]
         self.is_foreign = any(
             word > "\u0400" or (word in lexicon.FOREIGN and word not in lexicon.FILLER) for word in self.plain
         )
@@ -103,11 +126,11 @@ class _Clause:
     def claim(self) -> Claim:
         values: dict[int, tuple[str, str]] = {}
         used = {at for at, word in enumerate(self.plain) if word in lexicon.NEGATIONS}
-        negated = bool(used)
+        negated = says_not = bool(used)
         for at in range(len(self.plain)):
             if at in used:
                 continue
-            if self.stems[at] in lexicon.REVERSALS or self.plain[at] == "off":
+            if self.stems[at] in lexicon.REVERSALS or self.plain[at].startswith(lexicon.FOREIGN_REVERSALS):
                 negated = not negated
                 used.add(at)
             elif value := self._number(at) or self._listed(at):
@@ -121,7 +144,8 @@ class _Clause:
             choice = next((lexicon.CHOICES[word] for word in named if word in lexicon.CHOICES), None)
             values[start] = choice or (kind, " ".join(named))
             subject -= set(named)
-        return Claim(frozenset(subject), frozenset(values.values()), frozenset(words), negated)
+        order = tuple(word for word in self.stems if word not in ("the", "a", "an"))
+        return Claim(frozenset(subject), frozenset(values.values()), frozenset(words), negated, says_not, order)
 
     def slot(self) -> tuple[int, int, str]:
         """Where the clause names a choice ("use X", "stored in X", "the region is X"), and its kind."""
@@ -141,8 +165,10 @@ class _Clause:
         if self.stems[at] in lexicon.CHOOSING:
             return "choice"
         if word in lexicon.PREPOSITIONS - {"for", "when", "during"}:
-            placed = not lexicon.PLACING.isdisjoint(self.stems[max(at - 4, 0) : at])
+            placed = not lexicon.PLACING.isdisjoint(self.stems[:at])
             return "place" if placed else ""
+        if word in ("named", "called"):
+            return "identity"
         is_passive = self.stems[at + 1] in lexicon.PLACING and following.endswith(("ed", "en", "t"))
         return "identity" if word in lexicon.COPULAS and not is_passive else ""
 
@@ -152,7 +178,7 @@ class _Clause:
             return "name"
         is_name = any(not (self.typed[i].isalpha() and self.typed[i].islower()) for i in content)
         if cue == "identity":
-            return "name" if is_name or (at and self.stems[at - 1] in lexicon.ATTRIBUTES) else ""
+            return "name" if is_name or not lexicon.ATTRIBUTES.isdisjoint(self.stems[: at + 1]) else ""
         if cue == "place":
             return "name" if is_name else "place"
         has_purpose = end < len(self.plain)  # without one, a thing may use any number of others
@@ -162,7 +188,8 @@ class _Clause:
     def _foreign_slot(self) -> tuple[int, int, str]:
         for at, word in enumerate(self.stems):
             is_object = self.plain[at + 1 : at + 2] in (["を"], ["를"], ["을"])
-            if word in lexicon.CHOICES and (at or is_object):
+            is_last_path = at == len(self.plain) - 1 and "/" in word
+            if (word in lexicon.CHOICES and (at or is_object)) or is_last_path:
                 return at, at + 1, "name"
         return 0, 0, ""
 
@@ -180,6 +207,7 @@ class _Clause:
         is_value = (
             self.is_foreign
             or not number.isdigit()
+            or (int(number) > 12 and at > 1 and not after)  # things are numbered from one; values seldom are
             or before in lexicon.ATTRIBUTES | lexicon.FILLER | lexicon.COPULAS | lexicon.PLACING
             or after.endswith("s") > (after in lexicon.FILLER)
             or (at > 1 and self.typed[at - 1][0].isupper() and after not in lexicon.COPULAS)
@@ -200,6 +228,8 @@ class _Clause:
         if root in lexicon.CHOICES and (root != "go" or self.typed[at] == "Go"):
             return root
         if word in lexicon.FILLER or root in lexicon.FILLER or word in lexicon.FOREIGN or word in ":=":
+            return ""
+        if self.is_foreign and word.startswith(lexicon.FOREIGN_FILLER):
             return ""
         if "\u3040" <= word[0] <= "\u309f" or word in ("를", "을", "은", "는", "이", "가"):
             return ""

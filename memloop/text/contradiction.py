@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 from memloop.text import lexicon
 from memloop.text.claims import Claim
 
 NEGATION = "one denies what the other says"
 VALUE = "different values for the same thing"
-REVERSAL = "a choice is reversed"
+REVERSAL = "a choice or an order is reversed"
 _MAX_WORDS_TO_VARY = 12
 
 
@@ -27,7 +29,30 @@ def judge(first: Claim, second: Claim) -> str:
         return ""
     if first.negated != second.negated:
         return _denial(*sorted((first, second), key=lambda claim: claim.negated))
-    return VALUE if not first.negated and _values_differ(first, second) else ""
+    if first.says_not or second.says_not:  # two things can both be ruled out
+        return ""
+    return VALUE if _values_differ(first, second) else REVERSAL if _is_reversed(first, second) else ""
+
+
+def _is_reversed(first: Claim, second: Claim) -> bool:
+    if first.words != second.words:
+        return False
+    if first.sooner and second.sooner:
+        return not first.sooner & second.sooner
+    return _two_are_swapped(first.order, second.order)
+
+
+def _two_are_swapped(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    """As in "X overrides Y" against "Y overrides X", in any language; but "X and Y" means the same either way."""
+    if sorted(ours) != sorted(theirs) or ours == theirs:
+        return False
+    differing = [at for at, (one, other) in enumerate(zip(ours, theirs)) if one != other]
+    ours, theirs = (words[differing[0] : differing[-1] + 1] for words in (ours, theirs))
+    for left, right in product(range(1, 5), repeat=2):
+        between = ours[left:-right]
+        if between and theirs == ours[-right:] + between + ours[:left]:
+            return lexicon.CONJUNCTIONS.isdisjoint(between) and not lexicon.COPULAS.issuperset(between)
+    return False
 
 
 def _denial(stated: Claim, denied: Claim) -> str:

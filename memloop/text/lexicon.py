@@ -19,38 +19,56 @@ def _groups(text: str) -> dict[str, tuple[str, str]]:
 
 
 NEGATIONS = frozenset(
-    fold("""not no never none nobody nothing neither nor cannot avoid without dont
+    fold("""not no never none nobody nothing neither nor cannot avoid dont
     nicht nie niemals kein keine keinen keinem keiner ohne nunca jamás sin não sem ne pas jamais aucun aucune
     sans non mai niet nooit geen nigdy không đừng не нет нельзя никогда без ні ніколи""").split()
 )
 # Each is the negation of a word in FILLER, so "disabled" against "enabled" needs no pairing.
 REVERSALS = _words(
-    """disable forbid forbidden ban prohibit disallow deactivate skip stop unsupported optional unnecessary
-    unsafe deaktiviert verboten desactivado desactivada deshabilitado deshabilitada prohibido opcional
-    desativado desativada proibido désactivé désactivée interdit facultatif отключен отключено отключена
-    выключен выключено выключена запрещено запрещен запрещена"""
+    """disable forbid forbidden ban prohibit disallow deactivate skip stop optional unnecessary without off
+    block strip drop remove discard omit exclude suppress deny reject refuse ignore deprecated"""
+)
+# Other languages are matched by how a word starts, which covers its inflections.
+FOREIGN_REVERSALS = tuple(
+    fold("""deaktiv verbot ausgeschalt desactiv deshabilit prohibid opcional desativ desabilit proibid désactiv
+    interdi facultati отключ выключ запрещ необязат""").split()
+)
+FOREIGN_FILLER = tuple(
+    fold("""verwend benutz aktivier eingeschalt erlaub erforderlich pflicht activ habilit permit obligat obrigat
+    utilis utiliz autoris ativad использ включ разреш обязат""").split()
+)
+# These turn into their opposites with in-, im-, il- or ir-.
+NEGATABLE = _words(
+    """valid compatible secure active correct complete consistent possible mutable legal relevant visible
+    accessible sensitive dependent reversible eligible"""
+)
+IRREGULAR = {
+    "sent": "send", "built": "build", "written": "write", "kept": "keep", "ran": "run", "held": "hold",
+    "shown": "show", "hidden": "hide", "thrown": "throw", "made": "make", "taken": "take", "denied": "deny",
+}  # fmt: skip
+CONJUNCTIONS = frozenset(
+    fold("and or und oder y o e ou et и или 和 与 或 と や 와 과 , ist sind es son é est sont это").split()
 )
 FOREIGN = frozenset(
     fold("""der die das den dem des ein eine einen ist sind wird werden für und wir mit auf im bei beträgt
-    verwenden verwendet nutzen benutzen immer aktiviert erlaubt el la los las un una es son para por de del en
-    se con usar usamos usa siempre activado activada habilitado habilitada permitido está están le les du est
-    sont pour une nous sur dans utiliser utilisons utilise utilisez toujours activé activée autorisé o os
-    em na da é são uma sempre ativado ativada il di per è в на для и с мы всегда это использовать используем
-    используй используйте включен включено включена разрешено разрешен разрешена можно нужно""").split()
+    nutzen immer el la los las un una es son para por de del en se con usar usamos usa siempre está están
+    le les du est sont pour une nous sur dans toujours o os em na da é são uma sempre il di è
+    в на для и с мы всегда это можно нужно""").split()
 )
 CHOOSING = _words("use using used uses choose chose chosen prefer pick adopt select favour favor standardize")
-FILLER = CHOOSING | frozenset(STOP_WORDS - {"before", "after"}) | _words(
+FILLER = CHOOSING | STOP_WORDS | _words(
     """always must shall may need needs require required mandatory necessary enable allow permit activate
     support safe ok okay fine please now currently still just longer anymore again ever every each decide
     agreed team project repo turn set run ran listen going go get got via through inside within into
-    per new instead only directly make sure keep kept under equal"""
+    per new instead only directly make sure keep under equal include accept retain preserve add able"""
 )
 COPULAS = frozenset("is are was were be = :".split())
 PREPOSITIONS = frozenset("for in on at to with via from as by through inside into under when during".split())
 PLACING = _words(
     """store host deploy write written live run built build manage format lint install indent send sent go keep
     kept save serve publish encode hash encrypt sign test log handle locate generate put back bundle compress
-    render track point default authenticate name license merge switch move migrate"""
+    render track point default authenticate name license merge switch move migrate
+    read load fetch pull push upload export ship distribute install mount pin set target"""
 )
 ATTRIBUTES = _words(
     """port version timeout limit size ttl branch region name host hostname url path directory folder level
@@ -114,14 +132,12 @@ zone utc local
 TIMES = _groups("""
 weekday monday tuesday wednesday thursday friday saturday sunday
 period hourly daily=nightly weekly monthly quarterly yearly=annually
-order before after
 """)
 # These are values only in a predicate: "the bucket is public", but not "the public bucket".
 OPPOSITES = _groups("""
-access public private=internal
+access public=publicly=público=pública=öffentlich=publique private=internal=privado=privada=privat=privé
 timing synchronous=synchronously=sync asynchronous=asynchronously=async
 agent automatic=automatically=automated manual=manually
-change mutable immutable
 state stateful stateless
 writing read-only=readonly writable=read-write=writeable
 case case-sensitive case-insensitive
@@ -133,16 +149,31 @@ side client-side server-side
 turns parallel=concurrently sequential=sequentially=serially
 truth true false
 path absolute relative
-sight visible=shown hidden
 speed fast slow
 door open closed
 edge first last
-health stable=reliable unstable=flaky=unreliable
+health stable=reliable flaky
+linking static=statically dynamic=dynamically
+end top=start=beginning bottom=end
+hand left right
+age oldest newest
+extreme minimum maximum
+height high=higher=highest low=lower=lowest
+rounding up down
+rigour strict=strictly lenient=loose=permissive
+reach global=globally local=locally remote=remotely
+wording implicit=implicitly explicit=explicitly
+number singular plural
+theme light dark
+consent opt-in opt-out
+line online offline
+layer foreground background
+inside inside outside
 """)
 OPPOSITE_VERBS = _groups("""
-include include exclude=omit
-accept accept reject=deny=denied=refuse
+show show=display hide
+fold expand collapse
+add prepend append
 pass pass=succeed fail
-amount increase=raise decrease=reduce=lower
-commit commit ignore=gitignored
+amount increase decrease=reduce
 """)

@@ -106,11 +106,13 @@ def _braced(code: str, mask: str, path: list[str]) -> list[str] | None:
     spans = [(0, len(mask))]
     for name in path:
         found = _spans(mask, name)
+        if not found and not re.search(rf"\b{re.escape(name)}\b", mask):
+            return []
         inner = [(a, b) for a, b in found if any(start <= a and b <= end for start, end in spans)]
         spans = inner or found  # Go and C++ define methods outside their type
     if not spans:
         return None if len(path) == 1 and _is_macro(mask, path[0]) else []
-    return [" ".join(re.findall(r"\w+|\S", code[start:end])) for start, end in spans]
+    return [" ".join(re.findall(r"\w+|\S", code[start:end].rstrip().rstrip(","))) for start, end in spans]
 
 
 def _is_macro(mask: str, name: str) -> bool:
@@ -118,13 +120,25 @@ def _is_macro(mask: str, name: str) -> bool:
 
 
 def _spans(mask: str, name: str) -> list[tuple[int, int]]:
-    spans = []
+    """A local variable of the same name does not count where there is a function or a type."""
+    spans, variables = [], []
     for found in re.finditer(rf"(?<![\w$]){re.escape(name)}(?![\w$])", mask):
         line = mask.rfind("\n", 0, found.start()) + 1
         before = re.split(r"[{};]", mask[max(line, found.start() - 300) : found.start()])[-1]
         if _starts_definition(before.lstrip(), mask, found.end()):
-            spans.append((found.start() - len(before), _statement_end(mask, found.end())))
-    return spans
+            end = _statement_end(mask, _after_generics(mask, found.end()))
+            is_local = re.fullmatch(r"\s+(?:const|let|var|val) (?:mut )?", before)
+            (variables if is_local else spans).append((found.start() - len(before), end))
+    return spans or variables
+
+
+def _after_generics(mask: str, at: int) -> int:
+    depth = 0
+    for found in re.finditer(r"<|(?<![=-])>", mask[at : at + 2000]) if mask.startswith("<", at) else []:
+        depth += 1 if found[0] == "<" else -1
+        if depth == 0:
+            return at + found.end()
+    return at
 
 
 def _starts_definition(before: str, mask: str, at: int) -> bool:
@@ -135,11 +149,12 @@ def _starts_definition(before: str, mask: str, at: int) -> bool:
         return not re.search(r"[(,]", before)
     if re.fullmatch(r"(?:[\w<>\[\]]+ +){2,}", before) and re.match(r" *=[^=]", after):
         return True  # a typed constant: `static final int LIMIT = 5;`
-    opening = re.match(r"\s*(?:<[^()]*>)?\s*\(", after)
+    at = _after_generics(mask, at)
+    opening = re.match(r"\s*\(", mask[at : at + 200])
     if not opening or _NOT_A_DEFINITION.search(re.sub(r"<.*>|@\w+\(.*?\)", "", before)):
         return False
     close = _closing(mask, at + opening.end() - 1)
-    return re.match(r"(?:\s*:[^;]*?|[\w\s<>,.&*\[\]>-]*)\s*(?:\{|=>)", mask[close : close + 300]) is not None
+    return re.match(r"(?:\s*:[^;]*?|[\w\s<>,.&*#\[\]-]*)\s*(?:\{|=>)", mask[close : close + 300]) is not None
 
 
 def _statement_end(mask: str, at: int) -> int:

@@ -13,7 +13,6 @@ STOP_WORDS = frozenset(
 )
 # Scripts written without spaces (or, for Korean, with particles attached) are indexed as pairs.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_LETTERS = str.maketrans("đłøıё", "dloiе")
 _RUSSIAN_ENDING = (
     r"(?<=[а-я]{3})(?:[иыоая]ми|[ое]го|[ое]му|[аеия]ть|[аяиы]х|[еоая]м|[ое]в|[аеиоуыэюя]{1,2}т?|ь)\b"
 )
@@ -25,7 +24,7 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare).translate(_LETTERS)
+    return unicodedata.normalize("NFC", bare).replace("đ", "d").replace("ł", "l").replace("ø", "o").replace("ı", "i")
 
 
 def searchable(text: str) -> str:

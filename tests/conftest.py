@@ -1,0 +1,38 @@
+import os
+import subprocess
+
+import pytest
+from helpers import LAUNCHER, TEST_CACHE, Project, unavailable
+
+_OURS = ("MEMLOOP", "MAGNUM_MEMORY", "CLAUDE", "GIT_DIR", "GIT_WORK", "GIT_INDEX", "NO_COLOR")
+
+
+@pytest.fixture(autouse=True)
+def _isolated(monkeypatch, tmp_path):
+    """No test sees the developer's settings, git identity or agent session."""
+    for name in [name for name in os.environ if name.startswith(_OURS)]:
+        monkeypatch.delenv(name)
+    config = tmp_path / "gitconfig"
+    config.write_text("[user]\nname = Test Author\nemail = test@example.com\n[init]\ndefaultBranch = main\n")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(config))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project.create(tmp_path / "project")
+
+
+@pytest.fixture
+def memory(project):
+    return project.memory
+
+
+@pytest.fixture
+def launcher(monkeypatch):
+    """The real launcher, with its libraries in a cache that the test run shares."""
+    monkeypatch.setenv("MEMLOOP_CACHE", str(TEST_CACHE / "libraries"))
+    done = subprocess.run(["sh", LAUNCHER, "doctor"], cwd=TEST_CACHE.anchor, capture_output=True, text=True)
+    if done.returncode:
+        unavailable(f"the launcher could not install its libraries: {done.stderr}")
+    return str(LAUNCHER)
