@@ -87,7 +87,7 @@ def dump(project):
         return found, [sorted(db.execute(query)) for query in queries]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(30))
 def test_a_rebuilt_index_equals_one_kept_up_step_by_step(project, memory, seed):
     chance = random.Random(seed)
     pool = [*(f"API port is {n}" for n in range(80, 86)), "Use Redis for jobs", "Never use Redis for jobs"]

@@ -56,7 +56,7 @@ def test_a_file_is_kept_as_it_was_saved(project, memory, before):
     assert after.endswith(("\n", "\r")) == before.endswith(("\n", "\r"))
     assert ("\r" in before) == ("new\r" in after)
     assert sorted(texts(memory.list())) == ["new\nsecond line", "old"]
-    assert after.count("Gotchas") == 1
+    assert after.replace("in:Gotchas", "").count("Gotchas") == 1
     assert memory.show(entry.id).section == "Gotchas"
 
 

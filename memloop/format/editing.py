@@ -8,7 +8,8 @@ from collections import Counter
 from memloop.errors import MemloopError
 from memloop.format import comment, names
 from memloop.format.entry import Entry
-from memloop.format.page import LOG, Page, Part, Slot, read_page
+from memloop.format.page import LOG, Page, Part, read_page
+from memloop.format.slot import Slot
 from memloop.format.reading import is_cold, read_entry, runs_newest_first
 from memloop.format.schema import Schema, section_key
 from memloop.markdown import containers
@@ -17,6 +18,7 @@ from memloop.markdown.splice import Edit, splice
 from memloop.text import dates
 
 _UPDATED = re.compile(r"<!-- Updated: [^<>\n]* -->")
+_PLAIN_LINE = re.compile(r" {0,5}(?:[-*+] )?(?:\w|`[^`])")
 
 
 class Revision:
@@ -155,7 +157,8 @@ class Revision:
 
     def _stamp(self, body: str, entry: Entry, shape: str) -> str:
         written = comment.write(entry)
-        if shape != "record" and "\n" not in body:
+        # On the last line of text, the comment makes that line unique, so a merge cannot align on it.
+        if shape != "record" and ("\n" not in body or _PLAIN_LINE.match(body.rpartition("\n")[2])):
             return f"{body} {written}\n"
         indent = containers.content_indent(body.partition("\n")[0]) if shape == "item" else 0
         return f"{body}\n{' ' * indent}{written}\n"

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections import Counter
 from functools import lru_cache
-from hashlib import blake2b
-from typing import NamedTuple
 
 from memloop.format import comment, names
 from memloop.format.schema import section_key
+from memloop.format.slot import Slot, completed, parted
 from memloop.markdown.outline import Block, outline
-from memloop.markdown.splice import WALL
+from memloop.markdown.splice import WALL, Edit, apply
 from memloop.text import dates
 
 RECORD_TITLE = re.compile(rf"({dates.MOMENT})(?:\s*[—–:-]+\s*|\s+|$)(.*)")
@@ -20,24 +19,6 @@ _PLACEHOLDER = re.compile(r"(?:[-*+] )?[_*]\(?(?:None yet|Not yet set)[^\n]*[_*]
 _EMPTY_ITEM = re.compile(r"(?:[-*+]|\d+[.)])(?:\s+\[ \])?(?:\s+<!--[^>]*-->)?")
 _COMPACTION_MARKER = re.compile(r"###[^\n]*compaction \(\w+\)")
 _OPENS_REGION = re.compile(r"\b(?:begin|start)\b", re.I)
-
-
-class Slot(NamedTuple):
-    """Where one entry is. Its shape is item, prose, or record (a `### time — title` block)."""
-
-    start: int
-    end: int
-    shape: str
-    heading: str
-    group: str
-    raw: str
-    spliced: bool = False
-    heading_repeats: bool = False
-
-    @property
-    def digest(self) -> str:
-        """Names the slot for as long as neither its text nor its headings change."""
-        return blake2b(f"{self.heading}\n{self.heading_repeats}{self.group}\n{self.raw}".encode(), digest_size=8).hexdigest()
 
 
 class Part:
@@ -62,9 +43,7 @@ class Page:
         at = 0
         while at < len(self.blocks):
             at = self._take(at)
-        seen = Counter(part.key for part in self.parts) if name == names.MEMORY else Counter()
-        for part in (part for part in self.parts if seen[part.key] > 1):
-            part.slots = [slot._replace(heading_repeats=True) for slot in part.slots]
+        self._note_merge_damage()
         self.slots = [slot for part in self.parts for slot in part.slots]
 
     def text(self, block: Block) -> str:
@@ -72,6 +51,11 @@ class Page:
 
     def line_at(self, offset: int) -> int:
         return self.source.count("\n", 0, offset) + 1
+
+    def unshared(self) -> Page:
+        """The page with each entry written out whole, so that one can be edited without the others."""
+        edits = [Edit(slot.start, slot.start, slot.borrowed) for slot in self.slots if slot.borrowed]
+        return Page(self.name, apply(self.source, edits)) if edits else self
 
     def _take(self, at: int) -> int:
         """File the block at this index, and any that belong with it; return the index after them."""
@@ -129,26 +113,17 @@ class Page:
                 return
             if _EMPTY_ITEM.fullmatch(raw) or (shape == "record" and _COMPACTION_MARKER.fullmatch(raw)):
                 return
-        slot = Slot(start, end, shape, part.heading, self._group, raw)
-        part.slots += self._split(slot) if raw.count("<!-- id:") > 1 else [slot]
+        part.slots += parted(self.source, Slot(start, end, shape, part.heading, self._group, raw))
 
-    def _split(self, slot: Slot) -> list[Slot]:
-        """Part entries that a merge ran together: each ends with the line that has its comment."""
-        pieces, start, at = [], slot.start, slot.start
-        for line in self.source[slot.start : slot.end].splitlines(keepends=True):
-            at += len(line)
-            if line.endswith(("\n", "\r")) and comment.PATTERN.search(line):
-                pieces.append((start, at))
-                start = at
-        if len(pieces) + bool(comment.PATTERN.search(self.source, start, slot.end)) < 2:
-            return [slot]
-        pieces += [(start, slot.end)] if start < slot.end else []
-        raws = [self.source[start:end].strip() for start, end in pieces]
-        spliced = slot.shape != "prose" or any("\n" in raw for raw in raws)
-        return [
-            slot._replace(start=start, end=end, raw=raw, spliced=spliced)
-            for (start, end), raw in zip(pieces, raws)
-        ]
+    def _note_merge_damage(self) -> None:
+        slots = [slot for part in self.parts for slot in part.slots]
+        whole = {s.id: s for s in slots if not s.spliced} if any(slot.spliced for slot in slots) else {}
+        seen = Counter(part.key for part in self.parts if self.name == names.MEMORY)
+        for part in self.parts:
+            if whole:
+                part.slots = [completed(self.source, s, whole.get(s.id)) if s.spliced else s for s in part.slots]
+            if seen[part.key] > 1:
+                part.slots = [slot._replace(heading_repeats=True) for slot in part.slots]
 
 
 @lru_cache(maxsize=4)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from memloop.format import names
 from memloop.format.entry import Entry
-from memloop.format.page import Page, Slot
+from memloop.format.page import Page
+from memloop.format.slot import Slot
 from memloop.format.reading import is_cold, runs_newest_first
 from memloop.format.schema import Schema
 from memloop.index import disputes, rows
@@ -35,7 +36,7 @@ class Copies:
 
     def match(self, page: Page) -> None:
         known = defaultdict(list)
-        query = "SELECT digest, n, stamp, typed, rank FROM copies WHERE file = ?"
+        query = "SELECT digest, n, stamp, typed, rank FROM copies WHERE file = ? ORDER BY digest, stamp, typed, rank DESC"
         for digest, *row in self._db.execute(query, (page.name,)):
             known[digest].append(_Row(*row))
         sections: dict[tuple[str, bool], list[tuple[Slot, _Row | None]]] = defaultdict(list)
@@ -100,7 +101,8 @@ class Copies:
             db.execute(f"DELETE FROM {table} WHERE n = ?", (n,))
 
     def _settle(self, id: str) -> None:
-        found = self._db.execute("SELECT n, text, fields FROM copies WHERE stated_id = ?", (id,)).fetchall()
+        query = "SELECT n, text, fields FROM copies WHERE stated_id = ? ORDER BY rank, file"
+        found = self._db.execute(query, (id,)).fetchall()
         verdicts = settle([_as_written(text, fields) for _, text, fields in found]) if found else []
         for (n, _, _), verdict in zip(found, verdicts):
             self._db.execute("UPDATE copies SET id = ?, shown = ?, state = ? WHERE n = ?", (*verdict, n))

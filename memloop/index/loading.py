@@ -9,7 +9,8 @@ from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.format import comment, names
 from memloop.format.entry import Entry
-from memloop.format.page import LOG, Page, Slot
+from memloop.format.page import LOG, Page
+from memloop.format.slot import Slot
 from memloop.format.reading import read_entry
 from memloop.format.schema import Schema
 from memloop.markdown.outline import conflict_markers

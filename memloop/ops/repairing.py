@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+import re
 
 from memloop import git
-from memloop.format import comment, names
-from memloop.format.page import Page, Slot
+from memloop.format import names
+from memloop.format.page import Page
 from memloop.markdown.outline import conflict_markers
-from memloop.markdown.splice import Edit, apply
+from memloop.markdown.splice import Edit, apply, line_ending
 from memloop.store.store import Store
 from memloop.text import plain
 from memloop.text.redact import redact
 
-_MAX_COMMITS = 200
+_MAX_COMMITS = 100
 
 
 def repair(store: Store) -> list[str]:
@@ -22,7 +22,7 @@ def repair(store: Store) -> list[str]:
     done: list[str] = []
     with store.write("doctor --fix") as write:
         for name in (name for name in store.folder.pages() if name in names.WRITABLE):
-            source = _unspliced(store, Page(name, _unmarked(name, write.text(name), done)), done)
+            source = _unspliced(store, Page(name, _unmarked(name, write.text(name), done)).unshared(), done)
             source, secrets = redact(source)
             done += [f"{name}: redacted {plain.count(len(secrets), 'secret')}."] * bool(secrets)
             write.set_text(name, source)
@@ -43,49 +43,52 @@ def _unmarked(name: str, source: str, done: list[str]) -> str:
 
 
 def _unspliced(store: Store, page: Page, done: list[str]) -> str:
+    """Replace torn entries with their last whole copies from git.
+
+    A merge can leave the pieces anywhere in the file. They are told by being made of lines of committed
+    entries without being one; a line that git never had was typed since, and stays.
+    """
+    is_torn = any(slot.spliced for slot in page.slots)
+    if not is_torn and not store.index.count("id <> stated_id"):
+        return page.source
+    past = _Past(store, page)
     edits = []
-    for run in _spliced_runs(page):
-        ids = [found[1] for slot in run for found in comment.PATTERN.finditer(slot.raw)]
-        whole = _from_history(store, page.name, ids)
-        if len(whole) < len(set(ids)):
-            done.append(f"{page.name}:{page.line_at(run[0].start)}: git has no whole copy; part these by hand.")
-            continue
-        edits.append(Edit(run[-1].end, run[-1].end, "".join(whole.values())))
-        # A splice strands the first lines of one entry just above, where they pass for a hand-typed one.
-        lines = {line.strip() for text in whole.values() for line in text.splitlines()}
-        for slot in [*_stranded(page, run[0], lines), *run]:
-            typed = [line for line in page.source[slot.start : slot.end].splitlines(True) if line.strip()]
-            edits.append(Edit(slot.start, slot.end, "".join(t for t in typed if t.strip() not in lines)))
-        done.append(f"{page.name}: restored {', '.join(whole)} from git history.")
+    for slot in page.slots:
+        lines = page.source[slot.start : slot.end].splitlines(keepends=True)
+        is_suspect = (is_torn or slot.raw in past.merged) and slot.raw not in past.written
+        if slot.spliced and slot.id not in past.whole:
+            edits.append(Edit(slot.start, slot.end, "- " + "".join(lines).lstrip().removeprefix("- ")))
+            done.append(f"{page.name}: git has no whole copy of {slot.id}; it now stands alone, so check it.")
+        elif slot.spliced or (is_suspect and _lines(slot.raw) <= past.lines):
+            typed = [line for line in lines if line.strip() and line.strip() not in past.lines]
+            edits.append(Edit(slot.start, slot.end, "".join([past.whole.get(slot.id, ""), *typed])))
+            done += [f"{page.name}: restored {slot.id} from git history."] * bool(slot.id)
     return apply(page.source, edits)
 
 
-def _spliced_runs(page: Page) -> Iterator[list[Slot]]:
-    run: list[Slot] = []
-    for slot in page.slots:
-        if run and not slot.spliced:
-            yield run
-        run = [*run, slot] if slot.spliced else []
-    if run:
-        yield run
+class _Past:
+    """The entries of a file's recent commits: as people wrote them, and as merges left them."""
+
+    def __init__(self, store: Store, page: Page) -> None:
+        self.whole: dict[str, str] = {}  # each id's latest text
+        self.written: set[str] = set()
+        self.merged: set[str] = set()
+        where, file = os.path.split(store.folder.path(page.name))
+        merges = git.merges(where, _MAX_COMMITS)
+        for commit in reversed(git.commits(where, [file], _MAX_COMMITS)):
+            old = Page(page.name, (git.file_at(where, commit.hash, file) or b"").decode("utf-8", "replace"))
+            if commit.hash in merges or any(slot.spliced for slot in old.slots):
+                self.merged |= {slot.raw for slot in old.slots} - self.written
+            else:
+                self._note(old, line_ending(page.source))
+        self.lines = {line for raw in self.written if "<!-- id:" in raw for line in _lines(raw)}
+
+    def _note(self, old: Page, newline: str) -> None:
+        for slot in (slot for slot in old.slots if slot.raw not in self.merged):
+            self.written.add(slot.raw)
+            text = "\n" * (slot.shape != "item") + slot.raw + "\n"
+            self.whole.update({slot.id: re.sub(r"\r?\n", newline, text)} if slot.id else {})
 
 
-def _stranded(page: Page, first: Slot, lines: set[str]) -> list[Slot]:
-    above = [slot for slot in page.slots if slot.start < first.start and slot.heading == first.heading]
-    return [s for s in above if "<!-- id:" not in s.raw and {t.strip() for t in s.raw.splitlines()} - {""} <= lines]
-
-
-def _from_history(store: Store, name: str, ids: list[str]) -> dict[str, str]:
-    """The text of each entry as it was last committed whole."""
-    where, file = os.path.split(store.folder.path(name))
-    whole: dict[str, str] = {}
-    for commit in git.commits(where, [file], _MAX_COMMITS):
-        old = Page(name, (git.file_at(where, commit.hash, file) or b"").decode("utf-8", "replace"))
-        for slot in old.slots:
-            found = comment.PATTERN.search(slot.raw)
-            if found and found[1] in ids and not slot.spliced:
-                gap = "\n" * (slot.shape != "item")
-                whole.setdefault(found[1], gap + old.source[slot.start : slot.end].rstrip("\n") + "\n")
-        if len(whole) == len(set(ids)):
-            break
-    return whole
+def _lines(text: str) -> set[str]:
+    return {line.strip() for line in text.splitlines()} - {""}

@@ -34,7 +34,7 @@ def for_prompt(store: Store, prompt: str, seen: Seen) -> list[Entry]:
         citing = store.index.count_having("cite", name, _WORTH_GIVING, _MOST_CITING + 1)
         about = store.index.having("about", [name], _WORTH_GIVING) if 0 < citing <= _MOST_CITING else []
         # A name that other entries drop in passing is vocabulary too.
-        found += about if citing - len(about) <= (0 if cites.is_class_like(name) else 1) else []
+        found += about if citing - len(about) <= (0 if cites.is_identifier(name) else 1) else []
     if not found and store.setting("prompt_overlap"):
         from memloop.index import search
 

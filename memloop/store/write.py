@@ -10,7 +10,8 @@ from memloop.errors import EditedMeanwhile, MemloopError
 from memloop.format import names
 from memloop.format.editing import Revision
 from memloop.format.entry import Entries, Entry
-from memloop.format.page import Slot, read_page
+from memloop.format.page import read_page
+from memloop.format.slot import Slot
 from memloop.format.reading import read_entry
 from memloop.store import create
 from memloop.store.commit import Replacement, commit, locked
@@ -158,7 +159,7 @@ class Write:
     def _revision(self, name: str) -> Revision:
         if name not in self._revisions:
             source = self._texts.get(name) or self.text(name) or create.blank_page(name, self.store.schema)
-            self._revisions[name] = Revision(read_page(name, source), self.store.schema)
+            self._revisions[name] = Revision(read_page(name, source).unshared(), self.store.schema)
         return self._revisions[name]
 
     def _changes(self) -> list[Replacement]:
