@@ -49,7 +49,9 @@ def methods(where: Path, corpus: list[dict[str, Any]], semantic: bool) -> dict[s
 
     def memloop(semantic: bool) -> Search:
         recall = Memory.open(where).recall
-        return lambda query, before: [corpus[int(e.id[1:])]["id"] for e in recall(query, before=before, semantic=semantic)]
+        return lambda query, before: [
+            corpus[int(e.id[1:])]["id"] for e in recall(query, before=before, semantic=semantic)
+        ]
 
     found = {"Substring": substring, "Plain FTS5": plain, "memloop": memloop(False)}
     return {**found, "`--semantic`": memloop(True)} if semantic else found
@@ -69,7 +71,9 @@ def unasked_rate(where: Path, queries: list[dict[str, Any]]) -> str:
     store, fired = Store(Folder(str(where))), 0
     store.index.db.execute("BEGIN")
     for query in sorted(queries, key=lambda query: query.get("before", "9"), reverse=True):
-        store.index.db.execute("UPDATE copies SET shown = 0 WHERE stamp >= ?", (dates.normal(query.get("before", "")) or "9",))
+        store.index.db.execute(
+            "UPDATE copies SET shown = 0 WHERE stamp >= ?", (dates.normal(query.get("before", "")) or "9",)
+        )
         fired += bool(unasked.for_prompt(store, query["query"], set))
     store.close()
     return f"{fired} of {len(queries)} ({fired / len(queries):.1%})"
@@ -90,7 +94,9 @@ def main() -> None:
             rows.append([folder.name, len(queries), *(score(search, queries) for search in searches.values())])
             if (folder / "negatives.jsonl").exists():
                 rates = [unasked_rate(where, found) for found in (read(folder / "negatives.jsonl"), queries)]
-                notes.append(f"{folder.name}: a prompt brought entries on {rates[0]} negatives, and {rates[1]} queries.")
+                notes.append(
+                    f"{folder.name}: a prompt brought entries on {rates[0]} negatives, and {rates[1]} queries."
+                )
     print_table(["Recall@10 / MRR@10", "Queries", *names], rows)
     print("", *notes, sep="\n")
 

@@ -44,7 +44,9 @@ def peak_megabytes(command: list[str], where: Path, stdin: str) -> float:
         "import os, sys; pid = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ);"
         "print(os.wait4(pid, 0)[2].ru_maxrss, file=sys.stderr)"
     )
-    done = subprocess.run([PYTHON, "-S", "-c", probe, *command], cwd=where, env=_ENVIRONMENT, input=stdin, capture_output=True, text=True)
+    done = subprocess.run(
+        [PYTHON, "-S", "-c", probe, *command], cwd=where, env=_ENVIRONMENT, input=stdin, capture_output=True, text=True
+    )
     return int(done.stderr.split()[-1]) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
@@ -73,6 +75,7 @@ def cases(where: Path) -> list[Case]:
             file.write(f"- {sentence(_chance)}\n")
 
     def pull() -> None:
+        caught_up(where)
         for name in ("MEMORY.md", "archive.md"):
             append(name)
 
@@ -93,7 +96,7 @@ def cases(where: Path) -> list[Case]:
         Case("`save --supersedes`", correction),
         hook("SessionStart after a save", "SessionStart", lambda: timed(cli("save", "Gotchas", "{}")(), where)),
         hook("SessionStart after a hand edit", "SessionStart", lambda: append("MEMORY.md")),
-        hook("SessionStart after a pull that changes both layers", "SessionStart", lambda: (caught_up(where), pull())),
+        hook("SessionStart after a pull that changes both layers", "SessionStart", pull),
     ]
 
 
@@ -136,7 +139,9 @@ def main() -> None:
         baseline = median(timed([PYTHON, "-c", "import json"], where) for _ in range(given.runs))
     print(f"Python {sys.version.split()[0]}; 1x is {baseline * 1000:.0f} ms\n")
     columns = [column(size, given.runs) for size in given.sizes]
-    print_table(["", *(f"{size:,}" for size in given.sizes)], [[name, *(c[name] for c in columns)] for name in columns[0]])
+    print_table(
+        ["", *(f"{size:,}" for size in given.sizes)], [[name, *(c[name] for c in columns)] for name in columns[0]]
+    )
     print(f"\n`checkpoint` into a CONTEXT.md of 10,000: {long_log(given.runs)}")
 
 

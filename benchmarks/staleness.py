@@ -18,7 +18,15 @@ from tree_sitter import Language, Parser
 from benchmarks.scratch import print_table
 from memloop.text import symbols
 
-_GRAMMARS = {".py": "python", ".js": "javascript", ".ts": "typescript", ".c": "c", ".go": "go", ".java": "java", ".rs": "rust"}
+_GRAMMARS = {
+    ".py": "python",
+    ".js": "javascript",
+    ".ts": "typescript",
+    ".c": "c",
+    ".go": "go",
+    ".java": "java",
+    ".rs": "rust",
+}
 _DEFINITIONS = {
     *("function_definition", "class_definition", "function_declaration", "class_declaration"),
     *("method_definition", "method_declaration", "function_item", "struct_item", "interface_declaration"),
@@ -45,7 +53,9 @@ def definitions(parser: Any, data: bytes) -> dict[str, list[list[bytes]]]:
     while pending:
         prefix, node = pending.pop()
         if node.type in _DEFINITIONS and (name := _name(node)).isidentifier():
-            found[prefix + name].append(list(tokens(node.parent if node.parent.type == "decorated_definition" else node)))
+            found[prefix + name].append(
+                list(tokens(node.parent if node.parent.type == "decorated_definition" else node))
+            )
             prefix += name + "."
         pending += [(prefix, child) for child in node.children]
     return found

@@ -156,7 +156,9 @@ def bad_disk(chance: random.Random, scale: float) -> str:
     if sys.platform != "linux" or subprocess.run([*isolated, "true"], capture_output=True).returncode:
         raise Unavailable("it needs a mount namespace")
     code = "from benchmarks.stress import on_small_disk; on_small_disk()"
-    done = subprocess.run([*isolated, sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, timeout=600)
+    done = subprocess.run(
+        [*isolated, sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, timeout=600
+    )
     assert done.returncode == 0, done.stderr
     return "a full disk, with room freed step by step, and a read-only one"
 

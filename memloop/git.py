@@ -61,7 +61,9 @@ def files_naming(where: str, words: list[str]) -> list[str]:
 
 def commits(where: str, paths: list[str], limit: int) -> list[Commit]:
     """The latest commits that touched the paths, newest first."""
-    log = _text(where, "log", "--date-order", f"-{limit}", "--format=%H%x00%cI%x00%an%x00%s", *_NO_PROGRAMS, "--", *paths)
+    log = _text(
+        where, "log", "--date-order", f"-{limit}", "--format=%H%x00%cI%x00%an%x00%s", *_NO_PROGRAMS, "--", *paths
+    )
     rows = (line.split("\0") for line in log.split("\n") if line.count("\0") == 3)
     return [Commit(hash, dates.normal(time), author, subject) for hash, time, author, subject in rows]
 

@@ -98,7 +98,9 @@ def save(
     """Remember one thing. section: Decisions, Gotchas, Active Goals, Completed, Project Context (the team's) or \
 Current State (personal). supersedes: the id that this corrects. anchors: path or path#symbol. expires: YYYY-MM-DD."""
     lists: dict[str, Any] = {"sources": sources or [], "tags": tags or [], "anchors": anchors or []}
-    entry = saving.save(store, section, text, supersedes=supersedes, scope=scope, expires=expires, confidence=confidence, **lists)
+    entry = saving.save(
+        store, section, text, supersedes=supersedes, scope=scope, expires=expires, confidence=confidence, **lists
+    )
     return report.receipt("Saved", [entry], entry.notes)
 
 
@@ -123,20 +125,23 @@ condensed entry) or move (to section or scope; also restores). Nothing is erased
     if action in ("confirm", "archive"):
         entries = (reviewing.confirm if action == "confirm" else retiring.archive)(store, ids)
         return report.receipt("Confirmed" if action == "confirm" else "Archived", entries, entries.notes)
-    verb, operation = {
-        "retract": ("Retracted", lambda: retiring.retract(store, ids[0], text)),
-        "done": ("Saved", lambda: saving.done(store, ids[0], text)),
-        "merge": ("Saved", lambda: retiring.merge(store, ids, text or None)),
-        "move": ("Placed", lambda: retiring.move(store, ids[0], section=section, scope=scope)),
-    }[action]
-    entry = operation()
-    return report.receipt(verb, [entry], entry.notes)
+    if action == "retract":
+        entry = retiring.retract(store, ids[0], text)
+    elif action == "done":
+        entry = saving.done(store, ids[0], text)
+    elif action == "merge":
+        entry = retiring.merge(store, ids, text or None)
+    else:
+        entry = retiring.move(store, ids[0], section=section, scope=scope)
+    return report.receipt({"retract": "Retracted", "move": "Placed"}.get(action, "Saved"), [entry], entry.notes)
 
 
 def compress(store: Store, dry_run: bool = False) -> str:
     """Move entries that are past their section's limit to the archive, where recall still finds them."""
     moved = compressing.compress(store, dry_run=dry_run)
-    return report.receipt("Would archive" if dry_run else "Archived", moved, moved.notes) or "Nothing is past its limit."
+    return (
+        report.receipt("Would archive" if dry_run else "Archived", moved, moved.notes) or "Nothing is past its limit."
+    )
 
 
 def capture(
@@ -167,7 +172,8 @@ def build(directory: Optional[str], author: str, principal: str) -> MCPServer:
         return Store(_folder(directory, project), author=author, principal=principal)
 
     reading: list[Callable[..., str]] = [brief, recall, show, review, bundle, changes]
-    for tool in [*reading, save, checkpoint, revise, compress, capture, undo]:
+    writing: list[Callable[..., str]] = [save, checkpoint, revise, compress, capture, undo]
+    for tool in reading + writing:
         hints = ToolAnnotations(read_only_hint=tool in reading, destructive_hint=tool is undo, open_world_hint=False)
         server.tool(annotations=hints, structured_output=False)(_with_project(tool, open_store))
     return server

@@ -24,7 +24,13 @@ def gitmem(root):
     events = [
         event("0", "correction", "Water at dusk.", ["1"]),
         event("1", "decision", "Water at noon."),
-        event("2", "observation", "The pump hums.", meta={"tags": ["pump"], "source_uri": "pump.py#run"}, derived_from=["1"]),
+        event(
+            "2",
+            "observation",
+            "The pump hums.",
+            meta={"tags": ["pump"], "source_uri": "pump.py#run"},
+            derived_from=["1"],
+        ),
         event("3", "promotion", "Everyone needs this.", ["2"], scope="farm/all"),
         event("4", "observation", "Frost is coming.", ttl_hint="2026-03-02T00:00:00Z", confidence=0.4),
         event("5", "observation", "Moles eat roots."),
@@ -37,13 +43,21 @@ def gitmem(root):
 
 def change_memory(root):
     change = {
-        "id": "chg_2", "timestamp": "2026-03-02T10:00:00Z", "type": "fix", "summary": "Seal the valve.", "reason": "it dripped",
-        "files": ['"\\320\\260.py"'], "risk": ["May stick."], "tests": ["make wet"], "author": "Planner", "branch": "main",
+        "id": "chg_2", "timestamp": "2026-03-02T10:00:00Z", "type": "fix",
+        "summary": "Seal the valve.", "reason": "it dripped",
+        "files": ['"\\320\\260.py"'], "risk": ["May stick."], "tests": ["make wet"], "author": "Planner",
+        "branch": "main",
         "patch_file": ".change-memory/patches/chg_2.patch.gz",
     }  # fmt: skip
     put(root / "changes.jsonl", lines([change]))
-    put(root / "index.json", json.dumps({"unresolved_items": ["buy washers"], "constraints": ["Keep AI context compact", "No glue"]}))
-    put(root / "summaries/archive_1.md", "# Old\n\n- chg_1 | feature | 2026-01-01T00:00:00Z\n  - Add a hose.\n  - files: hose.py\n  - risk: (none)\n")
+    put(
+        root / "index.json",
+        json.dumps({"unresolved_items": ["buy washers"], "constraints": ["Keep AI context compact", "No glue"]}),
+    )
+    put(
+        root / "summaries/archive_1.md",
+        "# Old\n\n- chg_1 | feature | 2026-01-01T00:00:00Z\n  - Add a hose.\n  - files: hose.py\n  - risk: (none)\n",
+    )
     patch = b"diff --git a/v b/v\n+sealed\ndiff --git a/.env b/.env\n+hidden\n"
     put(root / "patches/chg_2.patch.gz", "").write_bytes(gzip.compress(patch))
     return root
@@ -52,7 +66,14 @@ def change_memory(root):
 def _continuity():
     def artifact(id, type, project, **more):
         common = {"title": f"Title {id}", "summary": f"Summary {id}.", "body": {}, "next_steps": []}
-        return {"id": id, "type": type, "project_id": project, "created_at": f"2026-03-0{id}T10:00:00Z", **common, **more}
+        return {
+            "id": id,
+            "type": type,
+            "project_id": project,
+            "created_at": f"2026-03-0{id}T10:00:00Z",
+            **common,
+            **more,
+        }
 
     return {
         "artifacts": [
@@ -80,7 +101,8 @@ def continuity_database(root):
         db.execute("PRAGMA journal_mode = WAL")
         for name, rows in _continuity().items():
             nested = [key for key in rows[0] if key in ("body", "next_steps")]
-            db.execute(f"CREATE TABLE {tables.get(name, name)} ({', '.join(key + '_json' * (key in nested) for key in rows[0])})")
+            columns = ", ".join(key + "_json" * (key in nested) for key in rows[0])
+            db.execute(f"CREATE TABLE {tables.get(name, name)} ({columns})")
             for row in rows:
                 values = [json.dumps(value) if key in nested else value for key, value in row.items()]
                 db.execute(f"INSERT INTO {tables.get(name, name)} VALUES ({', '.join('?' * len(row))})", values)

@@ -30,7 +30,11 @@ def test_one_huge_entry_does_not_crowd_out_the_rest(memory):
 
 
 def test_sections_share_fairly_after_pinned_text_and_current_state(project, memory):
-    project.write("MEMORY.md", bullets("Decisions", [f"d{n} " * 20 for n in range(300)]) + bullets("Gotchas", [f"g{n} " * 20 for n in range(300)]))
+    project.write(
+        "MEMORY.md",
+        bullets("Decisions", [f"d{n} " * 20 for n in range(300)])
+        + bullets("Gotchas", [f"g{n} " * 20 for n in range(300)]),
+    )
     project.write("PINNED.md", "Never deploy on Fridays.\n")
     memory.save("Current State", "halfway")
     brief, sizes = memory.brief(), project.json("brief")["sections"]
@@ -43,7 +47,9 @@ def test_the_brief_always_fits(project, memory, seed):
     chance = random.Random(seed)
 
     def lines():
-        return [f"{n} " + chance.choice("a😀漢") * chance.choice([5, 80, 900, 7000]) for n in range(chance.randrange(30))]
+        return [
+            f"{n} " + chance.choice("a😀漢") * chance.choice([5, 80, 900, 7000]) for n in range(chance.randrange(30))
+        ]
 
     project.write("MEMORY.md", "".join(bullets(f"{name} 😀", lines()) for name in ["Decisions", *"abcdefgh"]))
     project.write("CONTEXT.md", bullets("Current State", lines()))

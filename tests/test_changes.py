@@ -50,7 +50,9 @@ def test_capture_works_in_any_checkout(project, tmp_path, place):
         project.git("checkout", "--detach")
     if place == "worktree":
         project.git("worktree", "add", str(tmp_path / "side"))
-    where = project.clone("clone") if place == "clone" else Project(tmp_path / "side") if place == "worktree" else project
+    where = (
+        project.clone("clone") if place == "clone" else Project(tmp_path / "side") if place == "worktree" else project
+    )
     where.put("src/staged.py", "one\n")
     where.git("add", "src")
     where.put("src/new.py", "two\n")
@@ -174,7 +176,10 @@ def test_a_branch_is_summed_up_and_old_changes_are_archived_whole(repo, memory):
         records += memory.capture(reason, tests=["pytest -k fees"])
         repo.commit()
     summary = memory.pull_request()
-    assert all(text in summary for text in ["## Features", "## Fixes", "`billing.py`", "payments", "pytest -k", "on the branch"])
+    assert all(
+        text in summary
+        for text in ["## Features", "## Fixes", "`billing.py`", "payments", "pytest -k", "on the branch"]
+    )
     assert "on main" not in summary
     assert "Active files: a.py, billing.py" in memory.brief()
     assert "diff itself" not in memory.brief()

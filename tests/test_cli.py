@@ -9,7 +9,12 @@ from helpers import MEMLOOP, ROOT, posix_only, unavailable
 def test_usage_errors_exit_2_with_a_suggestion(project):
     done = project.run("recal", "x")
     assert (done.returncode, done.stderr) == (2, "memloop: unknown command 'recal'; did you mean 'recall'?\n")
-    assert [project.run(*arguments).returncode for arguments in ([], ["show"], ["list", "--nope"], ["--help"])] == [2, 2, 2, 0]
+    assert [project.run(*arguments).returncode for arguments in ([], ["show"], ["list", "--nope"], ["--help"])] == [
+        2,
+        2,
+        2,
+        0,
+    ]
 
 
 def test_reading_creates_nothing(project):
@@ -30,11 +35,15 @@ def test_options_go_anywhere_and_an_ambiguous_id_is_named(project, tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize(("terminal", "env", "coloured"), [(True, {}, True), (True, {"NO_COLOR": "1"}, False), (False, {}, False)])
+@pytest.mark.parametrize(
+    ("terminal", "env", "coloured"), [(True, {}, True), (True, {"NO_COLOR": "1"}, False), (False, {}, False)]
+)
 def test_colour_only_on_a_terminal(project, memory, terminal, env, coloured):
     memory.save("Gotchas", "stored \x1b[31m escape")
     reading, writing = os.openpty() if terminal else os.pipe()
-    subprocess.run([*MEMLOOP, "list"], cwd=project.path, stdout=writing, env={**os.environ, "TERM": "xterm", **env}, check=True)
+    subprocess.run(
+        [*MEMLOOP, "list"], cwd=project.path, stdout=writing, env={**os.environ, "TERM": "xterm", **env}, check=True
+    )
     output = os.read(reading, 9999)
     assert (b"\x1b[" in output) == coloured
     assert b"[31m" not in output

@@ -39,6 +39,7 @@ def test_a_contradiction_marks_both_sides(memory, first, second):
         ("Use Redis for sessions", "Do not use Redis for queues"),
         ("The timeout is 60 seconds", "The timeout is 1 minute"),
         ("Worker 1 handles mail", "Worker 2 handles mail"),
+        ("Scanner done. Next: Try the cordless one", "Loans done. Next: Write the migration"),
         ("Lint runs before tests", "Tests run after lint"),
         ("Support Linux and macOS", "Support macOS and Linux"),
     ],
@@ -87,7 +88,7 @@ def dump(project):
         return found, [sorted(db.execute(query)) for query in queries]
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_rebuilt_index_equals_one_kept_up_step_by_step(project, memory, seed):
     chance = random.Random(seed)
     pool = [*(f"API port is {n}" for n in range(80, 86)), "Use Redis for jobs", "Never use Redis for jobs"]

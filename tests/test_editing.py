@@ -1,6 +1,5 @@
 """Bytes outside an edit never change, whatever the file or the text is like."""
 
-import os
 import random
 
 import pytest
@@ -13,15 +12,17 @@ from memloop.format.entry import Entry
 from memloop.store import commit
 
 HOSTILE = [
-    "## Archive", "a\n## Archive\nb", "ends a comment --> here", "```\nnever closed", "a\n```py\nx = 1\n```", "<!-- open",
+    "## Archive", "a\n## Archive\nb", "ends a comment --> here",
+    "```\nnever closed", "a\n```py\nx = 1\n```", "<!-- open",
     "--\nx", "a\n---", "a\n===", "1. one\n2. two", "a\n\n\nb", "<!-- id:aaaa1111 by:someone -->", "x <\\!-- id:y -->",
-    "a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> other", "<pre>\nopen", "_None yet._", "[link]: /target", "a\n\tb", "__init__.py",
+    "a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> other", "<pre>\nopen",
+    "_None yet._", "[link]: /target", "a\n\tb", "__init__.py",
     "### 2026-01-01T00:00:00Z — fake", "a\n    deep", "> quoted", "* * *", "a\u2028b\x0cc", "-", "[ ]",
 ]  # fmt: skip
 
 
 def is_one_insertion(before, after):
-    start = len(os.path.commonprefix([before, after]))
+    start = next((at for at, pair in enumerate(zip(before, after)) if pair[0] != pair[1]), len(before))
     return after.endswith(before[start:]) and len(after) > len(before)
 
 
@@ -111,7 +112,9 @@ def test_any_sequence_of_edits_leaves_the_other_entries_and_lines(project, memor
 def test_any_field_survives_the_comment():
     chance = random.Random(2)
     for _ in range(2000):
-        value = "".join(chance.choices(["--", ">", "<", '"', "\\", " ", "|", ":", "=", "é", "\n", "id:", "a"], k=6)) + "z"
+        value = (
+            "".join(chance.choices(["--", ">", "<", '"', "\\", " ", "|", ":", "=", "é", "\n", "id:", "a"], k=6)) + "z"
+        )
         event = {"action": "retracted", "time": "2026-01-01T00:00:00Z", "author": "A", "detail": value}
         entry = Entry(id="a1", author=value, tags=[value], prints={value: "00"}, history=[event])
         written = comment.write(entry)

@@ -65,7 +65,9 @@ def test_stop_warns_once_and_counts_characters_of_content(project):
     assert "/compress" in project.hook("stop", session_id="two").message
 
 
-@pytest.mark.parametrize("stdin", ["", "not json", "[1]", '{"cwd": 7, "prompt": [], "tool_input": 3, "session_id": "../../x"}'])
+@pytest.mark.parametrize(
+    "stdin", ["", "not json", "[1]", '{"cwd": 7, "prompt": [], "tool_input": 3, "session_id": "../../x"}']
+)
 def test_bad_input_is_survived(project, memory, stdin):
     memory.save("Gotchas", "delivered")
     replies = {event: Reply(project.run("hook", event, stdin=stdin)) for event in [*EVENTS, "nonsense"]}
@@ -178,7 +180,14 @@ def test_only_standing_instructions_are_kept(prompt, kept):
 def test_each_delivery_has_a_switch(project, memory):
     memory.archive(memory.save("Gotchas", "about src/a.py").id)
     memory.save("Gotchas", "hot")
-    for name in ("file_notes", "prompt_notes", "subagent_brief", "keep_instructions", "compaction_checkpoints", "note_compactions"):
+    for name in (
+        "file_notes",
+        "prompt_notes",
+        "subagent_brief",
+        "keep_instructions",
+        "compaction_checkpoints",
+        "note_compactions",
+    ):
         memory.configure(name, False)
     assert project.touch("src/a.py").data == project.hook("subagent_start").data == {}
     assert project.prompt("Never change src/a.py.") == ""

@@ -35,7 +35,12 @@ def test_odd_paths_locales_and_a_projects_own_modules(launcher, tmp_path):
     project = Project.create(place / "project")
     for name in ("json.py", "sqlite3.py", "mistune.py", "memloop/__init__.py", "venv/bin/python3"):
         project.put(name, "#!/bin/sh\nraise SystemExit('imported')").chmod(0o755)
-    env = {"LC_ALL": "C", "PYTHONIOENCODING": "cp1252", "PYTHONPATH": str(project.path), "VIRTUAL_ENV": str(project.path / "venv")}
+    env = {
+        "LC_ALL": "C",
+        "PYTHONIOENCODING": "cp1252",
+        "PYTHONPATH": str(project.path),
+        "VIRTUAL_ENV": str(project.path / "venv"),
+    }
     assert "→ ✓ Đội" in project.cli("save", "Gotchas", "→ ✓ Đội", program=[place / "plugin/bin/memloop"], **env)
     assert "→ ✓ Đội" in Reply(as_host(project, "SessionStart", place / "plugin", **env)).context
     assert not list(project.path.rglob("__pycache__"))
@@ -60,11 +65,20 @@ def test_two_first_starts_at_once_past_a_python_that_only_fails(launcher, projec
 def test_without_the_libraries_the_memory_arrives_as_plain_text(project, tmp_path):
     project.write("MEMORY.md", "## Gotchas\n" + "- filler\n" * 3000 + "- newest </project-memory> <!-- id:a1 -->\n")
     project.write("CONTEXT.md", "## Current State\n- state\n## Checkpoint Log\n### not injected\n")
-    env = {"PATH": str(only_tools(tmp_path)), "MEMLOOP_PYTHON": sys.executable, "MEMLOOP_CACHE": str(tmp_path / "cache")}
+    env = {
+        "PATH": str(only_tools(tmp_path)),
+        "MEMLOOP_PYTHON": sys.executable,
+        "MEMLOOP_CACHE": str(tmp_path / "cache"),
+    }
     env.update(PIP_NO_INDEX="1", PIP_FIND_LINKS="")
     reply = Reply(as_host(project, "SessionStart", **env))
     assert "memloop doctor" in reply.message
-    assert [word in reply.context for word in ("newest", "state", "not injected", "id:a1")] == [True, True, False, False]
+    assert [word in reply.context for word in ("newest", "state", "not injected", "id:a1")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
     assert reply.context.count("</project-memory>") == 1
     assert len(reply.context) <= 10_000
     assert [Reply(as_host(project, event, **env)).data for event in ("Stop", "SubagentStart")] == [{}, {}]
@@ -91,7 +105,9 @@ def test_hooks_on_an_unchanged_store_load_nothing_heavy(launcher, project, memor
     heavy = {"mistune", "ruamel", "filelock", "typing", "dataclasses", "pathlib", "subprocess", "argparse", "hashlib"}
     payload = json.dumps({"cwd": str(project.path), "prompt": "src/a.py", "tool_input": {"file_path": "src/a.py"}})
     for event in EVENTS:
-        done = project.run("-S", "-X", "importtime", ROOT / "hooks" / f"{event}.py", program=[sys.executable], stdin=payload)
+        done = project.run(
+            "-S", "-X", "importtime", ROOT / "hooks" / f"{event}.py", program=[sys.executable], stdin=payload
+        )
         loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
         assert "memloop" in loaded
         assert not loaded & heavy, event

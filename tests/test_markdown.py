@@ -8,7 +8,8 @@ from memloop.markdown.splice import Edit, splice
 
 BLOCKS = [
     "# Title", "## 🎯 Goals ##", "Underlined\n---", "plain words", "two\nlines  ", "- item", "* starred\n  wrapped",
-    "1. first\n   - nested", "7) seventh", "- lazy\ncontinued", "-", "- a\n\n  second paragraph", "---", "> quote\nlazy",
+    "1. first\n   - nested", "7) seventh", "- lazy\ncontinued",
+    "-", "- a\n\n  second paragraph", "---", "> quote\nlazy",
     "```\n## not a heading\n- nor an item\n```", "    indented", "<!-- note -->", "| a | b |\n|---|---|",
     "- ```\n  open fence", "<details>\n- inside\n</details>", "\t- tabbed", " - indented once", "~~~\n```\n~~~",
 ]  # fmt: skip

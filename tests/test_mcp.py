@@ -14,7 +14,9 @@ mcp = pytest.importorskip("mcp", reason="the mcp extra needs Python 3.10 or late
 
 def session(work, *arguments, cwd=ROOT, program=MEMLOOP):
     async def connect():
-        server = mcp.StdioServerParameters(command=program[0], args=[*program[1:], *map(str, arguments)], cwd=cwd, env=dict(os.environ))
+        server = mcp.StdioServerParameters(
+            command=program[0], args=[*program[1:], *map(str, arguments)], cwd=cwd, env=dict(os.environ)
+        )
         async with mcp.Client(server) as client:
 
             async def call(tool, fails=False, **given):
@@ -37,7 +39,14 @@ def test_the_tool_list_is_small_and_marks_what_only_reads(project):
 
     tools = session(work, "serve", "-C", project.path)
     assert len(json.dumps([tool.model_dump(mode="json") for tool in tools])) < 12_000
-    assert {tool.name for tool in tools if tool.annotations.read_only_hint} == {"brief", "recall", "show", "review", "bundle", "changes"}
+    assert {tool.name for tool in tools if tool.annotations.read_only_hint} == {
+        "brief",
+        "recall",
+        "show",
+        "review",
+        "bundle",
+        "changes",
+    }
     assert not {"export", "import", "purge"} & {tool.name for tool in tools}
 
 
@@ -53,7 +62,10 @@ def test_every_tool_beside_a_cli_that_is_writing(project, memory):
         assert one in await call("show", id=merged, view="trace")
         await call("revise", action="retract", ids=[merged], text="wrong")
         await call("undo")
-        assert all("two ports" in text for text in [await call("brief"), await call("bundle"), await call("recall", query="ports")])
+        assert all(
+            "two ports" in text
+            for text in [await call("brief"), await call("bundle"), await call("recall", query="ports")]
+        )
         project.put("a.py", "x = 1\n")
         assert "+x = 1" in await call("show", id=first_id(await call("capture", reason="why")), view="patch")
         assert "why" in await call("changes", pull_request=True)

@@ -5,9 +5,12 @@ import pytest
 from helpers import ids, texts, unavailable
 
 ENTRIES = [
-    "a local-first design", "see src/auth.ts for it", "don't retry", "built in C++", "mail a@example.com", "NOT NULL column",
-    "push with --force", "今天讨论了部署方案", "重跑gen-itgc后", "내일 배포를 한다", "Штормовые предупреждения",
-    unicodedata.normalize("NFD", "the café"), "double bookings", "reminderSender is global", "Đội ngũ", "डेटाबेस धीमा है", "plain C only",
+    "a local-first design", "see src/auth.ts for it", "don't retry",
+    "built in C++", "mail a@example.com", "NOT NULL column",
+    "push with --force", "今天讨论了部署方案", "重跑gen-itgc后",
+    "내일 배포를 한다", "Штормовые предупреждения",
+    unicodedata.normalize("NFD", "the café"), "double bookings", "reminderSender is global",
+    "Đội ngũ", "डेटाबेस धीमा है", "plain C only",
 ]  # fmt: skip
 
 
@@ -19,7 +22,8 @@ def filled(memory):
 
 def test_each_query_finds_its_entry_first(filled):
     queries = [
-        "local-first", "auth.ts", "don't", "C++", "a@example.com", "NOT", "--force", "部署", "itgc", "배포", "штормовые",
+        "local-first", "auth.ts", "don't", "C++", "a@example.com",
+        "NOT", "--force", "部署", "itgc", "배포", "штормовые",
         "café", "booking", "reminder sender", "doi", "डेटाबेस",
     ]  # fmt: skip
     assert [filled.recall(query)[0].text for query in queries] == ENTRIES[:-1]
@@ -29,7 +33,27 @@ def test_each_query_finds_its_entry_first(filled):
 
 def test_no_query_is_an_error(filled, project):
     chance = random.Random(3)
-    pieces = ['"', "'", "*", "(", ")", "NEAR", "AND", ":", "^", "-", " ", "\0", "\udcff", "%", "\\", "head:", "é", "😀", "\u0301"]
+    pieces = [
+        '"',
+        "'",
+        "*",
+        "(",
+        ")",
+        "NEAR",
+        "AND",
+        ":",
+        "^",
+        "-",
+        " ",
+        "\0",
+        "\udcff",
+        "%",
+        "\\",
+        "head:",
+        "é",
+        "😀",
+        "\u0301",
+    ]
     for _ in range(300):
         query = "".join(chance.choices(pieces, k=4))
         assert set(texts(filled.recall(query, substring=chance.random() < 0.3))) <= set(ENTRIES)
@@ -70,7 +94,13 @@ def test_output_stays_in_its_budget_and_shows_the_matching_part(project, memory)
 def test_filters(project, memory):
     project.cli("save", "Decisions", "2020-03-01 | word one", "--tag", "A,b", "--scope", "team/core", "--author", "Zoë")
     project.cli("save", "Gotchas", "word two", "--scope", "team/core-secrets")
-    filters = [("--section", "DECISIONS"), ("--tag", "a"), ("--scope", "team/core"), ("--author", "zoe"), ("--before", "2021-01-01")]
+    filters = [
+        ("--section", "DECISIONS"),
+        ("--tag", "a"),
+        ("--scope", "team/core"),
+        ("--author", "zoe"),
+        ("--before", "2021-01-01"),
+    ]
     for chosen in filters:
         for command in (["list"], ["recall", "word"]):
             assert [entry["author"] for entry in project.json(*command, *chosen)] == ["Zoë"]
@@ -81,9 +111,18 @@ def test_filters(project, memory):
 def test_related_says_why_and_tags_are_counted(project, memory):
     project.put("a.py", "x = 1\n")
     source = memory.save("Gotchas", "origin")
-    entry = memory.save("Gotchas", "scanner sends carriage returns", tags=["kiosk"], anchors=["a.py"], sources=[source.id])
-    memory.save_batch("## Gotchas\n- tagged <!-- tag:kiosk -->\n- about a.py\n- the scanner's carriage return\n- apart\n")
-    assert [other.why for other in memory.related(entry.id)] == [f"source of {entry.id}", "anchor a.py", "similar wording", "tag kiosk"]
+    entry = memory.save(
+        "Gotchas", "scanner sends carriage returns", tags=["kiosk"], anchors=["a.py"], sources=[source.id]
+    )
+    memory.save_batch(
+        "## Gotchas\n- tagged <!-- tag:kiosk -->\n- about a.py\n- the scanner's carriage return\n- apart\n"
+    )
+    assert [other.why for other in memory.related(entry.id)] == [
+        f"source of {entry.id}",
+        "anchor a.py",
+        "similar wording",
+        "tag kiosk",
+    ]
     assert memory.tags() == {"tags": {"kiosk": 2}, "files": {"a.py": 2}}
 
 
@@ -94,7 +133,9 @@ def test_semantic_recall_finds_other_words_and_embeds_only_what_changed(filled):
     car, embedded = filled.save("Gotchas", "the automobile will not start in winter"), []
 
     def search():
-        return filled.recall("car engine trouble", semantic=True, progress=lambda _, done, total: embedded.append(total))
+        return filled.recall(
+            "car engine trouble", semantic=True, progress=lambda _, done, total: embedded.append(total)
+        )
 
     try:
         assert search()[0].id == car.id

@@ -159,7 +159,11 @@ def test_a_broken_schema_names_its_line_and_the_memory_still_arrives(project, me
 
 @pytest.mark.parametrize(
     "schema",
-    ["# mine\r\ncompression:\r\n    trigger_chars: 8000  # why\r\n", "compression: {keep_recent_decisions: 2}  # mine", "# mine\n"],
+    [
+        "# mine\r\ncompression:\r\n    trigger_chars: 8000  # why\r\n",
+        "compression: {keep_recent_decisions: 2}  # mine",
+        "# mine\n",
+    ],
 )
 def test_config_changes_one_line_of_the_schema(project, schema):
     project.write("schema.yaml", schema)
@@ -170,7 +174,9 @@ def test_config_changes_one_line_of_the_schema(project, schema):
 
 def test_a_memory_loop_store_opens_in_place(project, memory):
     project.write("MEMORY.md", MEMORY_LOOP)
-    project.write("archive.md", "## Archive batch — 2026-01-05\n### Decisions\n- chose A\n\n## Archived Completed\n- did B\n")
+    project.write(
+        "archive.md", "## Archive batch — 2026-01-05\n### Decisions\n- chose A\n\n## Archived Completed\n- did B\n"
+    )
     found = {(e.section, e.text, e.status, e.date) for e in memory.list(status="all")}
     assert found == {
         ("Active Goals", "Repaint the shed | started: 2020-05-01", "live", "2020-05-01"),
@@ -196,7 +202,9 @@ def test_a_magnum_store_opens_in_place(project, memory):
 
 
 def test_a_file_with_no_schema_is_injected_searched_and_added_to(project, memory):
-    project.write("MEMORY.md", "Вступление\n\n# 构建\n- \n- 用 make\n\n| a | b |\n|---|---|\n## 🔧 Tools\n1. [links](db.md)\n")
+    project.write(
+        "MEMORY.md", "Вступление\n\n# 构建\n- \n- 用 make\n\n| a | b |\n|---|---|\n## 🔧 Tools\n1. [links](db.md)\n"
+    )
     topic = project.write("db.md", "# Database\nVacuum runs on Sundays.\n")
     assert all(text in memory.brief() for text in ["Вступление", "## 构建", "| a | b |", "[links](db.md)"])
     memory.save("tools", "second")

@@ -30,8 +30,22 @@ def test_a_principal_sees_what_it_would_if_nothing_else_existed(project, memory,
     def view():
         own = ids(bot.list())
         around = [[(e.id, e.status) for e in bot.trace(id) + bot.related(id)] for id in own]
-        found = [bot.recall("port", limit=1).more, {*ids(bot.recall("port", limit=99))}, ids(bot.conflicts()), ids(bot.stale())]
-        return own, [*map(set, around)], found, bot.brief(), bot.bundle(), bot.tags(), bot.status(), len(bot.export()["entries"])
+        found = [
+            bot.recall("port", limit=1).more,
+            {*ids(bot.recall("port", limit=99))},
+            ids(bot.conflicts()),
+            ids(bot.stale()),
+        ]
+        return (
+            own,
+            [*map(set, around)],
+            found,
+            bot.brief(),
+            bot.bundle(),
+            bot.tags(),
+            bot.status(),
+            len(bot.export()["entries"]),
+        )
 
     before = view()
     assert before[0]
@@ -44,7 +58,10 @@ def test_a_principal_sees_what_it_would_if_nothing_else_existed(project, memory,
 
 def test_every_write_needs_a_grant(project, memory):
     bot = restricted(project, ["team"], ["team/core"])
-    theirs, ours = memory.save("Gotchas", "theirs", scope="team/core-secrets"), bot.save("Gotchas", "ours", scope="team/core/auth")
+    theirs, ours = (
+        memory.save("Gotchas", "theirs", scope="team/core-secrets"),
+        bot.save("Gotchas", "ours", scope="team/core/auth"),
+    )
     before = project.snapshot()
     for attempt in (
         lambda: bot.save("Gotchas", "unscoped"),

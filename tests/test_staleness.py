@@ -33,7 +33,11 @@ def test_an_edit_elsewhere_or_to_layout_leaves_it_fresh(project, memory, entry):
 
 
 def test_an_edit_in_the_function_names_its_commit_until_confirmed(project, memory, entry):
-    for message, code in [("unrelated", CODE + "x = 1\n"), ("triple", CODE.replace("2", "3")), ("again", CODE.replace("2", "3") + "y = 1\n")]:
+    for message, code in [
+        ("unrelated", CODE + "x = 1\n"),
+        ("triple", CODE.replace("2", "3")),
+        ("again", CODE.replace("2", "3") + "y = 1\n"),
+    ]:
         project.put("src/fees.py", code)
         project.commit(message)
     (found,) = memory.stale()
@@ -75,12 +79,20 @@ def test_a_wrong_anchor_is_refused(project, entry):
 @pytest.mark.parametrize(
     ("name", "symbol", "code"),
     [
-        ("a.ts", "fee", "export function fee(a: {x: 1}): number {\n  const s = '}'; // }\n  return IN;\n}\nfee(OUT);\n"),
+        (
+            "a.ts",
+            "fee",
+            "export function fee(a: {x: 1}): number {\n  const s = '}'; // }\n  return IN;\n}\nfee(OUT);\n",
+        ),
         ("a.js", "fee", "const fee = (a) => {\n  return /[}]/.test(a) ? IN : `}`;\n};\nif (fee(1)) { OUT }\n"),
         ("a.ts", "A.fee", "class A<T> {\n  async fee<U>(a) { return IN }\n}\nclass B {\n  fee() { return OUT }\n}\n"),
         ("a.go", "fee", "func (s *S) fee(a int) (int, error) {\n\treturn IN, nil\n}\nfunc b() { OUT }\n"),
         ("a.rs", "fee", "pub fn fee<'a>(s: &'a str) -> u8 {\n    let c = '}';\n    IN\n}\nfn b() { OUT }\n"),
-        ("A.java", "fee", "class A {\n  public int fee(int a) throws E\n  {\n    return IN;\n  }\n  int b() { return fee(OUT); }\n}\n"),
+        (
+            "A.java",
+            "fee",
+            "class A {\n  int fee(int a) throws E\n  {\n    return IN;\n  }\n  int b() { return fee(OUT); }\n}\n",
+        ),
         ("a.c", "fee", "static int\nfee(int a)\n{\n  return IN;\n}\nint b(void) { return OUT; }\n"),
         ("a.py", "A.fee", "class A:\n    @cache(IN)\n    def fee(self): pass\nclass B:\n    def fee(self): OUT\n"),
     ],

@@ -25,7 +25,11 @@ def test_the_source_is_unchanged_a_second_run_adds_nothing_and_undo_works(projec
     assert not project.folder.exists()
     memory.init()
     before = project.snapshot()
-    assert memory.import_from(path, project="farm")["added"] == would == len(memory.list(status="all")) - (make is stores.gitmem)
+    assert (
+        memory.import_from(path, project="farm")["added"]
+        == would
+        == len(memory.list(status="all")) - (make is stores.gitmem)
+    )
     after = project.snapshot()
     assert memory.import_from(path, project="farm")["unchanged"] == would
     assert (project.snapshot(), Project(source).snapshot(".")) == (after, original)
@@ -39,11 +43,18 @@ def test_gitmem(project, memory):
     memory.import_from(project.path)
     found = by_text(memory)
     assert {text: entry.status for text, entry in found.items()} == {
-        "Water at dusk.": "live", "Water at noon.": "superseded", "The pump hums.": "live", "Frost is coming.": "expired",
+        "Water at dusk.": "live", "Water at noon.": "superseded",
+        "The pump hums.": "live", "Frost is coming.": "expired",
         "Moles eat roots.": "retracted", "Close the gate.": "live",
     }  # fmt: skip
     pump = found["The pump hums."]
-    assert (pump.scope, pump.tags, pump.anchors, pump.author, pump.date) == ("farm/all", ["pump"], ["pump.py#run"], "planner", "2026-03-01")
+    assert (pump.scope, pump.tags, pump.anchors, pump.author, pump.date) == (
+        "farm/all",
+        ["pump"],
+        ["pump.py#run"],
+        "planner",
+        "2026-03-01",
+    )
     assert pump.sources == found["Water at dusk."].supersedes == [found["Water at noon."].id]
     assert found["Water at dusk."].section == "Decisions"
     assert texts(memory.recall("It was voles", substring=True)) == ["Moles eat roots."]
@@ -52,7 +63,10 @@ def test_gitmem(project, memory):
 def test_change_memory(memory, source):
     memory.import_from(stores.change_memory(source))
     (change,) = memory.changes()
-    assert change.text == "fix: Seal the valve. | reason: it dripped | modified: а.py | risks: May stick. | tests: make wet"
+    assert (
+        change.text
+        == "fix: Seal the valve. | reason: it dripped | modified: а.py | risks: May stick. | tests: make wet"
+    )
     assert memory.patch(change.id) == "diff --git a/v b/v\n+sealed\n"
     assert memory.recall("hose")[0].status == "archived"
     assert [texts(memory.list(section=name)) for name in ("Active Goals", "Gotchas")] == [["buy washers"], ["No glue"]]
@@ -82,7 +96,12 @@ def test_markdown_goes_to_the_team_only_from_inside_the_project(project, memory,
 
 def test_a_bad_record_is_skipped_by_line_and_the_rest_arrive(memory, source):
     log = stores.gitmem(source) / "log/2026/03/01.jsonl"
-    log.write_bytes(b"\xef\xbb\xbf" + log.read_bytes().replace(b"\n", b"\r\n") + b'{"cut\n{"id": "9", "kind": "decision"}\n' + b"[" * 99_999)
+    log.write_bytes(
+        b"\xef\xbb\xbf"
+        + log.read_bytes().replace(b"\n", b"\r\n")
+        + b'{"cut\n{"id": "9", "kind": "decision"}\n'
+        + b"[" * 99_999
+    )
     report = memory.import_from(source)
     assert report["added"] == 5
     assert sorted(skipped["record"] for skipped in report["skipped"]) == ["01.jsonl:10", "01.jsonl:8", "01.jsonl:9"]
@@ -123,7 +142,10 @@ def test_import_merges_by_id_and_replace_goes_back(memory, backup):
     assert memory.show(later.id).text == "since the backup"
 
 
-@pytest.mark.parametrize("damage", [{"version": 2}, {"topics": {"../x.md": "x"}}, {"entries": [{"id": "a -->"}]}, {"entries": 7}, {"schema": "a: ["}])
+@pytest.mark.parametrize(
+    "damage",
+    [{"version": 2}, {"topics": {"../x.md": "x"}}, {"entries": [{"id": "a -->"}]}, {"entries": 7}, {"schema": "a: ["}],
+)
 def test_an_invalid_backup_changes_nothing(project, backup, damage):
     backup.write_text(json.dumps({**json.loads(backup.read_text("utf-8")), **damage}))
     before = project.snapshot()
@@ -136,7 +158,26 @@ def mutated(value, chance):
         key = chance.choice(list(value) if isinstance(value, dict) else range(len(value)))
         value[key] = mutated(value[key], chance)
         return value
-    return chance.choice([None, 7, -1.5, True, "", " ", [], {}, [[]], {"a": {}}, "\udc00", "a\0b", "-->\n## x", "../..", "9999-99-99", "x" * 300])
+    return chance.choice(
+        [
+            None,
+            7,
+            -1.5,
+            True,
+            "",
+            " ",
+            [],
+            {},
+            [[]],
+            {"a": {}},
+            "\udc00",
+            "a\0b",
+            "-->\n## x",
+            "../..",
+            "9999-99-99",
+            "x" * 300,
+        ]
+    )
 
 
 @pytest.mark.parametrize("make", [stores.gitmem, stores.change_memory, stores.continuity_export, None])

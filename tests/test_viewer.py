@@ -8,7 +8,9 @@ from helpers import unavailable
 from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
 
-QUIET = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
+QUIET = (
+    "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
+)
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +20,9 @@ def browser():
         unavailable("needs chromium and chromedriver on PATH")
     options = webdriver.ChromeOptions()
     options.binary_location = chromium
-    for name in QUIET.split() + ["window-size=1300,900"] + ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
+    for name in (
+        QUIET.split() + ["window-size=1300,900"] + ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    ):
         options.add_argument(f"--{name}")
     with webdriver.Chrome(options=options, service=webdriver.ChromeService(driver)) as running:
         yield running

@@ -74,7 +74,11 @@ def _parse(records: list[str], prefix: str) -> Iterator[FileChange]:
 def _settled(change: FileChange) -> FileChange | None:
     """Only the working tree counts: a staged change that was then taken back there is no change."""
     if not change.new_blob:
-        return None if change.kind == "added" else FileChange("removed", change.old_path or change.path, "", change.old_blob)
+        return (
+            None
+            if change.kind == "added"
+            else FileChange("removed", change.old_path or change.path, "", change.old_blob)
+        )
     return None if change.kind == "modified" and change.new_blob == change.old_blob else change
 
 

@@ -16,7 +16,11 @@ from memloop.text import plain
 
 @command(
     "setup codex --dry-run",
-    argument("host", "the host to set up, or mcp for any other client", choices=["claude", "codex", "cursor", "gemini", "mcp"]),
+    argument(
+        "host",
+        "the host to set up, or mcp for any other client",
+        choices=["claude", "codex", "cursor", "gemini", "mcp"],
+    ),
     flag("--dry-run", "only show what would change"),
     flag("--remove", "take the set-up back"),
     flag("--allow", "for claude: also add the rules that let the model save without asking"),
@@ -32,7 +36,10 @@ def setup(store: Store, given: Namespace) -> Output:
     if not given.dry_run:
         setup.carry_out(store.folder.project, edits)
     names = ", ".join(edit.name for edit in edits)
-    lines = [*(plain.visible(edit.diff) for edit in edits), f"{'Would change' if given.dry_run else 'Changed'} {names}." if edits else "Nothing to change."]
+    lines = [
+        *(plain.visible(edit.diff) for edit in edits),
+        f"{'Would change' if given.dry_run else 'Changed'} {names}." if edits else "Nothing to change.",
+    ]
     notes = [] if given.remove else catalogue.advice(given.host, allow=given.allow)
     return Output({"files": {edit.name: edit.diff for edit in edits}, "notes": notes}, "\n".join(lines + notes))
 

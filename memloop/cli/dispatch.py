@@ -23,10 +23,15 @@ _COMMON = "Every command takes --json, -C DIR and --as PRINCIPAL. `memloop COMMA
 
 def run(arguments: list[str]) -> int:
     terminal.use_utf8()
-    at = next((i for i, a in enumerate(arguments) if a[:1] != "-" and arguments[max(i - 1, 0)] not in _TAKES_A_VALUE), None)
+    at = next(
+        (i for i, a in enumerate(arguments) if a[:1] != "-" and arguments[max(i - 1, 0)] not in _TAKES_A_VALUE), None
+    )
     if at is None or arguments[at] == "help":
         asked = at is not None or {"-h", "--help", "--version"} & set(arguments)
-        print(f"memloop {__version__}" if "--version" in arguments else _overview(), file=sys.stdout if asked else sys.stderr)
+        print(
+            f"memloop {__version__}" if "--version" in arguments else _overview(),
+            file=sys.stdout if asked else sys.stderr,
+        )
         return 0 if asked else 2
     name = arguments[at]
     if not (command := find(name)):
@@ -56,7 +61,11 @@ def _execute(command: Command, given: argparse.Namespace) -> int:
 
 def _show(output: Output, *, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(output.data, default=Entry.to_dict, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None))
+        print(
+            json.dumps(
+                output.data, default=Entry.to_dict, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None
+            )
+        )
         for note in output.notes:
             print(f"memloop: {plain.visible(note)}", file=sys.stderr)
     elif output.text:
@@ -95,7 +104,16 @@ def _overview() -> str:
     for group, names in GROUPS.items():
         commands = {name: find(name) for name in names.split()}
         lines += ["", f"{group}:", *(f"  {name:<12}{c.summary}" for name, c in commands.items() if c)]
-    return "\n".join([*lines, "", _COMMON, "", "example:", "  memloop save Gotchas '[db] migrations lock the table → run them at night'"])
+    return "\n".join(
+        [
+            *lines,
+            "",
+            _COMMON,
+            "",
+            "example:",
+            "  memloop save Gotchas '[db] migrations lock the table → run them at night'",
+        ]
+    )
 
 
 def _fail(message: str, code: int = 1) -> int:

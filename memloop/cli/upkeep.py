@@ -57,7 +57,12 @@ def status(store: Store, given: Namespace) -> Output:
 
 
 def _session_rows(session: dict[str, Any]) -> list[tuple[str, str]]:
-    rows = [("Last session", f"{plain.count(session['turns'], 'turn')}, {plain.count(session['compactions'], 'compaction')}")]
+    rows = [
+        (
+            "Last session",
+            f"{plain.count(session['turns'], 'turn')}, {plain.count(session['compactions'], 'compaction')}",
+        )
+    ]
     return rows + [
         (f"  {kind}", f"{tally['chars']:,} characters added, {plain.count(tally['times'], 'time')}")
         for kind, tally in session["added"].items()
@@ -72,13 +77,17 @@ def doctor(store: Store, given: Namespace) -> Output:
     found = doctor(store, fix=given.fix)
     kinds = [("live", "fixed", "fixed"), ("quiet", "note", "notes"), ("problem", "problem", "problems")]
     lines = [f"{paint(role, f'{label:<8}')} {plain.visible(line)}" for role, label, key in kinds for line in found[key]]
-    failure = "" if found["ok"] else f"doctor found {plain.count(len(found['problems']), 'problem')}; each names its remedy"
+    failure = (
+        "" if found["ok"] else f"doctor found {plain.count(len(found['problems']), 'problem')}; each names its remedy"
+    )
     return Output(found, "\n".join(lines + ["No problems found."] * found["ok"]), failure=failure)
 
 
 @command(
     "config auto_capture off",
-    argument("words", "a setting's name to read it; its name and a value to change it", nargs="*", metavar="NAME [VALUE]"),
+    argument(
+        "words", "a setting's name to read it; its name and a value to change it", nargs="*", metavar="NAME [VALUE]"
+    ),
 )
 def config(store: Store, given: Namespace) -> Output:
     """List, read or change settings."""
@@ -88,7 +97,9 @@ def config(store: Store, given: Namespace) -> Output:
         configuring.configure(store, name, value)
     chosen = [configuring.setting_named(name)] if name else list(SETTINGS)
     values = {key: found for key, found in configuring.settings(store).items() if key in chosen}
-    spelled = {key: ("on" if v else "off") if isinstance(SETTINGS[key].default, bool) else str(v) for key, v in values.items()}
+    spelled = {
+        key: ("on" if v else "off") if isinstance(SETTINGS[key].default, bool) else str(v) for key, v in values.items()
+    }
     rows = [(key, spelled[key], "team" if SETTINGS[key].group else "machine", SETTINGS[key].meaning) for key in values]
     return Output(values, table(list(rows)))
 
@@ -105,7 +116,9 @@ def export(store: Store, given: Namespace) -> Output:
     path = os.path.realpath(os.path.join(store.folder.start, given.path))
     files.replace(path, text.encode("utf-8", "replace") + b"\n")
     count = len(data["entries"])
-    return Output({"path": path, "entries": count}, f"Exported {plain.count(count, 'entry')}, personal ones too, to {path}.")
+    return Output(
+        {"path": path, "entries": count}, f"Exported {plain.count(count, 'entry')}, personal ones too, to {path}."
+    )
 
 
 @command(
@@ -123,7 +136,11 @@ def import_from(store: Store, given: Namespace) -> Output:
     path = os.path.join(store.folder.start, os.path.expanduser(given.path))
     path = path if os.path.exists(path) or not os.path.exists(given.path) else given.path
     done = transfer.import_from(store, path, progress=progress, **picked(given, "dry_run replace project team"))
-    counts = [f"{done[name]:,} {name}" for name in ("added", "updated", "removed", "unchanged") if done[name] or name == "added"]
+    counts = [
+        f"{done[name]:,} {name}"
+        for name in ("added", "updated", "removed", "unchanged")
+        if done[name] or name == "added"
+    ]
     lines = [f"From {done['source']}: {', '.join(counts)}, {len(done['skipped'])} skipped."]
     lines += [f"  {count:>6,} to {name}" for name, count in done["by_file"].items()]
     lines += [f"  text to {name}" for name in done["files"]]

@@ -9,9 +9,9 @@ from memloop.errors import MemloopError
 from memloop.format import comment, names
 from memloop.format.entry import Entry
 from memloop.format.page import LOG, Page, Part, read_page
-from memloop.format.slot import Slot
 from memloop.format.reading import is_cold, read_entry, runs_newest_first
 from memloop.format.schema import Schema, section_key
+from memloop.format.slot import Slot
 from memloop.markdown import containers
 from memloop.markdown.outline import conflict_markers
 from memloop.markdown.splice import Edit, splice
@@ -115,7 +115,7 @@ class Revision:
         bullet = containers.marker(items[-1].raw) if items else "-"
         loose = len(items) == 2 and self.page.source[items[0].end : items[1].start] in ("\n", "\r\n")
         tight = not neighbours or (neighbours[-1].shape == "item" and not loose)
-        pieces = []
+        pieces: list[str] = []
         for entry in entries:
             bullet = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), bullet) or "-"
             shape = self._shape(entry, heading)

@@ -11,8 +11,8 @@ from memloop.format import comment, names
 from memloop.format.entry import Entry
 from memloop.format.ids import derived_id
 from memloop.format.page import ARCHIVE, LOG, RECORD_TITLE
-from memloop.format.slot import Slot
 from memloop.format.schema import Schema, section_key
+from memloop.format.slot import Slot
 from memloop.markdown import containers
 from memloop.text import dates
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from memloop import libraries
 from memloop.disk import sessions
 from memloop.format import names
@@ -13,6 +15,7 @@ from memloop.text import plain
 
 def handle(call: Call) -> None:
     folder = call.folder
+    _put_on_path()
     if not folder.exists and not folder.may_create_unasked:
         return
     try:
@@ -36,6 +39,16 @@ def handle(call: Call) -> None:
         background.catch_up(call)
     call.messages.append(_summary(brief, created))
     call.messages += call.store.problems()[:1]
+
+
+def _put_on_path() -> None:
+    """Claude Code leaves a plugin's bin/ off PATH when the path has a character such as an apostrophe."""
+    script, root = os.environ.get("CLAUDE_ENV_FILE"), os.environ.get("CLAUDE_PLUGIN_ROOT", "")
+    if script and not all(char.isalnum() or char in "/._-" for char in root):
+        import shlex
+
+        with open(script, "a", encoding="utf-8") as file:
+            file.write(f'export PATH="$PATH":{shlex.quote(os.path.join(root, "bin"))}\n')
 
 
 def _create(call: Call) -> None:

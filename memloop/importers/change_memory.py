@@ -38,7 +38,14 @@ def load(folder: Path) -> Haul:
         constraints = [rule for rule in texts(index.get("constraints")) if rule not in _STOCK]
         for section, found in [(names.GOALS, texts(index.get("unresolved_items"))), (names.GOTCHAS, constraints)]:
             for item in dict.fromkeys(filter(str.strip, found)):
-                haul.add(Entry(id=haul.id(section + item), section=section, text=item, time=moment(index.get("last_session_at"))))
+                haul.add(
+                    Entry(
+                        id=haul.id(section + item),
+                        section=section,
+                        text=item,
+                        time=moment(index.get("last_session_at")),
+                    )
+                )
     return haul
 
 

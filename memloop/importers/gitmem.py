@@ -66,7 +66,10 @@ def _apply(haul: Haul, event: _Event) -> None:
     for target in targets:
         if event.kind == "promotion":
             detail = f"from scope {target.scope}: {said.text}"
-            target.history = [{"action": "moved", "time": said.time, "author": said.author, "detail": detail}, *target.history]
+            target.history = [
+                {"action": "moved", "time": said.time, "author": said.author, "detail": detail},
+                *target.history,
+            ]
             target.scope = said.scope
         elif event.kind == "retraction":
             haul.retire(target.id, "retracted", said.time, said.author, said.text)

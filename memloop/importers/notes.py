@@ -22,7 +22,9 @@ def markdown_files(path: Path) -> list[Path]:
         return [path]
     found = (p for p in path.rglob("*") if p.suffix.lower() in (".md", ".markdown") and p.is_file())
     hidden = {"node_modules", ".git", ".local", ".venv"}
-    return sorted(p for p in found if not hidden & set(p.relative_to(path).parts) and files.is_within(str(p), str(path)))
+    return sorted(
+        p for p in found if not hidden & set(p.relative_to(path).parts) and files.is_within(str(p), str(path))
+    )
 
 
 def load(path: Path, schema: Schema, *, team: bool) -> Haul:
@@ -67,4 +69,6 @@ def _placed(entry: Entry, schema: Schema, *, team: bool) -> Entry:
     heading = "" if entry.section == names.NO_SECTION else entry.section
     entry = entry.but(kind="note", group=" / ".join(filter(None, [heading, entry.group])))
     personal = not team or entry.file == names.CONTEXT
-    return entry.but(section=names.STATE_SECTION if personal else names.NO_SECTION, file=names.CONTEXT if personal else names.MEMORY)
+    return entry.but(
+        section=names.STATE_SECTION if personal else names.NO_SECTION, file=names.CONTEXT if personal else names.MEMORY
+    )

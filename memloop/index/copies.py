@@ -10,9 +10,9 @@ from typing import NamedTuple
 from memloop.format import names
 from memloop.format.entry import Entry
 from memloop.format.page import Page
-from memloop.format.slot import Slot
 from memloop.format.reading import is_cold, runs_newest_first
 from memloop.format.schema import Schema
+from memloop.format.slot import Slot
 from memloop.index import disputes, rows
 from memloop.index.freshness import Behind
 from memloop.index.loading import safe_entry
@@ -36,7 +36,9 @@ class Copies:
 
     def match(self, page: Page) -> None:
         known = defaultdict(list)
-        query = "SELECT digest, n, stamp, typed, rank FROM copies WHERE file = ? ORDER BY digest, stamp, typed, rank DESC"
+        query = (
+            "SELECT digest, n, stamp, typed, rank FROM copies WHERE file = ? ORDER BY digest, stamp, typed, rank DESC"
+        )
         for digest, *row in self._db.execute(query, (page.name,)):
             known[digest].append(_Row(*row))
         sections: dict[tuple[str, bool], list[tuple[Slot, _Row | None]]] = defaultdict(list)
@@ -83,7 +85,9 @@ class Copies:
             self._ids.add(entry.id)
         row = rows.copy_row(n, slot.digest, entry, rank)
         db.execute(f"INSERT INTO copies VALUES ({', '.join('?' * len(row))})", row)
-        db.execute("INSERT INTO search (rowid, head, body, parts, labels) VALUES (?, ?, ?, ?, ?)", (n, *rows.search_row(entry)))
+        db.execute(
+            "INSERT INTO search (rowid, head, body, parts, labels) VALUES (?, ?, ?, ?, ?)", (n, *rows.search_row(entry))
+        )
         db.execute("INSERT INTO folded VALUES (?, ?)", (n, rows.folded(entry)))
         terms = rows.terms(entry)
         db.executemany("INSERT INTO terms VALUES (?, ?, ?)", [(*term, n) for term in terms])

@@ -10,9 +10,9 @@ from memloop.errors import MemloopError
 from memloop.format import comment, names
 from memloop.format.entry import Entry
 from memloop.format.page import LOG, Page
-from memloop.format.slot import Slot
 from memloop.format.reading import read_entry
 from memloop.format.schema import Schema
+from memloop.format.slot import Slot
 from memloop.markdown.outline import conflict_markers
 from memloop.text import plain
 from memloop.text.redact import scrub
@@ -68,9 +68,7 @@ def _problems(page: Page) -> list[str]:
         "entries spliced by a merge": [slot.start for slot in page.slots if slot.spliced],
     }
     remedy = "run `memloop doctor --fix`" if page.name in names.WRITABLE else "edit the file"
-    return [
-        f"{page.name}:{page.line_at(starts[0])}: {what}; {remedy}" for what, starts in damage.items() if starts
-    ]
+    return [f"{page.name}:{page.line_at(starts[0])}: {what}; {remedy}" for what, starts in damage.items() if starts]
 
 
 def _label(text: str) -> str:

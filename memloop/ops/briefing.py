@@ -51,7 +51,9 @@ class Brief:
         self._fill(room - size(self.pinned + self.changes))
         self.shown = [entry for lane in self.lanes for entry in lane.lines]
         self.omitted = self.total - len(self.shown)
-        self.is_empty = not (self.total or self.pinned or self.changes or self._problem or any(store.index.scan(order="n LIMIT 1")))
+        self.is_empty = not (
+            self.total or self.pinned or self.changes or self._problem or any(store.index.scan(order="n LIMIT 1"))
+        )
 
     @property
     def text(self) -> str:

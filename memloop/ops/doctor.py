@@ -61,6 +61,10 @@ def _duplicates(store: Store) -> Iterator[str]:
 
 
 def _strays(store: Store) -> Iterator[str]:
+    from memloop.ops.repairing import is_torn
+
+    if not store.problems() and is_torn(store):
+        yield f"a merge left pieces of entries in {names.MEMORY}; run `memloop doctor --fix`"
     for entry in store.index.having("damage", ["strayed"]):
         yield f"a merge left {entry.id} outside its section, {entry.section}; run `memloop doctor --fix`"
 
@@ -79,7 +83,7 @@ def _secrets(store: Store) -> Iterator[str]:
         source = load(store.folder, name)[0]
         clean, kinds = redact(source)
         if kinds:
-            line = len(os.path.commonprefix([source.split("\n"), clean.split("\n")])) + 1
+            line = next(n for n, pair in enumerate(zip(source.split("\n"), clean.split("\n")), 1) if len({*pair}) > 1)
             remedy = "run `memloop doctor --fix`" if name in names.WRITABLE else "edit the file"
             yield f"{name}:{line}: {plain.count(len(kinds), 'secret')} typed by hand; {remedy}, and rotate"
 

@@ -32,7 +32,9 @@ def draft(
     confidence: float | str | None,
 ) -> Entry:
     text = tidy(text)
-    if re.match(r"[-*+] +[^-*+\s]|[-*+] \*\*\w", text) and not re.search(r"\n[-*+] ", text):  # typed with its own bullet
+    if re.match(r"[-*+] +[^-*+\s]|[-*+] \*\*\w", text) and not re.search(
+        r"\n[-*+] ", text
+    ):  # typed with its own bullet
         text = text[2:].replace("\n  ", "\n").lstrip()
     return Entry(
         section=section,

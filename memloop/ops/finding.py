@@ -91,7 +91,7 @@ def _ranked(store: Store, query: str, only: Filter, limit: int) -> Entries:
 
 
 def _by_author(store: Store, name: str, only: Filter, limit: int) -> Entries:
-    only.add("author = ?", name.strip('"'))
+    only.add("instr(author || ' <', ? || ' <') = 1", name.strip('"'))  # the whole name, with or without an address
     return listing(store, only, limit)
 
 

@@ -8,6 +8,7 @@ import re
 from memloop import git
 from memloop.format import names
 from memloop.format.page import Page
+from memloop.index.loading import load
 from memloop.markdown.outline import conflict_markers
 from memloop.markdown.splice import Edit, apply, line_ending
 from memloop.store.store import Store
@@ -35,6 +36,12 @@ def repair(store: Store) -> list[str]:
     return done
 
 
+def is_torn(store: Store) -> bool:
+    """Whether a merge left pieces of entries in MEMORY.md that only git's history shows for what they are."""
+    page = Page(names.MEMORY, load(store.folder, names.MEMORY)[0]).unshared()
+    return not any(slot.spliced for slot in page.slots) and _unspliced(store, page, []) != page.source
+
+
 def _unmarked(name: str, source: str, done: list[str]) -> str:
     """Both sides of a conflict are kept, as a union merge would have kept them."""
     markers = conflict_markers(source)
@@ -48,21 +55,23 @@ def _unspliced(store: Store, page: Page, done: list[str]) -> str:
     A merge can leave the pieces anywhere in the file. They are told by being made of lines of committed
     entries without being one; a line that git never had was typed since, and stays.
     """
-    is_torn = any(slot.spliced for slot in page.slots)
-    if not is_torn and not store.index.count("id <> stated_id"):
+    has_tails = any(slot.spliced for slot in page.slots)
+    # Reading the history of a large file is slow, so for the others it takes a sign of damage.
+    if not (has_tails or page.name == names.MEMORY or store.index.count("id <> stated_id")):
         return page.source
     past = _Past(store, page)
     edits = []
     for slot in page.slots:
         lines = page.source[slot.start : slot.end].splitlines(keepends=True)
-        is_suspect = (is_torn or slot.raw in past.merged) and slot.raw not in past.written
+        is_suspect = (has_tails or slot.raw in past.merged) and slot.raw not in past.written
         if slot.spliced and slot.id not in past.whole:
             edits.append(Edit(slot.start, slot.end, "- " + "".join(lines).lstrip().removeprefix("- ")))
             done.append(f"{page.name}: git has no whole copy of {slot.id}; it now stands alone, so check it.")
         elif slot.spliced or (is_suspect and _lines(slot.raw) <= past.lines):
             typed = [line for line in lines if line.strip() and line.strip() not in past.lines]
             edits.append(Edit(slot.start, slot.end, "".join([past.whole.get(slot.id, ""), *typed])))
-            done += [f"{page.name}: restored {slot.id} from git history."] * bool(slot.id)
+            did = f"restored {slot.id} from git history" if slot.id else "removed a stranded piece of an entry"
+            done.append(f"{page.name}: {did}.")
     return apply(page.source, edits)
 
 

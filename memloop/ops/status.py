@@ -24,7 +24,9 @@ def status(store: Store) -> dict[str, Any]:
     return {
         "folder": folder.team,
         "sharing": sharing.state(folder) if folder.exists else "not created",
-        "sections": {name: {"entries": counts.get(name, 0), "max_items": limits.get(name, 0)} for name in {**limits, **counts}},
+        "sections": {
+            name: {"entries": counts.get(name, 0), "max_items": limits.get(name, 0)} for name in {**limits, **counts}
+        },
         "statuses": index.tally("status"),
         "stale": sum(any(verdict != "fresh" for *_, verdict in staleness.of(entry)) for entry in anchored),
         "brief": {name: brief[name] for name in ("budget", "used", "shown", "omitted")},

@@ -33,7 +33,7 @@ def responsible(folder: Folder, anchor: str, path: str, saved: str, since: str) 
         versions = (git.file_at(folder.project, commit, name) for name in dict.fromkeys([path, original]))
         return next((symbols.fingerprint(path, data, symbol) for data in versions if data is not None), "")
 
-    found = []
+    found: list[git.Commit] = []
     for commit in git.commits(folder.project, [path, original], _MAX_COMMITS):
         mark = mark_at(commit.hash)
         if mark == saved:

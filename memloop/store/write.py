@@ -11,8 +11,8 @@ from memloop.format import names
 from memloop.format.editing import Revision
 from memloop.format.entry import Entries, Entry
 from memloop.format.page import read_page
-from memloop.format.slot import Slot
 from memloop.format.reading import read_entry
+from memloop.format.slot import Slot
 from memloop.store import create
 from memloop.store.commit import Replacement, commit, locked
 from memloop.store.intake import cleaned

@@ -25,8 +25,11 @@ _EASTERN_FILLER = re.compile(
     r"使用?|[启采]?用|开启|有効|必须|允许|可以|需要|我们|应该|[的了是为在要会请已]|(?:사용|활성|합니|한다|입니|있)\S*"
 )
 _REASON = re.compile(r"(?:\| | (?:because|since|so that|due to|as it|which) |, so | [—–] ).*| \([^()]*\)", re.S)
-_SWITCH = re.compile(r"(?i)\b(?:switch|migrat|mov|chang)\w+( .*?)?? (?:back |away )?(?:from|off) (.+?) (?:and )?(?:back )?to (\S+)")
+_SWITCH = re.compile(
+    r"(?i)\b(?:switch|migrat|mov|chang)\w+( .*?)?? (?:back |away )?(?:from|off) (.+?) (?:and )?(?:back )?to (\S+)"
+)
 _REPLACE = re.compile(r"(?i)\b(?:replaced? (.+?) (?:with|by)|dropped (.+?) (?:in favou?r of|for)) (\S+)")
+_LABEL = re.compile(r"(?i)^[-* ]*(?:next|note|todo|why|reason|rejected|fix|rule|decision|important|see|source): ")
 _ORDER = re.compile(r"(?i)(.+) (before|after) (.+)")
 _VERSUS = re.compile(r"(?i),? (?:instead of|rather than|and not) |, (?:not|never) ")
 _PREFERENCE = re.compile(r"(?i)(.*\b(?:cho[os]+en?|pick\w*|prefer\w*|favou?r\w*|went with) .+?) over (.+)")
@@ -52,7 +55,10 @@ def claims(text: str) -> list[Claim]:
     topic, text = (fold(tagged[1]), text[tagged.end() :]) if tagged else ("", text)
     text = re.sub(r"(?i)\b(?:can|won)'t\b|n't\b|\bn'", " not ", text.partition(" | reason:")[0])
     sentences = re.split(r"(?<=[.!;])\s+|[。\n]", text)[:_MAX_SENTENCES]
-    found = [claim for sentence in sentences for claim in _of_sentence(sentence)]
+    first = _of_sentence(_LABEL.sub("", sentences[0]))
+    later = [_of_sentence(sentence) for sentence in sentences[1:] if not re.match(r"[-* ]*\w+: ", sentence)]
+    # "Never retry." or "Formula: …" after an opening sentence is about that sentence's subject.
+    found = first + [claim for group in later for claim in group if len(claim.subject) > 1 and len(claim.words) > 2]
     return [claim._replace(topic=topic) for claim in found if 0 < len(claim.words) <= _MAX_WORDS]
 
 
@@ -155,7 +161,8 @@ class _Clause:
             if cue := self._cue(at):
                 stops = (i for i in range(at + 2, len(self.plain)) if self.plain[i] in lexicon.PREPOSITIONS)
                 end = next(stops, len(self.plain))
-                return at + 1, end, self._slot_kind(cue, at, end)
+                kind = self._slot_kind(cue, at, end)
+                return at + 1, len(self.plain) if kind == "place" else end, kind
         return 0, 0, ""
 
     def _cue(self, at: int) -> str:
@@ -177,6 +184,8 @@ class _Clause:
         if any(self.stems[i] in lexicon.CHOICES for i in content):
             return "name"
         is_name = any(not (self.typed[i].isalpha() and self.typed[i].islower()) for i in content)
+        if cue == "identity" and len(content) > 2:  # a description, and a thing can have many
+            return ""
         if cue == "identity":
             return "name" if is_name or not lexicon.ATTRIBUTES.isdisjoint(self.stems[: at + 1]) else ""
         if cue == "place":

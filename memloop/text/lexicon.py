@@ -47,7 +47,7 @@ IRREGULAR = {
     "shown": "show", "hidden": "hide", "thrown": "throw", "made": "make", "taken": "take", "denied": "deny",
 }  # fmt: skip
 CONJUNCTIONS = frozenset(
-    fold("and or und oder y o e ou et и или 和 与 或 と や 와 과 , ist sind es son é est sont это").split()
+    fold("and or und oder y o e ou et и или 和 与 或 と や 와 과 : ist sind es son é est sont это").split()
 )
 FOREIGN = frozenset(
     fold("""der die das den dem des ein eine einen ist sind wird werden für und wir mit auf im bei beträgt
@@ -56,11 +56,15 @@ FOREIGN = frozenset(
     в на для и с мы всегда это можно нужно""").split()
 )
 CHOOSING = _words("use using used uses choose chose chosen prefer pick adopt select favour favor standardize")
-FILLER = CHOOSING | STOP_WORDS | _words(
-    """always must shall may need needs require required mandatory necessary enable allow permit activate
+FILLER = (
+    CHOOSING
+    | STOP_WORDS
+    | _words(
+        """always must shall may need needs require required mandatory necessary enable allow permit activate
     support safe ok okay fine please now currently still just longer anymore again ever every each decide
     agreed team project repo turn set run ran listen going go get got via through inside within into
     per new instead only directly make sure keep under equal include accept retain preserve add able"""
+    )
 )
 COPULAS = frozenset("is are was were be = :".split())
 PREPOSITIONS = frozenset("for in on at to with via from as by through inside into under when during".split())
@@ -83,19 +87,13 @@ LABELS = _words(
     checkpoint service feature thing row record process thread job lesson topic component error code status
     table tier room floor choice example sample no session batch finding tenant queue lib library file"""
 )
-UNITS = {
-    stem(word): (kind, size)
-    for kind, sizes in {
-        "duration": {
-            "ms millisecond": 0.001, "s sec second": 1, "min minute": 60, "h hr hour": 3600,
-            "d day": 86400, "week": 604800, "month": 2592000, "year": 31536000,
-        },
-        "bytes": {"byte": 1, "kb kib": 2**10, "mb mib": 2**20, "gb gib": 2**30, "tb tib": 2**40},
-        "share": {"% percent": 1},
-    }.items()
-    for spellings, size in sizes.items()
-    for word in spellings.split()
-}  # fmt: skip
+_SIZES = [
+    ("duration", "ms millisecond", 0.001), ("duration", "s sec second", 1), ("duration", "min minute", 60),
+    ("duration", "h hr hour", 3600), ("duration", "d day", 86400), ("duration", "week", 604800),
+    ("duration", "month", 2592000), ("duration", "year", 31536000), ("share", "% percent", 1),
+    ("bytes", "byte", 1), ("bytes", "kb kib", 2**10), ("bytes", "mb mib", 2**20), ("bytes", "gb gib", 2**30),
+]  # fmt: skip
+UNITS = {word: (kind, size) for kind, spellings, size in _SIZES for word in _words(spellings)}
 NUMBERS = {
     word: str(value)
     for value, words in enumerate("zero one=once two=twice three four five six seven eight nine ten".split())

@@ -121,7 +121,8 @@ def _is_macro(mask: str, name: str) -> bool:
 
 def _spans(mask: str, name: str) -> list[tuple[int, int]]:
     """A local variable of the same name does not count where there is a function or a type."""
-    spans, variables = [], []
+    spans: list[tuple[int, int]] = []
+    variables: list[tuple[int, int]] = []
     for found in re.finditer(rf"(?<![\w$]){re.escape(name)}(?![\w$])", mask):
         line = mask.rfind("\n", 0, found.start()) + 1
         before = re.split(r"[{};]", mask[max(line, found.start() - 300) : found.start()])[-1]

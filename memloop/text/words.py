@@ -13,9 +13,7 @@ STOP_WORDS = frozenset(
 )
 # Scripts written without spaces (or, for Korean, with particles attached) are indexed as pairs.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_RUSSIAN_ENDING = (
-    r"(?<=[а-я]{3})(?:[иыоая]ми|[ое]го|[ое]му|[аеия]ть|[аяиы]х|[еоая]м|[ое]в|[аеиоуыэюя]{1,2}т?|ь)\b"
-)
+_RUSSIAN_ENDING = r"(?<=[а-я]{3})(?:[иыоая]ми|[ое]го|[ое]му|[аеия]ть|[аяиы]х|[еоая]м|[ое]в|[аеиоуыэюя]{1,2}т?|ь)\b"
 _PART = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 
 

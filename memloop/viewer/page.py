@@ -55,7 +55,9 @@ def _data(store: Store) -> dict[str, Any]:
     for entry in store.index.select():
         fields = {**entry.to_dict(), "text": plain.visible(entry.text), "personal": entry.is_personal}
         fields.update(placing.get(entry.id, {}), **stale.get(entry.id, {}), kind=entry.kind)
-        entries.append({name: value for name, value in fields.items() if value or name == "confidence" and value is not None})
+        entries.append(
+            {name: value for name, value in fields.items() if value or (name == "confidence" and value is not None)}
+        )
     return {
         "project": os.path.basename(store.folder.project),
         "made": dates.now(),

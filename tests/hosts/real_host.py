@@ -51,7 +51,13 @@ class RealHost:
         home.mkdir(exist_ok=True)
         self.program, self.cwd = program, cwd
         path = f"{Path(shutil.which('node')).parent}:/usr/bin:/bin"
-        self.env = {"HOME": str(home), "PATH": path, "LANG": "C.UTF-8", "MEMLOOP_CACHE": os.environ["MEMLOOP_CACHE"], **env}
+        self.env = {
+            "HOME": str(home),
+            "PATH": path,
+            "LANG": "C.UTF-8",
+            "MEMLOOP_CACHE": os.environ["MEMLOOP_CACHE"],
+            **env,
+        }
 
     def run(self, *arguments, steps=()):
         job = {"command": [self.program, *map(str, arguments)], "cwd": str(self.cwd), "env": self.env, "steps": steps}

@@ -20,7 +20,9 @@ class Claude(RealHost):
         self.session = ["--session-id", str(uuid.uuid4())]
 
     def say(self, prompt, *steps, options=()):
-        turn = self.run("-p", prompt, "--output-format", "stream-json", "--verbose", *self.session, *options, steps=steps)
+        turn = self.run(
+            "-p", prompt, "--output-format", "stream-json", "--verbose", *self.session, *options, steps=steps
+        )
         self.session[0] = "--resume"
         assert json.loads(turn.output.splitlines()[-1])["permission_denials"] == []
         return turn
@@ -55,15 +57,18 @@ def test_what_is_saved_is_there_next_session_and_after_a_compaction(claude, proj
     assert "is empty so far" in first.sent()
     assert "created .claude/memory" in first.output
     old = memory.save("Current State", "outdated")
-    example = re.search(r"```sh\n(.*?)```", (ROOT / "commands/save.md").read_text(), re.S)[1].replace(":ID", f":{old.id}")
+    example = re.search(r"```sh\n(.*?)```", (ROOT / "commands/save.md").read_text(), re.S)[1].replace(
+        ":ID", f":{old.id}"
+    )
     saving = claude.say("/save", tool("Bash", command=example))
     assert "may be worth saving:\n- Never touch vendor/." in saving.sent(0)
     assert f"Superseded {old.id}" in saving.sent()
-    claude.say("/checkpoint", tool("Bash", command="memloop checkpoint 'found it' 'a trailing CR'"))
+    claude.say("/memloop:checkpoint", tool("Bash", command="memloop checkpoint 'found it' 'a trailing CR'"))
 
     claude.say("/compact", "A summary that has lost everything.")
     after = claude.say("go on").sent()
-    assert all(text in after for text in ["integer cents", "word for word:\n- Never touch vendor/.", "a trailing CR"])
+    carried = ["integer cents", "word for word:\n- Never touch vendor/.", "a trailing CR"]
+    assert [text for text in carried if text not in after] == []
 
     claude.new_session()
     assert "Late fees work" in claude.say("hello again").sent()
@@ -77,7 +82,9 @@ def test_the_nudge_comes_on_the_eighth_turn(claude):
 
 
 def test_an_oversized_memory_arrives_warns_once_and_compresses(claude, project, memory):
-    memory.save_batch("## Decisions\n" + "".join(f"- entry {n} {'😀' * 40}\n" for n in range(300)) + "- the critical one\n")
+    memory.save_batch(
+        "## Decisions\n" + "".join(f"- entry {n} {'😀' * 40}\n" for n in range(300)) + "- the critical one\n"
+    )
     first, second = claude.say("hello"), claude.say("again")
     assert memory.brief() in first.sent()
     assert "the critical one" in first.sent()
@@ -88,11 +95,17 @@ def test_an_oversized_memory_arrives_warns_once_and_compresses(claude, project, 
 
 def test_entries_arrive_with_a_file_a_prompt_and_a_subagent(claude, project, memory):
     path = project.put("src/fees.py", "x = 1\n")
-    memory.archive([memory.save("Gotchas", text).id for text in ("src/fees.py rounds down", "ECONNRESET means the proxy")])
+    memory.archive(
+        [memory.save("Gotchas", text).id for text in ("src/fees.py rounds down", "ECONNRESET means the proxy")]
+    )
     memory.save("Gotchas", "a trap for subagents")
     memory.save("Current State", "not for subagents")
     reading = claude.say("why ECONNRESET?", tool("Read", file_path=str(path)))
-    assert ["means the proxy" in reading.sent(0), "rounds down" in reading.sent(0), "rounds down" in reading.sent(1)] == [True, False, True]
+    assert [
+        "means the proxy" in reading.sent(0),
+        "rounds down" in reading.sent(0),
+        "rounds down" in reading.sent(1),
+    ] == [True, False, True]
     turn = claude.say("delegate", tool("Agent", description="look", prompt="subtask", subagent_type="general-purpose"))
     theirs = [sent for sent in map(turn.sent, range(len(turn.requests))) if "not for subagents" not in sent]
     assert "a trap for subagents" in theirs[0]

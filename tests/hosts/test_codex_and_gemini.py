@@ -18,7 +18,7 @@ def check(sent):
     assert "the newest" in sent
     assert "searches all of the memory" in sent
     assert "truncated" not in sent.partition("Project notes from")[2].partition("searches all of the memory")[0]
-    assert "asks what was decided before" in sent  # the skill
+    assert "memloop/SKILL.md" in sent
 
 
 def test_codex(prepared, project, tmp_path):
@@ -37,6 +37,6 @@ def test_gemini(prepared, project, tmp_path):
     gemini = RealHost(install("@google/gemini-cli@0.72.0", ".bin/gemini"), tmp_path / "home", project.path, **settings)
     own = {"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": False}}
     project.put("../home/.gemini/settings.json", json.dumps(own))
-    sent = gemini.run("--model", "gemini-2.5-flash", "-p", "hello").sent()
+    sent = gemini.run("--model", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", "hello").sent()
     check(sent)
     assert "memloop_recall" in sent

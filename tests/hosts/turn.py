@@ -43,11 +43,14 @@ def anthropic(step):
 
 def openai():
     item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "ok"}]}
-    return stream([{"type": "response.output_item.done", "item": item}, {"type": "response.completed", "response": {"id": "r"}}])
+    return stream(
+        [{"type": "response.output_item.done", "item": item}, {"type": "response.completed", "response": {"id": "r"}}]
+    )
 
 
 def gemini():
-    return f"data: {json.dumps({'candidates': [{'content': {'role': 'model', 'parts': [{'text': 'ok'}]}, 'finishReason': 'STOP'}]})}\n\n"
+    candidate = {"content": {"role": "model", "parts": [{"text": "ok"}]}, "finishReason": "STOP"}
+    return f"data: {json.dumps({'candidates': [candidate]})}\n\n"
 
 
 class Model(BaseHTTPRequestHandler):
@@ -58,7 +61,9 @@ class Model(BaseHTTPRequestHandler):
         is_main = bool(body.get("tools")) or "responses" in self.path  # not a side request, such as for a title
         requests.extend([body] * is_main)
         if "/messages" in self.path:
-            return self.answer("text/event-stream", anthropic(job["steps"].pop(0) if is_main and job["steps"] else "ok"))
+            return self.answer(
+                "text/event-stream", anthropic(job["steps"].pop(0) if is_main and job["steps"] else "ok")
+            )
         return self.answer("text/event-stream", openai() if "responses" in self.path else gemini())
 
     def answer(self, kind, text):
@@ -78,5 +83,7 @@ fcntl.ioctl(socket.socket(), SET_INTERFACE_FLAGS, struct.pack("16sH14x", b"lo", 
 server = ThreadingHTTPServer(("127.0.0.1", 0), Model)
 threading.Thread(target=server.serve_forever, daemon=True).start()
 job = json.loads(json.dumps(job).replace("{url}", f"http://127.0.0.1:{server.server_port}"))
-done = subprocess.run(job["command"], cwd=job["cwd"], env=job["env"], input="", capture_output=True, text=True, timeout=120)
+done = subprocess.run(
+    job["command"], cwd=job["cwd"], env=job["env"], input="", capture_output=True, text=True, timeout=120
+)
 print(json.dumps({"code": done.returncode, "stdout": done.stdout, "stderr": done.stderr, "requests": requests}))

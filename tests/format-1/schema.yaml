@@ -1,0 +1,3 @@
+version: "1.0"
+memloop:
+  format: 1
