@@ -129,6 +129,15 @@ def long_log(runs: int) -> str:
         return measure(Case("", lambda: [LAUNCHER, "checkpoint", "title", sentence(_chance)]), where, runs)
 
 
+def large_change() -> str:
+    with project() as where:
+        for n in range(5000):
+            (where / f"file{n}.py").write_text(f"{sentence(_chance)}\n" * 20)
+        start = time.perf_counter()
+        peak = peak_megabytes([LAUNCHER, "capture", "generated"], where, "")
+        return f"{time.perf_counter() - start:.1f} s, {peak:.0f} MB"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[100, 10_000, 100_000], help="archived entries")
@@ -143,6 +152,7 @@ def main() -> None:
         ["", *(f"{size:,}" for size in given.sizes)], [[name, *(c[name] for c in columns)] for name in columns[0]]
     )
     print(f"\n`checkpoint` into a CONTEXT.md of 10,000: {long_log(given.runs)}")
+    print(f"`capture` of 5,000 new files: {large_change()}")
 
 
 if __name__ == "__main__":

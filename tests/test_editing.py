@@ -45,6 +45,7 @@ def test_a_save_into_a_long_file_changes_no_other_byte(project, memory):
         "---\nname: [not yaml\n---\n## Gotchas\n- old\n",
         "## Gotchas\r\n- old\n## Other\r\n",
         "- old\n",
+        "##\xa0Gotchas\n-\xa0old\n",
         "## 3. ⚠️ **Gotchas** (2026-03-01)\n1. old\n---\n## Other\n",
         "Gotchas\n-------\nold\n",
     ],

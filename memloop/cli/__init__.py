@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 
 
@@ -16,6 +17,7 @@ def main() -> int:
 
         background.run(*arguments[1:])
         return 0
+    gc.set_threshold(50_000)  # parsing a large file makes many objects and no garbage
     from memloop.cli.dispatch import run
 
     return run(arguments)

@@ -13,7 +13,7 @@ from memloop.format.page import ARCHIVE, LOG, Page
 from memloop.index import database, loading, update
 from memloop.index.copies import Copies
 
-_MOST_ENTRIES = 600
+_MOST_ENTRIES = 900  # the shortest entries fill a brief at about half of this
 
 
 def hot_layer(folder: Folder) -> sqlite3.Connection:
@@ -51,7 +51,7 @@ def _before_log(source: str) -> str:
 def _keep_ends(page: Page) -> int:
     """Drop the middle of long sections, as the newest may be at either end; return how many went."""
     parts = [part for part in page.parts if page.name != names.CONTEXT or part.key not in (LOG, ARCHIVE)]
-    each = max(_MOST_ENTRIES // (2 * len(parts)), 1)
+    each = max(_MOST_ENTRIES // (2 * sum(bool(part.slots) for part in parts) or 1), 1)
     before = sum(len(part.slots) for part in parts)
     for part in parts:
         part.slots = part.slots[:each] + part.slots[each:][-each:]

@@ -16,7 +16,7 @@ from memloop.index.copies import Copies
 
 # What a hook can get through in well under a second.
 _QUICK_CHARS = 1_000_000
-_QUICK_ENTRIES = 600
+_QUICK_ENTRIES = 1000
 
 
 def refresh(db: sqlite3.Connection, folder: Folder, *, quickly: bool = False) -> None:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-_MARKER = re.compile(r" {0,3}(?:[-+*]|\d{1,9}[.)])(?=[ \t]|$)")
+_MARKER = re.compile(r" {0,3}(?:[-+*]|\d{1,9}[.)])(?=[ \t\xa0]|$)")
 _NESTING = re.compile(r"(?:[ \t]*(?:>[ ]?|(?:[-+*]|\d{1,9}[.)])(?:[ \t]|$))){1,50}")
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 _NOT_PARAGRAPH = re.compile(r"#{1,6}(?:[ \t]|$)|[-*_ \t]{3,}$|=+$|<(?:!|\?|/?(?:div|pre|table|details)\b)")

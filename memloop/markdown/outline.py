@@ -86,7 +86,8 @@ _PARSER = _TopLevel()
 def outline(source: str) -> list[Block]:
     """The top-level blocks in order, each list item on its own. Front matter and blank lines are in none."""
     # Masking keeps every offset: a space before the newline means nothing to block structure.
-    masked = source.replace("\r\n", " \n").replace("\r", "\n")
+    # A no-break space after `-` or `#` is a slip of the keyboard or a paste, and is meant as a space.
+    masked = source.replace("\r\n", " \n").replace("\r", "\n").replace("\xa0", " ")
     rules = [Edit(start, end, "_" * (end - start)) for start, end in conflict_markers(masked)]
     masked = apply(masked, rules)
     skip = 1 if masked.startswith("\ufeff") else 0

@@ -19,7 +19,7 @@ const html = (tag, attributes, ...children) => build(document.createElement(tag)
 const svg = (tag, attributes, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const number = (value) => value.toLocaleString("en");
-const oneLine = (entry, length) => entry.text.slice(0, length).replace(/\s+/g, " ");
+const oneLine = (entry, length) => (entry.reason ? `${entry.type}: ${entry.reason}` : entry.text).slice(0, length).replace(/\s+/g, " ");
 const card = (title, ...children) => html("section", { class: "card" }, html("h2", {}, title), ...children);
 const quiet = (text) => html("span", { class: "quiet" }, text);
 
@@ -38,14 +38,15 @@ function row(entry, note) {
 }
 
 // A page at a time, so that ten thousand entries draw as quickly as a hundred.
-function paged(items, draw, nothing) {
+function paged(items, draw, nothing, firstPage = PAGE_SIZE) {
   const list = html("div", {}, !items.length && html("p", { class: "quiet" }, nothing));
   let shown = 0;
   const more = html("button", { class: "more", click: () => extend().find((node) => node.matches(".row"))?.focus() });
   function extend() {
-    const nodes = items.slice(shown, shown + PAGE_SIZE).flatMap((item, at) => draw(item, items[shown + at - 1]));
+    const size = shown ? PAGE_SIZE : firstPage;
+    const nodes = items.slice(shown, shown + size).flatMap((item, at) => draw(item, items[shown + at - 1]));
     list.append(...nodes);
-    shown += PAGE_SIZE;
+    shown += size;
     more.hidden = shown >= items.length;
     more.textContent = `Show more (${number(items.length - shown)} left)`;
     return nodes;

@@ -19,14 +19,15 @@ function briefView() {
   const key = ([name, size], at) => html("li", {}, html("span", { class: "swatch", style: colour(at) }), `${name} `,
     quiet(number(size) + (missing(name) ? ` · ${number(missing(name))} left out` : "")));
   return [
-    card(["What the model is given ", quiet(`${number(used)} of ${number(budget)} units`)],
+    card(["What the model is given ",
+      quiet(`${number(used)} of ${number(budget)} units` + (leftOut.length ? "" : "; nothing is left out"))],
       memory.problems.map((problem) => html("p", { class: "problem" }, problem)),
       html("div", { class: "bar", role: "img", "aria-label": "The budget by section" }, parts.map(slice)),
       html("ul", { class: "legend" }, parts.map(key)),
       html("details", {}, html("summary", {}, "The exact text"), html("pre", {}, text))),
+    leftOut.length > 0 &&
+      card(["Left out ", quiet(number(leftOut.length))], paged(leftOut, (entry) => row(entry, entry.placing), "", 5)),
     card(["In the brief ", quiet(number(given.length))], paged(given, (entry) => row(entry), "Nothing is saved yet.")),
-    card(["Left out ", quiet(number(leftOut.length))],
-      paged(leftOut, (entry) => row(entry, entry.placing), "Everything in the hot layer fits.")),
   ];
 }
 
@@ -98,7 +99,7 @@ function reviewView() {
 const VIEWS = { Brief: briefView, Entries: entriesView, Timeline: timelineView, Review: reviewView };
 
 function show(name) {
-  document.getElementById("view").replaceChildren(...VIEWS[name]());
+  document.getElementById("view").replaceChildren(...VIEWS[name]().filter(Boolean));
   document.querySelectorAll("nav button").forEach((tab) => tab.setAttribute("aria-current", tab.value === name));
 }
 
