@@ -61,7 +61,7 @@ def terms(query: str) -> list[str]:
 def _expression(query: str) -> str:
     """Any of the words, with a bonus for neighbours that stay close; but every quoted phrase."""
     typed = [word for word in words.tokens(query) if word not in words.STOP_WORDS][:_MAX_TERMS]
-    near = [f'NEAR("{first}" "{second}", 2)' for first, second in zip(typed, typed[1:]) if first != second]
+    near = [f'NEAR("{first}" "{second}")' for first, second in zip(typed, typed[1:]) if first != second]
     any_word = " OR ".join([f'"{term}"' for term in terms(query)] + near)
     phrases = [" ".join(words.tokens(phrase)) for phrase in re.findall(r'["“]([^"”]+)["”]', query)]
     return " AND ".join([f"({any_word})", *(f'"{phrase}"' for phrase in phrases if phrase)]) if any_word else ""
