@@ -23,6 +23,6 @@ def unknown(what: str, name: str, choices: Iterable[str]) -> MemloopError:
     from difflib import get_close_matches
 
     known = {choice.casefold(): choice for choice in choices}
-    near = get_close_matches(name.casefold(), known, n=1)
+    near = [key for key in known if name.casefold() in key.split()] or get_close_matches(name.casefold(), known, n=1)
     hint = f"did you mean {known[near[0]]!r}?" if near else f"choose from: {', '.join(known.values())}"
     return MemloopError(f"unknown {what} {name[:80]!r}; {hint}")

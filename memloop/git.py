@@ -33,9 +33,15 @@ def user_name(where: str) -> str:
     return _text(where, "config", "user.name").strip()
 
 
-def head(where: str) -> str:
-    """The current commit; empty before the first."""
-    return _text(where, "rev-parse", "--verify", "--quiet", "HEAD").strip()
+def commit_id(where: str, name: str = "HEAD") -> str:
+    """Empty if there is no such commit, as before the first."""
+    return _text(where, "rev-parse", "--verify", "--quiet", name).strip()
+
+
+def files_in_head(where: str) -> list[str]:
+    return _fields(
+        where, "diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only", "--relative", "HEAD", "--"
+    )
 
 
 def project_files(where: str) -> list[str]:

@@ -54,19 +54,23 @@ def receipt(verb: str, entries: Sequence[Entry], notes: Sequence[str], paint: Pa
         did = "Already have" if entry.was_there else verb
         lines.append(f"{did} {paint('id', entry.id)} in {place}: {_gist(entry, 100)}")
         lines += [f"  anchored to {_safe(', '.join(entry.anchors))}"] * bool(entry.anchors and not entry.cold)
-        lines += [f"  similar: {paint('id', other.id)} {_gist(other, 100)}" for other in entry.similar]
+        for other in entry.similar:
+            lines.append(f"  similar{f', {other.status}' * other.cold}: {paint('id', other.id)} {_gist(other, 100)}")
     if len(entries) > _MOST_IN_A_RECEIPT:
         lines.append(f"… and {len(entries) - _MOST_IN_A_RECEIPT:,} more.")
-    if any(entry.similar for entry in entries[:_MOST_IN_A_RECEIPT]):
+    if any(other.is_current for entry in entries[:_MOST_IN_A_RECEIPT] for other in entry.similar):
         lines.append("If a similar entry is now outdated, `memloop retract ID REASON` or merge the two.")
     return "\n".join([*lines, *(paint("notice", _safe(note, 400)) for note in notes[:20])])
 
 
-def undone(action: str, ids: list[str], files: list[str]) -> str:
+def undone(action: str, ids: list[str], files: list[str], removed: list[dict[str, str]]) -> str:
+    """Removed text is shown, since there is no other copy of it."""
     if not files:
         return f"The last {action} had left no change in the files; undo again for the write before it."
-    entries = ", ".join(ids) if len(ids) <= 3 else "many entries"
-    return _safe(f"Took back the last {action}{f' ({entries})' if ids else ''}; restored {', '.join(files)}.")
+    extent = f" ({plain.count(len(ids), 'entry')})" if ids else ""
+    lines = [_safe(f"Took back the last {action}{extent}; restored {', '.join(files)}.")]
+    lines += [f"  removed from {_safe(e['section'])}: {_safe(e['text'], 1000)}" for e in removed[:_MOST_IN_A_RECEIPT]]
+    return "\n".join(lines)
 
 
 def whole(entry: Entry, paint: Paint = unpainted) -> str:

@@ -189,3 +189,21 @@ def test_a_branch_is_summed_up_and_old_changes_are_archived_whole(repo, memory):
     memory.configure("max_change_days", 0)
     assert texts(memory.compress()) == [records[0].text]
     assert "diff itself" in memory.patch(memory.recall("late fees")[0].id)
+
+
+def test_discarded_work_is_not_given_another_commits_reason(repo, memory):
+    repo.put("a.py", "discarded\n")
+    memory.init()
+    repo.cli("job", "capture", repo.path)
+    repo.git("checkout", ".")
+    repo.put("b.py", "committed by hand\n")
+    repo.commit()
+    assert memory.capture("about b") == []
+
+
+def test_the_summary_names_the_function_that_changed(repo, memory):
+    code = "def first():\n    a = 1\n    b = 2\n    c = 3\n\ndef second():\n    return 1\n"
+    repo.put("a.py", code)
+    repo.commit()
+    repo.put("a.py", code.replace("return 1", "return 2"))
+    assert memory.capture("why")[0].to_dict()["summary"] == "update a.py, touching second"

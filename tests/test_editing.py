@@ -191,3 +191,11 @@ def test_an_oversized_file_is_refused_unread(project):
         file.truncate(2**31)
     assert "over the limit" in project.refused("save", "Gotchas", "x")
     assert "over the limit" in project.hook("session_start").message
+
+
+def test_a_block_of_prose_that_is_typed_twice_is_two_entries(project, memory):
+    project.write("MEMORY.md", "## Steps\nFirst:\n```\nmake\n```\nThen:\n```\nmake\n```\n")
+    assert memory.doctor(fix=True)["fixed"] == []
+    second, first = memory.recall("make")
+    memory.archive(first.id)
+    assert memory.show(second.id).status == "live"

@@ -84,3 +84,19 @@ def test_the_journal_is_bounded(project, memory, monkeypatch):
     for n in range(6):
         memory.checkpoint(f"note {n}")
     assert len(list((project.folder / ".local" / "journal").iterdir())) == 3
+
+
+def test_only_an_explicit_section_makes_personal_text_the_teams(project, memory):
+    project.write("CONTEXT.md", "## Gotchas\n- mine one\n- mine two\n")
+    merged = memory.merge(ids(memory.list()))
+    assert {merged.file, memory.move(merged.sources[0]).file} == {"CONTEXT.md"}
+    memory.retract(merged.id, "a private reason")
+    memory.move(merged.id, section="Gotchas")
+    assert "private reason" not in project.read("MEMORY.md")
+
+
+def test_undo_shows_what_it_removed_and_leaves_committed_git_files(project, memory):
+    memory.save("Gotchas", "the only copy")
+    project.commit()
+    assert "the only copy" in project.cli("undo")
+    assert project.git("status", "--porcelain") == " M .claude/memory/MEMORY.md\n"

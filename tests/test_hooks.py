@@ -169,7 +169,8 @@ def test_instructions_and_checkpoints_come_back_after_a_compaction(project, memo
         ("ok, and from now on use pnpm. Thanks", ["ok, and from now on use pnpm."]),
         ("Rules:\n- don't edit generated files\n- be quick", ["don't edit generated files"]),
         ("永远不要修改 vendor 目录。谢谢", ["永远不要修改 vendor 目录。"]),
-        ("It always fails on CI. I don't know why. Should we never retry? Never mind.", []),
+        ("Actually you can touch vendor/ now.", ["Actually you can touch vendor/ now."]),
+        ("Always fails on CI. I don't know why. Should we never retry? Never mind.", []),
         ("see:\n> Never run as root\n    always = True\nERROR: do not call this\n// never null", []),
     ],
 )

@@ -101,7 +101,8 @@ def test_hooks_on_an_unchanged_store_load_nothing_heavy(launcher, project, memor
     project.put("src/a.py", "def f(): pass\n")
     memory.save("Gotchas", "see `f` in src/a.py")
     memory.capture("a change")
-    project.cli("status", program=[launcher], MEMLOOP_PYTHON=sys.executable)
+    memory.brief()
+    project.cli("doctor", program=[launcher], MEMLOOP_PYTHON=sys.executable)
     heavy = {"mistune", "ruamel", "filelock", "typing", "dataclasses", "pathlib", "subprocess", "argparse", "hashlib"}
     payload = json.dumps({"cwd": str(project.path), "prompt": "src/a.py", "tool_input": {"file_path": "src/a.py"}})
     for event in EVENTS:

@@ -45,6 +45,10 @@ def test_nesting_of_any_depth_is_one_block():
     assert [block.kind for block in outline("> " * 50_000 + "a\n\n" + "- " * 50_000 + "b\n")] == ["prose", "item"]
 
 
+def test_a_paragraph_may_go_on_in_any_number_of_indented_lines():
+    assert len(outline("a\n" + "    a\n" * 200_000)) == 1
+
+
 def test_splice_pads_only_as_much_as_it_must():
     source = "- a\n\n---\n"
     result = splice(source, [Edit(5, 5, "prose\n")], lambda text: outline(text)[-1].kind == "rule")

@@ -54,7 +54,7 @@ def test_a_batch_is_all_or_none(project, memory):
     old = memory.save("Current State", "old state")
     batch = f"## Gotchas\n- one <!-- tag:a -->\n## Current State\n- new state <!-- supersedes:{old.id} -->\n"
     assert "did you mean 'Decisions'" in project.refused("save", "-", stdin=batch + "## Decisons\n- two\n")
-    assert "confidence:7" in project.refused("save", "-", stdin=batch + "- two <!-- confidence:7 -->\n")
+    assert "from 0 to 1" in project.refused("save", "-", stdin=batch + "- two <!-- confidence:7 -->\n")
     assert texts(memory.list()) == ["old state"]
     saved = project.json("save", "-", stdin=batch + "## Checkpoint Log\n### title\n- a\n- b\n")
     assert [(e["text"], e["tags"]) for e in saved] == [("one", ["a"]), ("new state", []), ("title\n- a\n- b", [])]
@@ -212,3 +212,20 @@ def test_a_file_with_no_schema_is_injected_searched_and_added_to(project, memory
     with pytest.raises(MemloopError, match="never rewrites"):
         memory.archive(memory.recall("vacuum")[0].id)
     assert topic.read_text() == "# Database\nVacuum runs on Sundays.\n"
+
+
+def test_text_that_only_looks_like_a_repeat_or_a_bullet_is_kept(memory):
+    wanted = ["2026-01-05 | rotate certs", "2026-06-05 | rotate certs", "2026-07-05 | * matches everything"]
+    assert [memory.save("Completed", text).text for text in wanted] == wanted
+    assert memory.save("Gotchas", "* matches everything").text == "* matches everything"
+
+
+def test_a_batch_takes_the_values_that_flags_do_and_names_a_mistyped_option(project, memory):
+    (entry,) = memory.save_batch("## Gotchas\n- a <!-- expires:30d confidence:low -->\n")
+    assert (entry.expires, entry.confidence) == (dates.days_from_now(30), 0.3)
+    assert "did you mean 'tag'" in project.refused("save", "-", stdin="## Gotchas\n- b <!-- tags:x -->\n")
+
+
+def test_a_save_points_out_the_archived_decision_that_it_reverses(project, memory):
+    (old,) = memory.archive(memory.save("Decisions", "chose Redis over Memcached | reason: a").id)
+    assert f"similar, archived: {old.id}" in project.cli("save", "Decisions", "chose Memcached over Redis | reason: b")

@@ -69,7 +69,7 @@ def test_every_write_needs_a_grant(project, memory):
         lambda: bot.move(theirs.id, scope="team/core"),
         lambda: bot.move(ours.id, scope="team"),
         lambda: bot.retract(theirs.id, "x"),
-        lambda: bot.purge(theirs.id),
+        lambda: bot.purge(ours.id),
         lambda: bot.configure("trigger_chars", 5),
         bot.undo,
     ):

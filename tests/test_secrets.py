@@ -10,7 +10,18 @@ SECRETS = [
     f"postgres://u:{BODY}@host/db",
     f"redis://:p@{BODY}@host",
     f'"apiKey": "{BODY}"',
-    f"password: {BODY}",
+    *(
+        form.format(BODY)
+        for form in ["password: {}", "X-API-Key:{}", "**Password:** {}", "password := '{}'", ";Pwd={}"]
+    ),
+    *(
+        form.format(BODY)
+        for form in ["DB_PASSWORD   = `{}`", "'password' => '{}'", "secret: str = '{}'", "--password {}"]
+    ),
+    *(
+        form.format(BODY)
+        for form in ["?token=$T&password={}", "curl -u admin:{} x", "s://a@b.c:x/{}@h", 'API_KEY=\\"{}\\"']
+    ),
     f"-----BEGIN RSA PRIVATE KEY-----\n{BODY}\n-----END RSA PRIVATE KEY-----",
     f"-----BEGIN OPENSSH PRIVATE KEY-----\n{BODY}",
 ]
@@ -34,6 +45,9 @@ def test_a_secret_reaches_no_file(project, memory, secret):
         "a risk-based-authentication-policy-for-2026 and task-queue-worker-1234567890abc",
         "key is in $API_KEY; API_KEY=$OTHER; TOKEN=${{ secrets.X }}; PASSWORD=<yours>",
         "max_tokens=4096, SORT_KEY=name, token: expires hourly, bypass=yes",
+        "fetch(page_token=cursor, max_token=4096, first_pass=1); def f(token=token): CACHE_KEY=user_profile_cache",
+        "token: ERC-20, secret: k8s-tls-cert, http://localhost:3000?email=a@b.com, DB_PASSWORD: kept in the vault",
+        "- starts with -----BEGIN PRIVATE KEY-----\n- other\n- ends with -----END PRIVATE KEY-----",
         "postgres://user:$PASSWORD@host and http://localhost:8080/a@b",
         "token = get_token(user); credentials: 'include'; api_key=os.environ['KEY']",
     ],
@@ -55,3 +69,21 @@ def test_a_secret_typed_by_hand_goes_no_further_and_doctor_removes_it(project, m
     assert "MEMORY.md:3: 1 secret" in memory.doctor()["problems"][0]
     assert memory.doctor(fix=True)["ok"]
     assert project.holds(BODY) == []
+
+
+def test_an_anchor_with_a_secret_like_name_is_no_secret(project, memory):
+    project.put("auth.py", "def refresh_token(): pass\n")
+    entry = memory.save("Gotchas", "auth.py refresh_token() must retry")
+    before = project.snapshot()
+    memory.archive(entry.id)
+    memory.undo()
+    assert (entry.anchors, memory.doctor(fix=True)["fixed"]) == (["auth.py#refresh_token"], [])
+    assert project.snapshot() == before
+
+
+def test_a_hunk_that_begins_inside_a_key_keeps_none_of_it(project, memory):
+    code = f"-----BEGIN PRIVATE KEY-----\n{((BODY * 2)[:64] + chr(10)) * 6}{BODY[:20]}\n-----END PRIVATE KEY-----\n"
+    project.put("a.py", code + "x = 1\n")
+    project.commit()
+    project.put("a.py", code + "x = 2\n")
+    assert BODY[:20] not in memory.patch(memory.capture("why")[0].id)

@@ -18,6 +18,7 @@ def entry(project, memory):
     [
         ("see (src/fees.py:12).", ["src/fees.py"]),
         ("`other` in fees.py", ["src/fees.py#other"]),
+        ("`other` is slow", ["src/fees.py#other"]),
         ("late_fee is slow", ["src/fees.py#late_fee"]),
         ("src/missing.py and ../outside.py and the other thing", []),
     ],
@@ -109,3 +110,10 @@ def test_a_python_fingerprint_is_the_same_on_every_version():
     code = b"@a.b\nasync def f(x: int = 0, *, y=None):\n    'doc'\n    return [f'{x!r:>3}' for x in y[1:] if x]\n"
     assert fingerprint("a.py", code, "f") == "bcdd059e"
     assert fingerprint("a.py", code.replace(b"= 0", b"= False"), "f") != fingerprint("a.py", code, "f")
+
+
+def test_an_archived_entry_still_comes_with_its_renamed_file(project, memory, entry):
+    memory.archive(entry.id)
+    project.git("mv", "src/fees.py", "src/money.py")
+    project.hook("session_start")
+    assert "ignores holidays" in project.touch("src/money.py").context

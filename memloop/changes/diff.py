@@ -14,6 +14,12 @@ from memloop.text.redact import holds_secrets, scrub
 
 _HEADER = b"diff --git "
 _PATHS = re.compile(r'diff --git ("a/.*"|a/.*?) ("b/.*"|b/.*)')
+# A hunk can begin inside a key, with no BEGIN line to go by.
+_KEY_PIECE = re.compile(
+    r"(?m)^([ +-][ \t]{0,20}|@@ [^@]* @@ )"
+    r"(?:(?=\S*[A-Z])(?=\S*[g-z])[A-Za-z0-9+/]{60,76}|"
+    r"[A-Za-z0-9+/=]{4,76}(?=\r?\n.\s{0,20}-----END [A-Z ]*PRIVATE))(?=\r?$)"
+)
 
 
 def of_snapshot(folder: Folder, snapshot: Snapshot) -> str:
@@ -33,7 +39,7 @@ def made_safe(folder: Folder, lines: Iterable[bytes]) -> str:
         paths = paths_of(part)
         if any(holds_secrets(path) or is_memory(folder, path) for path in paths) or _is_binary(part):
             continue
-        kept.append(scrub(part))
+        kept.append(_KEY_PIECE.sub(r"\1[REDACTED:private-key]", scrub(part)))
         size += len(part.encode())
         if size > MAX_TOTAL_BYTES - MAX_FILE_BYTES:
             kept.append(f"[memloop: later files are left out; a patch keeps {MAX_TOTAL_BYTES // 2**20} MB]\n")

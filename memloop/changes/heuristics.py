@@ -27,15 +27,16 @@ _TEST_WORDS = {"test", "tests", "spec", "specs", "conftest", "testdata", "e2e"}
 _DOCS = re.compile(r"(?:^|/)(?:docs?/|readme|changelog|license)|\.(?:md|mdx|rst|adoc|txt)$")
 _CHORE = re.compile(r"(?:^|/)(?:\.[^/]+|dockerfile|makefile|cmakelists\.txt)(?:/|$)|\.(?:ya?ml|toml|ini|cfg|json)$")
 _BY_REASON = {
-    "fix": r"\b(?:(?:hot|bug)?fix\w*|bugs?|crash\w*|regression|broken?|repair\w*|wrong\w*|fail\w*|leak\w*)\b",
+    "fix": r"\b(?:(?:hot|bug)?fix\w*|bugs?|crash\w*|regression|"
+    r"broken?|repair\w*|wrong\w*|fail\w*|leak\w*|stop|prevent)\b",
     "refactor": r"\b(?:refactor\w*|renam\w+|extract\w*|simplif\w+|restructur\w+|clean ?up|tidy|move[ds]?)\b",
     "feature": r"\b(?:feat(?:ure)?|add\w*|implement\w*|support\w*|introduc\w+|new)\b",
     "chore": r"\b(?:chore|bump\w*|upgrad\w+)\b",
 }
-_SYMBOL = re.compile(
-    r"^(?:[+-]|@@ [^@]* @@)[ \t]*(?:(?:export|default|pub|async|public|private|static) ){0,3}"
-    r"(?:def|class|function|fn|func(?: \([^)\n]*\))?|interface|struct|enum) (\w{1,60})",
-    re.M,
+_DEFINITION = re.compile(
+    r"[ \t]*(?:(?:export|default|pub|async|public|private|static) ){0,3}"
+    r"(?:(?:def|class|function|fn|func(?: \([^)]*\))?|interface|struct|enum) (\w{1,60})"
+    r"|const (\w{1,60}) = (?:async )?(?:\(|function))"
 )
 
 
@@ -60,8 +61,9 @@ def _type(files: list[FileChange], patch: str, reason: str) -> str:
     if said:
         return min(said)[1]
     code = {file.kind for file in files if _role(file.path) == "code"}
-    grew = patch.count("\n+") > patch.count("\n-")
-    return "feature" if "added" in code or ("modified" in code and grew) else "refactor"
+    if "added" in code or ("modified" in code and patch.count("\n+") > patch.count("\n-")):
+        return "feature"
+    return "chore" if "modified" in code else "refactor"
 
 
 def _role(path: str) -> str:
@@ -79,8 +81,23 @@ def _summary(files: list[FileChange], patch: str) -> str:
         paths = [file.path.rpartition("/")[2] for file in files if file.kind == kind]
         if paths:
             clauses.append(f"{verb} {', '.join(paths) if len(paths) < 3 else plain.count(len(paths), 'file')}")
-    symbols = list(dict.fromkeys(_SYMBOL.findall(patch[:200_000])))[:4]
+    symbols = _touched(patch[:200_000])[:4]
     return plain.shorten(", ".join(clauses) + (f", touching {', '.join(symbols)}" if symbols else ""), 160)
+
+
+def _touched(patch: str) -> list[str]:
+    """For each changed line, the last definition above it: in its hunk, or else in the hunk's header."""
+    found, current = [], ""
+    for line in patch.split("\n"):
+        is_header = line.startswith(("@@ ", "diff --git ", "+++ ", "--- "))
+        code = line.partition(" @@ ")[2] if is_header else line[1:]
+        if definition := _DEFINITION.match(code):
+            current = definition[1] or definition[2]
+        elif is_header or code[:1].isalpha() or code.startswith("@"):
+            current = ""
+        if current and not is_header and line.startswith(("+", "-")) and code.strip():
+            found.append(current)
+    return list(dict.fromkeys(found))
 
 
 def _listed(files: list[FileChange]) -> list[str]:

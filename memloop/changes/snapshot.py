@@ -46,7 +46,7 @@ def take(folder: Folder) -> Snapshot:
         for change in found.values()
         if not is_memory(folder, change.path)
     ]
-    return Snapshot(git.head(folder.project), _with_renames([c for c in map(_settled, changes) if c]))
+    return Snapshot(git.commit_id(folder.project), _with_renames([c for c in map(_settled, changes) if c]))
 
 
 def is_memory(folder: Folder, path: str) -> bool:

@@ -127,4 +127,4 @@ def undo(store: Store, given: Namespace) -> Output:
     from memloop.ops import erasing
 
     undone = erasing.undo(store)
-    return Output(undone, report.undone(undone["action"], undone["ids"], undone["files"]))
+    return Output(undone, report.undone(**undone))

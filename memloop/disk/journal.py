@@ -10,7 +10,7 @@ from typing import NamedTuple
 from memloop.disk import files
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
-from memloop.text.redact import scrub
+from memloop.format.comment import redact_source
 
 MAX_RECORDS = 100
 MAX_BYTES = 50 * 2**20
@@ -33,7 +33,7 @@ class Step(NamedTuple):
         tail = _common(first[head:][::-1], second[head:][::-1])
         tail = len(first) - (first.find(b"\n", len(first) - tail) + 1 or len(first))
         # A secret typed by hand is not copied here, so undo brings it back as a marker.
-        middle = scrub(first[head : len(first) - tail].decode("utf-8", "surrogateescape"))
+        middle = redact_source(first[head : len(first) - tail].decode("utf-8", "surrogateescape"))[0]
         return cls(name, digest(old), digest(new), head, tail, middle)
 
     def undo(self, current: bytes) -> bytes | None:

@@ -9,6 +9,7 @@ from typing import Any
 from memloop.format import names
 from memloop.format.entry import Entry
 from memloop.text import dates
+from memloop.text.redact import redact
 
 PATTERN = re.compile(r"[ \t]?<!-- id:([A-Za-z0-9][\w.-]{0,63})((?: [^<>\n]*)?) -->")
 _FIELD = re.compile(r' ([a-z][a-z-]{0,30}):(?:("(?:[^"\\]|\\.)*")|([^\s"]+))')
@@ -28,7 +29,7 @@ def write(entry: Entry) -> str:
     placed = entry.cold or entry.file == names.MEMORY
     pairs = [(key, getattr(entry, name)) for key, name in _SINGLE.items() if placed or name != "section"]
     pairs += [(key, value) for key, name in _REPEATED.items() for value in getattr(entry, name)]
-    pairs += [("anchor", f"{anchor}={mark}") for anchor, mark in entry.prints.items()]
+    pairs += [("anchor", f"{anchor}@{mark}") for anchor, mark in entry.prints.items()]
     pairs += [("confidence", "" if entry.confidence is None else f"{entry.confidence:g}")]
     pairs += [("event", _event_text(event)) for event in entry.history]
     pairs += [(key, value) for key, value in entry.unknown]
@@ -47,7 +48,7 @@ def read(comment: re.Match[str]) -> dict[str, Any]:
         elif key in _REPEATED:
             fields.setdefault(_REPEATED[key], []).append(value)
         elif key == "anchor":
-            anchor, _, mark = value.rpartition("=") if "=" in value else (value, "", "")
+            anchor, _, mark = value.rpartition("@") if re.search(r"@\w*$", value) else (value, "", "")
             fields.setdefault("prints", {})[anchor] = mark
         elif key == "event":
             fields.setdefault("history", []).append(dict(zip(_EVENT, [*value.split("|", 3), "", "", ""])))
@@ -56,6 +57,13 @@ def read(comment: re.Match[str]) -> dict[str, Any]:
         else:
             fields.setdefault("unknown", []).append([key, value])
     return fields
+
+
+def redact_source(source: str) -> tuple[str, list[str]]:
+    """Redact a file's text. No secret is taken to run across a comment, so entries stay apart."""
+    edges = [0, *(edge for found in PATTERN.finditer(source) for edge in (found.start(), found.end(2))), len(source)]
+    pieces = [redact(source[start:end]) for start, end in zip(edges, edges[1:])]
+    return "".join(text for text, _ in pieces), [kind for _, kinds in pieces for kind in kinds]
 
 
 def escape(text: str) -> str:

@@ -41,7 +41,10 @@ class Revision:
         return None in self._changed.values()
 
     def result(self) -> str:
-        page = self.page
+        page, changing = self.page, {slot.raw for slot in self._changed}
+        for twin in (slot for slot in page.slots if slot.nth and slot.raw in changing):
+            # Its id depends on the blocks before it, so it is written down before they change.
+            self._changed.setdefault(twin, read_entry(page.name, twin, self._schema))
         self._wanted = Counter(_identity(s.heading, s.raw) for s in page.slots if s not in self._changed)
         edits = [self._replacement(slot, entry) for slot, entry in self._changed.items()]
         for heading in sorted(self._added, key=lambda heading: self._part(heading) is None):

@@ -40,6 +40,7 @@ class Page:
         top = self.blocks[0].start if self.blocks else len(source)
         self.parts = [Part("", 0, top, top)]
         self._group = ""
+        self._prose: Counter[tuple[str, str]] = Counter()
         at = 0
         while at < len(self.blocks):
             at = self._take(at)
@@ -113,7 +114,11 @@ class Page:
                 return
             if _EMPTY_ITEM.fullmatch(raw) or (shape == "record" and _COMPACTION_MARKER.fullmatch(raw)):
                 return
-        part.slots += parted(self.source, Slot(start, end, shape, part.heading, self._group, raw))
+        slot = Slot(start, end, shape, part.heading, self._group, raw)
+        if shape == "prose" and "<!-- id:" not in raw:  # a repeated bullet is one fact, but steps do repeat
+            slot = slot._replace(nth=self._prose[part.key, raw])
+            self._prose[part.key, raw] += 1
+        part.slots += parted(self.source, slot)
 
     def _note_merge_damage(self) -> None:
         slots = [slot for part in self.parts for slot in part.slots]

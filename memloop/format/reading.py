@@ -35,8 +35,10 @@ def read_entry(name: str, slot: Slot, schema: Schema) -> Entry:
     entry = Entry(**{**fields, "section": section, "group": group, "text": text.strip(), "file": name})
     entry.strayed = strayed
     entry.kind = _kind(name, slot, section)
+    entry.scope = "" if name == names.PINNED else entry.scope  # the brief gives that file whole, to everyone
     entry.date = _date(entry, slot)
-    entry.id = entry.id or derived_id(section_key(section), group, entry.time, " ".join(entry.text.split()))
+    wording = " ".join(entry.text.split()) + f"\0{slot.nth}" * bool(slot.nth)
+    entry.id = entry.id or derived_id(section_key(section), group, entry.time, wording)
     if cold:
         entry.cold = True
         entry.status = _RETIRED.get([{"action": ""}, *life(entry)][-1]["action"], "archived")

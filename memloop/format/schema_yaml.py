@@ -12,6 +12,7 @@ from memloop.errors import MemloopError
 from memloop.format import names
 from memloop.format.schema import RESERVED, Schema, section_key
 from memloop.format.settings import SETTINGS, Setting
+from memloop.markdown.outline import conflict_markers
 from memloop.markdown.splice import line_ending
 
 _COUNT = Setting(0, "", "")
@@ -55,6 +56,9 @@ def with_setting(text: str, name: str, value: int) -> str:
 
 
 def _load(text: str) -> Any:
+    for start, _ in conflict_markers(text):
+        line = text.count("\n", 0, start) + 1
+        raise MemloopError(f"{names.SCHEMA}:{line}: merge conflict markers; keep one side and delete them")
     try:
         root = YAML().load(text.removeprefix("\ufeff"))
     except RecursionError:

@@ -23,11 +23,12 @@ class Slot(NamedTuple):
     spliced: bool = False  # only the end of an entry
     borrowed: str = ""  # first lines that it shares with another copy, and that are not in its span
     heading_repeats: bool = False
+    nth: int = 0  # how many blocks of prose with the same text come before it in its section
 
     @property
     def digest(self) -> str:
         """Names the slot for as long as neither its text nor its headings change."""
-        named = f"{self.heading}\n{self.heading_repeats}{self.group}\n{self.raw}"
+        named = f"{self.heading}\n{self.heading_repeats}{self.nth} {self.group}\n{self.raw}"
         return blake2b(named.encode(), digest_size=8).hexdigest()
 
     @property

@@ -10,7 +10,10 @@ from memloop.format import names
 from memloop.hooks.call import Call
 from memloop.index.freshness import Behind
 from memloop.ops.briefing import Brief
+from memloop.ops.staleness import Staleness
 from memloop.text import plain
+
+_SECONDS_FOR_RENAMES = 0.3
 
 
 def handle(call: Call) -> None:
@@ -37,6 +40,8 @@ def handle(call: Call) -> None:
         call.store.use_hot_layer()
         brief = _inject(call)
         background.catch_up(call)
+    else:
+        Staleness(call.store, _SECONDS_FOR_RENAMES).follow_renames()
     call.messages.append(_summary(brief, created))
     call.messages += call.store.problems()[:1]
 

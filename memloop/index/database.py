@@ -33,6 +33,7 @@ CREATE INDEX terms_of_copy ON terms (n);
 CREATE TABLE pairs (a INTEGER, b INTEGER, key TEXT, why TEXT, PRIMARY KEY (a, b, key)) WITHOUT ROWID;
 CREATE INDEX pairs_by_key ON pairs (key);
 CREATE TABLE prints (anchor TEXT, saved TEXT, signature TEXT, path TEXT, verdict TEXT, PRIMARY KEY (anchor, saved));
+CREATE INDEX prints_by_path ON prints (path);
 CREATE VIRTUAL TABLE search USING fts5 (
     head, body, parts, labels, content = '',
     tokenize = "porter unicode61 remove_diacritics 0 categories 'L* N* M*'"

@@ -48,7 +48,7 @@ def _at_odds(key: str, entries: dict[int, Entry]) -> list[tuple[int, int, str]]:
     is_series = len({claim.values for found in sharing.values() for claim in found}) > _MAX_RIVAL_VALUES
     pairs = []
     for (a, first), (b, second) in combinations(entries.items(), 2):
-        if first.id in second.stands or second.id in first.stands:
+        if first.id in second.stands or second.id in first.stands or first.text == second.text:
             continue
         if key[0] in _STRUCTURAL:
             pairs.append((a, b, _STRUCTURAL[key[0]]))
@@ -63,7 +63,7 @@ def _apply_together(first: Entry, second: Entry) -> bool:
     apart = [(first.group, second.group)]
     if first.is_personal and second.is_personal:
         apart.append((first.branch, second.branch))
-    if first.text == second.text or any(ours and theirs and ours != theirs for ours, theirs in apart):
+    if any(ours and theirs and ours != theirs for ours, theirs in apart):
         return False
     return covers(first.scope, second.scope) or covers(second.scope, first.scope)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 from memloop.disk import files
@@ -44,6 +45,8 @@ def safe_entry(name: str, slot: Slot, schema: Schema) -> Entry:
     """A secret typed by hand stays in its file, but goes no further."""
     entry = read_entry(name, slot, schema)
     entry.text, entry.section, entry.group = scrub(entry.text), _label(entry.section), _label(entry.group)
+    entry.author, entry.tags = _label(entry.author), list(map(_label, entry.tags))
+    entry.history = [{**event, "detail": _label(event["detail"])} for event in entry.history]
     return entry
 
 
@@ -71,5 +74,6 @@ def _problems(page: Page) -> list[str]:
     return [f"{page.name}:{page.line_at(starts[0])}: {what}; {remedy}" for what, starts in damage.items() if starts]
 
 
+@lru_cache(maxsize=1024)
 def _label(text: str) -> str:
     return text if text.replace(" ", "").isalpha() or not text else scrub(text)

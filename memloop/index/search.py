@@ -48,6 +48,14 @@ def containing(index: Index, query: str, where: str, values: Sequence[object], l
     return fetch(index, [n for (n,) in found[:limit]], len(found))
 
 
+def with_every(index: Index, terms: list[str], where: str, limit: int) -> Entries:
+    """The latest indexed entries that have all of these words. It ranks nothing, so it is quick at any size."""
+    expression = " ".join(f'"{term}"' for term in terms)
+    found = index.db.execute(f"SELECT n {_MATCHES} AND {where} ORDER BY search.rowid DESC LIMIT ?", (expression, limit))
+    numbers = [n for (n,) in found]
+    return fetch(index, numbers, len(numbers))
+
+
 def fetch(index: Index, numbers: list[int], matches: int) -> Entries:
     return Entries((next(index.scan("n = ?", (n,))) for n in numbers), more=matches - len(numbers))
 

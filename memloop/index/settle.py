@@ -16,21 +16,19 @@ def settle(copies: list[Entry]) -> list[tuple[str, bool, str]]:
     Retired stays retired, unless a copy's own history shows that it was restored afterwards.
     Copies that differ in text are separate entries, so that neither version is lost.
     """
-    latest = [copy for copy in copies if not any(_came_before(copy, other) for other in copies)]
-    winner = max(latest, key=_weight)
+    lives = [tuple(tuple(event.values()) for event in life(copy)) for copy in copies]
+    outgrown = {events[:length] for events in set(lives) for length in range(len(events))}
+    winner = max((copy for copy, events in zip(copies, lives) if events not in outgrown), key=_weight)
+    shown: dict[str, Entry] = {}
+    for copy in sorted(copies, key=_weight, reverse=True):
+        shown.setdefault(_wording(copy), copy)
     verdicts = []
     for copy in copies:
         wording = _wording(copy)
-        shown = max((c for c in copies if _wording(c) == wording), key=lambda c: (c is winner, _weight(c)))
         is_rival = wording != _wording(winner) and copy.file != names.AUTO_CHANGES
         id = derived_id(copy.id, wording) if is_rival else copy.id
-        verdicts.append((id, copy is (shown if is_rival else winner), winner.status))
+        verdicts.append((id, copy is (shown[wording] if is_rival else winner), winner.status))
     return verdicts
-
-
-def _came_before(copy: Entry, other: Entry) -> bool:
-    earlier, later = life(copy), life(other)
-    return len(earlier) < len(later) and later[: len(earlier)] == earlier
 
 
 def _weight(copy: Entry) -> tuple[object, ...]:

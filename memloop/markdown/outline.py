@@ -13,6 +13,7 @@ from memloop.markdown.splice import Edit, apply
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?![ \t]*\n|#{2,6} |[-*+] )(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _CONFLICT_MARKER = re.compile(r"^(?:([<>|])\1{6}(?: .*)?|={7} ?)$", re.M)
+_INDENTED = re.compile(r"(?: {4}| {0,3}\t)[ \t]*\S")
 _KINDS = {"heading": "heading", "item": "item", "thematic_break": "rule", "definition": "definition"}
 
 
@@ -41,13 +42,18 @@ class _TopLevel(BlockParser):
         state.cursor = start
         rules = self.compile_sc()
         while (start := state.cursor) < state.cursor_max:
-            found = rules.match(source, start)
+            last = state.tokens[-1] if state.tokens else {"type": ""}
+            # mistune would match all of a run of indented lines for each one that continues a paragraph.
+            found = (
+                None if last["type"] == "paragraph" and _INDENTED.match(source, start) else rules.match(source, start)
+            )
             end = self.parse_method(found, state) if found else None
             if not end:
                 end = state.find_line_end()
-                if not state.tokens or state.tokens[-1]["type"] != "paragraph":
-                    state.append_token({"type": "paragraph", "text": ""})
+                if last["type"] != "paragraph":
+                    state.append_token({"type": "paragraph"})
             token = state.tokens[-1]
+            token["text"] = ""  # mistune adds to it, but only positions are wanted
             token.setdefault("start", start)
             token["end"] = state.cursor = min(end, state.cursor_max)
         return state.tokens
@@ -87,7 +93,7 @@ def outline(source: str) -> list[Block]:
     """The top-level blocks in order, each list item on its own. Front matter and blank lines are in none."""
     # Masking keeps every offset: a space before the newline means nothing to block structure.
     # A no-break space after `-` or `#` is a slip of the keyboard or a paste, and is meant as a space.
-    masked = source.replace("\r\n", " \n").replace("\r", "\n").replace("\xa0", " ")
+    masked = source.replace("\r\n", " \n").replace("\r", "\n").replace("-\xa0", "- ").replace("#\xa0", "# ")
     rules = [Edit(start, end, "_" * (end - start)) for start, end in conflict_markers(masked)]
     masked = apply(masked, rules)
     skip = 1 if masked.startswith("\ufeff") else 0

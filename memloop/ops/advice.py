@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from memloop.format.entry import Entry
+from memloop.index import search
 from memloop.index.reader import CURRENT
 from memloop.index.rows import undated
 from memloop.store.store import Store
-from memloop.text.words import content_words
+from memloop.text.words import STOP_WORDS, content_words, stem, tokens
 
 _MOST_SIMILAR = 4
 _FORMAT_WORDS = content_words("chose over reason use")
@@ -31,7 +32,7 @@ def on_conflicts(store: Store, entry: Entry) -> list[str]:
 
 
 def similar(store: Store, entry: Entry) -> list[Entry]:
-    """The current entries that share the largest part of their words with this one."""
+    """The current entries that share the largest part of their words with this one, then any cold twin."""
     if entry.kind != "note":
         return []
     ours = _words(entry)
@@ -39,9 +40,20 @@ def similar(store: Store, entry: Entry) -> list[Entry]:
     for other in store.index.sharing_words(ours, 12):
         theirs = _words(other)
         shared, smaller = len(ours & theirs), min(len(ours), len(theirs))
-        if other.id != entry.id and shared >= min(2, smaller - 1 or 1) and shared >= 0.3 * smaller:
+        if other.id != entry.id and shared >= max(0.3 * smaller, min(2, len(ours | theirs) / 3)):
             scored.append((shared / len(ours | theirs), other))
-    return [other for _, other in sorted(scored, key=lambda pair: -pair[0])[:_MOST_SIMILAR]]
+    return [other for _, other in sorted(scored, key=lambda pair: -pair[0])[:_MOST_SIMILAR]] + _said_before(
+        store, entry
+    )
+
+
+def _said_before(store: Store, entry: Entry) -> list[Entry]:
+    """What was compressed or retracted is out of the conflict checks, but worth knowing of."""
+    claim = undated(entry.text[:300]).partition(" | ")[0]
+    terms = [term for term in tokens(claim) if term not in STOP_WORDS and stem(term) not in _FORMAT_WORDS]
+    where = "kind = 'note' AND state IN ('archived', 'retracted')"
+    found = search.with_every(store.index, terms[:12], where, 2) if len(terms) > 1 else []
+    return [other for other in found if other.id not in entry.sources]
 
 
 def _words(entry: Entry) -> set[str]:

@@ -53,7 +53,7 @@ class Anchoring:
             data = source(self._folder, path) or b""
             inside = [name for name in code if symbols.defines(path, data, name)]
             anchors += [f"{path}#{name}" for name in inside] or [path]
-        if not paths and (specific := [name for name in code if cites.is_identifier(name.rpartition(".")[2])]):
+        if not paths and (specific := [name for name in code if _is_specific(name, text)]):
             anchors = self._defined_once(specific)
         marks = {anchor: fingerprint(self._folder, *anchor.split("#", 1)) for anchor in anchors[:_MAX_AUTOMATIC]}
         return {anchor: mark for anchor, mark in marks.items() if mark}
@@ -96,6 +96,12 @@ class Anchoring:
 def _may_anchor(path: str) -> bool:
     """Not the memory itself, which changes at each save, nor a file of secrets, which a teammate lacks."""
     return RELATIVE.replace(os.sep, "/") not in path and not holds_secrets(path) and "#" not in path
+
+
+def _is_specific(name: str, text: str) -> bool:
+    """Worth a search of the whole project: its spelling or its markup shows that it is code."""
+    is_member = "." in name and name[0].isupper()
+    return is_member or f"`{name}`" in text or f"{name}()" in text or cites.is_identifier(name.rpartition(".")[2])
 
 
 def _looks_like_code(name: str, text: str) -> bool:

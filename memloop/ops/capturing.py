@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from memloop import git
 from memloop.changes import diff, heuristics, snapshot
 from memloop.disk import patches
 from memloop.errors import MemloopError, unknown
@@ -57,11 +58,13 @@ def capture_automatically(store: Store) -> None:
     # One at a time, or an older look at the tree could be written over a newer one.
     with locked(os.path.join(store.folder.local, "capture-lock")):
         seen = _Seen(store, "")
-        if not seen.entry or store.index.having("patch", [seen.entry.patch]):
+        if store.index.having("patch", [seen.entry.patch]) if seen.entry else not _automatic(store, seen.commit):
             return
         with store.write("capture", undoable=False) as write:
             old = _automatic(store, seen.commit)
-            if not store.index.having("patch", [seen.entry.patch]):
+            if not seen.entry and old:  # the work was discarded
+                write.replace(old, None)
+            elif seen.entry and not store.index.having("patch", [seen.entry.patch]):
                 _put(write, old, drafts.stamped(write, seen.entry.but(file=names.AUTO_CHANGES)), seen.patch)
         if old and not store.index.having("patch", [old.patch]):
             patches.remove(store.folder, old.patch)
@@ -85,10 +88,10 @@ def _record(write: Write, seen: _Seen | None, old: Entry | None, said: Change, l
     if seen and seen.entry:
         old = next(iter(store.index.having("patch", [seen.entry.patch])), None) or _automatic(store, seen.commit)
     elif seen:  # committed already, but an automatic record may still wait for its reason
-        old = _automatic(store, None) if is_described else None
+        old = _just_committed(store) if is_described else None
     base = seen.entry if seen and seen.entry else old
     if base is None:
-        write.notes.append("Nothing to capture: the working tree is clean.")
+        write.notes.append("Nothing to capture: the working tree is clean. Capture before you commit.")
         return None
     if base.kind != "change":
         raise MemloopError(f"{base.id} is not a change record; `memloop changes` lists those")
@@ -113,10 +116,16 @@ def _put(write: Write, old: Entry | None, entry: Entry, patch: str | None) -> En
     return entry
 
 
-def _automatic(store: Store, commit: str | None) -> Entry | None:
-    """This branch's latest automatic record, on top of the given commit or of any."""
+def _automatic(store: Store, commit: str) -> Entry | None:
+    """This branch's automatic record of the work on top of a commit."""
     records = store.index.select("file = ? AND branch = ?", (names.AUTO_CHANGES, store.folder.branch))
-    return next((record for record in records if commit in (None, record.commit)), None)
+    return next((record for record in records if record.commit == commit), None)
+
+
+def _just_committed(store: Store) -> Entry | None:
+    record = _automatic(store, git.commit_id(store.folder.project, "HEAD^")[:12])
+    committed = git.files_in_head(store.folder.project) if record else []
+    return record if record and set(Change.parse(record.text).files) & set(committed) else None
 
 
 def _is_described(entry: Entry) -> bool:

@@ -62,7 +62,7 @@ def patch(store: Store, id: str, file: str = "") -> str:
 
 def pull_request(store: Store, branch: str = "") -> str:
     """A summary in Markdown of a branch's described changes and of the decisions made on it."""
-    branch = branch or store.folder.branch
+    branch = plain.visible(branch or store.folder.branch)
     on_branch = store.index.select("branch = ? AND state IN ('live', 'archived')", (branch,))[::-1]
     records = [entry for entry in on_branch if entry.kind == "change"]
     described = [Change.parse(entry.text) for entry in records if not entry.is_personal]

@@ -12,10 +12,10 @@ from typing import Any
 from memloop import __version__, git, libraries
 from memloop.disk import local, sessions, sharing
 from memloop.format import names
+from memloop.format.comment import redact_source
 from memloop.index import database
 from memloop.store.store import Store
 from memloop.text import plain
-from memloop.text.redact import redact
 
 
 def doctor(store: Store, *, fix: bool = False) -> dict[str, Any]:
@@ -81,7 +81,7 @@ def _secrets(store: Store) -> Iterator[str]:
 
     for name in store.folder.pages():
         source = load(store.folder, name)[0]
-        clean, kinds = redact(source)
+        clean, kinds = redact_source(source)
         if kinds:
             line = next(n for n, pair in enumerate(zip(source.split("\n"), clean.split("\n")), 1) if len({*pair}) > 1)
             remedy = "run `memloop doctor --fix`" if name in names.WRITABLE else "edit the file"

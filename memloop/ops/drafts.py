@@ -32,9 +32,7 @@ def draft(
     confidence: float | str | None,
 ) -> Entry:
     text = tidy(text)
-    if re.match(r"[-*+] +[^-*+\s]|[-*+] \*\*\w", text) and not re.search(
-        r"\n[-*+] ", text
-    ):  # typed with its own bullet
+    if re.match(r"- +[^-\s]", text) and "\n- " not in text:  # typed with the bullet that formats show
         text = text[2:].replace("\n  ", "\n").lstrip()
     return Entry(
         section=section,
@@ -65,7 +63,10 @@ def stamped(write: Write, entry: Entry) -> Entry:
 def section_named(store: Store, name: str) -> str:
     """A section of the schema, a personal one, or a heading that MEMORY.md already has."""
     known = [*(section.name for section in store.schema.sections), names.STATE_SECTION, names.LOG_SECTION]
-    known += store.index.facts().get(names.MEMORY, {}).get("headings", [])
+    if store.principal:  # a heading is hidden along with its entries
+        known += store.index.tally("section", "file = ?", (names.MEMORY,))
+    else:
+        known += store.index.facts().get(names.MEMORY, {}).get("headings", [])
     found = [section for section in known if section_key(section) == section_key(name)]
     if not found:
         raise unknown("section", name, known)

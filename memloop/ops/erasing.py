@@ -6,7 +6,7 @@ import os
 import shutil
 from typing import Any
 
-from memloop import libraries
+from memloop import git, libraries
 from memloop.disk import files, journal, local, patches, sessions, sharing
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
@@ -18,6 +18,7 @@ from memloop.store.store import Store
 
 def purge(store: Store, id: str) -> Entry:
     """Erase an entry from every file, index and journal. This cannot be undone, and git history keeps it."""
+    store.require_everything("purge")  # it clears everyone's undo history
     with store.write("purge", undoable=False) as write:
         entry = store.index.get(id)
         write.replace(entry, None)
@@ -48,14 +49,18 @@ def undo(store: Store) -> dict[str, Any]:
         record = journal.last(store.folder)
         if record is None:
             raise MemloopError("there is nothing left to undo")
-        steps = [(step, store.folder.read(step.name)) for step in record.steps[::-1] if _is_ours(step.name)]
+        # Once committed, the folder's git files are the team's, and must not go back to hiding it.
+        kept = {sharing.IGNORE, sharing.ATTRIBUTES}.intersection(git.tracked(store.folder.team))
+        steps = [(s, store.folder.read(s.name)) for s in record.steps[::-1] if _is_ours(s.name) and s.name not in kept]
+        written = list(filter(None, map(store.index.exact, record.ids)))
         due = [(step, now) for step, now in steps if _can_take_back(step, now, record.action)]
         commit.commit(store.folder, [commit.Replacement(s.name, now, s.undo(now or b"")) for s, now in due])
         files.remove(record.path)
         store.has_written = True
     store.close()
     changed = [step.name for step, _ in due if step.name not in (sharing.IGNORE, sharing.ATTRIBUTES)]
-    return {"action": record.action, "ids": record.ids, "files": changed}
+    removed = [entry.to_dict() for entry in written if not store.index.exact(entry.id)]
+    return {"action": record.action, "ids": record.ids, "files": changed, "removed": removed}
 
 
 def _can_take_back(step: journal.Step, now: bytes | None, action: str) -> bool:

@@ -40,8 +40,8 @@ class Filing:
         entry = drafts.stamped(self._write, draft)
         if self._holds_one(entry):
             olds += [e for e in self._store.index.current("note", entry.section) if e.scope == entry.scope]
-        key = (entry.section, entry.scope, gist(scrub(entry.text)))
-        if repeat := self._filed.get(key) or self._stored_repeat(entry, key[2], draft.supersedes):
+        key = (entry.section, entry.scope, " ".join(entry.text.split()))
+        if repeat := self._filed.get(key) or self._stored_repeat(entry, draft):
             self._write.check(entry)
             self._write.notes.append(f"{repeat.id} is an exact repeat, so it was not stored twice.")
             entry = repeat.but(was_there=True)
@@ -58,13 +58,16 @@ class Filing:
         section = self._store.schema.find(entry.section)
         return bool(section and section.holds_one)
 
-    def _stored_repeat(self, entry: Entry, key: str, superseded: list[str]) -> Entry | None:
+    def _stored_repeat(self, entry: Entry, draft: Entry) -> Entry | None:
         """Saving the same text over itself is how its tags, anchors or expiry are changed."""
         where = f"{CURRENT} AND kind = 'note' AND file IN ('{names.MEMORY}', '{names.CONTEXT}')"
-        for other in self._store.index.having("gist", [key], where):
+        text = scrub(entry.text)
+        for other in self._store.index.having("gist", [gist(text)], where):
+            if entry.text == draft.text and text.split() != other.text.split():
+                continue  # a date that the user gave makes it another event
             in_place = (other.section, other.scope) == (entry.section, entry.scope)
             in_sight = not other.is_personal or other.branch == entry.branch
-            if in_place and in_sight and not other.id.startswith(tuple(superseded)):
+            if in_place and in_sight and not other.id.startswith(tuple(draft.supersedes)):
                 return other
         return None
 

@@ -7,13 +7,13 @@ import re
 
 from memloop import git
 from memloop.format import names
+from memloop.format.comment import redact_source
 from memloop.format.page import Page
 from memloop.index.loading import load
 from memloop.markdown.outline import conflict_markers
 from memloop.markdown.splice import Edit, apply, line_ending
 from memloop.store.store import Store
 from memloop.text import plain
-from memloop.text.redact import redact
 
 _MAX_COMMITS = 100
 
@@ -24,7 +24,7 @@ def repair(store: Store) -> list[str]:
     with store.write("doctor --fix") as write:
         for name in (name for name in store.folder.pages() if name in names.WRITABLE):
             source = _unspliced(store, Page(name, _unmarked(name, write.text(name), done)).unshared(), done)
-            source, secrets = redact(source)
+            source, secrets = redact_source(source)
             done += [f"{name}: redacted {plain.count(len(secrets), 'secret')}."] * bool(secrets)
             write.set_text(name, source)
     with store.write("doctor --fix") as write:

@@ -42,13 +42,17 @@ def merge(store: Store, ids: Sequence[str], text: str | None = None) -> Entry:
     with store.write("merge") as write:
         sources = _distinct(store, ids)
         _check_mergeable(sources)
+        if text is None and any(source.status == "contested" for source in sources):
+            raise MemloopError("joined as they are, these could contradict each other; give --text")
         draft = Entry(
-            section=sources[0].section,
+            section=_own_section(sources[0]),
             scope=sources[0].scope,
             text="\n".join(dict.fromkeys(source.text for source in sources)) if text is None else tidy(text),
             tags=[tag for source in sources for tag in source.tags],
             prints={anchor: mark for source in sources for anchor, mark in source.prints.items()},
             sources=[source.id for source in sources],
+            expires=max(source.expires for source in sources) if all(s.expires for s in sources) else "",
+            confidence=min((s.confidence for s in sources if s.confidence is not None), default=None),
         )
         entry = write.add(drafts.stamped(write, draft))
         for source in sources:
@@ -66,7 +70,7 @@ def move(store: Store, id: str, *, section: str = "", scope: str | None = None) 
             new = write.with_event(new, "moved", f"from scope {old.scope or '(none)'}").but(scope=scope)
         restoring = old.cold and (bool(section) or scope is None)
         if section or restoring:
-            new = _in_section(store, new, section or old.section)
+            new = _in_section(store, new, section or _own_section(old))
             if restoring:
                 new = write.with_event(new, "restored").but(expires="")
             if new.section != old.section:
@@ -86,7 +90,17 @@ def _in_section(store: Store, entry: Entry, name: str) -> Entry:
     moved = entry.but(section=section, cold=False, kind="checkpoint" if section == names.LOG_SECTION else "note")
     if section != entry.section:
         moved.group = moved.branch = ""
-    return moved.but(file=moved.home)
+    moved.file = moved.home
+    if entry.is_personal and not moved.is_personal:  # the text is being shared, not what was said about it
+        moved.history = [{**event, "detail": ""} for event in moved.history]
+    return moved
+
+
+def _own_section(entry: Entry) -> str:
+    """Whatever heading a personal entry was under, only an explicit --section makes it the team's."""
+    if entry.is_personal and entry.kind != "change":
+        return names.LOG_SECTION if entry.kind == "checkpoint" else names.STATE_SECTION
+    return entry.section
 
 
 def _distinct(store: Store, ids: str | Sequence[str]) -> list[Entry]:

@@ -23,6 +23,7 @@ def conflicts(store: Store) -> Entries:
 def stale(store: Store) -> Entries:
     """The current entries whose anchored code has changed or gone, with `why` and the `commits` that did it."""
     staleness, found = Staleness(store), Entries()
+    Staleness(store, seconds=10).follow_renames()
     for entry in store.index.select(f"{CURRENT} AND n IN (SELECT n FROM terms WHERE kind = 'anchor')"):
         whys, commits = [], {}
         for anchor, path, verdict in staleness.of(entry):
@@ -43,10 +44,12 @@ def confirm(store: Store, ids: str | Sequence[str]) -> Entries:
     with store.write("confirm") as write:
         entries = {e.id: e for e in map(store.index.get, [ids] if isinstance(ids, str) else ids)}
         for entry in entries.values():
-            opponents = [other for _, other, _ in store.index.disputes(entry.id)]
-            opponents = [other for other in opponents if other in entries] or opponents
-            write.notes += [f"{entry.id} and {o} both stand." for o in opponents if o not in entries or o > entry.id]
             prints = _anchored_anew(store, entry, write.notes)
+            opponents = [other for _, other, _ in store.index.disputes(entry.id)]
+            # An entry confirmed for its changed code says nothing about an opponent that was not named.
+            opponents = [o for o in opponents if o in entries] or (opponents if prints == entry.prints else [])
+            for other in (other for other in opponents if other not in entries):
+                write.notes.append(f"{entry.id} and {other} both stand; if {other} is wrong, retract it.")
             history = [event for event in entry.history if event["action"] != "confirmed"]
             confirmed = entry.but(prints=prints, stands=entry.stands + opponents, history=history)
             write.replace(entry, write.with_event(confirmed, "confirmed"))

@@ -57,8 +57,9 @@ def save_batch(
     found = []
     for typed in read_batch(markdown):
         given = ([*drafts.listed(tags), *typed.tags], typed.scope or scope, typed.anchors)
-        surety = confidence if typed.confidence is None else typed.confidence
-        draft = drafts.draft(typed.section, typed.text, *given, typed.expires or expires, surety)
+        loose = {key: value for key, value in typed.unknown}  # noqa: C416 - the pairs are lists
+        surety = loose.get("confidence", confidence) if typed.confidence is None else typed.confidence
+        draft = drafts.draft(typed.section, typed.text, *given, typed.expires or loose.get("expires", expires), surety)
         found.append(draft.but(supersedes=typed.supersedes, sources=typed.sources))
     return _save_all(store, found, "")
 
@@ -72,7 +73,7 @@ def done(store: Store, id: str, outcome: str = "") -> Entry:
     """Turn a goal into a Completed entry. The goal itself goes to the archive."""
     with store.write("done") as write:
         goal = store.index.get(id)
-        if goal.section != names.GOALS or goal.cold:
+        if goal.section != names.GOALS or goal.cold or goal.is_personal:
             raise MemloopError(f"{goal.id} is not an open goal; `memloop list --section '{names.GOALS}'` has those")
         task, newline, rest = re.sub(r" \| started: \S+", "", goal.text).partition("\n")
         text = " | ".join(filter(None, [task, outcome.strip()])) + newline + rest
@@ -99,6 +100,7 @@ def _receipt(write: Write, entries: list[Entry]) -> Entries:
     sessions.note_write(store.folder, [entry.id for entry in saved if entry.kind == "checkpoint"])
     saved.notes += advice.on_limits(store, {entry.section for entry in saved})
     for entry in saved[:20]:
+        saved.notes += [f"{entry.id} has expired already, so it is not in the brief."] * (entry.status == "expired")
         saved.notes += advice.on_conflicts(store, entry)
         entry.similar = advice.similar(store, entry)
     return saved

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from memloop.format.entry import Entry
     from memloop.store.store import Store
 
+# These keep a session's start quick in a very large memory.
+_MOST_FILES = 1000
+_MOST_MOVED = 100
+
 
 class Staleness:
     """After `seconds`, nothing more is examined, and the last known verdict stands."""
@@ -23,6 +27,14 @@ class Staleness:
     def of(self, entry: Entry) -> list[tuple[str, str, str]]:
         """For each anchor: the anchor, where its file is now, and fresh, changed or gone."""
         return [(anchor, *self._verdict(anchor, saved)) for anchor, saved in entry.prints.items()]
+
+    def follow_renames(self) -> None:
+        """Learn where missing files went, archived entries' too, so that their notes still come with them."""
+        index, project = self._store.index, self._store.folder.project
+        anchored = index.db.execute(f"SELECT DISTINCT term FROM terms WHERE kind = 'anchor' LIMIT {_MOST_FILES}")
+        missing = [path for (path,) in anchored if not os.path.exists(os.path.join(project, path))]
+        for entry in index.having("anchor", missing, "state IN ('live', 'archived')", _MOST_MOVED):
+            self.of(entry)
 
     def _verdict(self, anchor: str, saved: str) -> tuple[str, str]:
         db, original = self._store.index.db, anchor.partition("#")[0]

@@ -21,9 +21,11 @@ _WORTH_GIVING = f"standing IN ('live', 'archived') AND kind <> 'change' AND file
 
 
 def for_file(store: Store, path: str, seen: Seen) -> list[Entry]:
-    """Anchored to the file or a folder above it; or typed by hand, and naming it."""
+    """Anchored to the file, its former name or a folder above it; or typed by hand, and naming it."""
     parts = path.split("/")
-    anchored = store.index.having("anchor", ["/".join(parts[: at + 1]) for at in range(len(parts))], _WORTH_GIVING, 40)
+    renamed = store.index.db.execute("SELECT anchor FROM prints WHERE path = ?", (path,))
+    places = [*("/".join(parts[: at + 1]) for at in range(len(parts))), *(a.partition("#")[0] for (a,) in renamed)]
+    anchored = store.index.having("anchor", places, _WORTH_GIVING, 40)
     naming = store.index.having("path", [path], _WORTH_GIVING, 40)
     return _unseen(sorted(anchored + naming, key=lambda entry: entry.cold), seen)
 

@@ -63,6 +63,9 @@ class Write:
     def add(self, entry: Entry) -> Entry:
         """File a new entry where its `file`, `section` and `cold` say."""
         entry = self._admit(entry)
+        taken = "SELECT 1 FROM copies WHERE stated_id = ?1 OR id = ?1"
+        if self.store.principal and self.store.index.db.execute(taken, (entry.id,)).fetchone():
+            self.store.require_everything(f"reuse the id {entry.id}")  # it would decide that entry's status
         self._revision(entry.file).add(_heading(entry), entry)
         return entry
 
