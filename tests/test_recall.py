@@ -145,3 +145,12 @@ def test_semantic_recall_finds_other_words_and_embeds_only_what_changed(filled):
     search()
     assert embedded == [len(ENTRIES) + 1, 1]
     assert filled.recall("car engine trouble") == []
+
+
+def test_a_search_that_matches_very_many_ranks_as_a_filtered_one_does(project, memory):
+    project.write(
+        "archive.md", "## Archived Gotchas\n" + "".join(f"- zebra{' x' * (n % 90)} {n}\n" for n in range(700))
+    )
+    memory.retract(memory.save("Gotchas", "zebra zebra").id, "no")
+    quick, full = memory.recall("zebra"), memory.recall("zebra", section="Gotchas")
+    assert (ids(quick), quick.more) == (ids(full), 691)

@@ -1,4 +1,4 @@
-"""Open the index, and define its tables and the one view through which entries are read."""
+"""Open the index, and define its tables and the views through which entries are read."""
 
 from __future__ import annotations
 
@@ -27,6 +27,7 @@ CREATE INDEX copies_in_file ON copies (file, digest, stamp, typed, rank);
 CREATE INDEX copies_by_stated_id ON copies (stated_id);
 CREATE INDEX copies_by_id ON copies (id);
 CREATE INDEX copies_in_section ON copies (state, kind, section, doubtful, rank, shown, expires, branch, scope);
+CREATE INDEX copies_not_shown ON copies (shown) WHERE NOT shown;
 CREATE TABLE folded (n INTEGER PRIMARY KEY, folded TEXT);
 CREATE TABLE terms (kind TEXT, term TEXT, n INTEGER, PRIMARY KEY (kind, term, n)) WITHOUT ROWID;
 CREATE INDEX terms_of_copy ON terms (n);
@@ -44,6 +45,7 @@ CREATE TEMP VIEW readable AS SELECT *,
     CASE WHEN expires <> '' AND expires < substr('{now}', 1, length(expires)) AND state IN ('live', 'archived')
     THEN 'expired' ELSE state END AS standing
     FROM copies WHERE shown AND {granted};
+CREATE TEMP VIEW unreadable AS SELECT n FROM copies WHERE NOT shown {or_not_granted};
 CREATE TEMP VIEW entries AS SELECT *,
     CASE WHEN standing = 'live' AND EXISTS (
         SELECT 1 FROM pairs JOIN readable other ON other.n = b WHERE a = this.n AND other.standing = 'live'
@@ -77,7 +79,8 @@ def define_views(db: sqlite3.Connection, grant: Grant | None) -> None:
     """Read grants are applied here and nowhere else: every query selects from these views."""
     if grant:
         db.create_function("may_read", 1, grant.may_read, deterministic=True)
-    _run(db, _VIEWS.format(now=dates.now(), granted="may_read(scope)" if grant else "1"))
+    granted, or_not_granted = ("may_read(scope)", "OR NOT may_read(scope)") if grant else ("1", "")
+    _run(db, _VIEWS.format(now=dates.now(), granted=granted, or_not_granted=or_not_granted))
 
 
 def discard(path: str) -> None:

@@ -71,7 +71,8 @@ class Index:
         """The entries with any of these tags, files, cited names or links."""
         terms = list(terms)[:500]
         found = f"n IN (SELECT n FROM terms WHERE kind = ? AND term IN ({', '.join('?' * len(terms))}))"
-        return self.select(f"{found} AND {where}", (kind, *terms), limit)
+        # The plus keeps SQLite from starting with an index on the condition, which most entries meet.
+        return self.select(f"{found} AND +({where})", (kind, *terms), limit) if terms else []
 
     def count_having(self, kind: str, term: str, where: str, most: int) -> int:
         """Counts no further than `most`, so a term that thousands have costs no more than a rare one."""

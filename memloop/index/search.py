@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _SCORE = "bm25(search, 3.0, 1.0, 1.0, 1.0)"  # first line, rest, pieces of identifiers, labels
 _MAX_TERMS = 48
+_SHORTLIST = 500
 _MATCHES = "FROM search CROSS JOIN entries ON n = search.rowid WHERE search MATCH ?"
 RETIRED = "state IN ('superseded', 'retracted')"
 
@@ -23,9 +24,24 @@ def ranked(index: Index, query: str, where: str, values: Sequence[object], limit
     expression = _expression(query)
     if not expression:
         return Entries()
+    if where == "1" and (found_quickly := _from_shortlist(index, expression, limit)):
+        return found_quickly
     order = f"{RETIRED}, {_SCORE}, entries.rank DESC, id"
     found = index.db.execute(f"SELECT n {_MATCHES} AND {where} ORDER BY {order}", (expression, *values)).fetchall()
     return fetch(index, [n for (n,) in found[:limit]], len(found))
+
+
+def _from_shortlist(index: Index, expression: str, limit: int) -> Entries | None:
+    """Common words match tens of thousands of entries, and looking each one up is most of a search's time."""
+    matches = "FROM search WHERE search MATCH ? AND +rowid NOT IN unreadable"
+    total = index.db.execute(f"SELECT count(*) {matches}", (expression,)).fetchone()[0]
+    if total <= limit + _SHORTLIST:
+        return None
+    best = f"SELECT rowid AS number, {_SCORE} AS score {matches} ORDER BY score, rowid DESC LIMIT ?"
+    select = f"""SELECT n FROM ({best}) CROSS JOIN entries ON n = number
+        WHERE NOT {RETIRED} ORDER BY score, rank DESC, id LIMIT ?"""
+    numbers = [n for (n,) in index.db.execute(select, (expression, limit + _SHORTLIST, limit))]
+    return fetch(index, numbers, total) if len(numbers) == limit else None
 
 
 def scores(index: Index, query: str, where: str, values: Sequence[object]) -> dict[int, float]:
