@@ -140,14 +140,20 @@ def hand_edits(chance: random.Random, scale: float) -> str:
         for n in range(rounds):
             saving = pool.submit(memory.save, "Gotchas", f"saved {n}")
             time.sleep(chance.uniform(0, 0.012))
-            with (where / ".claude/memory/MEMORY.md").open("a") as file:
-                file.write(f"- typed {n}\n")
+            kept += [f"typed {n}"] * _append(where / ".claude/memory/MEMORY.md", f"- typed {n}\n")
             try:
-                kept += [f"typed {n}", saving.result().text]
+                kept.append(saving.result().text)
             except MemloopError:
                 refused += 1
         check_kept(where, kept)
     return f"{rounds} hand edits during a write; {refused} writes refused"
+
+
+def _append(path: Path, line: str) -> bool:
+    """False if the file was replaced between opening and writing, which no other program could notice."""
+    with path.open("ab", buffering=0) as file:
+        file.write(line.encode())
+        return os.path.samestat(os.fstat(file.fileno()), path.stat())
 
 
 def bad_disk(chance: random.Random, scale: float) -> str:

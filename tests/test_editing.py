@@ -1,5 +1,6 @@
 """Bytes outside an edit never change, whatever the file or the text is like."""
 
+import os
 import random
 
 import pytest
@@ -9,7 +10,6 @@ from test_markdown import BLOCKS, second_opinion
 from memloop import MemloopError
 from memloop.format import comment
 from memloop.format.entry import Entry
-from memloop.store import commit
 
 HOSTILE = [
     "## Archive", "a\n## Archive\nb", "ends a comment --> here",
@@ -162,16 +162,18 @@ def test_a_file_that_is_not_utf8_is_named_and_left_alone(project, memory):
     assert "still delivered" in memory.brief()
 
 
-def test_a_hand_edit_made_during_a_write_is_kept(project, memory, monkeypatch):
+@posix_only
+@pytest.mark.parametrize("moment", [".json", "MEMORY.md"], ids=["while journalling", "just before the rename"])
+def test_a_hand_edit_made_during_a_write_is_kept(project, memory, monkeypatch, moment):
     memory.save("Gotchas", "first")
-    add, pending = commit.journal.add, ["- typed meanwhile\n"]
+    rename, pending = os.replace, ["- typed meanwhile\n"]
 
-    def edit_then_add(*arguments):
-        project.write("MEMORY.md", project.read("MEMORY.md") + "".join(pending))
-        pending.clear()
-        return add(*arguments)
+    def edit_then_rename(source, target):
+        if target.endswith(moment) and pending:
+            project.write("MEMORY.md", project.read("MEMORY.md") + pending.pop())
+        rename(source, target)
 
-    monkeypatch.setattr(commit.journal, "add", edit_then_add)
+    monkeypatch.setattr(os, "replace", edit_then_rename)
     memory.save("Gotchas", "second")
     assert sorted(texts(memory.list())) == ["first", "second", "typed meanwhile"]
 

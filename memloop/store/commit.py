@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
@@ -42,30 +42,46 @@ def commit(folder: Folder, changes: list[Replacement], action: str = "", ids: li
     """
     changes = [change for change in changes if change.old != change.new]
     _sweep(folder)
-    leftovers = []
+    staged, record = {}, ""
     try:
-        staged = {}
         for name, _, new in changes:
             if new is not None:
                 _check(folder, name, new)
                 staged[name] = files.stage(folder.path(name), new)
-                leftovers.append(staged[name])
         if action and changes:
-            steps = [journal.Step.between(*change) for change in changes]
-            leftovers.append(journal.add(folder, action, ids or [], steps))
-        # An editor ignores the lock, so look again at the last moment.
+            record = journal.add(folder, action, ids or [], [journal.Step.between(*change) for change in changes])
+        _swap(folder, changes, staged)
+    except EditedMeanwhile:
+        files.remove(record)
+        raise
+    finally:
+        for path in staged.values():
+            files.remove(path)
+
+
+def _swap(folder: Folder, changes: list[Replacement], staged: dict[str, str]) -> None:
+    """An editor ignores the lock, so look just before the renames, and at the old files just after."""
+    paths = {name: folder.path(name) for name, _, _ in changes}
+    with ExitStack() as stack:
+        # Windows cannot replace a file that is open, so there the first look has to do.
+        held = [name for name in paths if os.name == "posix" and os.path.exists(paths[name])]
+        originals = {name: stack.enter_context(open(paths[name], "rb")) for name in held}
         for name, old, _ in changes:
             if folder.read(name) != old:
                 raise EditedMeanwhile(name)
-        leftovers = list(staged.values())
-        for name, _, _ in changes:
+        for name, path in paths.items():
             if name in staged:
-                os.replace(staged[name], folder.path(name))
+                os.replace(staged[name], path)
             else:
-                files.remove(folder.path(name))
-    finally:
-        for path in leftovers:
-            files.remove(path)
+                files.remove(path)
+        latest = {name: originals[name].read() if name in originals else old for name, old, _ in changes}
+    for edited in (name for name, old, _ in changes if latest[name] != old):
+        for name, data in reversed(latest.items()):
+            if data is None:
+                files.remove(paths[name])
+            else:
+                files.replace(paths[name], data)
+        raise EditedMeanwhile(edited)
 
 
 def _check(folder: Folder, name: str, new: bytes) -> None:
