@@ -8,31 +8,15 @@ from typing import NamedTuple
 
 from memloop.text import lexicon
 from memloop.text.dates import DAY
+from memloop.text.phrasing import canonical, tokens
 from memloop.text.words import fold, stem
 
 _MAX_SENTENCES = 4
 _MAX_WORDS = 30
-_TOKEN = re.compile(
-    r"[\u3400-\u9fff]|[\u30a0-\u30ff]+|[\u3040-\u309f]+|[\uac00-\ud7af]+|\d+(?:[.:,]\d+)*(?=[a-z%]{0,2}\b|%)"
-    r"|[%=]|:(?= )|[./~#-]{0,2}[^\W\u3040-\ud7af](?:(?:[^\W\u3040-\ud7af]|[./:+@-])*[^\W\u3040-\ud7af])?\+*"
-)
-_EASTERN = re.compile(r"[\u3040-\ud7af]")
-_EASTERN_NEGATION = re.compile(
-    r"不(?!同)[要能再应得可会]?|没有?|禁[止用]|关闭|[无無][需法効]|切?勿|[なナ]い|ません|禁止"
-    r"|않\S*|(?<!\S)(?:안|못|말\S*|마\S?요?|없\S*)(?!\S)|금지\S*|비활성\S*"
-)
-_EASTERN_FILLER = re.compile(
-    r"使用?|[启采]?用|开启|有効|必须|允许|可以|需要|我们|应该|[的了是为在要会请已]|(?:사용|활성|합니|한다|입니|있)\S*"
-)
 _REASON = re.compile(r"(?:\| | (?:because|since|so that|due to|as it|which) |, so | [—–] ).*| \([^()]*\)", re.S)
-_SWITCH = re.compile(
-    r"(?i)\b(?:switch|migrat|mov|chang)\w+( .*?)?? (?:back |away )?(?:from|off) (.+?) (?:and )?(?:back )?to (\S+)"
-)
-_REPLACE = re.compile(r"(?i)\b(?:replaced? (.+?) (?:with|by)|dropped (.+?) (?:in favou?r of|for)) (\S+)")
 _LABEL = re.compile(r"(?i)^[-* ]*(?:next|note|todo|why|reason|rejected|fix|rule|decision|important|see|source): ")
 _ORDER = re.compile(r"(?i)(.+) (before|after) (.+)")
-_VERSUS = re.compile(r"(?i),? (?:instead of|rather than|and not) |, (?:not|never) ")
-_PREFERENCE = re.compile(r"(?i)(.*\b(?:cho[os]+en?|pick\w*|prefer\w*|favou?r\w*|went with) .+?) over (.+)")
+_NONE: frozenset[str] = frozenset()
 
 
 class Claim(NamedTuple):
@@ -42,82 +26,64 @@ class Claim(NamedTuple):
     negated: bool
     says_not: bool  # negated by "not" or "never", rather than by a word such as "disable"
     order: tuple[str, ...]  # the words as they came
-    sooner: frozenset[str] = frozenset()  # what happens first, in "X before Y" or "Y after X"
+    only_order: bool = False  # a whole choice, which is compared with another only for swapped options
+    sooner: frozenset[str] = _NONE  # what happens first, in "X before Y" or "Y after X"
+    option: frozenset[str] = _NONE  # in a choice between two, the one that this claim is about
+    versus: frozenset[str] = _NONE  # and the other
     topic: str = ""  # a gotcha's [module]
-    versus: frozenset[str] = frozenset()  # the other option, in a choice between two
+    problem: frozenset[str] = _NONE  # what a gotcha's rule is for
 
 
 def claims(text: str) -> list[Claim]:
     text = unicodedata.normalize("NFKC", text[:600]).replace("’", "'")
-    text = re.sub(r"\bby hand\b", "manually", text)
     text = re.sub(rf"^{DAY}\s*[|:—-]?\s*", "", text)
     tagged = re.match(r"\[([^\]]+)\] ", text)
     topic, text = (fold(tagged[1]), text[tagged.end() :]) if tagged else ("", text)
-    text = re.sub(r"(?i)\b(?:can|won)'t\b|n't\b|\bn'", " not ", text.partition(" | reason:")[0])
-    sentences = re.split(r"(?<=[.!;])\s+|[。\n]", text)[:_MAX_SENTENCES]
+    sentences = re.split(r"(?<=[.!;])\s+|[。\n]", text.partition(" | reason:")[0])[:_MAX_SENTENCES]
     first = _of_sentence(_LABEL.sub("", sentences[0]))
-    later = [_of_sentence(sentence) for sentence in sentences[1:] if not re.match(r"[-* ]*\w+: ", sentence)]
     # "Never retry." or "Formula: …" after an opening sentence is about that sentence's subject.
+    later = [_of_sentence(sentence) for sentence in sentences[1:] if not re.match(r"[-* ]*\w+: ", sentence)]
     found = first + [claim for group in later for claim in group if len(claim.subject) > 1 and len(claim.words) > 2]
     return [claim._replace(topic=topic) for claim in found if 0 < len(claim.words) <= _MAX_WORDS]
 
 
 def _of_sentence(sentence: str) -> list[Claim]:
     problem, *rule = re.split(r" (?:→|->|=>) ", sentence, maxsplit=1)
-    found = _of_clause(_REASON.sub("", problem))
-    if not rule or not found:
+    found = _of_clause(problem)
+    if not rule:
         return found
-    # A rule only contradicts another rule for the same problem.
-    about = found[0].words
-    rules = _of_clause(_REASON.sub("", rule[0]))
-    return [found[0], *(c._replace(subject=c.subject | about, words=c.words | about) for c in rules)]
+    return [
+        found[0],
+        *(c._replace(problem=found[0].words, subject=c.subject or frozenset("→")) for c in _of_clause(rule[0])),
+    ]
 
 
 def _of_clause(clause: str) -> list[Claim]:
-    clause = _SWITCH.sub(lambda m: f"{m[1] or ''} use {m[3]} instead of {m[2]}", clause)
-    clause = _REPLACE.sub(r"use \3 instead of \1\2", clause)
-    clause = re.sub(r"(?i)(\S+) (?:is|are|was) (?:preferred|chosen) (?:over|to) ", r"chose \1 over ", clause)
-    clause = re.sub(r"(?i)\b(?:went|go(?:ing)?) with\b", "chose", clause)
-    clause = re.sub(r"(?i)\b(prefer \S+(?: \S+)?) to\b", r"\1 over", clause)
-    preference = _PREFERENCE.match(clause)
-    sides = preference.groups() if preference else _VERSUS.split(clause, maxsplit=1)
-    whole = _Clause(_tokens(clause)).claim()
-    if len(sides) == 2:
-        return [whole._replace(values=frozenset()), *_of_choice(_Clause(_tokens(sides[0])), _tokens(sides[1]))]
+    clause = canonical(_REASON.sub("", clause))
+    chosen, is_choice, rejected = clause.partition(" instead of ")
+    whole = _Clause(tokens(clause)).claim()
+    if is_choice:
+        return [whole._replace(only_order=True), *_of_choice(_Clause(tokens(chosen)), _Clause(tokens(rejected)))]
     if order := _ORDER.fullmatch(clause):
-        sooner = _Clause(_tokens(order[1 if order[2].lower() == "before" else 3])).claim()
+        sooner = _Clause(tokens(order[1 if order[2].lower() == "before" else 3])).claim()
         return [whole._replace(sooner=sooner.words)]
     return [whole]
 
 
-def _of_choice(left: _Clause, right: list[str]) -> list[Claim]:
+def _of_choice(left: _Clause, right: _Clause) -> list[Claim]:
     """A choice of X over Y is two claims: X, and not Y."""
-    cut = next((at for at, token in enumerate(right) if at and token in lexicon.PREPOSITIONS), len(right))
-    start, end = left.slot()[:2] if left.slot()[1] else (len(left.typed) - cut, len(left.typed))
-    before, chosen, after = left.typed[:start], left.typed[start:end], left.typed[end:] + right[cut:]
-    rejected = right[:cut]
-    yes, no = (_Clause(before + option + after).claim() for option in (chosen, rejected))
+    cut = right.phrase_end(0)
+    start, end, _ = left.slot()
+    if not end:
+        size = len(_Clause(right.typed[:cut]).claim().words)  # the options are taken to be of a length
+        start, end = max(len(left.typed) - size, 0), len(left.typed)
+    before, chosen, after = left.typed[:start], left.typed[start:end], left.typed[end:] + right.typed[cut:]
+    yes, no = (_Clause(before + option + after).claim()._replace(order=()) for option in (chosen, right.typed[:cut]))
+    taken, left_out = yes.words - no.words, no.words - yes.words
     return [
-        yes._replace(versus=no.words - yes.words, order=()),
-        no._replace(versus=yes.words - no.words, negated=not no.negated, says_not=True, order=()),
+        yes._replace(option=taken, versus=left_out),
+        no._replace(option=left_out, versus=taken, negated=not no.negated, says_not=True),
     ]
-
-
-def _tokens(clause: str) -> list[str]:
-    if _EASTERN.search(clause):
-        clause = _EASTERN_FILLER.sub(" ", _EASTERN_NEGATION.sub(" not ", clause))
-    return [part for token in _TOKEN.findall(clause) for part in _without_prefix(token)]
-
-
-def _without_prefix(token: str) -> list[str]:
-    """`unsigned` is "without signed"; and `eager-loaded` is two words, unless a list has it as one."""
-    word = token.lower()
-    if word.startswith("non-") or re.fullmatch(r"un(?!der|i)\w{2,}(?:ed|able|safe)|unsafe", word):
-        return ["without", word.removeprefix("non-").removeprefix("un")]
-    if word[:2] in ("in", "im", "il", "ir") and stem(word[2:]) in lexicon.NEGATABLE:
-        return ["without", word[2:]]
-    is_listed = stem(word) in lexicon.OPPOSITES or stem(word) in lexicon.CHOICES
-    return token.split("-") if re.fullmatch(r"[A-Za-z]+(?:-[a-z]+)+", token) and not is_listed else [token]
 
 
 class _Clause:
@@ -126,8 +92,14 @@ class _Clause:
         self.plain = [fold(token) for token in typed]
         self.stems = [stem(lexicon.IRREGULAR.get(word, word)) for word in self.plain]
         self.is_foreign = any(
-            word > "\u0400" or (word in lexicon.FOREIGN and word not in lexicon.FILLER) for word in self.plain
+            word > "\u0400" or (word in lexicon.FOREIGN and word not in lexicon.FILLER and not token.isupper())
+            for word, token in zip(self.plain, typed)
         )
+
+    def phrase_end(self, start: int) -> int:
+        """Where the next preposition is, past the first word."""
+        stops = lexicon.PREPOSITIONS | lexicon.FOREIGN if self.is_foreign else lexicon.PREPOSITIONS
+        return next((at for at in range(start + 1, len(self.plain)) if self.plain[at] in stops), len(self.plain))
 
     def claim(self) -> Claim:
         values: dict[int, tuple[str, str]] = {}
@@ -159,8 +131,7 @@ class _Clause:
             return self._foreign_slot()
         for at in range(len(self.plain) - 1):
             if cue := self._cue(at):
-                stops = (i for i in range(at + 2, len(self.plain)) if self.plain[i] in lexicon.PREPOSITIONS)
-                end = next(stops, len(self.plain))
+                end = self.phrase_end(at + 1)
                 kind = self._slot_kind(cue, at, end)
                 return at + 1, len(self.plain) if kind == "place" else end, kind
         return 0, 0, ""
@@ -176,7 +147,9 @@ class _Clause:
             return "place" if placed else ""
         if word in ("named", "called"):
             return "identity"
-        is_passive = self.stems[at + 1] in lexicon.PLACING and following.endswith(("ed", "en", "t"))
+        is_passive = self.stems[at + 1] in lexicon.PLACING and (
+            following.endswith("ed") or self.stems[at + 1] not in lexicon.ATTRIBUTES
+        )
         return "identity" if word in lexicon.COPULAS and not is_passive else ""
 
     def _slot_kind(self, cue: str, at: int, end: int) -> str:
@@ -227,6 +200,9 @@ class _Clause:
         word = self.stems[at]
         ends_phrase = at + 1 == len(self.plain) or not self._content(at + 1)
         in_predicate = ends_phrase or self.plain[at].endswith("ly") or self.plain[at - 1] in lexicon.COPULAS
+        # "Use absolute paths" is a choice; "the public bucket", and "… for absolute paths", name a thing.
+        is_chosen = at > 0 and not {"for", "of"} & set(self.plain[max(at - 2, 0) : at]) and self.plain[:at] != ["the"]
+        in_predicate = in_predicate or (is_chosen and lexicon.OPPOSITES.get(word, "?")[0] in lexicon.MANNERS)
         if word in lexicon.TIMES and (lexicon.TIMES[word][0] != "period" or ends_phrase):
             return lexicon.TIMES[word]
         return lexicon.OPPOSITE_VERBS.get(word) or (lexicon.OPPOSITES.get(word) if in_predicate else None)
@@ -236,13 +212,15 @@ class _Clause:
         word, root = self.plain[at], self.stems[at]
         if root in lexicon.CHOICES and (root != "go" or self.typed[at] == "Go"):
             return root
-        if word in lexicon.FILLER or root in lexicon.FILLER or word in lexicon.FOREIGN or word in ":=":
+        if root in lexicon.OPPOSITES:  # the same word, whether or not it stands as a value
+            return lexicon.OPPOSITES[root][1]
+        if word in lexicon.FILLER or root in lexicon.FILLER or word in ":=":
             return ""
-        if self.is_foreign and word.startswith(lexicon.FOREIGN_FILLER):
+        if self.is_foreign and (word in lexicon.FOREIGN or word.startswith(lexicon.FOREIGN_FILLER)):
             return ""
         if "\u3040" <= word[0] <= "\u309f" or word in ("를", "을", "은", "는", "이", "가"):
             return ""
         if "\uac00" <= word[0] <= "\ud7af":
             return word[:2]
         # Without a stemmer for the language, the start of a word stands for it.
-        return word[:5] if self.is_foreign and word.isalpha() else root
+        return word.removeprefix("ge")[:5] if self.is_foreign and word.isalpha() else root

@@ -20,6 +20,8 @@ def keys(claim: Claim) -> set[str]:
         if 3 <= len(words) <= _MAX_WORDS_TO_VARY:
             found |= {_key(words - {word}) for word in words}
     found |= {f"one {kind}" for kind, _ in claim.values if kind in lexicon.ONE_PER_PROJECT}
+    if claim.versus:
+        found.add(f"between {_key(claim.option | claim.versus)}")
     return found - {""}
 
 
@@ -27,11 +29,22 @@ def judge(first: Claim, second: Claim) -> str:
     """Why they cannot both hold; empty if they can. The order of the two does not matter."""
     if first.topic and second.topic and first.topic != second.topic:
         return ""
+    if not _for_the_same_problem(first, second):
+        return ""
+    if first.only_order or second.only_order:
+        return REVERSAL if _is_reversed(first, second) else ""
     if first.negated != second.negated:
         return _denial(*sorted((first, second), key=lambda claim: claim.negated))
     if first.says_not or second.says_not:  # two things can both be ruled out
         return ""
     return VALUE if _values_differ(first, second) else REVERSAL if _is_reversed(first, second) else ""
+
+
+def _for_the_same_problem(first: Claim, second: Claim) -> bool:
+    if first.problem and second.problem:
+        return len(first.problem & second.problem) >= 0.6 * max(len(first.problem), len(second.problem))
+    # A rule for one problem meets a plain statement only if it says enough to stand alone.
+    return not (first.problem or second.problem) or len(first.words & second.words) > 2
 
 
 def _is_reversed(first: Claim, second: Claim) -> bool:
@@ -57,7 +70,8 @@ def _two_are_swapped(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
 
 def _denial(stated: Claim, denied: Claim) -> str:
     if stated.versus and denied.versus:
-        mirrored = stated.versus == denied.versus and _nearly_same(stated.words, denied.words, 1)
+        nested = stated.words <= denied.words or denied.words <= stated.words
+        mirrored = (stated.option, stated.versus) == (denied.option, denied.versus) and nested
         return REVERSAL if mirrored or (stated.words == denied.words and len(stated.words) > 2) else ""
     # "Never X" rules out "X on Fridays", but "never X on Fridays" leaves room for X.
     return NEGATION if _nearly_same(stated.words, denied.words, 2 if stated.words > denied.words else 3) else ""

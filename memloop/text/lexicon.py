@@ -35,7 +35,8 @@ FOREIGN_REVERSALS = tuple(
 )
 FOREIGN_FILLER = tuple(
     fold("""verwend benutz aktivier eingeschalt erlaub erforderlich pflicht activ habilit permit obligat obrigat
-    utilis utiliz autoris ativad использ включ разреш обязат""").split()
+    utilis utiliz autoris ativad использ
+    выбра решил gewählt entschied elegi escolh opta choisi включ разреш обязат""").split()
 )
 # These turn into their opposites with in-, im-, il- or ir-.
 NEGATABLE = _words(
@@ -52,7 +53,7 @@ CONJUNCTIONS = frozenset(
 FOREIGN = frozenset(
     fold("""der die das den dem des ein eine einen ist sind wird werden für und wir mit auf im bei beträgt
     nutzen immer el la los las un una es son para por de del en se con usar usamos usa siempre está están
-    le les du est sont pour une nous sur dans toujours o os em na da é são uma sempre il di è
+    le les du est sont pour une nous sur dans toujours o os em na da é são uma sempre il di è à au
     в на для и с мы всегда это можно нужно""").split()
 )
 CHOOSING = _words("use using used uses choose chose chosen prefer pick adopt select favour favor standardize")
@@ -63,7 +64,8 @@ FILLER = (
         """always must shall may need needs require required mandatory necessary enable allow permit activate
     support safe ok okay fine please now currently still just longer anymore again ever every each decide
     agreed team project repo turn set run ran listen going go get got via through inside within into
-    per new instead only directly make sure keep under equal include accept retain preserve add able"""
+    per new instead only directly make sure keep under equal include accept retain preserve add able
+    happen occur hold cause even full rather"""
     )
 )
 COPULAS = frozenset("is are was were be = :".split())
@@ -72,7 +74,8 @@ PLACING = _words(
     """store host deploy write written live run built build manage format lint install indent send sent go keep
     kept save serve publish encode hash encrypt sign test log handle locate generate put back bundle compress
     render track point default authenticate name license merge switch move migrate
-    read load fetch pull push upload export ship distribute install mount pin set target"""
+    read load fetch pull push upload export ship distribute install mount pin set target
+    decode base parse measure express sort"""
 )
 ATTRIBUTES = _words(
     """port version timeout limit size ttl branch region name host hostname url path directory folder level
@@ -128,7 +131,9 @@ zone utc local
 """)
 # These say when, so they are values wherever they stand.
 TIMES = _groups("""
-weekday monday tuesday wednesday thursday friday saturday sunday
+weekday monday=montag=lunes=lundi=понедельник tuesday=dienstag=martes=mardi=вторник
+weekday wednesday=mittwoch=miércoles=mercredi=среду thursday=donnerstag=jueves=jeudi=четверг
+weekday friday=freitag=viernes=vendredi=пятницу saturday=samstag=sábado=samedi sunday=sonntag=domingo=dimanche
 period hourly daily=nightly weekly monthly quarterly yearly=annually
 """)
 # These are values only in a predicate: "the bucket is public", but not "the public bucket".
@@ -143,7 +148,7 @@ letters lowercase uppercase
 direction ascending descending
 ends inclusive exclusive
 loading lazy=lazily eager=eagerly
-side client-side server-side
+side client-side=client server-side=server
 turns parallel=concurrently sequential=sequentially=serially
 truth true false
 path absolute relative
@@ -168,6 +173,8 @@ line online offline
 layer foreground background
 inside inside outside
 """)
+# Of these a thing has one or the other, so they are values before a noun too: "use absolute paths".
+MANNERS = frozenset("timing case letters direction ends loading path linking age rigour wording number".split())
 OPPOSITE_VERBS = _groups("""
 show show=display hide
 fold expand collapse
