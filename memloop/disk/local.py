@@ -19,14 +19,17 @@ def claim(folder: Folder) -> None:
     if os.path.islink(folder.local) or os.path.isfile(folder.local):
         os.unlink(folder.local)
     os.makedirs(folder.local, exist_ok=True)
-    if not os.path.islink(stamp) and files.read_bytes(stamp) == birthmark(folder.local).encode():
+    # A later pull can bring files too, and it cannot do that without changing git's index.
+    staged = os.path.join(folder.checkout.common_dir or folder.checkout.git_dir, "index") if folder.checkout else ""
+    ours = f"{birthmark(folder.local)}\n".encode()
+    wanted = ours + files.signature(staged).encode()
+    found = b"" if os.path.islink(stamp) else files.read_bytes(stamp) or b""
+    if found == wanted:
         return
-    if set(files.listing(folder.local)) - {"lock"}:
+    may_be_foreign = not found.startswith(ours) or b".local/" in (files.read_bytes(staged) or b"")
+    if may_be_foreign and set(files.listing(folder.local)) - {"lock"}:
         _clear_foreign(folder)
-    temp = f"{stamp}.{os.urandom(4).hex()}"
-    with open(temp, "x", encoding="ascii") as file:
-        file.write(birthmark(folder.local))
-    os.replace(temp, stamp)
+    files.replace(stamp, wanted)
 
 
 def birthmark(path: str) -> str:

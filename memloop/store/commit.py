@@ -93,8 +93,8 @@ def _check(folder: Folder, name: str, new: bytes) -> None:
 
 
 def _sweep(folder: Folder) -> None:
-    """Remove what a killed writer had staged."""
+    """Remove what a killed writer had staged. Other files are staged without the lock, and may be in use."""
     for place in {folder.team, folder.personal, folder.own(""), folder.own("journal")}:
         for name in files.listing(place):
-            if name.endswith(files.TEMP_SUFFIX) and not name.startswith((".git", "settings", "view")):
+            if name.endswith(files.TEMP_SUFFIX) and (".md." in name or ".yaml." in name or name[0].isdigit()):
                 files.remove(os.path.join(place, name))

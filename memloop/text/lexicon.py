@@ -171,7 +171,6 @@ theme light dark
 consent opt-in opt-out
 line online offline
 layer foreground background
-inside inside outside
 """)
 # Of these a thing has one or the other, so they are values before a noun too: "use absolute paths".
 MANNERS = frozenset("timing case letters direction ends loading path linking age rigour wording number".split())
