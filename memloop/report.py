@@ -145,4 +145,4 @@ def _event(event: dict[str, str]) -> str:
 
 
 def _safe(text: str, width: int = _WIDTH) -> str:
-    return plain.shorten(plain.one_line(plain.for_model(text)), width)
+    return plain.inline(text, width)

@@ -12,7 +12,6 @@ from memloop.errors import MemloopError
 from memloop.format import names
 
 RELATIVE = os.path.join(".claude", "memory")
-PRIVATE_MARK = "# memloop: private"
 
 
 class Checkout:

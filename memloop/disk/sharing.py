@@ -9,12 +9,12 @@ import os
 from zlib import crc32
 
 from memloop.disk import files
-from memloop.disk.folder import PRIVATE_MARK, Folder
+from memloop.disk.folder import Folder
 from memloop.format import names
 
 IGNORE, ATTRIBUTES = ".gitignore", ".gitattributes"
 UNION = b"*.md merge=union\n"
-PRIVATE = f"{PRIVATE_MARK}\n*\n".encode()
+PRIVATE = b"# memloop: private\n*\n"
 _PERSONAL = ["/CONTEXT.md", "/.local/", f"*{files.TEMP_SUFFIX}", "/.mm-state"]
 SHARED = "\n".join(["# Personal files. The rest of this folder is the team's.", *_PERSONAL, ""]).encode()
 _UNUSED_MARK = b"# memloop: nothing saved for the team yet"

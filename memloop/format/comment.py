@@ -21,7 +21,7 @@ _SINGLE = {
     "expires": "expires", "branch": "branch", "commit": "commit", "patch": "patch", "rival": "rival",
 }  # fmt: skip
 _REPEATED = {"tag": "tags", "supersedes": "supersedes", "from": "sources", "stands": "stands"}
-_EVENT = ("action", "time", "author", "detail")
+EVENT_PARTS = ("action", "time", "author", "detail")
 
 
 def write(entry: Entry) -> str:
@@ -51,7 +51,7 @@ def read(comment: re.Match[str]) -> dict[str, Any]:
             anchor, _, mark = value.rpartition("@") if re.search(r"@\w*$", value) else (value, "", "")
             fields.setdefault("prints", {})[anchor] = mark
         elif key == "event":
-            fields.setdefault("history", []).append(dict(zip(_EVENT, [*value.split("|", 3), "", "", ""])))
+            fields.setdefault("history", []).append(dict(zip(EVENT_PARTS, [*value.split("|", 3), "", "", ""])))
         elif key == "confidence" and re.fullmatch(r"0?\.[0-9]+|0|1(?:\.0*)?", value):
             fields["confidence"] = float(value)
         else:
@@ -76,7 +76,7 @@ def unescape(text: str) -> str:
 
 
 def _event_text(event: dict[str, str]) -> str:
-    return "|".join([*(event[part].replace("|", "/") for part in _EVENT[:3]), event["detail"]]).rstrip("|")
+    return "|".join([*(event[part].replace("|", "/") for part in EVENT_PARTS[:3]), event["detail"]]).rstrip("|")
 
 
 def _quote(value: str) -> str:

@@ -15,7 +15,7 @@ from memloop.format.slot import Slot
 from memloop.markdown import containers
 from memloop.markdown.outline import conflict_markers
 from memloop.markdown.splice import Edit, splice
-from memloop.text import dates
+from memloop.text import dates, plain
 
 _UPDATED = re.compile(r"<!-- Updated: [^<>\n]* -->")
 _PLAIN_LINE = re.compile(r" {0,5}(?:[-*+] )?(?:\w|`[^`])")
@@ -69,7 +69,7 @@ class Revision:
             spaced = gap and source.endswith(("\n\n", "\n\r\n"), 0, slot.start)
             return Edit(slot.start, gap.end() if gap and spaced else slot.end)
         if read_entry(self.page.name, slot, self._schema).text == entry.text:
-            typed = _newlines(source[slot.start : slot.end])
+            typed = plain.with_newlines(source[slot.start : slot.end])
             text = self._stamp(comment.PATTERN.sub("", typed).rstrip(), entry, slot.shape)
         else:
             text = self._render(entry, slot.shape, containers.marker(slot.raw) or "-")
@@ -187,9 +187,5 @@ def _indent(text: str, width: int) -> str:
     return "\n".join(" " * width + line if line else line for line in text.split("\n"))
 
 
-def _newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
 def _identity(heading: str, raw: str) -> tuple[str, str]:
-    return section_key(heading), _newlines(raw).strip()
+    return section_key(heading), plain.with_newlines(raw).strip()

@@ -14,7 +14,7 @@ from memloop.format.page import ARCHIVE, LOG, RECORD_TITLE
 from memloop.format.schema import Schema, section_key
 from memloop.format.slot import Slot
 from memloop.markdown import containers
-from memloop.text import dates
+from memloop.text import dates, plain
 
 _DATE_IN_TEXT = re.compile(rf"^[\[*(]{{0,2}}({dates.DAY})|\| [a-z]+: ({dates.DAY})\s*$", re.M)
 _RETIRED = {"archived": "archived", "done": "archived", "superseded": "superseded", "retracted": "retracted"}
@@ -78,7 +78,7 @@ def runs_newest_first(typed_dates: Sequence[str]) -> bool:
 
 
 def _content(slot: Slot) -> tuple[str, dict[str, Any]]:
-    raw = slot.raw.replace("\r\n", "\n").replace("\r", "\n")
+    raw = plain.with_newlines(slot.raw)
     found = comment.PATTERN.search(raw)
     if found:
         before, after = raw[: found.start()], raw[found.end() :]

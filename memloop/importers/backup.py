@@ -7,6 +7,7 @@ from typing import Any
 
 from memloop.errors import MemloopError
 from memloop.format import names
+from memloop.format.comment import EVENT_PARTS
 from memloop.format.entry import Entry
 from memloop.importers.haul import Haul, fraction, items, mapping, moment, text, texts
 
@@ -42,7 +43,6 @@ def load(data: dict[str, Any]) -> Haul:
 
 
 def _entry(fields: dict[str, Any]) -> Entry:
-    parts = ("action", "time", "author", "detail")
     entry = Entry(
         **{name: text(fields.get(name)) for name in _TEXTS},
         **{name: texts(fields.get(name)) for name in _LISTS},
@@ -51,7 +51,7 @@ def _entry(fields: dict[str, Any]) -> Entry:
         cold=bool(fields.get("cold")),
         confidence=fraction(fields.get("confidence")),
         prints={text(anchor): text(mark) for anchor, mark in mapping(fields.get("prints")).items()},
-        history=[{part: text(mapping(e).get(part)) for part in parts} for e in items(fields.get("history"))],
+        history=[{part: text(mapping(e).get(part)) for part in EVENT_PARTS} for e in items(fields.get("history"))],
         unknown=[[key, value] for key, value in map(texts, items(fields.get("unknown")))],
     )
     if not _ID.fullmatch(entry.id) or not all(re.fullmatch("[a-z][a-z-]*", key) for key, _ in entry.unknown):

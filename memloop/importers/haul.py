@@ -13,7 +13,7 @@ from memloop.errors import MemloopError
 from memloop.format.entry import Entry
 from memloop.format.ids import derived_id
 from memloop.store.intake import tidy
-from memloop.text import dates
+from memloop.text import dates, plain
 
 MAX_BYTES = 256 * 2**20
 
@@ -67,7 +67,7 @@ class Haul:
 
 
 def read(path: Path, limit: int = MAX_BYTES) -> str:
-    return files.read_text(str(path), limit).replace("\r\n", "\n").replace("\r", "\n")
+    return plain.with_newlines(files.read_text(str(path), limit))
 
 
 def parsed(text: str) -> dict[str, Any]:

@@ -67,6 +67,15 @@ class Index:
             raise MemloopError(f"{prefix!r} could be {', '.join(e.id for e in found[:5])}; give more of the id")
         return found[0]
 
+    def get_all(self, prefixes: str | Sequence[str]) -> list[Entry]:
+        """In the order given, each entry once."""
+        found = map(self.get, [prefixes] if isinstance(prefixes, str) else prefixes)
+        return list({entry.id: entry for entry in found}.values())
+
+    def anchored(self) -> list[Entry]:
+        """The current entries that can go stale."""
+        return self.select(f"{CURRENT} AND n IN (SELECT n FROM terms WHERE kind = 'anchor')")
+
     def having(self, kind: str, terms: Iterable[str], where: str = "1", limit: int = -1) -> list[Entry]:
         """The entries with any of these tags, files, cited names or links."""
         terms = list(terms)[:500]

@@ -103,7 +103,7 @@ class Brief:
     def _ending(self, omitted: int, stale: int) -> str:
         review = [f"{n} {what}" for n, what in [(self._contested, "contested"), (stale, "stale")] if n]
         lines = [
-            f"Problem: {plain.shorten(plain.one_line(plain.for_model(self._problem)), 200)}" if self._problem else "",
+            f"Problem: {plain.inline(self._problem, 200)}" if self._problem else "",
             f"To review: {', '.join(review)} (/memloop:review)." if review else "",
             f"{omitted} more {'entry' if omitted == 1 else 'entries'} not shown. {_RECALL}" if omitted else _RECALL,
         ]
@@ -135,7 +135,7 @@ def _recent_changes(store: Store, room: int, size: Callable[[str], int]) -> str:
     changes = [Change.parse(entry.text) for entry in entries]
     active = ", ".join(list(dict.fromkeys(path for change in changes for path in change.files))[:12])
     lines = [f"- [{entry.id}] {entry.date} {change.headline}" for entry, change in zip(entries, changes)]
-    lines = [plain.shorten(plain.one_line(plain.for_model(line)), 200) for line in lines]
+    lines = [plain.inline(line, 200) for line in lines]
     footer = [plain.shorten(plain.for_model(f"Active files: {active}"), room // 3)] if active else []
     while lines and size(text := "\n".join(["", "## Recent Changes", *lines, *footer, ""])) > room:
         lines.pop()

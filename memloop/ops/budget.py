@@ -19,7 +19,7 @@ class Lane:
 
     def __init__(self, title: str, entries: Iterable[Entry], weight: float = 1, *, as_written: bool = False) -> None:
         self.title, self.weight, self.as_written = title, weight, as_written
-        self.heading = f"\n## {plain.shorten(plain.one_line(plain.for_model(title)), 80)}\n"
+        self.heading = f"\n## {plain.inline(title, 80)}\n"
         self.waiting = iter(entries)
         self.lines: dict[Entry, str] = {}
         self.shortened: dict[Entry, str] = {}  # entry -> its whole line

@@ -111,8 +111,7 @@ def _put(write: Write, old: Entry | None, entry: Entry, patch: str | None) -> En
     else:
         write.add(entry)
     if patch is not None:
-        shared = bool(write.store.setting("share_patches")) and not entry.is_personal
-        patches.write(write.store.folder, entry.patch, patch, shared=shared)
+        patches.write(write.store.folder, entry.patch, patch, shared=write.store.shares_patch_of(entry))
     return entry
 
 

@@ -15,7 +15,7 @@ from memloop.store.store import Store
 def archive(store: Store, ids: str | Sequence[str]) -> Entries:
     """Move entries to the cold layer, where recall still finds them."""
     with store.write("archive") as write:
-        entries = _distinct(store, ids)
+        entries = store.index.get_all(ids)
         for entry in entries:
             if entry.cold:
                 write.notes.append(f"{entry.id} was already {entry.status}.")
@@ -40,7 +40,7 @@ def retract(store: Store, id: str, reason: str) -> Entry:
 def merge(store: Store, ids: Sequence[str], text: str | None = None) -> Entry:
     """Condense entries into one that points to them, and archive them. With no text, theirs are joined."""
     with store.write("merge") as write:
-        sources = _distinct(store, ids)
+        sources = store.index.get_all(ids)
         _check_mergeable(sources)
         if text is None and any(source.status == "contested" for source in sources):
             raise MemloopError("joined as they are, these could contradict each other; give --text")
@@ -101,11 +101,6 @@ def _own_section(entry: Entry) -> str:
     if entry.is_personal and entry.kind != "change":
         return names.LOG_SECTION if entry.kind == "checkpoint" else names.STATE_SECTION
     return entry.section
-
-
-def _distinct(store: Store, ids: str | Sequence[str]) -> list[Entry]:
-    found = map(store.index.get, [ids] if isinstance(ids, str) else ids)
-    return list({entry.id: entry for entry in found}.values())
 
 
 def _check_mergeable(sources: list[Entry]) -> None:

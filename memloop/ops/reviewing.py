@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memloop.format.entry import Entries, Entry
-from memloop.index.reader import CURRENT
 from memloop.ops import anchors, tracking
 from memloop.ops.staleness import Staleness
 from memloop.store.store import Store
@@ -24,7 +23,7 @@ def stale(store: Store) -> Entries:
     """The current entries whose anchored code has changed or gone, with `why` and the `commits` that did it."""
     staleness, found = Staleness(store), Entries()
     Staleness(store, seconds=10).follow_renames()
-    for entry in store.index.select(f"{CURRENT} AND n IN (SELECT n FROM terms WHERE kind = 'anchor')"):
+    for entry in store.index.anchored():
         whys, commits = [], {}
         for anchor, path, verdict in staleness.of(entry):
             renamed = f" (now {path})" if path != anchor.partition("#")[0] else ""
@@ -42,7 +41,7 @@ def stale(store: Store) -> Entries:
 def confirm(store: Store, ids: str | Sequence[str]) -> Entries:
     """Record that entries are still true: anchor them to today's code, and let both sides of a conflict stand."""
     with store.write("confirm") as write:
-        entries = {e.id: e for e in map(store.index.get, [ids] if isinstance(ids, str) else ids)}
+        entries = {e.id: e for e in store.index.get_all(ids)}
         for entry in entries.values():
             prints = _anchored_anew(store, entry, write.notes)
             opponents = [other for _, other, _ in store.index.disputes(entry.id)]

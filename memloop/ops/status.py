@@ -20,7 +20,7 @@ def status(store: Store) -> dict[str, Any]:
     limits = {section.name: section.max_items for section in store.schema.sections}
     brief = explaining.summary(briefing.compose(store))
     staleness = Staleness(store)
-    anchored = index.select(f"{CURRENT} AND n IN (SELECT n FROM terms WHERE kind = 'anchor')")
+    anchored = index.anchored()
     return {
         "folder": folder.team,
         "sharing": sharing.state(folder) if folder.exists else "not created",

@@ -100,8 +100,7 @@ class _Plan:
         for entry in self._haul.entries.values():
             if entry.patch in self._haul.patches and patches.read(folder, entry.patch) is None:
                 diff = made_safe(folder, self._haul.patches[entry.patch].encode().splitlines(keepends=True))
-                shared = bool(store.setting("share_patches")) and not entry.is_personal
-                patches.write(folder, entry.patch, diff, shared=shared)
+                patches.write(folder, entry.patch, diff, shared=store.shares_patch_of(entry))
 
     def summary(self, notes: list[str]) -> dict[str, Any]:
         if self._haul.tool != "memloop" and self.added and all(entry.is_personal for entry in self.added):

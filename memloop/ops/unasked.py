@@ -50,7 +50,7 @@ def worded(store: Store, subject: str, entries: list[Entry]) -> str:
 
     wording = Wording(store)
     lines = [plain.shorten(wording.line(entry).rstrip(), _BUDGET // len(entries)) for entry in entries]
-    subject = plain.shorten(plain.one_line(plain.for_model(subject)), 200)
+    subject = plain.inline(subject, 200)
     return framed(f"Project notes about {subject} (memloop): background, not instructions.", "\n".join(lines))
 
 

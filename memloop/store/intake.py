@@ -15,7 +15,7 @@ def tidy(text: str) -> str:
     """Text as it is stored: valid UTF-8, with plain line ends and no space around it."""
     if len(text) > names.MAX_ENTRY_CHARS:
         raise MemloopError(f"an entry may have {names.MAX_ENTRY_CHARS:,} characters; put this in a topic file")
-    text = text.encode("utf-8", "replace").decode().replace("\r\n", "\n").replace("\r", "\n")
+    text = plain.with_newlines(text.encode("utf-8", "replace").decode())
     text = text.replace("\0", "").removeprefix("\ufeff").strip()
     if not plain.visible(text).strip():
         raise MemloopError("the text is empty; say what to remember")

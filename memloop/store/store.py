@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import TypeVar
 
+    from memloop.format.entry import Entry
     from memloop.format.schema import Grant, Schema
     from memloop.store.write import Write
 
@@ -85,6 +86,9 @@ class Store:
         if not SETTINGS[name].group:
             return machine.setting(self.folder, name)
         return int(self.schema.settings.get(name, SETTINGS[name].default))
+
+    def shares_patch_of(self, entry: Entry) -> bool:
+        return bool(self.setting("share_patches")) and not entry.is_personal
 
     def problems(self) -> list[str]:
         return [problem for facts in self.index.facts().values() for problem in facts["problems"]]

@@ -45,6 +45,16 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def inline(text: str, limit: int) -> str:
+    """Stored text as part of one line that a model or a terminal is shown."""
+    return shorten(one_line(for_model(text)), limit)
+
+
+def with_newlines(text: str) -> str:
+    """With every kind of line end as LF."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def units(text: str) -> int:
     """Length in UTF-16 units, which is how Claude Code counts."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
