@@ -40,7 +40,8 @@ class Brief:
     ) -> None:
         self.budget, self._store, self._size = budget, store, size
         self._wording, self._facts = Wording(store), store.index.facts()
-        counts = store.index.tally("section", _HERE, (store.folder.line_of_work,))
+        self._branch = store.folder.line_of_work
+        counts = store.index.tally("section", _HERE, (self._branch,))
         self.lanes = self._lanes([name for name in counts if name in sections or not sections])
         self.total = sum(counts.values()) + sum(facts.get("unread", 0) for facts in self._facts.values())
         self._contested = len({id for pair in store.index.disputes() for id in pair[:2]})
@@ -73,7 +74,7 @@ class Brief:
 
     def _candidates(self, section: str) -> Iterator[Entry]:
         """The newest; then the contested, so that both sides are seen; then the rest; doubtful ones last."""
-        index, values = self._store.index, (self._store.folder.line_of_work, section)
+        index, values = self._store.index, (self._branch, section)
         here = f"{_HERE} AND section = ?"
         sure = index.scan(f"{here} AND doubtful = 0", values, "rank DESC")
         yield from islice(sure, 1)

@@ -41,7 +41,7 @@ def capture(
         raise unknown("type", type, TYPES)
     said = Change(type, summary, reason, risks=drafts.listed(risks), tests=drafts.listed(tests))
     labels = Entry(tags=drafts.clean_tags(tags), scope=drafts.clean_scope(scope))
-    seen = None if id else _Seen(store, reason)
+    seen = None if id else _Seen(store, snapshot.take(store.folder), reason)
     with store.write("capture") as write:
         from memloop.ops.filing import Filing
 
@@ -57,8 +57,11 @@ def capture_automatically(store: Store) -> None:
 
     # One at a time, or an older look at the tree could be written over a newer one.
     with locked(os.path.join(store.folder.local, "capture-lock")):
-        seen = _Seen(store, "")
-        if store.index.having("patch", [seen.entry.patch]) if seen.entry else not _automatic(store, seen.commit):
+        taken = snapshot.take(store.folder)
+        if taken.files and store.index.having("patch", [taken.digest]):
+            return  # before the diff is built, which is the slow part
+        seen = _Seen(store, taken, "")
+        if not seen.entry and not _automatic(store, seen.commit):
             return
         with store.write("capture", undoable=False) as write:
             old = _automatic(store, seen.commit)
@@ -73,8 +76,7 @@ def capture_automatically(store: Store) -> None:
 class _Seen:
     """The working tree, read before the lock is taken since that can be slow."""
 
-    def __init__(self, store: Store, reason: str) -> None:
-        taken = snapshot.take(store.folder)
+    def __init__(self, store: Store, taken: snapshot.Snapshot, reason: str) -> None:
         self.commit, self.patch, self.entry = taken.commit[:12], "", None
         if taken.files:
             self.patch = diff.of_snapshot(store.folder, taken)
