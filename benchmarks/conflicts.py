@@ -14,10 +14,12 @@ DATA = Path(__file__).parent / "data"
 
 
 def flagged(pairs: list[tuple[str, str]]) -> list[bool]:
-    """Through the real store. Each pair has a scope of its own, so that pairs do not meet each other."""
+    """Through the real store. Each pair has a scope of its own, so that pairs do not meet."""
     with project() as where:
         memory = Memory.open(where)
-        lines = [f"- {text} <!-- scope:pair{n} -->" for n, pair in enumerate(pairs) for text in pair]
+        lines = [
+            f"- {text} <!-- scope:pair{n} -->" for n, pair in enumerate(pairs) for text in pair
+        ]
         memory.save_batch("\n".join(["## Gotchas", *lines]))
         contested = {entry.scope for entry in memory.conflicts()}
     return [f"pair{n}" in contested for n in range(len(pairs))]
@@ -25,8 +27,12 @@ def flagged(pairs: list[tuple[str, str]]) -> list[bool]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", type=Path, nargs="*", default=sorted(DATA.glob("conflicts-*.jsonl")))
-    parser.add_argument("--errors", action="store_true", help="list the pairs that were judged wrongly")
+    parser.add_argument(
+        "sets", type=Path, nargs="*", default=sorted(DATA.glob("conflicts-*.jsonl"))
+    )
+    parser.add_argument(
+        "--errors", action="store_true", help="list the pairs that were judged wrongly"
+    )
     given = parser.parse_args()
     rows = []
     for path in given.sets:
@@ -39,7 +45,9 @@ def main() -> None:
                 print("missed:" if case["conflict"] else "false alarm:", case["a"], "/", case["b"])
         order = [(True, True), (False, True), (True, False), (False, False)]
         rows.append([path.stem, *(f"{sum(groups[key])} of {len(groups[key])}" for key in order)])
-    print_table(["Set", "Caught", "False alarms", "Caught, not English", "False alarms, not English"], rows)
+    print_table(
+        ["Set", "Caught", "False alarms", "Caught, not English", "False alarms, not English"], rows
+    )
 
 
 if __name__ == "__main__":

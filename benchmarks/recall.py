@@ -1,4 +1,4 @@
-"""Score recall on folders of corpus.jsonl and queries.jsonl, beside substring search and plain FTS5."""
+"""Score recall on folders of corpus.jsonl and queries.jsonl, beside substrings and plain FTS5."""
 
 from __future__ import annotations
 
@@ -13,8 +13,9 @@ from typing import Any
 
 from benchmarks.scratch import print_table, project
 from memloop import Memory
-from memloop.disk.folder import Folder
-from memloop.ops import unasked
+from memloop.brief import notes
+from memloop.disk.locate import find_folder
+from memloop.records import replace
 from memloop.store.store import Store
 from memloop.text import dates
 
@@ -27,20 +28,32 @@ def read(path: Path) -> list[dict[str, Any]]:
 
 def fill(where: Path, corpus: list[dict[str, Any]]) -> None:
     fields = {"kind": "note", "section": "Notes", "file": "archive.md", "cold": True}
-    entries = [{**fields, "id": f"e{n}", "text": row["text"], "time": row["date"]} for n, row in enumerate(corpus)]
-    (where / "corpus.json").write_text(json.dumps({"format": "memloop-export", "version": 1, "entries": entries}))
+    entries = [
+        {**fields, "id": f"e{n}", "text": row["text"], "time": row["date"]}
+        for n, row in enumerate(corpus)
+    ]
+    (where / "corpus.json").write_text(
+        json.dumps({"format": "memloop-export", "version": 1, "entries": entries})
+    )
     Memory.open(where).import_from(where / "corpus.json")
 
 
 def methods(where: Path, corpus: list[dict[str, Any]], semantic: bool) -> dict[str, Search]:
     db = sqlite3.connect(":memory:")
-    db.execute("CREATE VIRTUAL TABLE plain USING fts5 (id UNINDEXED, date UNINDEXED, text, tokenize = porter)")
+    db.execute(
+        "CREATE VIRTUAL TABLE plain USING fts5 "
+        "(id UNINDEXED, date UNINDEXED, text, tokenize = porter)"
+    )
     db.executemany("INSERT INTO plain VALUES (:id, :date, :text)", corpus)
     newest_first = sorted(corpus, key=lambda row: row["date"], reverse=True)
 
     def substring(query: str, before: str) -> list[str]:
         earlier = (row for row in newest_first if row["date"] < (before or "9"))
-        return [row["id"] for row in earlier if all(w in row["text"].lower() for w in query.lower().split())][:10]
+        return [
+            row["id"]
+            for row in earlier
+            if all(w in row["text"].lower() for w in query.lower().split())
+        ][:10]
 
     def plain(query: str, before: str) -> list[str]:
         words = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", query)) or '""'
@@ -67,14 +80,12 @@ def score(search: Search, queries: list[dict[str, Any]]) -> str:
 
 
 def unasked_rate(where: Path, queries: list[dict[str, Any]]) -> str:
-    """How often a query, as a prompt, brings an entry. The memory is as it stood at the query's date."""
-    store, fired = Store(Folder(str(where))), 0
-    store.index.db.execute("BEGIN")
-    for query in sorted(queries, key=lambda query: query.get("before", "9"), reverse=True):
-        store.index.db.execute(
-            "UPDATE copies SET shown = 0 WHERE stamp >= ?", (dates.normal(query.get("before", "")) or "9",)
-        )
-        fired += bool(unasked.for_prompt(store, query["query"], set))
+    """How often a query, as a prompt, brings an entry from before its own date."""
+    store = Store(find_folder(str(where)))
+    fired = 0
+    for query in queries:
+        only = replace(notes.WORTH_GIVING, before=dates.normal(query.get("before", "")))
+        fired += bool(notes.for_prompt(store, query["query"], only))
     store.close()
     return f"{fired} of {len(queries)} ({fired / len(queries):.1%})"
 
@@ -84,21 +95,30 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--semantic", action="store_true", help="score `recall --semantic` too")
     given = parser.parse_args()
-    rows, notes, names = [], [], []
+    rows, remarks, names = [], [], []
     for folder in given.folders:
         corpus, queries = read(folder / "corpus.jsonl"), read(folder / "queries.jsonl")
         with project() as where:
             fill(where, corpus)
             searches = methods(where, corpus, given.semantic)
             names = list(searches)
-            rows.append([folder.name, len(queries), *(score(search, queries) for search in searches.values())])
+            rows.append(
+                [
+                    folder.name,
+                    len(queries),
+                    *(score(search, queries) for search in searches.values()),
+                ]
+            )
             if (folder / "negatives.jsonl").exists():
-                rates = [unasked_rate(where, found) for found in (read(folder / "negatives.jsonl"), queries)]
-                notes.append(
-                    f"{folder.name}: a prompt brought entries on {rates[0]} negatives, and {rates[1]} queries."
+                rates = [
+                    unasked_rate(where, found)
+                    for found in (read(folder / "negatives.jsonl"), queries)
+                ]
+                remarks.append(
+                    f"{folder.name}: notes came on {rates[0]} negatives, and {rates[1]} queries."
                 )
     print_table(["Recall@10 / MRR@10", "Queries", *names], rows)
-    print("", *notes, sep="\n")
+    print("", *remarks, sep="\n")
 
 
 if __name__ == "__main__":

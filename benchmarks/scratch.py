@@ -14,8 +14,9 @@ from memloop import Memory
 
 ROOT = Path(__file__).resolve().parent.parent
 LAUNCHER = str(ROOT / "bin" / "memloop")
-_COMMON = """cache queue retry token login session worker deploy index schema report invoice timeout upload
-search billing export webhook migration config socket build release audit backup""".split()
+_COMMON = """cache queue retry token login session worker deploy index schema report invoice
+timeout upload search billing export webhook migration config socket build release audit
+backup""".split()
 _SYLLABLES = "ba co di fu ga he ki lo mu na pe ri so tu va xe yo za".split()
 WORDS = _COMMON + [a + b + c for a in _SYLLABLES for b in _SYLLABLES for c in _SYLLABLES]
 _ZIPF = list(accumulate(1 / (rank + 5) for rank in range(len(WORDS))))
@@ -35,7 +36,7 @@ def project() -> Iterator[Path]:
 
 
 def sentence(chance: random.Random) -> str:
-    """Words by Zipf's law, so that common ones match thousands of entries, as they do in real text."""
+    """Words by Zipf's law, so that common ones match thousands of entries, as in real text."""
     words = chance.choices(WORDS, cum_weights=_ZIPF, k=14)
     return f"[{words[0]}] {' '.join(words[1:8])} in src/{words[8]}.py → {' '.join(words[9:])}"
 
@@ -43,7 +44,9 @@ def sentence(chance: random.Random) -> str:
 def bullets(count: int, prefix: str) -> str:
     chance = random.Random(prefix)
     stamp = 'at:2026-01-01T09:00:00Z by:"Benchmark"'
-    return "".join(f"- {sentence(chance)} <!-- id:{prefix}{n:07} {stamp} -->\n" for n in range(count))
+    return "".join(
+        f"- {sentence(chance)} <!-- id:{prefix}{n:07} {stamp} -->\n" for n in range(count)
+    )
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

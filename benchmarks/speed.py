@@ -1,4 +1,4 @@
-"""Whole-process times through the launcher, as ratios to `python3 -c "import json"`, with peak memory."""
+"""Times through the launcher, as ratios to `python3 -c "import json"`, with peak memory."""
 
 from __future__ import annotations
 
@@ -18,7 +18,9 @@ from typing import NamedTuple
 from benchmarks.scratch import LAUNCHER, ROOT, bullets, git, print_table, project, sentence
 from memloop import Memory
 
-PYTHON = os.path.realpath(sys.executable)  # outside any virtual environment, whose start-up is slower
+PYTHON = os.path.realpath(
+    sys.executable
+)  # outside any virtual environment, whose start-up is slower
 _ENVIRONMENT = {**os.environ, "MEMLOOP_PYTHON": PYTHON, "CLAUDE_PLUGIN_ROOT": str(ROOT)}
 _HOOKS = json.loads((ROOT / "hooks" / "hooks.json").read_text())["hooks"]
 _serial = count()
@@ -34,7 +36,14 @@ class Case(NamedTuple):
 
 def timed(command: list[str], where: Path, stdin: str = "") -> float:
     start = time.perf_counter()
-    subprocess.run(command, cwd=where, env=_ENVIRONMENT, input=stdin.encode(), stdout=subprocess.PIPE, check=True)
+    subprocess.run(
+        command,
+        cwd=where,
+        env=_ENVIRONMENT,
+        input=stdin.encode(),
+        stdout=subprocess.PIPE,
+        check=True,
+    )
     return time.perf_counter() - start
 
 
@@ -45,7 +54,12 @@ def peak_megabytes(command: list[str], where: Path, stdin: str) -> float:
         "print(os.wait4(pid, 0)[2].ru_maxrss, file=sys.stderr)"
     )
     done = subprocess.run(
-        [PYTHON, "-S", "-c", probe, *command], cwd=where, env=_ENVIRONMENT, input=stdin, capture_output=True, text=True
+        [PYTHON, "-S", "-c", probe, *command],
+        cwd=where,
+        env=_ENVIRONMENT,
+        input=stdin,
+        capture_output=True,
+        text=True,
     )
     return int(done.stderr.split()[-1]) / (2**20 if sys.platform == "darwin" else 2**10)
 
@@ -63,12 +77,19 @@ def measure(case: Case, where: Path, runs: int) -> str:
 def cases(where: Path) -> list[Case]:
     folder = where / ".claude" / "memory"
 
-    def hook(name: str, event: str, prepare: Callable[[], object] = lambda: None, **fields: object) -> Case:
+    def hook(
+        name: str, event: str, prepare: Callable[[], object] = lambda: None, **fields: object
+    ) -> Case:
         payload = json.dumps({"session_id": event, "cwd": str(where), **fields})
-        return Case(name, lambda: ["sh", "-c", _HOOKS[event][0]["hooks"][0]["command"]], payload, prepare)
+        return Case(
+            name, lambda: ["sh", "-c", _HOOKS[event][0]["hooks"][0]["command"]], payload, prepare
+        )
 
     def cli(*arguments: str) -> Callable[[], list[str]]:
-        return lambda: [LAUNCHER, *(a.format(f"{sentence(_chance)} {next(_serial)}") for a in arguments)]
+        return lambda: [
+            LAUNCHER,
+            *(a.format(f"{sentence(_chance)} {next(_serial)}") for a in arguments),
+        ]
 
     def append(name: str) -> None:
         with (folder / name).open("a") as file:
@@ -86,15 +107,28 @@ def cases(where: Path) -> list[Case]:
     return [
         hook("SessionStart", "SessionStart", source="startup"),
         hook("SubagentStart", "SubagentStart"),
-        hook("UserPromptSubmit", "UserPromptSubmit", prompt="why does parseInvoice fail in src/app.py?"),
-        hook("PostToolUse", "PostToolUse", tool_name="Read", tool_input={"file_path": str(where / "app.py")}),
+        hook(
+            "UserPromptSubmit",
+            "UserPromptSubmit",
+            prompt="why does parseInvoice fail in src/app.py?",
+        ),
+        hook(
+            "PostToolUse",
+            "PostToolUse",
+            tool_name="Read",
+            tool_input={"file_path": str(where / "app.py")},
+        ),
         hook("PreCompact", "PreCompact"),
         hook("Stop", "Stop"),
         Case("`recall`, three common words", cli("recall", "invoice", "webhook", "timeout")),
         Case("`recall --all`", cli("recall", "--all", "invoice", "webhook")),
         Case("`save`", cli("save", "Gotchas", "{}")),
         Case("`save --supersedes`", correction),
-        hook("SessionStart after a save", "SessionStart", lambda: timed(cli("save", "Gotchas", "{}")(), where)),
+        hook(
+            "SessionStart after a save",
+            "SessionStart",
+            lambda: timed(cli("save", "Gotchas", "{}")(), where),
+        ),
         hook("SessionStart after a hand edit", "SessionStart", lambda: append("MEMORY.md")),
         hook("SessionStart after a pull that changes both layers", "SessionStart", pull),
     ]
@@ -123,10 +157,16 @@ def column(size: int, runs: int) -> dict[str, str]:
 
 def long_log(runs: int) -> str:
     with project() as where:
-        log = "".join(f"\n### 2026-01-01T09:00:00Z — note {n}\n{sentence(_chance)}\n" for n in range(10_000))
-        (where / ".claude/memory/CONTEXT.md").write_text(f"## Current State\n\n## Checkpoint Log\n{log}\n## Archive\n")
+        log = "".join(
+            f"\n### 2026-01-01T09:00:00Z — note {n}\n{sentence(_chance)}\n" for n in range(10_000)
+        )
+        (where / ".claude/memory/CONTEXT.md").write_text(
+            f"## Current State\n\n## Checkpoint Log\n{log}\n## Archive\n"
+        )
         caught_up(where)
-        return measure(Case("", lambda: [LAUNCHER, "checkpoint", "title", sentence(_chance)]), where, runs)
+        return measure(
+            Case("", lambda: [LAUNCHER, "checkpoint", "title", sentence(_chance)]), where, runs
+        )
 
 
 def large_change() -> str:
@@ -140,7 +180,9 @@ def large_change() -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 10_000, 100_000], help="archived entries")
+    parser.add_argument(
+        "--sizes", type=int, nargs="+", default=[100, 10_000, 100_000], help="archived entries"
+    )
     parser.add_argument("--runs", type=int, default=15)
     given = parser.parse_args()
     with project() as where:
@@ -149,7 +191,8 @@ def main() -> None:
     print(f"Python {sys.version.split()[0]}; 1x is {baseline * 1000:.0f} ms\n")
     columns = [column(size, given.runs) for size in given.sizes]
     print_table(
-        ["", *(f"{size:,}" for size in given.sizes)], [[name, *(c[name] for c in columns)] for name in columns[0]]
+        ["", *(f"{size:,}" for size in given.sizes)],
+        [[name, *(c[name] for c in columns)] for name in columns[0]],
     )
     print(f"\n`checkpoint` into a CONTEXT.md of 10,000: {long_log(given.runs)}")
     print(f"`capture` of 5,000 new files: {large_change()}")

@@ -1,7 +1,7 @@
-"""Compare two versions of a project: which changed symbols are flagged, and which unchanged ones are.
+"""Compare two versions of a project: which changed symbols are flagged, and which others.
 
-The truth comes from tree-sitter, a parser that memloop does not use: a function or class has changed if its
-tokens have, comments aside. It needs `pip install tree-sitter` and the grammar for each language.
+The truth comes from tree-sitter, a parser that memloop does not use: a function or class has
+changed if its tokens have, comments aside. It needs `tree-sitter` and each language's grammar.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from typing import Any
 from tree_sitter import Language, Parser
 
 from benchmarks.scratch import print_table
-from memloop.text import symbols
+from memloop.anchors import fingerprints
 
 _GRAMMARS = {
     ".py": "python",
@@ -29,13 +29,21 @@ _GRAMMARS = {
 }
 _DEFINITIONS = {
     *("function_definition", "class_definition", "function_declaration", "class_declaration"),
-    *("method_definition", "method_declaration", "function_item", "struct_item", "interface_declaration"),
+    *(
+        "method_definition",
+        "method_declaration",
+        "function_item",
+        "struct_item",
+        "interface_declaration",
+    ),
 }
 
 
 def parser_for(suffix: str) -> Any:
     grammar = importlib.import_module(f"tree_sitter_{_GRAMMARS[suffix]}")
-    return Parser(Language(grammar.language_typescript() if suffix == ".ts" else grammar.language()))
+    return Parser(
+        Language(grammar.language_typescript() if suffix == ".ts" else grammar.language())
+    )
 
 
 def tokens(root: Any) -> Iterator[bytes]:
@@ -69,7 +77,9 @@ def _name(node: Any) -> str:
 
 def compare(old: Path, new: Path) -> Counter[tuple[str, bool]]:
     tally: Counter[tuple[str, bool]] = Counter()
-    for before in (path for path in sorted(old.rglob("*")) if path.suffix in _GRAMMARS and path.is_file()):
+    for before in (
+        path for path in sorted(old.rglob("*")) if path.suffix in _GRAMMARS and path.is_file()
+    ):
         after = new / before.relative_to(old)
         if not after.is_file() or before.stat().st_size > 400_000:
             continue
@@ -78,26 +88,41 @@ def compare(old: Path, new: Path) -> Counter[tuple[str, bool]]:
         for symbol in was:
             changed = was[symbol] != now.get(symbol)
             tally["all", changed] += 1
-            marks = [symbols.fingerprint(before.name, data, symbol) for data in versions]
+            marks = [fingerprints.of_code(before.name, data, symbol) for data in versions]
             tally["symbol", changed] += marks[0] != marks[1]
             tally["not found", changed] += not marks[0]
             tally["file", changed] += versions[0] != versions[1]
     return tally
 
 
+def _rate(part: int, whole: int) -> str:
+    return f"{part / max(whole, 1):.1%} of {whole:,}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", type=Path, nargs="+", metavar="OLD NEW", help="one or more pairs")
+    parser.add_argument(
+        "folders", type=Path, nargs="+", metavar="OLD NEW", help="one or more pairs"
+    )
     folders = parser.parse_args().folders
     rows = []
     for old, new in zip(folders[::2], folders[1::2]):
         tally = compare(old, new)
         rates = [
-            f"{tally[way, changed] / max(tally['all', changed], 1):.1%} of {tally['all', changed]:,}"
+            _rate(tally[way, changed], tally["all", changed])
             for way, changed in [("symbol", True), ("symbol", False), ("file", False)]
         ]
-        rows.append([f"{old.name} → {new.name}", *rates, tally["not found", True] + tally["not found", False]])
-    print_table(["Versions", "Changed, flagged", "False alarms", "False alarms by whole file", "Not found"], rows)
+        rows.append(
+            [
+                f"{old.name} → {new.name}",
+                *rates,
+                tally["not found", True] + tally["not found", False],
+            ]
+        )
+    print_table(
+        ["Versions", "Changed, flagged", "False alarms", "False alarms by whole file", "Not found"],
+        rows,
+    )
 
 
 if __name__ == "__main__":

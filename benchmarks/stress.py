@@ -1,4 +1,4 @@
-"""Crowds, kills, full disks and broken indexes. It exits 1 if an acknowledged entry is lost or doubled."""
+"""Crowds, kills, full disks and broken indexes. It exits 1 if an entry is lost or doubled."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from pathlib import Path
 
 from benchmarks.scratch import ROOT, git, project
 from memloop import MemloopError, Memory
-from memloop.hooks.runner import EVENTS
+from memloop.hosts.base import Hook
 
 _SECONDS = 90  # for any one process; past this it counts as hung
 
@@ -31,12 +31,14 @@ class Unavailable(Exception):
 
 def command(where: Path, *arguments: str, stdin: str = "") -> subprocess.CompletedProcess[str]:
     line = [sys.executable, str(ROOT / "memloop" / "__main__.py"), *arguments]
-    return subprocess.run(line, cwd=where, input=stdin, capture_output=True, text=True, timeout=_SECONDS)
+    return subprocess.run(
+        line, cwd=where, input=stdin, capture_output=True, text=True, timeout=_SECONDS
+    )
 
 
 def check_hooks(where: Path, expected: str = "") -> None:
     payload = json.dumps({"session_id": "stress", "cwd": str(where), "prompt": "look at src/a.py"})
-    for event in EVENTS:
+    for event in Hook:
         done = command(where, "hook", event, stdin=payload)
         assert (done.returncode, done.stderr) == (0, ""), f"{event}: {done.stderr}"
         assert "unexpected" not in done.stdout, done.stdout
@@ -76,7 +78,9 @@ def kills(chance: random.Random, scale: float) -> str:
                 check_kept(where, acknowledged)
             check_hooks(where)
             total += len(acknowledged)
-    return f"{rounds * 50:,} kills in save, compress, import and undo; {total:,} acknowledged entries"
+    return (
+        f"{rounds * 50:,} kills in save, compress, import and undo; {total:,} acknowledged entries"
+    )
 
 
 def _work_until_killed(where: Path, turn: int, seconds: float) -> list[str]:
@@ -84,7 +88,9 @@ def _work_until_killed(where: Path, turn: int, seconds: float) -> list[str]:
     if not (child := os.fork()):
         try:
             for step in itertools.count(turn):
-                text = _one_step(Memory.open(where, author="stress"), where, step % 4, f"turn {turn} step {step}")
+                text = _one_step(
+                    Memory.open(where, author="stress"), where, step % 4, f"turn {turn} step {step}"
+                )
                 os.write(writing, f"{text}\n".encode())
         finally:
             os._exit(1)
@@ -105,10 +111,11 @@ def _one_step(memory: Memory, where: Path, kind: int, text: str) -> str:
         memory.import_from(where / "notes.md")
     elif kind == 2:
         memory.compress()
+        return ""
     else:
         memory.archive(memory.save("Decisions", text).id)
         memory.undo()
-    return text * (kind != 2)
+    return text
 
 
 def broken_index(chance: random.Random, scale: float) -> str:
@@ -121,7 +128,11 @@ def broken_index(chance: random.Random, scale: float) -> str:
         with closing(sqlite3.connect(path)) as db:
             db.execute("PRAGMA user_version = 99")
 
-    faults: list[Callable[[Path], object]] = [Path.unlink, newer, lambda path: os.truncate(path, 5000)]
+    faults: list[Callable[[Path], object]] = [
+        Path.unlink,
+        newer,
+        lambda path: os.truncate(path, 5000),
+    ]
     faults += [scribble] * max(round(30 * scale), 2)
     with project() as where:
         texts = [Memory.open(where).save("Gotchas", "the first entry").text]
@@ -140,7 +151,8 @@ def hand_edits(chance: random.Random, scale: float) -> str:
         for n in range(rounds):
             saving = pool.submit(memory.save, "Gotchas", f"saved {n}")
             time.sleep(chance.uniform(0, 0.012))
-            kept += [f"typed {n}"] * _append(where / ".claude/memory/MEMORY.md", f"- typed {n}\n")
+            if _append(where / ".claude/memory/MEMORY.md", f"- typed {n}\n"):
+                kept.append(f"typed {n}")
             try:
                 kept.append(saving.result().text)
             except MemloopError:
@@ -150,20 +162,27 @@ def hand_edits(chance: random.Random, scale: float) -> str:
 
 
 def _append(path: Path, line: str) -> bool:
-    """False if the file was replaced between opening and writing, which no other program could notice."""
+    """False if the file was replaced between opening and writing, which nothing could notice."""
     with path.open("ab", buffering=0) as file:
         file.write(line.encode())
         return os.path.samestat(os.fstat(file.fileno()), path.stat())
 
 
 def bad_disk(chance: random.Random, scale: float) -> str:
-    """In a mount namespace of its own, on a small tmpfs that is filled up and then made read-only."""
+    """In a mount namespace of its own, on a small tmpfs that is filled and then made read-only."""
     isolated = ["unshare", "--map-root-user", "--mount"]
-    if sys.platform != "linux" or subprocess.run([*isolated, "true"], capture_output=True).returncode:
+    if (
+        sys.platform != "linux"
+        or subprocess.run([*isolated, "true"], capture_output=True).returncode
+    ):
         raise Unavailable("it needs a mount namespace")
     code = "from benchmarks.stress import on_small_disk; on_small_disk()"
     done = subprocess.run(
-        [*isolated, sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, timeout=600
+        [*isolated, sys.executable, "-c", code],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        timeout=600,
     )
     assert done.returncode == 0, done.stderr
     return "a full disk, with room freed step by step, and a read-only one"
@@ -187,8 +206,10 @@ def _fill_and_freeze(where: Path) -> None:
     for pages in (0, 1, 2, 4, 8, 16, 32, 64):
         os.truncate(where / "ballast", size - pages * 4096)
         done = command(where, "save", "Gotchas", f"with {pages} pages free")
-        kept += [f"with {pages} pages free"] * (done.returncode == 0)
-        assert done.returncode == 0 or (done.stderr.count("\n") == 1 and "space" in done.stderr), done.stderr
+        if done.returncode == 0:
+            kept.append(f"with {pages} pages free")
+        else:
+            assert done.stderr.count("\n") == 1 and "space" in done.stderr, done.stderr
     assert 1 < len(kept) < 9, f"the disk was never full, or never free: {kept}"
     (where / "ballast").unlink()
     check_kept(where, kept)

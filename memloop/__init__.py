@@ -3,18 +3,20 @@
 `Memory`, `Entry` and `MemloopError` are the whole public library; the submodules are internal.
 """
 
+from memloop.errors import MemloopError
+
 __version__ = "0.1.0"
 __all__ = ["Entry", "MemloopError", "Memory"]
 
 TYPE_CHECKING = False  # the usual constant, without the cost of importing `typing`
 if TYPE_CHECKING:
-    from memloop.memory import Entry, MemloopError, Memory
+    from memloop.library import Entry, Memory
 else:
 
     def __getattr__(name: str) -> object:
         # Hooks import this package too, and must not pay for every operation.
         if name not in __all__:
             raise AttributeError(f"module 'memloop' has no attribute {name!r}")
-        from memloop import memory
+        from memloop import library
 
-        return getattr(memory, name)
+        return getattr(library, name)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+from collections.abc import Iterable
 
 
 class MemloopError(Exception):
@@ -15,14 +13,19 @@ class EditedMeanwhile(MemloopError):
     """A program that ignores the lock changed a file during a write. Trying again is safe."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(f"{name} keeps changing while memloop writes it; nothing was saved, try again")
+        super().__init__(
+            f"{name} keeps changing while memloop writes it; nothing was saved, try again"
+        )
 
 
 def unknown(what: str, name: str, choices: Iterable[str]) -> MemloopError:
-    """The error for a name that is not among the choices, with the nearest one if it looks like a typo."""
+    """The error for a name that is not among the choices, with the nearest if it looks mistyped."""
     from difflib import get_close_matches
 
+    wanted = name.casefold()
     known = {choice.casefold(): choice for choice in choices}
-    near = [key for key in known if name.casefold() in key.split()] or get_close_matches(name.casefold(), known, n=1)
-    hint = f"did you mean {known[near[0]]!r}?" if near else f"choose from: {', '.join(known.values())}"
+    near = [key for key in known if wanted in key.split()] or get_close_matches(wanted, known, n=1)
+    hint = (
+        f"did you mean {known[near[0]]!r}?" if near else f"choose from: {', '.join(known.values())}"
+    )
     return MemloopError(f"unknown {what} {name[:80]!r}; {hint}")

@@ -1,4 +1,4 @@
-"""Every call to git. All of them only read: fixed arguments, no shell, no diff programs, no locks."""
+"""Every call to git. All only read: fixed arguments, no shell, no diff programs, no locks."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ import os
 import subprocess
 import threading
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from memloop.errors import MemloopError
+from memloop.records import Record
 from memloop.text import dates
 
 TIMEOUT = 30
@@ -22,7 +22,7 @@ _NO_PROGRAMS = ["--no-ext-diff", "--no-textconv"]
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
 
 
-class Commit(NamedTuple):
+class Commit(Record):
     hash: str
     time: str
     author: str
@@ -39,9 +39,8 @@ def commit_id(where: str, name: str = "HEAD") -> str:
 
 
 def files_in_head(where: str) -> list[str]:
-    return _fields(
-        where, "diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only", "--relative", "HEAD", "--"
-    )
+    options = ["-r", "-z", "--root", "--no-commit-id", "--name-only", "--relative"]
+    return _fields(where, "diff-tree", *options, "HEAD", "--")
 
 
 def project_files(where: str) -> list[str]:
@@ -67,11 +66,13 @@ def files_naming(where: str, words: list[str]) -> list[str]:
 
 def commits(where: str, paths: list[str], limit: int) -> list[Commit]:
     """The latest commits that touched the paths, newest first."""
-    log = _text(
-        where, "log", "--date-order", f"-{limit}", "--format=%H%x00%cI%x00%an%x00%s", *_NO_PROGRAMS, "--", *paths
-    )
-    rows = (line.split("\0") for line in log.split("\n") if line.count("\0") == 3)
-    return [Commit(hash, dates.normal(time), author, subject) for hash, time, author, subject in rows]
+    options = ["--date-order", f"-{limit}", "--format=%H%x00%cI%x00%an%x00%s", *_NO_PROGRAMS]
+    found = []
+    for line in _text(where, "log", *options, "--", *paths).split("\n"):
+        if line.count("\0") == 3:
+            hash, time, author, subject = line.split("\0")
+            found.append(Commit(hash, dates.normal(time), author, subject))
+    return found
 
 
 def merges(where: str, limit: int) -> list[str]:
@@ -85,24 +86,26 @@ def file_at(where: str, commit: str, path: str) -> bytes | None:
 def renames(where: str, commit: str = "") -> dict[str, str]:
     """Old path to new, in one commit, or else in the uncommitted changes."""
     compare = ["diff-tree", "-r", "--no-commit-id", commit] if commit else ["diff-index", "HEAD"]
-    fields = _fields(where, *compare, "-M", "-z", "--name-status", "--diff-filter=R", "--relative", "--")
+    fields = _fields(
+        where, *compare, "-M", "-z", "--name-status", "--diff-filter=R", "--relative", "--"
+    )
     return dict(zip(fields[1::3], fields[2::3]))
 
 
 def status(where: str) -> list[str]:
-    """The records of porcelain version 2 for this directory, with paths from the top of the work tree."""
-    arguments = ["status", "--porcelain=v2", "-z", "--untracked-files=all", "--renames", "--ignore-submodules"]
-    output = _run(where, [*_OPTIONS, *arguments, "--", "."])
+    """The records of porcelain version 2 for this directory, with paths from the top."""
+    options = ["--porcelain=v2", "-z", "--untracked-files=all", "--renames", "--ignore-submodules"]
+    output = _run(where, [*_OPTIONS, "status", *options, "--", "."])
     if output is None:
         raise MemloopError("git could not read the working tree; run `git status` to see why")
     return os.fsdecode(output).split("\0")[:-1]
 
 
 def diff_lines(where: str, commit: str, longest: int) -> Iterator[bytes]:
-    """The tracked changes since the commit, as a stream. A line over `longest` arrives in pieces."""
+    """The tracked changes since the commit, as a stream. A line over `longest` comes in pieces."""
     # Unlike `git diff`, this plumbing command never refreshes the index.
-    arguments = ["diff-index", "-p", "-M", "--relative", "--ignore-submodules", *_NO_PROGRAMS, commit, "--"]
-    with _start(where, [*_OPTIONS, *arguments]) as process:
+    options = ["-p", "-M", "--relative", "--ignore-submodules", *_NO_PROGRAMS]
+    with _start(where, [*_OPTIONS, "diff-index", *options, commit, "--"]) as process:
         timer = threading.Timer(TIMEOUT, process.kill)
         timer.start()
         try:

@@ -1,7 +1,7 @@
 """Provide the third-party libraries.
 
-Installed with pip, memloop has them already. The launcher instead starts Python without site-packages,
-and this module installs them into a per-user cache on first use.
+Installed with pip, memloop has them already. The launcher instead starts Python without
+site-packages, and this module installs them into a per-user cache on first use.
 """
 
 from __future__ import annotations
@@ -19,6 +19,12 @@ REQUIREMENTS = {
 }
 _MODULES = {"core": "mistune", "mcp": "mcp", "semantic": "onnxruntime"}
 _SECONDS = {"core": 40, "mcp": 300, "semantic": 900}
+_INSTALLER_SETTINGS = {
+    "PIP_REQUIRE_VIRTUALENV": "0",
+    "PIP_USER": "0",
+    "UV_HTTP_RETRIES": "0",
+    "UV_HTTP_TIMEOUT": "15",
+}
 
 
 class MissingLibraries(MemloopError):
@@ -30,31 +36,48 @@ def cache() -> str:
     return os.path.abspath(os.environ.get("MEMLOOP_CACHE") or os.path.join(base, "memloop"))
 
 
-def provide(group: str = "core", *, install: bool = True) -> None:
+def is_launched() -> bool:
+    """Whether bin/memloop started this process."""
+    return bool(sys.flags.no_site)
+
+
+def put_on_path() -> None:
+    """Each entry point calls this first, so an import works wherever its library is installed."""
+    if is_launched():
+        sys.path += [place for place in map(_place, REQUIREMENTS) if place not in sys.path]
+
+
+def are_installed(group: str = "core") -> bool:
+    if is_launched():
+        return os.path.isdir(_place(group))
+    if group == "core":
+        return True
+    from importlib.util import find_spec
+
+    return find_spec(_MODULES[group]) is not None
+
+
+def require(group: str) -> None:
+    """Install a group that is missing, or say how to."""
     if group == "mcp" and sys.version_info < (3, 10):
-        raise MissingLibraries("the MCP server needs Python 3.10 or later; name one in MEMLOOP_PYTHON")
-    if not sys.flags.no_site:
-        _check_extra(group)
-    elif (place := _place(group)) not in sys.path:
-        if not install and not os.path.isdir(place):
-            raise MissingLibraries("its libraries are not installed; run `memloop doctor`")
-        if not os.path.isdir(place):
-            _install(group, place)
-        sys.path.append(place)
+        raise MissingLibraries(
+            "the MCP server needs Python 3.10 or later; name one in MEMLOOP_PYTHON"
+        )
+    if are_installed(group):
+        return
+    if not is_launched():
+        raise MissingLibraries(
+            f"this needs the {group} extra; run `pip install '.[{group}]'` in a clone"
+        )
+    _install(group, _place(group))
+    sys.path_importer_cache.pop(_place(group), None)  # Python has noted that it was not there
 
 
 def own_command() -> list[str]:
-    """The start of a command line that runs this copy of memloop, in the way that it is running now."""
+    """The start of a command line that runs this copy of memloop as it is running now."""
     start = os.path.join(os.path.dirname(os.path.abspath(__file__)), "__main__.py")
-    return [sys.executable, *(["-I", "-S"] if sys.flags.no_site else ["-I"]), "-X", "utf8", start]
-
-
-def _check_extra(group: str) -> None:
-    if group != "core":
-        from importlib.util import find_spec
-
-        if find_spec(_MODULES[group]) is None:
-            raise MissingLibraries(f"this needs the {group} extra; run `pip install '.[{group}]'` in a clone")
+    isolation = ["-I", "-S"] if is_launched() else ["-I"]
+    return [sys.executable, *isolation, "-X", "utf8", start]
 
 
 def _place(group: str) -> str:
@@ -63,7 +86,7 @@ def _place(group: str) -> str:
 
 
 def _install(group: str, place: str) -> None:
-    """Into a scratch folder that is then renamed, so two sessions starting at once cannot clash."""
+    """Into a scratch folder that is then renamed, so that two sessions cannot clash."""
     import tempfile
 
     if sys.stderr.isatty() or group != "core":
@@ -95,10 +118,14 @@ def _run_installers(group: str, target: str) -> str:
         [sys.executable, "-m", "pip", *pip],
         ["pip3", "--python", sys.executable, *pip],
     ]
-    environment = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "VIRTUAL_ENV", "PIP_PREFIX")}
-    environment.update(PIP_REQUIRE_VIRTUALENV="0", PIP_USER="0", UV_HTTP_RETRIES="0", UV_HTTP_TIMEOUT="15")
-    failure, deadline = "no installer found", time.monotonic() + _SECONDS[group]
-    for command in (command for command in commands if shutil.which(command[0])):
+    environment = {**os.environ, **_INSTALLER_SETTINGS}
+    for name in ("PYTHONPATH", "VIRTUAL_ENV", "PIP_PREFIX"):
+        environment.pop(name, None)
+    failure = "no installer found"
+    deadline = time.monotonic() + _SECONDS[group]
+    for command in commands:
+        if not shutil.which(command[0]):
+            continue
         try:
             done = subprocess.run(
                 [*command, "--quiet", "--target", target, *REQUIREMENTS[group]],

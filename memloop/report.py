@@ -1,105 +1,128 @@
-"""Entries as text that both a person and a model can read. The CLI, the MCP server and /recall share it."""
+"""Results as text that a person and a model can both read, for the CLI, MCP and /recall."""
 
 from __future__ import annotations
 
-from memloop.format import names
+from collections.abc import Callable, Sequence
+
+from memloop.model.change import Change
+from memloop.model.entry import Entry, Kind
+from memloop.model.events import Event
+from memloop.results import Result, Results
 from memloop.text import plain
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    from memloop.format.entry import Entries, Entry
-
-    Paint = Callable[[str, str], str]
+Paint = Callable[[str, str], str]  # takes a style and a text
 
 MATCHES_BUDGET = 6000
 _WIDTH = 160
 _MOST_IN_A_RECEIPT = 12
+_MOST_NOTES = 20
 
 
-def unpainted(role: str, text: str) -> str:
+def unpainted(style: str, text: str) -> str:
     return text
 
 
-def rows(entries: Sequence[Entry], paint: Paint = unpainted) -> str:
-    return "\n".join(_rows(entries, paint))
+def rows(results: Sequence[Result], paint: Paint = unpainted) -> list[str]:
+    """One row for each, in columns, with any reasons on lines below it."""
+    places = _padded([_place(result.entry) for result in results])
+    statuses = _padded([_status(result.entry) for result in results])
+    found = []
+    for result, place, status in zip(results, places, statuses):
+        entry = result.entry
+        columns = [
+            paint("id", entry.id),
+            paint("quiet", entry.date or "undated   "),
+            place,
+            paint(entry.status, status),
+            result.excerpt or _gist(entry, _WIDTH),
+        ]
+        found.append("\n    ".join(["  ".join(columns), *_reasons(result)]))
+    return found
 
 
-def listing(entries: Entries, nothing: str, paint: Paint = unpainted) -> str:
-    more = [f"{entries.more:,} more; raise --limit to see them."] if entries.more else []
-    return "\n".join([*(_rows(entries, paint) or [nothing]), *more, *map(_safe, entries.notes)])
+def listing(results: Results, nothing: str, paint: Paint = unpainted) -> str:
+    lines = rows(results, paint) or [nothing]
+    if results.more:
+        lines.append(f"{results.more:,} more; raise --limit to see them.")
+    return "\n".join([*lines, *map(_safe, results.notes)])
 
 
-def matches(found: Entries, query: str, paint: Paint = unpainted) -> str:
+def matches(found: Results, query: str, paint: Paint = unpainted) -> str:
     """Search results within a budget, and how many more there are."""
     if not found:
         searched = "the hot layer, the archive, checkpoints, changes and topic files"
         return f"No match for {_safe(query, 200)!r}. Searched {searched}; try fewer or other words."
-    size, lines = 0, []
-    for line in _rows(found, paint):
-        if (size := size + plain.units(line) + 1) > MATCHES_BUDGET:
+    lines = []
+    size = 0
+    for line in rows(found, paint):
+        size += plain.units(line) + 1
+        if size > MATCHES_BUDGET:
             break
         lines.append(line)
-    more = found.more + len(found) - len(lines)
-    ending = f"{more:,} more; narrow the search or raise --limit. " if more else ""
-    return "\n".join([*lines, paint("quiet", f"{ending}`memloop show ID` gives an entry whole.")])
+    ending = "`memloop show ID` gives an entry whole."
+    if more := found.more + len(found) - len(lines):
+        ending = f"{more:,} more; narrow the search or raise --limit. {ending}"
+    return "\n".join([*lines, paint("quiet", ending)])
 
 
-def receipt(verb: str, entries: Sequence[Entry], notes: Sequence[str], paint: Paint = unpainted) -> str:
+def receipt(verb: str, written: Result | Results, paint: Paint = unpainted) -> str:
     """What a write changed."""
+    results = [written] if isinstance(written, Result) else written
+    shown = results[:_MOST_IN_A_RECEIPT]
     lines = []
-    for entry in entries[:_MOST_IN_A_RECEIPT]:
-        place = f"{_safe(entry.section)} ({entry.file}{', personal' * entry.is_personal})"
-        did = "Already have" if entry.was_there else verb
-        lines.append(f"{did} {paint('id', entry.id)} in {place}: {_gist(entry, 100)}")
-        lines += [f"  anchored to {_safe(', '.join(entry.anchors))}"] * bool(entry.anchors and not entry.cold)
-        for other in entry.similar:
-            lines.append(f"  similar{f', {other.status}' * other.cold}: {paint('id', other.id)} {_gist(other, 100)}")
-    if len(entries) > _MOST_IN_A_RECEIPT:
-        lines.append(f"… and {len(entries) - _MOST_IN_A_RECEIPT:,} more.")
-    if any(other.is_current for entry in entries[:_MOST_IN_A_RECEIPT] for other in entry.similar):
-        lines.append("If a similar entry is now outdated, `memloop retract ID REASON` or merge the two.")
-    return "\n".join([*lines, *(paint("notice", _safe(note, 400)) for note in notes[:20])])
+    for result in shown:
+        lines += _receipt_lines("Already have" if result.was_there else verb, result, paint)
+    if len(results) > len(shown):
+        lines.append(f"… and {len(results) - len(shown):,} more.")
+    if any(other.is_current for result in shown for other in result.similar):
+        lines.append(
+            "If a similar entry is now outdated, `memloop retract ID REASON` or merge the two."
+        )
+    lines += [paint("notice", _safe(note, 400)) for note in written.notes[:_MOST_NOTES]]
+    return "\n".join(lines)
 
 
 def undone(action: str, ids: list[str], files: list[str], removed: list[dict[str, str]]) -> str:
     """Removed text is shown, since there is no other copy of it."""
     if not files:
-        return f"The last {action} had left no change in the files; undo again for the write before it."
+        return f"The last {action} left no change in the files; undo again for the write before it."
     extent = f" ({plain.count(len(ids), 'entry')})" if ids else ""
     lines = [_safe(f"Took back the last {action}{extent}; restored {', '.join(files)}.")]
-    lines += [f"  removed from {_safe(e['section'])}: {_safe(e['text'], 1000)}" for e in removed[:_MOST_IN_A_RECEIPT]]
+    for entry in removed[:_MOST_IN_A_RECEIPT]:
+        lines.append(f"  removed from {_safe(entry['section'])}: {_safe(entry['text'], 1000)}")
     return "\n".join(lines)
 
 
-def whole(entry: Entry, paint: Paint = unpainted) -> str:
-    fields = {
-        "section": entry.section + (f" / {entry.group}" if entry.group else ""),
-        "status": entry.status,
-        "saved": " by ".join(filter(None, [entry.time or entry.date, entry.author])),
-        "file": entry.file,
-        "scope": entry.scope,
-        "tags": ", ".join(entry.tags),
-        "anchors": ", ".join(entry.anchors),
-        "expires": entry.expires,
-        "confidence": "" if entry.confidence is None else f"{entry.confidence:g}",
-        "supersedes": ", ".join(entry.supersedes),
-        "from": ", ".join(entry.sources),
-        "branch": entry.branch,
-        "commit": entry.commit,
-    }
-    lines = [f"{paint('quiet', f'{name:<11}')}{_safe(value, 2000)}" for name, value in fields.items() if value]
-    lines += [f"{paint('quiet', 'history    ')}{_event(event)}" for event in entry.history]
-    text = entry.text.replace(" | ", "\n") if entry.kind == "change" else entry.text
+def whole(result: Result, paint: Paint = unpainted) -> str:
+    entry = result.entry
+    fields = [
+        ("section", " / ".join(filter(None, [entry.section, entry.group]))),
+        ("status", str(entry.status)),
+        ("saved", " by ".join(filter(None, [entry.time or entry.date, entry.author]))),
+        ("file", entry.file.name),
+        ("scope", entry.scope),
+        ("tags", ", ".join(entry.tags)),
+        ("anchors", ", ".join(entry.targets)),
+        ("expires", entry.expires),
+        ("confidence", "" if entry.confidence is None else f"{entry.confidence:g}"),
+        ("supersedes", ", ".join(entry.supersedes)),
+        ("from", ", ".join(entry.sources)),
+        ("branch", entry.branch),
+        ("commit", entry.commit),
+        *(("history", _event(event)) for event in entry.history),
+    ]
+    lines = [paint("quiet", f"{name:<11}") + _safe(value, 2200) for name, value in fields if value]
+    text = entry.text.replace(" | ", "\n") if entry.kind is Kind.CHANGE else entry.text
     return "\n".join([paint("id", entry.id), *lines, "", plain.visible(text)])
 
 
-def chain(entries: Sequence[Entry], paint: Paint = unpainted) -> str:
+def chain(results: Results, paint: Paint = unpainted) -> str:
     """A trace: each entry, with what happened to it."""
     lines = []
-    for entry, row in zip(entries, _rows(entries, paint)):
-        lines += [row, *[f"    saved {entry.time} by {_safe(entry.author)}"] * bool(entry.author)]
+    for entry, row in zip(results.entries, rows(results, paint)):
+        lines.append(row)
+        if entry.author:
+            lines.append(f"    saved {entry.time} by {_safe(entry.author)}")
         lines += [f"    {_event(event)}" for event in entry.history]
     return "\n".join(lines)
 
@@ -113,35 +136,58 @@ def patch(diff: str) -> str:
 def tags(counts: dict[str, dict[str, int]]) -> str:
     lines = []
     for title, found in counts.items():
-        lines += [f"{title}:", *(f"{count:>6}  {_safe(name)}" for name, count in found.items())] * bool(found)
+        if found:
+            lines.append(f"{title}:")
+            lines += [f"{count:>6}  {_safe(name)}" for name, count in found.items()]
     return "\n".join(lines) or "No tags or anchors yet."
 
 
-def _rows(entries: Sequence[Entry], paint: Paint) -> list[str]:
-    places = [_safe(entry.file if entry.kind == "topic" else entry.section, 24) for entry in entries]
-    states = ["auto" if entry.file == names.AUTO_CHANGES else entry.status for entry in entries]
-    wide, wider = (max(map(len, column), default=0) for column in (places, states))
-    lines = []
-    for entry, place, state in zip(entries, places, states):
-        columns = [paint("id", entry.id), paint("quiet", entry.date or "undated".ljust(10)), place.ljust(wide)]
-        row = [*columns, paint(entry.status, state.ljust(wider)), entry.excerpt or _gist(entry, _WIDTH)]
-        below = [_safe(entry.why, 400)] * bool(entry.why)
-        below += [_safe(f"{c['hash'][:8]} {c['time'][:10]} {c['author']}: {c['subject']}") for c in entry.commits]
-        lines.append("\n    ".join(["  ".join(row), *below]))
+def _receipt_lines(verb: str, result: Result, paint: Paint) -> list[str]:
+    entry = result.entry
+    file = f"{entry.file}, personal" if entry.is_personal else entry.file.name
+    lines = [
+        f"{verb} {paint('id', entry.id)} in {_safe(entry.section)} ({file}): {_gist(entry, 100)}"
+    ]
+    if entry.anchors and not entry.is_cold:
+        lines.append(f"  anchored to {_safe(', '.join(entry.targets))}")
+    for other in result.similar:
+        label = f"similar, {other.status}" if other.is_cold else "similar"
+        lines.append(f"  {label}: {paint('id', other.id)} {_gist(other, 100)}")
+    return lines
+
+
+def _place(entry: Entry) -> str:
+    return _safe(entry.file.name if entry.kind is Kind.TOPIC else entry.section, 24)
+
+
+def _status(entry: Entry) -> str:
+    return "auto" if entry.file.is_automatic else str(entry.status)
+
+
+def _padded(cells: list[str]) -> list[str]:
+    width = max(map(len, cells), default=0)
+    return [cell.ljust(width) for cell in cells]
+
+
+def _reasons(result: Result) -> list[str]:
+    lines = [_safe(result.why, 400)] if result.why else []
+    for commit in result.commits:
+        lines.append(
+            _safe(f"{commit.hash[:8]} {commit.time[:10]} {commit.author}: {commit.subject}")
+        )
     return lines
 
 
 def _gist(entry: Entry, width: int) -> str:
-    if entry.kind == "change":
-        from memloop.format.change import Change
-
+    if entry.kind is Kind.CHANGE:
         return _safe(Change.parse(entry.text).headline, width)
     return _safe(entry.text[: 20 * width], width)
 
 
-def _event(event: dict[str, str]) -> str:
-    who = f" by {event['author']}" if event["author"] else ""
-    return _safe(f"{event['action']} {event['time']}{who}" + f": {event['detail']}" * bool(event["detail"]), 2200)
+def _event(event: Event) -> str:
+    who = f" by {event.author}" if event.author else ""
+    why = f": {event.detail}" if event.detail else ""
+    return _safe(f"{event.action} {event.time}{who}{why}", 2200)
 
 
 def _safe(text: str, width: int = _WIDTH) -> str:

@@ -13,7 +13,9 @@ def _isolated(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith(_OURS)]:
         monkeypatch.delenv(name)
     config = tmp_path / "gitconfig"
-    config.write_text("[user]\nname = Test Author\nemail = test@example.com\n[init]\ndefaultBranch = main\n")
+    config.write_text(
+        "[user]\nname = Test Author\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
+    )
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(config))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
 
@@ -32,7 +34,22 @@ def memory(project):
 def launcher(monkeypatch):
     """The real launcher, with its libraries in a cache that the test run shares."""
     monkeypatch.setenv("MEMLOOP_CACHE", str(TEST_CACHE / "libraries"))
-    done = subprocess.run(["sh", LAUNCHER, "doctor"], cwd=TEST_CACHE.anchor, capture_output=True, text=True)
+    done = subprocess.run(
+        ["sh", LAUNCHER, "doctor"], cwd=TEST_CACHE.anchor, capture_output=True, text=True
+    )
     if done.returncode:
         unavailable(f"the launcher could not install its libraries: {done.stderr}")
     return str(LAUNCHER)
+
+
+@pytest.fixture
+def repo(project):
+    for name in ("a.py", "b.py", "c.py", "d.py"):
+        project.put(name, f"def {name[0]}():\n    return '{name}'\n")
+    project.commit()
+    return project
+
+
+@pytest.fixture
+def source(tmp_path):
+    return tmp_path / "source"

@@ -1,4 +1,4 @@
-"""Build a patch that is safe to keep: bounded, redacted, and without binaries or files of secrets."""
+"""Build a patch that is safe to keep: bounded, redacted, with no binaries or files of secrets."""
 
 from __future__ import annotations
 
@@ -36,13 +36,17 @@ def of_snapshot(folder: Folder, snapshot: Snapshot) -> str:
 def made_safe(folder: Folder, lines: Iterable[bytes]) -> str:
     kept, size = [], 0
     for part in _parts(lines):
-        paths = paths_of(part)
-        if any(holds_secrets(path) or is_memory(folder, path) for path in paths) or _is_binary(part):
+        # The whole header too, since a name with ` b/` in it can be split at the wrong place.
+        names = [*paths_of(part), part.partition("\n")[0]]
+        if _is_binary(part) or any(
+            holds_secrets(name) or is_memory(folder, name) for name in names
+        ):
             continue
         kept.append(_KEY_PIECE.sub(r"\1[REDACTED:private-key]", scrub(part)))
         size += len(part.encode())
         if size > MAX_TOTAL_BYTES - MAX_FILE_BYTES:
-            kept.append(f"[memloop: later files are left out; a patch keeps {MAX_TOTAL_BYTES // 2**20} MB]\n")
+            megabytes = MAX_TOTAL_BYTES // 2**20
+            kept.append(f"[memloop: later files are left out; a patch keeps {megabytes} MB]\n")
             break
     return "".join(kept)
 
@@ -56,8 +60,7 @@ def paths_of(part: str) -> list[str]:
     """The old and the new path of one file's piece."""
     header = part.partition("\n")[0]
     found = _PATHS.fullmatch(header)
-    # The whole header too, since a name with ` b/` in it can be split at the wrong place.
-    return [git.unquote(path)[2:] for path in found.groups()] + [header] if found else [header]
+    return [git.unquote(path)[2:] for path in found.groups()] if found else [header]
 
 
 def _parts(lines: Iterable[bytes]) -> Iterator[str]:
@@ -78,12 +81,15 @@ def _parts(lines: Iterable[bytes]) -> Iterator[str]:
 
 def _finished(part: list[bytes], size: int) -> str:
     data = b"".join(part)
-    cut = f"[memloop: truncated; a file keeps {MAX_FILE_BYTES // 1024} KB]\n" if len(data) < size else ""
-    return data.decode("utf-8", "replace") + cut
+    text = data.decode("utf-8", "replace")
+    if len(data) < size:
+        text += f"[memloop: truncated; a file keeps {MAX_FILE_BYTES // 1024} KB]\n"
+    return text
 
 
 def _is_binary(part: str) -> bool:
-    return "\0" in part or re.search(r"(?m)^(?:Binary files .* differ|GIT binary patch)$", part[:5000]) is not None
+    said_so = re.search(r"(?m)^(?:Binary files .* differ|GIT binary patch)$", part[:5000])
+    return said_so is not None or "\0" in part
 
 
 def _new_file(folder: Folder, change: FileChange) -> Iterator[bytes]:

@@ -1,35 +1,41 @@
-"""Describe a change offline, from its paths, the symbols that it touches and the reason given."""
+"""Describe a change from its paths, the symbols that it touches, and the reason given."""
 
 from __future__ import annotations
 
 import re
 
 from memloop.changes.snapshot import FileChange
-from memloop.format.change import ARROW, FILE_KINDS, Change
+from memloop.model.change import ARROW, MORE, Change
 from memloop.text import plain
 
 _MAX_LISTED = 100
+_VERBS = {"added": "add", "modified": "update", "removed": "remove", "renamed": "rename"}
 _RISKS = {
-    "auth": "auth authn authz authentication authorization oauth oauth2 login logout session sessions jwt sso "
-    "permission permissions password passwords rbac acl",
-    "payments": "payment payments billing invoice invoices checkout stripe refund refunds subscription",
+    "auth": """auth authn authz authentication authorization oauth oauth2 login logout session
+        sessions jwt sso permission permissions password passwords rbac acl""",
+    "payments": """payment payments billing invoice invoices checkout stripe refund refunds
+        subscription""",
     "migrations": "migration migrations migrate alembic flyway",
     "API": "api apis routes router endpoint endpoints graphql openapi swagger proto",
     "config": "config configs configuration settings env dockerfile",
-    "crypto": "crypto cryptography encrypt encryption decrypt cipher hash hashing hmac tls ssl cert certs",
+    "crypto": """crypto cryptography encrypt encryption decrypt cipher hash hashing hmac tls ssl
+        cert certs""",
 }
 _DEPENDENCIES = re.compile(
-    r"(?:^|/)(?:requirements[^/]*\.(?:txt|in)|requirements/[^/]+|package(?:-lock)?\.json|pnpm-lock\.yaml|go\.(?:mod|sum)"
-    r"|pyproject\.toml|setup\.(?:py|cfg)|pipfile|gemfile|cargo\.toml|composer\.json|pom\.xml|build\.gradle(?:\.kts)?)$"
-    r"|\.lockb?$"
+    r"(?:^|/)(?:requirements[^/]*\.(?:txt|in)|requirements/[^/]+|package(?:-lock)?\.json"
+    r"|pnpm-lock\.yaml|go\.(?:mod|sum)|pyproject\.toml|setup\.(?:py|cfg)|pipfile|gemfile"
+    r"|cargo\.toml|composer\.json|pom\.xml|build\.gradle(?:\.kts)?)$|\.lockb?$"
 )
 _TEST_WORDS = {"test", "tests", "spec", "specs", "conftest", "testdata", "e2e"}
 _DOCS = re.compile(r"(?:^|/)(?:docs?/|readme|changelog|license)|\.(?:md|mdx|rst|adoc|txt)$")
-_CHORE = re.compile(r"(?:^|/)(?:\.[^/]+|dockerfile|makefile|cmakelists\.txt)(?:/|$)|\.(?:ya?ml|toml|ini|cfg|json)$")
+_CHORE = re.compile(
+    r"(?:^|/)(?:\.[^/]+|dockerfile|makefile|cmakelists\.txt)(?:/|$)|\.(?:ya?ml|toml|ini|cfg|json)$"
+)
 _BY_REASON = {
     "fix": r"\b(?:(?:hot|bug)?fix\w*|bugs?|crash\w*|regression|"
     r"broken?|repair\w*|wrong\w*|fail\w*|leak\w*|stop|prevent)\b",
-    "refactor": r"\b(?:refactor\w*|renam\w+|extract\w*|simplif\w+|restructur\w+|clean ?up|tidy|move[ds]?)\b",
+    "refactor": r"\b(?:refactor\w*|renam\w+|extract\w*|simplif\w+|"
+    r"restructur\w+|clean ?up|tidy|move[ds]?)\b",
     "feature": r"\b(?:feat(?:ure)?|add\w*|implement\w*|support\w*|introduc\w+|new)\b",
     "chore": r"\b(?:chore|bump\w*|upgrad\w+)\b",
 }
@@ -41,52 +47,73 @@ _DEFINITION = re.compile(
 
 
 def describe(files: list[FileChange], patch: str, reason: str) -> Change:
-    paths = [file.path for file in files]
-    lists = {kind: _listed([file for file in files if file.kind == kind]) for kind in FILE_KINDS}
-    return Change(_type(files, patch, reason), _summary(files, patch), reason, risks=risks(paths), **lists)
+    return Change(
+        type=_type(files, patch, reason),
+        summary=_summary(files, patch),
+        reason=reason,
+        added=_listed(files, "added"),
+        modified=_listed(files, "modified"),
+        removed=_listed(files, "removed"),
+        renamed=_listed(files, "renamed"),
+        risks=_risks([file.path for file in files]),
+    )
 
 
-def risks(paths: list[str]) -> list[str]:
-    code = [path for path in paths if _role(path) != "docs"]
-    words = {word for path in code for word in _words(path)}
-    found = [risk for risk, signs in _RISKS.items() if words & set(signs.split())]
-    return found + ["dependencies"] * any(_DEPENDENCIES.search(path.lower()) for path in paths)
+def _risks(paths: list[str]) -> tuple[str, ...]:
+    words = {word for path in paths if _purpose(path) != "docs" for word in _words(path)}
+    found = [risk for risk, signs in _RISKS.items() if words.intersection(signs.split())]
+    if any(_DEPENDENCIES.search(path.lower()) for path in paths):
+        found.append("dependencies")
+    return tuple(found)
 
 
 def _type(files: list[FileChange], patch: str, reason: str) -> str:
-    roles = {_role(file.path) for file in files}
-    if "code" not in roles:
-        return next(role for role in ("test", "chore", "docs") if role in roles)
-    said = [(found.start(), type) for type, signs in _BY_REASON.items() if (found := re.search(signs, reason.lower()))]
-    if said:
-        return min(said)[1]
-    code = {file.kind for file in files if _role(file.path) == "code"}
-    if "added" in code or ("modified" in code and patch.count("\n+") > patch.count("\n-")):
+    purposes = {_purpose(file.path) for file in files}
+    if "code" not in purposes:
+        return next(purpose for purpose in ("test", "chore", "docs") if purpose in purposes)
+    if said := _type_in_reason(reason):
+        return said
+    kinds = {file.kind for file in files if _purpose(file.path) == "code"}
+    grows = patch.count("\n+") > patch.count("\n-")
+    if "added" in kinds or ("modified" in kinds and grows):
         return "feature"
-    return "chore" if "modified" in code else "refactor"
+    return "chore" if "modified" in kinds else "refactor"
 
 
-def _role(path: str) -> str:
-    lower = path.lower()
-    if _DEPENDENCIES.search(lower):
+def _type_in_reason(reason: str) -> str:
+    """The type whose sign comes first."""
+    positions = []
+    for change_type, signs in _BY_REASON.items():
+        if found := re.search(signs, reason.lower()):
+            positions.append((found.start(), change_type))
+    return min(positions)[1] if positions else ""
+
+
+def _purpose(path: str) -> str:
+    if _DEPENDENCIES.search(path.lower()):
         return "chore"
-    if _TEST_WORDS & set(_words(path)):
+    if _TEST_WORDS.intersection(_words(path)):
         return "test"
-    return "chore" if _CHORE.search(lower) else "docs" if _DOCS.search(lower) else "code"
+    if _CHORE.search(path.lower()):
+        return "chore"
+    return "docs" if _DOCS.search(path.lower()) else "code"
 
 
 def _summary(files: list[FileChange], patch: str) -> str:
     clauses = []
-    for kind, verb in zip(FILE_KINDS, ("add", "update", "remove", "rename")):
-        paths = [file.path.rpartition("/")[2] for file in files if file.kind == kind]
-        if paths:
-            clauses.append(f"{verb} {', '.join(paths) if len(paths) < 3 else plain.count(len(paths), 'file')}")
-    symbols = _touched(patch[:200_000])[:4]
-    return plain.shorten(", ".join(clauses) + (f", touching {', '.join(symbols)}" if symbols else ""), 160)
+    for kind, verb in _VERBS.items():
+        names = [file.path.rpartition("/")[2] for file in files if file.kind == kind]
+        if len(names) >= 3:
+            clauses.append(f"{verb} {plain.count(len(names), 'file')}")
+        elif names:
+            clauses.append(f"{verb} {', '.join(names)}")
+    if symbols := _touched(patch[:200_000])[:4]:
+        clauses.append(f"touching {', '.join(symbols)}")
+    return plain.shorten(", ".join(clauses), 160)
 
 
 def _touched(patch: str) -> list[str]:
-    """For each changed line, the last definition above it: in its hunk, or else in the hunk's header."""
+    """For each changed line, the last definition above it, in its hunk or the hunk's header."""
     found, current = [], ""
     for line in patch.split("\n"):
         is_header = line.startswith(("@@ ", "diff --git ", "+++ ", "--- "))
@@ -100,9 +127,11 @@ def _touched(patch: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _listed(files: list[FileChange]) -> list[str]:
-    names = [ARROW.join(filter(None, [file.old_path, file.path])) for file in files[:_MAX_LISTED]]
-    return names + [f"… and {len(files) - _MAX_LISTED:,} more"] * (len(files) > _MAX_LISTED)
+def _listed(files: list[FileChange], kind: str) -> tuple[str, ...]:
+    names = [ARROW.join(filter(None, [f.old_path, f.path])) for f in files if f.kind == kind]
+    if len(names) > _MAX_LISTED:
+        names[_MAX_LISTED:] = [f"{MORE}and {len(names) - _MAX_LISTED:,} more"]
+    return tuple(names)
 
 
 def _words(path: str) -> list[str]:

@@ -8,11 +8,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memloop import git
-from memloop.disk import files
+from memloop.disk import fs
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 
+COMMIT_DIGITS = 12  # of a commit's id, in a change record
 _MAX_HASHED_BYTES = 2**20
+# By the first character of a record of `git status`: how many fields come before its path, and
+# which of them is the blob in HEAD.
+_LAYOUTS = {"1": (8, 6), "2": (9, 6), "u": (10, 8)}
 
 
 class FileChange(NamedTuple):
@@ -31,27 +35,33 @@ class Snapshot(NamedTuple):
     @property
     def digest(self) -> str:
         """The same for the same change, whether or not it is staged."""
-        sides = [(f.old_path or f.path, "-", f.old_blob) for f in self.files if f.kind != "added"]
-        sides += [(f.path, "+", f.new_blob) for f in self.files if f.kind != "removed"]
+        sides = []
+        for file in self.files:
+            if file.kind != "added":
+                sides.append((file.old_path or file.path, "-", file.old_blob))
+            if file.kind != "removed":
+                sides.append((file.path, "+", file.new_blob))
         return hashlib.sha256(ascii(sorted(sides)).encode()).hexdigest()[:12]
 
 
 def take(folder: Folder) -> Snapshot:
     if not folder.checkout:
-        raise MemloopError("this is not a git repository, so there is no change to capture; run `git init`")
+        raise MemloopError(
+            "this is not a git repository, so there is no change to capture; run `git init`"
+        )
     prefix = os.path.relpath(folder.project, folder.checkout.top).replace(os.sep, "/") + "/"
-    found = {change.path: change for change in _parse(git.status(folder.project), prefix.removeprefix("./"))}
-    changes = [
-        change._replace(new_blob=_blob(os.path.join(folder.project, change.path)))
-        for change in found.values()
-        if not is_memory(folder, change.path)
-    ]
-    return Snapshot(git.commit_id(folder.project), _with_renames([c for c in map(_settled, changes) if c]))
+    changes = {}
+    for change in _parse(git.status(folder.project), prefix.removeprefix("./")):
+        if not is_memory(folder, change.path):
+            blob = _blob(os.path.join(folder.project, change.path))
+            changes[change.path] = _in_working_tree(change._replace(new_blob=blob))
+    found = _with_renames(list(filter(None, changes.values())))
+    return Snapshot(git.commit_id(folder.project), found)
 
 
 def is_memory(folder: Folder, path: str) -> bool:
-    inside = os.path.join(folder.project, *path.split("/")).startswith(os.path.join(folder.team, ""))
-    return inside or "/.claude/memory/" in "/" + path
+    full = os.path.join(folder.project, *path.split("/"))
+    return full.startswith(os.path.join(folder.team, "")) or "/.claude/memory/" in "/" + path
 
 
 def _parse(records: list[str], prefix: str) -> Iterator[FileChange]:
@@ -59,11 +69,14 @@ def _parse(records: list[str], prefix: str) -> Iterator[FileChange]:
     known = set()
     for record in fields:
         if record[0] == "?":
-            if (path := record[2:].removeprefix(prefix)) not in known and not path.endswith("/"):
+            path = record[2:].removeprefix(prefix)
+            if path not in known and not path.endswith("/"):
                 yield FileChange("added", path, is_untracked=True)
             continue
-        *meta, path = record.split(" ", {"1": 8, "2": 9, "u": 10}[record[0]])
-        path, old_blob = path.removeprefix(prefix), meta[8 if record[0] == "u" else 6]
+        before_path, blob_at = _LAYOUTS[record[0]]
+        parts = record.split(" ", before_path)
+        path = parts[-1].removeprefix(prefix)
+        old_blob = parts[blob_at]
         known.add(path)
         if record[0] == "2":
             yield FileChange("renamed", path, next(fields).removeprefix(prefix), old_blob)
@@ -71,15 +84,14 @@ def _parse(records: list[str], prefix: str) -> Iterator[FileChange]:
             yield FileChange("modified" if old_blob.strip("0") else "added", path, "", old_blob)
 
 
-def _settled(change: FileChange) -> FileChange | None:
-    """Only the working tree counts: a staged change that was then taken back there is no change."""
-    if not change.new_blob:
-        return (
-            None
-            if change.kind == "added"
-            else FileChange("removed", change.old_path or change.path, "", change.old_blob)
-        )
-    return None if change.kind == "modified" and change.new_blob == change.old_blob else change
+def _in_working_tree(change: FileChange) -> FileChange | None:
+    """A staged change that was then taken back in the working tree is no change."""
+    if change.new_blob:
+        is_unchanged = change.kind == "modified" and change.new_blob == change.old_blob
+        return None if is_unchanged else change
+    if change.kind == "added":
+        return None
+    return FileChange("removed", change.old_path or change.path, old_blob=change.old_blob)
 
 
 def _with_renames(changes: list[FileChange]) -> list[FileChange]:
@@ -89,18 +101,20 @@ def _with_renames(changes: list[FileChange]) -> list[FileChange]:
     for change in changes:
         if change.kind == "added" and (old := removed.pop(change.new_blob, None)):
             del result[old.path]
-            result[change.path] = change._replace(kind="renamed", old_path=old.path, old_blob=old.old_blob)
+            result[change.path] = change._replace(
+                kind="renamed", old_path=old.path, old_blob=old.old_blob
+            )
     return sorted(result.values(), key=lambda change: change.path)
 
 
 def _blob(path: str) -> str:
-    """The id that git would give the file; for a large or unreadable one, a stand-in; empty if it is gone."""
+    """The id that git would give the file, or a stand-in if it is large; empty if it is gone."""
     if os.path.islink(path):
         data = os.fsencode(os.readlink(path))
     elif not os.path.isfile(path):
         return ""
     elif os.path.getsize(path) > _MAX_HASHED_BYTES or not os.access(path, os.R_OK):
-        return files.signature(path)
+        return fs.signature(path)
     else:
-        data = files.read_bytes(path) or b""
+        data = fs.read_bytes(path) or b""
     return hashlib.sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()

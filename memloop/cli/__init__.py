@@ -5,19 +5,22 @@ from __future__ import annotations
 import gc
 import sys
 
+from memloop import libraries
+
 
 def main() -> int:
+    libraries.put_on_path()
     arguments = sys.argv[1:]
-    if arguments[:1] == ["hook"]:  # before anything else is loaded, and never through argparse, which exits 2
+    if arguments[:1] == ["hook"]:  # never through argparse, whose exit code 2 would block a turn
         from memloop.hooks import runner
 
-        runner.main(*[*arguments[1:3], ""][:2])
+        runner.main(*arguments[1:3])
     if arguments[:1] == ["job"] and len(arguments) == 3:
-        from memloop.hooks import background
+        from memloop.hooks import jobs
 
-        background.run(*arguments[1:])
+        jobs.run(*arguments[1:])
         return 0
     gc.set_threshold(50_000)  # parsing a large file makes many objects and no garbage
-    from memloop.cli.dispatch import run
+    from memloop.cli import dispatch
 
-    return run(arguments)
+    return dispatch.run(arguments)

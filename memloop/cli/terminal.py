@@ -1,17 +1,20 @@
-"""Colour, progress and standard input."""
+"""Colour, progress, tables and standard input."""
 
 from __future__ import annotations
 
 import io
 import os
 import sys
+from collections.abc import Sequence
+from functools import lru_cache
 
-from memloop.disk import files
+from memloop.disk import fs
 from memloop.errors import MemloopError
 
-_COLOURS = {"id": 36, "quiet": 2, "live": 32, "contested": 33, "notice": 33, "retracted": 31, "problem": 31}
+_DIM = 2
+_COLOURS = {"id": 36, "live": 32, "contested": 33, "notice": 33, "retracted": 31, "problem": 31}
 _MAX_INPUT = 64 * 2**20
-_input: list[str] = []
+_FEWEST_FOR_PROGRESS = 100
 
 
 def use_utf8() -> None:
@@ -20,30 +23,38 @@ def use_utf8() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
 
 
-def paint(role: str, text: str) -> str:
+def paint(style: str, text: str) -> str:
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or not sys.stdout.isatty():
         return text
-    return f"\x1b[{_COLOURS.get(role, 2)}m{text}\x1b[0m"
+    return f"\x1b[{_COLOURS.get(style, _DIM)}m{text}\x1b[0m"
 
 
-def progress(task: str, done: int, total: int) -> None:
+class ProgressLine:
     """On stderr: a line that rewrites itself at a terminal, and otherwise about ten lines."""
-    step = max(total // (100 if sys.stderr.isatty() else 10), 32)
-    if total >= 100 and (done == total or done % step < (32 if task == "Embedding" else 1)):
-        end = "\r" if sys.stderr.isatty() and done < total else "\n"
-        print(f"{task} {done:,} of {total:,}", end=end, file=sys.stderr, flush=True)
+
+    def __init__(self) -> None:
+        self._last_step = 0
+
+    def __call__(self, task: str, done: int, total: int) -> None:
+        if total < _FEWEST_FOR_PROGRESS:
+            return
+        is_terminal = sys.stderr.isatty()
+        step = done * (100 if is_terminal else 10) // total
+        if step != self._last_step:
+            self._last_step = step
+            end = "\r" if is_terminal and done < total else "\n"
+            print(f"{task} {done:,} of {total:,}", end=end, file=sys.stderr, flush=True)
 
 
+@lru_cache(maxsize=1)  # a command is run again when a hand edit interrupts it
 def standard_input() -> str:
-    """Kept, because a command is run again when a hand edit interrupts it."""
-    if not _input:
-        data = sys.stdin.buffer.read(_MAX_INPUT + 1)
-        if len(data) > _MAX_INPUT:
-            raise MemloopError(f"standard input is over the limit of {_MAX_INPUT:,} bytes; split it")
-        _input.append(files.decode(data, "standard input"))
-    return _input[0]
+    data = sys.stdin.buffer.read(_MAX_INPUT + 1)
+    if len(data) > _MAX_INPUT:
+        raise MemloopError(f"standard input is over the limit of {_MAX_INPUT:,} bytes; split it")
+    return fs.decode(data, "standard input")
 
 
-def table(rows: list[tuple[str, ...]]) -> str:
-    widths = [max(len(row[at]) for row in rows) for at in range(len(rows[0]))] if rows else []
-    return "\n".join("  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip() for row in rows)
+def table(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join(lines)

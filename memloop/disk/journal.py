@@ -7,11 +7,12 @@ import os
 from hashlib import sha256
 from typing import NamedTuple
 
-from memloop.disk import files
+from memloop.disk import fs
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.format.comment import redact_source
 
+NAME = "journal"
 MAX_RECORDS = 100
 MAX_BYTES = 50 * 2**20
 
@@ -20,28 +21,31 @@ class Step(NamedTuple):
     """How to get one file back: keep `head` and `tail` bytes, and put `middle` between them."""
 
     name: str
-    before: str
-    after: str
+    digest_before: str
+    digest_after: str
     head: int
     tail: int
     middle: str
 
     @classmethod
     def between(cls, name: str, old: bytes | None, new: bytes | None) -> Step:
-        first, second = old or b"", new or b""
-        head = first.rfind(b"\n", 0, _common(first, second)) + 1
-        tail = _common(first[head:][::-1], second[head:][::-1])
-        tail = len(first) - (first.find(b"\n", len(first) - tail) + 1 or len(first))
+        before, after = old or b"", new or b""
+        # Both ends are cut at a line, so that the middle holds any secret whole.
+        head = before.rfind(b"\n", 0, _common_prefix(before, after)) + 1
+        same_at_end = _common_prefix(before[head:][::-1], after[head:][::-1])
+        end = before.find(b"\n", len(before) - same_at_end) + 1 or len(before)
         # A secret typed by hand is not copied here, so undo brings it back as a marker.
-        middle = redact_source(first[head : len(first) - tail].decode("utf-8", "surrogateescape"))[0]
-        return cls(name, digest(old), digest(new), head, tail, middle)
+        middle, _ = redact_source(before[head:end].decode("utf-8", "surrogateescape"))
+        return cls(name, digest(old), digest(new), head, len(before) - end, middle)
 
     def undo(self, current: bytes) -> bytes | None:
+        if not self.digest_before:
+            return None
         middle = self.middle.encode("utf-8", "surrogateescape")
-        return current[: self.head] + middle + current[len(current) - self.tail :] if self.before else None
+        return current[: self.head] + middle + current[len(current) - self.tail :]
 
 
-class Record(NamedTuple):
+class UndoRecord(NamedTuple):
     path: str
     action: str
     ids: list[str]
@@ -53,37 +57,46 @@ def digest(data: bytes | None) -> str:
 
 
 def add(folder: Folder, action: str, ids: list[str], steps: list[Step]) -> str:
-    paths = _paths(folder)
-    number = int(os.path.basename(paths[-1])[:-5]) + 1 if paths else 1
-    path = os.path.join(folder.own("journal"), f"{number:09}.json")
-    files.replace(path, json.dumps([action, ids, steps]).encode())
+    """Returns the new record's path."""
+    numbers = _numbers(folder)
+    path = _path(folder, numbers[-1] + 1 if numbers else 1)
+    fs.replace(path, json.dumps([action, ids, steps]).encode())
     size = os.path.getsize(path)
-    for kept, old in enumerate(reversed(paths), start=2):
-        size += os.path.getsize(old)
-        if kept > MAX_RECORDS or size > MAX_BYTES:
-            files.remove(old)
+    for count, number in enumerate(reversed(numbers), start=2):
+        size += os.path.getsize(_path(folder, number))
+        if count > MAX_RECORDS or size > MAX_BYTES:
+            fs.remove(_path(folder, number))
     return path
 
 
-def last(folder: Folder) -> Record | None:
-    for path in _paths(folder)[-1:]:
-        try:
-            action, ids, steps = json.loads(files.read_text(path))
-            return Record(path, action, ids, [Step(*step) for step in steps])
-        except (ValueError, TypeError, MemloopError):
-            raise MemloopError(f"the undo record {path} is damaged; delete it") from None
-    return None
+def last(folder: Folder) -> UndoRecord | None:
+    numbers = _numbers(folder)
+    if not numbers:
+        return None
+    path = _path(folder, numbers[-1])
+    try:
+        action, ids, steps = json.loads(fs.read_text(path))
+        return UndoRecord(path, action, ids, [Step(*step) for step in steps])
+    except (ValueError, TypeError, MemloopError):
+        raise MemloopError(f"the undo record {path} is damaged; delete it") from None
 
 
-def _paths(folder: Folder) -> list[str]:
-    place = folder.own("journal")
-    return [os.path.join(place, n) for n in files.listing(place) if n.endswith(".json") and n[:-5].isdecimal()]
+def _path(folder: Folder, number: int) -> str:
+    return os.path.join(folder.own(NAME), f"{number:09}.json")
 
 
-def _common(first: bytes, second: bytes) -> int:
-    """The length of the common prefix, by halving: comparing byte by byte is too slow for an archive."""
+def _numbers(folder: Folder) -> list[int]:
+    stems = (name.removesuffix(".json") for name in fs.listing(folder.own(NAME)))
+    return [int(stem) for stem in stems if len(stem) == 9 and stem.isdecimal()]
+
+
+def _common_prefix(first: bytes, second: bytes) -> int:
+    """Its length, found by halving: comparing byte by byte is too slow for an archive."""
     low, high = 0, min(len(first), len(second))
     while low < high:
         middle = (low + high + 1) // 2
-        low, high = (middle, high) if first[low:middle] == second[low:middle] else (low, middle - 1)
+        if first[low:middle] == second[low:middle]:
+            low = middle
+        else:
+            high = middle - 1
     return low

@@ -6,21 +6,43 @@ import gzip
 import os
 import zlib
 
-from memloop.disk import files
+from memloop.disk import fs
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
+from memloop.model import files
+from memloop.model.files import MemoryFile
 
 MAX_FILE_BYTES = 256 * 1024
 MAX_TOTAL_BYTES = 4 * 2**20
-_SUFFIX = ".patch.gz"
 
 
-def write(folder: Folder, name: str, diff: str, *, shared: bool) -> None:
-    files.replace(_paths(folder, name)[shared], gzip.compress(diff.encode("utf-8", "replace"), 6, mtime=0))
+def file_for(folder: Folder, digest: str, *, is_personal: bool) -> MemoryFile:
+    """The digest comes from a file that anyone may have edited."""
+    file = files.patch(digest, is_personal=is_personal)
+    root = folder.personal if is_personal else folder.team
+    if not digest.isalnum() or not fs.is_within(folder.location(file), root):
+        raise MemloopError(
+            f"the patch {digest[:40]!r} would be outside the memory folder, and is not used"
+        )
+    return file
 
 
-def read(folder: Folder, name: str) -> str | None:
-    return next((unpack(path) for path in _paths(folder, name) if os.path.isfile(path)), None) if name else None
+def places(folder: Folder, digest: str) -> list[MemoryFile]:
+    """Where a patch can be: on this machine, or shared."""
+    return [file_for(folder, digest, is_personal=personal) for personal in (True, False)]
+
+
+def read(folder: Folder, digest: str) -> str | None:
+    if not digest:
+        return None
+    for file in places(folder, digest):
+        if os.path.isfile(folder.location(file)):
+            return unpack(folder.location(file))
+    return None
+
+
+def pack(diff: str) -> bytes:
+    return gzip.compress(diff.encode("utf-8", "replace"), 6, mtime=0)
 
 
 def unpack(path: str) -> str:
@@ -29,16 +51,3 @@ def unpack(path: str) -> str:
             return file.read(2 * MAX_TOTAL_BYTES).decode("utf-8", "replace")
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise MemloopError(f"{path} is damaged; delete it") from None
-
-
-def remove(folder: Folder, name: str) -> None:
-    for path in _paths(folder, name) if name else []:
-        files.remove(path)
-
-
-def _paths(folder: Folder, name: str) -> list[str]:
-    """The personal place, then the shared one. The name comes from a file that anyone may have edited."""
-    paths = [os.path.join(place, "patches", name + _SUFFIX) for place in (folder.local, folder.team)]
-    if not name.isalnum() or not files.is_within(paths[1], folder.team):
-        raise MemloopError(f"the patch {name[:40]!r} would be outside the memory folder, and is not used")
-    return paths

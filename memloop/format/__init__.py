@@ -1,1 +1,1 @@
-"""What the memory files mean: entries, their comments and the schema. Nothing here touches the disk."""
+"""How the model is written as text: pages, comments, batches and the schema. No disk access."""

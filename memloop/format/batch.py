@@ -5,39 +5,77 @@ from __future__ import annotations
 import re
 
 from memloop.errors import MemloopError, unknown
-from memloop.format import names
-from memloop.format.entry import Entry
-from memloop.format.page import LOG, Page
+from memloop.format import headings
+from memloop.format.page import Page
 from memloop.format.reading import read_entry
-from memloop.format.schema import Schema
+from memloop.model import files, limits
+from memloop.model.entry import Entry
+from memloop.model.schema import Schema
+from memloop.records import Record
 
 MAX_CHARS = 20_000_000
+_OPTION_NAMES = ("supersedes", "from", "tag", "scope", "anchor", "expires", "confidence")
 _OPTIONS = re.compile(r"<!-- *(supersedes?|from|tags?|scope|anchors?|expires?|confidence): *")
-_NO_SCHEMA = Schema({"sections": [], "settings": {}, "grants": {}})
+_NO_SCHEMA = Schema([], {}, [])
 
 
-def read_batch(markdown: str) -> list[Entry]:
-    """An entry may end in a comment with options: `<!-- supersedes:ID tag:auth -->`.
+class Request(Record):
+    """A new entry as a user asks for it. Values are as typed, such as `30d` or `low`."""
 
-    An expiry or confidence in a form that files do not use, such as `30d`, is left in `unknown`.
-    """
-    if len(markdown) > MAX_CHARS or markdown.count("\n") > names.MAX_FILE_LINES:
+    section: str
+    text: str
+    supersedes: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    scope: str = ""
+    anchors: tuple[str, ...] = ()
+    expires: str = ""
+    confidence: float | str | None = None
+
+
+def read_batch(markdown: str) -> list[Request]:
+    """An entry may end in a comment with options: `<!-- supersedes:ID tag:auth -->`."""
+    if len(markdown) > MAX_CHARS or markdown.count("\n") > limits.MAX_FILE_LINES:
         raise MemloopError(f"a batch may have {MAX_CHARS:,} characters; split it")
-    page = Page(names.MEMORY, _OPTIONS.sub(r"<!-- id:new \1:", markdown))
-    if page.parts[0].slots or not any(part.slots or part.key == LOG for part in page.parts):
-        raise MemloopError("a batch needs a `## Section` heading with entries under it; nothing was saved")
-    for block in (block for block in page.blocks if block.kind == "definition"):
-        raise MemloopError(
-            f"line {page.line_at(block.start)} is a link definition, not an entry; write the link inline"
-        )
+    page = Page(files.MEMORY, _OPTIONS.sub(r"<!-- id:new \1:", markdown))
+    _check_shape(page)
+    ends = [*(part.start for part in page.parts[1:]), len(page.source)]
     entries = []
-    for part, following in zip(page.parts, [*(part.start for part in page.parts[1:]), len(page.source)]):
-        if part.key == LOG:
-            log = Page(names.CONTEXT, page.source[part.start : following])
-            entries += [read_entry(names.CONTEXT, slot, _NO_SCHEMA) for slot in log.slots]
+    for part, end in zip(page.parts, ends):
+        if headings.is_log(part.heading):  # its entries are records, as in the personal file
+            log = Page(files.CONTEXT, page.source[part.start : end])
+            entries += [read_entry(log.file, slot, _NO_SCHEMA) for slot in log.slots]
         else:
-            entries += [read_entry(names.MEMORY, slot, _NO_SCHEMA) for slot in part.slots]
-    for entry in entries:
-        for key in (key for key, _ in entry.unknown if key not in ("expires", "confidence")):
-            raise unknown("option", key, ["supersedes", "from", "tag", "scope", "anchor", "expires", "confidence"])
-    return [entry.but(text=f"{entry.group}: {entry.text}") if entry.group else entry for entry in entries]
+            entries += [read_entry(page.file, slot, _NO_SCHEMA) for slot in part.slots]
+    return list(map(_request, entries))
+
+
+def _check_shape(page: Page) -> None:
+    has_entries = any(part.slots or headings.is_log(part.heading) for part in page.parts)
+    if page.parts[0].slots or not has_entries:
+        raise MemloopError(
+            "a batch needs a `## Section` heading with entries under it; nothing was saved"
+        )
+    for block in page.blocks:
+        if block.kind == "definition":
+            line = page.line_at(block.start)
+            raise MemloopError(f"line {line} is a link definition, not an entry; write it inline")
+
+
+def _request(entry: Entry) -> Request:
+    # The comment's reader does not know the forms that only a command takes, such as `30d`.
+    as_typed = dict(entry.unknown)
+    for key in as_typed:
+        if key not in _OPTION_NAMES:
+            raise unknown("option", key, _OPTION_NAMES)
+    return Request(
+        section=entry.section,
+        text=f"{entry.group}: {entry.text}" if entry.group else entry.text,
+        supersedes=entry.supersedes,
+        sources=entry.sources,
+        tags=entry.tags,
+        scope=entry.scope,
+        anchors=tuple(entry.targets),
+        expires=as_typed.get("expires", entry.expires),
+        confidence=as_typed.get("confidence", entry.confidence),
+    )

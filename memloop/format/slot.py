@@ -2,62 +2,76 @@
 
 from __future__ import annotations
 
-import re
 from hashlib import blake2b
 from typing import NamedTuple
 
 from memloop.format import comment
+from memloop.markdown.splice import LINE
+from memloop.records import Word
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+class Shape(Word):
+    ITEM = "item"  # of a list
+    PROSE = "prose"  # a paragraph, table, quote or code block
+    RECORD = "record"  # a `### time — title` heading and what follows it
 
 
 class Slot(NamedTuple):
-    """The shape is item, prose, or record (a `### time — title` block)."""
-
     start: int
     end: int
-    shape: str
+    shape: Shape
     heading: str
     group: str
     raw: str
-    spliced: bool = False  # only the end of an entry
-    borrowed: str = ""  # first lines that it shares with another copy, and that are not in its span
+    is_spliced: bool = False  # it is only the end of an entry
+    borrowed: str = ""  # first lines that it shares with another copy, outside its own span
     heading_repeats: bool = False
-    nth: int = 0  # how many blocks of prose with the same text come before it in its section
+    twins_before: int = 0  # blocks of prose with the same text, earlier in its section
 
     @property
     def digest(self) -> str:
         """Names the slot for as long as neither its text nor its headings change."""
-        named = f"{self.heading}\n{self.heading_repeats}{self.nth} {self.group}\n{self.raw}"
-        return blake2b(named.encode(), digest_size=8).hexdigest()
+        place = f"{self.heading}\n{self.heading_repeats}{self.twins_before} {self.group}"
+        return blake2b(f"{place}\n{self.raw}".encode(), digest_size=8).hexdigest()
 
     @property
     def id(self) -> str:
         found = comment.PATTERN.search(self.raw)
         return found[1] if found else ""
 
+    @property
+    def was_saved(self) -> bool:
+        """Whether memloop wrote it, rather than a person."""
+        return " at:" in self.raw and bool(self.id)
 
-def parted(source: str, slot: Slot) -> list[Slot]:
+
+def parted(source: str, block: Slot) -> list[Slot]:
     """One slot for each comment in the block: an entry ends with the line that has its comment."""
-    if slot.raw.count("<!-- id:") < 2:
+    if block.raw.count(comment.OPENING) < 2:
         # memloop never indents an entry, so an indented one is the end of another.
-        is_torn = source.startswith("  ", slot.start) and " at:" in slot.raw and bool(slot.id)
-        return [slot._replace(spliced=True) if is_torn else slot]
-    lines = _LINE.finditer(source, slot.start, slot.end)
+        if source.startswith("  ", block.start) and block.was_saved:
+            return [block._replace(is_spliced=True)]
+        return [block]
+    lines = LINE.finditer(source, block.start, block.end)
     cuts = [line.end() for line in lines if comment.PATTERN.search(line[0])][:-1]
-    pieces = []
-    for start, end in zip([slot.start, *cuts], [*cuts, slot.end]):
+    slots = []
+    for start, end in zip([block.start, *cuts], [*cuts, block.end]):
         raw = source[start:end].strip()
-        is_whole = start == slot.start or (slot.shape == "prose" and "\n" not in raw)
-        pieces.append(slot._replace(start=start, end=end, raw=raw, spliced=not is_whole))
-    return pieces
+        is_whole = start == block.start or (block.shape is Shape.PROSE and "\n" not in raw)
+        slots.append(block._replace(start=start, end=end, raw=raw, is_spliced=not is_whole))
+    return slots
 
 
-def completed(source: str, tail: Slot, whole: Slot | None) -> Slot:
-    """Two branches that each stamp a long entry differ only in its last line, so a merge repeats just that."""
-    typed = source[tail.start : tail.end].rstrip()
-    head = _LINE.findall(source, whole.start, whole.end)[: -len(_LINE.findall(typed))] if whole else []
-    if not head or not whole:
+def completed(source: str, tail: Slot, whole: Slot) -> Slot:
+    """The tail, with the first lines of a whole copy of the same entry.
+
+    When two branches each stamp a long entry, only its last line differs, and a merge repeats just
+    that line.
+    """
+    tail_text = source[tail.start : tail.end].rstrip()
+    head = LINE.findall(source, whole.start, whole.end)[: -len(LINE.findall(tail_text))]
+    if not head:
         return tail
     borrowed = "".join(head)
-    return tail._replace(raw=(borrowed + typed).strip(), shape=whole.shape, spliced=False, borrowed=borrowed)
+    raw = (borrowed + tail_text).strip()
+    return tail._replace(raw=raw, shape=whole.shape, is_spliced=False, borrowed=borrowed)

@@ -3,67 +3,73 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
+from functools import cached_property
 
 from memloop.disk.folder import Folder
+from memloop.disk.locate import find_folder
 from memloop.disk.sessions import Session
+from memloop.hosts.base import Host
+from memloop.model.entry import Entry
+from memloop.records import TYPE_CHECKING
 from memloop.store.store import Store
 from memloop.text import plain
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 
 class Call:
-    def __init__(self, payload: dict[str, Any], host: str) -> None:
-        self.payload, self.host = payload, host
-        self.folder = _folder(payload)
+    def __init__(self, payload: dict[str, Any], host: Host) -> None:
+        self.payload = payload
+        self.host = host
+        self.folder = _folder(_as_text(host.directory(payload)))
         self.store = Store(self.folder, quickly=True)
-        self.context: list[str] = []
-        self.messages: list[str] = []
-        self._session: Session | None = None
+        self.context: list[str] = []  # for the model
+        self.messages: list[str] = []  # for the user
 
-    @property
+    @cached_property
     def session(self) -> Session:
-        if self._session is None:
-            self._session = Session(self.folder, self.text("session_id") or self.text("conversation_id"))
-        return self._session
+        return Session(self.folder, _as_text(self.host.session_id(self.payload)))
 
     def text(self, field: str) -> str:
-        value = self.payload.get(field)
-        return value.encode("utf-8", "replace").decode() if isinstance(value, str) else ""
+        return _as_text(self.payload.get(field))
 
-    def size(self, text: str) -> int:
-        """Codex caps a hook's text at 10,000 bytes, where Claude Code counts UTF-16 units."""
-        return len(text.encode("utf-8", "replace")) if self.host == "codex" else plain.units(text)
-
-    def give(self, kind: str, text: str, ids: list[str] | None = None) -> None:
+    def give(self, kind: str, text: str, entries: Sequence[Entry] = ()) -> None:
         """Add to the model's context, and remember which entries it now has."""
         self.context.append(text)
         self.session.note("added", f"{kind} {len(text)}")
-        if ids:
-            self.session.note(f"seen {self.text('agent_id')}", " ".join(ids))
+        if entries:
+            self.session.note(self._seen_event, " ".join(entry.id for entry in entries))
 
     def seen(self) -> set[str]:
         """The ids that this agent was given since its context was last emptied."""
-        lists = self.session.values(f"seen {self.text('agent_id')}", since=("emptied",))
-        return {id for ids in lists for id in ids.split()}
+        return set(" ".join(self.session.values(self._seen_event, since=("emptied",))).split())
 
     def tell_once(self, topic: str, message: str) -> None:
         if self.session.first_time(topic):
             self.messages.append(message)
 
+    @property
+    def _seen_event(self) -> str:
+        return f"seen {self.text('agent_id')}"
 
-def _folder(payload: dict[str, Any]) -> Folder:
+
+def _as_text(value: object) -> str:
+    return plain.encodable(value) if isinstance(value, str) else ""
+
+
+def _folder(directory: str) -> Folder:
     """From where the agent is now, unless it has left the repository that the session is about."""
-    roots = payload.get("workspace_roots")
-    given = [payload.get("cwd"), roots[0] if isinstance(roots, list) and roots else None]
     project = os.environ.get("CLAUDE_PROJECT_DIR", "")
-    start = next((p for p in [*given, project] if isinstance(p, str) and os.path.isdir(p)), ".")
-    here = Folder(start)
-    if start == project or not os.path.isdir(project):
-        return here
-    home = Folder(project)
+    if not os.path.isdir(project):
+        return find_folder(directory if os.path.isdir(directory) else ".")
+    home = find_folder(project)
+    if directory == project or not os.path.isdir(directory):
+        return home
+    here = find_folder(directory)
     if home.checkout:
-        return here if here.checkout and here.checkout.main == home.checkout.main else home
-    return here if here.exists and home.relative(start) else home
+        is_same_project = here.checkout is not None and here.checkout.main == home.checkout.main
+    else:
+        is_same_project = here.exists and bool(home.relative(directory))
+    return here if is_same_project else home

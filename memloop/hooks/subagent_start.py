@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from memloop.brief.compose import for_subagent
 from memloop.hooks.call import Call
 from memloop.index.freshness import Behind
-from memloop.ops.briefing import for_subagent
 
 
 def handle(call: Call) -> None:
@@ -13,7 +13,8 @@ def handle(call: Call) -> None:
     try:
         brief = for_subagent(call.store)
     except Behind:
-        call.store.use_hot_layer()
+        call.store.use_stand_in()
         brief = for_subagent(call.store)
     if brief.shown or brief.pinned:
-        call.give("subagent", brief.text, [entry.id for entry in brief.shown] if call.text("agent_id") else [])
+        # With no id for the subagent, these would count as seen by the main agent.
+        call.give("subagent", brief.text, brief.shown if call.text("agent_id") else [])

@@ -1,29 +1,35 @@
-"""UserPromptSubmit: count turns, keep standing instructions, and bring the entries that the prompt names."""
+"""UserPromptSubmit: count turns, keep standing instructions, and bring what the prompt names."""
 
 from __future__ import annotations
 
+from memloop.brief import notes
 from memloop.hooks.call import Call
-from memloop.ops import unasked
 from memloop.text import instructions
+from memloop.text.redact import scrub
 
 _NUDGE = (
-    "memloop: {} turns have passed with nothing saved. If this work produced a decision, a root cause, a dead "
-    "end or a stated preference, `memloop save SECTION TEXT` or `memloop checkpoint TITLE BODY` keeps it."
+    "memloop: {} turns have passed with nothing saved. If this work produced a decision, a root "
+    "cause, a dead end or a stated preference, `memloop save SECTION TEXT` or `memloop checkpoint "
+    "TITLE BODY` keeps it."
 )
 _MAX_KEPT = 200
 
 
 def handle(call: Call) -> None:
-    prompt = call.text("prompt").strip()
     if call.store.attempt == 1:  # a damaged index makes this run again
         _count_turn(call)
-    first = prompt.partition(" ")[0]
-    if not prompt or (first.startswith("/") and "/" not in first[1:]):
+    prompt = call.text("prompt").strip()
+    if not prompt or _is_slash_command(prompt):
         return
     if call.store.setting("keep_instructions"):
         _keep_instructions(call, prompt)
-    if found := unasked.for_prompt(call.store, prompt, call.seen):
-        call.give("prompt", unasked.worded(call.store, "names in this prompt", found), [e.id for e in found])
+    if found := notes.unseen(notes.for_prompt(call.store, prompt), call.seen()):
+        call.give("prompt", notes.worded(call.store, "names in this prompt", found), found)
+
+
+def _is_slash_command(prompt: str) -> bool:
+    first_word = prompt.partition(" ")[0]
+    return first_word.startswith("/") and first_word.count("/") == 1
 
 
 def _count_turn(call: Call) -> None:
@@ -36,8 +42,8 @@ def _count_turn(call: Call) -> None:
 
 def _keep_instructions(call: Call, prompt: str) -> None:
     known = call.session.values("instruction")
-    for sentence in instructions.standing_instructions(prompt) if len(known) < _MAX_KEPT else []:
-        from memloop.text.redact import scrub
-
-        if (sentence := scrub(sentence)) not in known[-5:]:
+    if len(known) >= _MAX_KEPT:
+        return
+    for sentence in map(scrub, instructions.standing_instructions(prompt)):
+        if sentence not in known[-5:]:
             call.session.note("instruction", sentence)

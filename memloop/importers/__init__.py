@@ -1,1 +1,1 @@
-"""Readers for backups and for other tools' stores. Each returns a `Haul`, and none changes its source."""
+"""Readers for backups and other tools' stores. Each returns an `ImportResult`, and only reads."""

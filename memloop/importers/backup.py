@@ -6,58 +6,60 @@ import re
 from typing import Any
 
 from memloop.errors import MemloopError
-from memloop.format import names
-from memloop.format.comment import EVENT_PARTS
-from memloop.format.entry import Entry
-from memloop.importers.haul import Haul, fraction, items, mapping, moment, text, texts
+from memloop.importers.result import ImportResult
+from memloop.index.filter import Filter
+from memloop.model import files, ids
+from memloop.model.entry import SAVED_KINDS, Entry
+from memloop.model.outside import items, mapping, text
+from memloop.model.sections import usual_role
+from memloop.records import replace
+from memloop.results import Result
 
 FORMAT = "memloop-export"
 VERSION = 1
-_ID = re.compile(r"[A-Za-z0-9][\w.-]{0,63}")
-_TEXTS = ("section", "text", "author", "scope", "group", "branch", "commit", "patch", "rival", "file", "kind")
-_LISTS = ("tags", "supersedes", "sources", "stands")
+ENTRIES = Filter(kinds=SAVED_KINDS, on_any_branch=True)  # the rest are kept as whole files
 
 
 def record(entry: Entry) -> dict[str, Any]:
-    fields = {name: getattr(entry, name) for name in (*_TEXTS, *_LISTS, "prints", "cold", "unknown")}
-    return {**entry.to_dict(), **fields}
+    return {**Result(entry).to_json(), **entry.to_json()}
 
 
-def load(data: dict[str, Any]) -> Haul:
+def load(data: dict[str, Any]) -> ImportResult:
     """A backup with anything wrong in it is refused whole."""
     if data.get("version") != VERSION:
-        raise MemloopError(f"this export has version {str(data.get('version'))[:20]}; it needs a newer memloop")
-    haul = Haul("memloop")
-    with haul.record("the export"):
-        haul.pinned, haul.schema = text(data.get("pinned")), text(data.get("schema"))
-        haul.topics = {name: text(body) for name, body in mapping(data.get("topics")).items()}
-        haul.patches = {name: text(diff) for name, diff in mapping(data.get("patches")).items()}
-        if not all(map(names.is_topic, haul.topics)) or not all(map(str.isalnum, haul.patches)):
-            raise ValueError("it names a file outside the memory folder")
+        version = str(data.get("version"))[:20]
+        raise MemloopError(f"this export has version {version}; it needs a newer memloop")
+    found = ImportResult("memloop", is_backup=True)
+    with found.skipping_if_bad("the export"):
+        _take_files(found, data)
         for number, fields in enumerate(items(data["entries"]), start=1):
-            with haul.record(f"entry {number}"):
-                haul.add(_entry(mapping(fields)))
-    for problem in haul.skipped:
-        raise MemloopError(f"the export is not valid: {problem['record']}: {problem['why']}; nothing was imported")
-    return haul
+            with found.skipping_if_bad(f"entry {number}"):
+                found.add(_entry(mapping(fields)))
+    if found.skipped:
+        first = found.skipped[0]
+        raise MemloopError(
+            f"the export is not valid: {first['record']}: {first['why']}; nothing was imported"
+        )
+    return found
+
+
+def _take_files(found: ImportResult, data: dict[str, Any]) -> None:
+    found.pinned = text(data.get("pinned"))
+    found.schema = text(data.get("schema"))
+    found.topics = {name: text(body) for name, body in mapping(data.get("topics")).items()}
+    found.patches = {name: text(diff) for name, diff in mapping(data.get("patches")).items()}
+    if not all(map(files.is_topic_name, found.topics)) or not all(map(str.isalnum, found.patches)):
+        raise ValueError("it names a file outside the memory folder")
 
 
 def _entry(fields: dict[str, Any]) -> Entry:
-    entry = Entry(
-        **{name: text(fields.get(name)) for name in _TEXTS},
-        **{name: texts(fields.get(name)) for name in _LISTS},
-        **{name: moment(fields.get(name)) for name in ("time", "date", "expires")},
-        id=text(fields["id"]),
-        cold=bool(fields.get("cold")),
-        confidence=fraction(fields.get("confidence")),
-        prints={text(anchor): text(mark) for anchor, mark in mapping(fields.get("prints")).items()},
-        history=[{part: text(mapping(e).get(part)) for part in EVENT_PARTS} for e in items(fields.get("history"))],
-        unknown=[[key, value] for key, value in map(texts, items(fields.get("unknown")))],
-    )
-    if not _ID.fullmatch(entry.id) or not all(re.fullmatch("[a-z][a-z-]*", key) for key, _ in entry.unknown):
-        raise ValueError(f"its id, {entry.id[:40]!r}, or a field's name is not valid")
-    if entry.kind not in ("note", "checkpoint", "change") or not entry.section.strip():
+    entry = Entry.from_json(fields)
+    entry = replace(entry, role=usual_role(entry.section))
+    if not re.fullmatch(ids.PATTERN, entry.id):
+        raise ValueError(f"its id, {entry.id[:40]!r}, is not valid")
+    if entry.kind not in SAVED_KINDS or not entry.section.strip():
         raise ValueError("its kind or section is missing")
-    if entry.file not in ((names.ARCHIVE, names.CONTEXT) if entry.cold else (entry.home, names.MEMORY)):
-        raise ValueError(f"it cannot be in {entry.file[:40]!r}")
+    places = [entry.in_archive().file] if entry.is_cold else [entry.home, files.MEMORY]
+    if entry.file not in places:
+        raise ValueError(f"it cannot be in {entry.file.name[:40]!r}")
     return entry

@@ -8,14 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from memloop import git
-from memloop.disk import files, patches
-from memloop.format import names
-from memloop.format.change import TYPES, Change
-from memloop.format.entry import Entry
-from memloop.importers.haul import Haul, json_file, moment, read, text, texts
+from memloop.disk import fs, patches
+from memloop.importers import sources
+from memloop.importers.result import ImportResult
+from memloop.model import files
+from memloop.model.change import TYPES, Change
+from memloop.model.entry import Entry, Kind
+from memloop.model.outside import moment, text, texts
+from memloop.model.schema import Schema
+from memloop.model.sections import FIXED_NAMES, USUAL_NAMES, Role
+from memloop.records import replace
 
+FOLDER = ".change-memory"
 LOG = "changes.jsonl"
-_STOCK = (
+_STOCK_CONSTRAINTS = (
     "Keep AI context compact",
     "Do not include full diffs by default",
     "Load detailed patches only when explicitly needed",
@@ -23,71 +29,89 @@ _STOCK = (
 _BOILERPLATE = r" ?(?:Full patch stored locally\.|Review behavior and tests before release\.)"
 
 
-def load(folder: Path) -> Haul:
-    haul = Haul("Change Memory")
-    active = haul.json_lines(folder / LOG)
-    archived = [found for path in sorted(folder.glob("summaries/archive_*.md")) for found in _archived(path)]
-    for at, (place, record) in enumerate(active + archived):
-        with haul.record(place):
-            entry = haul.add(_entry(haul, record))
-            if at >= len(active):
-                haul.retire(entry.id)
-            _take_patch(haul, folder, entry.id, text(record.get("patch_file")))
-    with haul.record("index.json"):
-        index = json_file(folder / "index.json") if (folder / "index.json").exists() else {}
-        constraints = [rule for rule in texts(index.get("constraints")) if rule not in _STOCK]
-        for section, found in [(names.GOALS, texts(index.get("unresolved_items"))), (names.GOTCHAS, constraints)]:
-            for item in dict.fromkeys(filter(str.strip, found)):
-                haul.add(
-                    Entry(
-                        id=haul.id(section + item),
-                        section=section,
-                        text=item,
-                        time=moment(index.get("last_session_at")),
-                    )
-                )
-    return haul
+def load(folder: Path, schema: Schema) -> ImportResult:
+    found = ImportResult("Change Memory")
+    for place, record in found.json_lines(folder / LOG):
+        with found.skipping_if_bad(place):
+            _take_change(found, folder, record)
+    for path in sorted(folder.glob("summaries/archive_*.md")):
+        for record in _archived(path):
+            with found.skipping_if_bad(f"{path.name}: {record['id']}"):
+                found.retire(_take_change(found, folder, record))
+    if (folder / "index.json").exists():
+        with found.skipping_if_bad("index.json"):
+            _take_index(found, sources.json_file(folder / "index.json"), schema)
+    return found
 
 
-def _entry(haul: Haul, record: dict[str, Any]) -> Entry:
-    paths = {kind: [*map(git.unquote, texts(record.get(kind)))] for kind in ("added", "modified", "removed")}
-    sorted_already = {path for listed in paths.values() for path in listed}
-    paths["modified"] += [p for p in map(git.unquote, texts(record.get("files"))) if p not in sorted_already]
-    summary, reason = re.sub(_BOILERPLATE, "", text(record["summary"])), text(record.get("reason"))
-    type = text(record.get("type"))
-    change = Change(
-        type if type in TYPES else "chore",
-        summary.removesuffix(f" Reason: {reason}."),
-        reason,
-        risks=texts(record.get("risk")),
-        tests=texts(record.get("tests")),
-        **paths,
-    )
-    return Entry(
-        id=haul.id(text(record["id"])),
-        kind="change",
-        section=names.CHANGES_SECTION,
-        text=change.text,
+def _take_change(found: ImportResult, folder: Path, record: dict[str, Any]) -> str:
+    entry = Entry(
+        id=found.id_for(text(record["id"])),
+        kind=Kind.CHANGE,
+        file=files.CHANGES,
+        section=FIXED_NAMES[Role.CHANGES],
+        text=_change(record).text,
         time=moment(record["timestamp"]),
         tags=texts(record.get("tags")),
-        **{name: text(record.get(name)) for name in ("author", "branch", "commit")},
+        author=text(record.get("author")),
+        branch=text(record.get("branch")),
+        commit=text(record.get("commit")),
+    )
+    patch_name = re.split(r"[/\\]", text(record.get("patch_file")).replace("\0", ""))[-1][:200]
+    entry = found.add(entry)
+    path = folder / "patches" / patch_name
+    if path.is_file() and fs.is_within(str(path), str(folder)):
+        with found.skipping_if_bad(path.name):
+            found.patches[entry.id] = patches.unpack(str(path))
+            found.put(replace(entry, patch=entry.id))
+    return entry.id
+
+
+def _change(record: dict[str, Any]) -> Change:
+    def paths(name: str) -> tuple[str, ...]:
+        return tuple(map(git.unquote, texts(record.get(name))))
+
+    classified = paths("added") + paths("modified") + paths("removed")
+    others = tuple(path for path in paths("files") if path not in classified)
+    reason = text(record.get("reason"))
+    summary = re.sub(_BOILERPLATE, "", text(record["summary"]))
+    change_type = text(record.get("type"))
+    return Change(
+        type=change_type if change_type in TYPES else "chore",
+        summary=summary.removesuffix(f" Reason: {reason}."),
+        reason=reason,
+        added=paths("added"),
+        modified=paths("modified") + others,
+        removed=paths("removed"),
+        risks=texts(record.get("risk")),
+        tests=texts(record.get("tests")),
     )
 
 
-def _archived(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    for block in re.split(r"(?m)^- (?=chg_)", read(path))[1:]:
+def _archived(path: Path) -> Iterator[dict[str, Any]]:
+    """The changes in a summary, each as the log would have it."""
+    for block in re.split(r"(?m)^- (?=chg_)", sources.read(path))[1:]:
         head, *details = re.split(r"\n[ \t]+- ", block.strip())
-        record: dict[str, Any] = dict(zip(("id", "type", "timestamp"), map(str.strip, head.split("|"))))
-        fields = {name: value.strip() for name, _, value in (line.partition(": ") for line in details[1:])}
-        record["summary"] = details[0] if details else head
-        record["files"] = fields.get("files", "").replace("(none)", "").split(", ")
-        record["risk"] = fields.get("risk", "").replace("(none)", "").split(" | ")
-        yield f"{path.name}: {record['id']}", {**record, "patch_file": fields.get("patch")}
+        fields = {}
+        for line in details[1:]:
+            name, _, value = line.partition(": ")
+            fields[name] = value.replace("(none)", "").strip()
+        yield {
+            **dict(zip(("id", "type", "timestamp"), map(str.strip, head.split("|")))),
+            "summary": details[0] if details else head,
+            "files": fields.get("files", "").split(", "),
+            "risk": fields.get("risk", "").split(" | "),
+            "patch_file": fields.get("patch"),
+        }
 
 
-def _take_patch(haul: Haul, folder: Path, id: str, named: str) -> None:
-    path = folder / "patches" / re.split(r"[/\\]", named.replace("\0", ""))[-1][:200]
-    if path.is_file() and files.is_within(str(path), str(folder)):
-        with haul.record(path.name):
-            haul.patches[id] = patches.unpack(str(path))
-            haul.entries[id].patch = id
+def _take_index(found: ImportResult, index: dict[str, Any], schema: Schema) -> None:
+    constraints = [
+        rule for rule in texts(index.get("constraints")) if rule not in _STOCK_CONSTRAINTS
+    ]
+    by_role = {Role.GOALS: list(texts(index.get("unresolved_items"))), Role.GOTCHAS: constraints}
+    time = moment(index.get("last_session_at"))
+    for role, items in by_role.items():
+        for item in dict.fromkeys(filter(str.strip, items)):
+            id = found.id_for(USUAL_NAMES[role] + item)
+            found.add(Entry(id=id, section=schema.name_for(role), text=item, time=time))

@@ -6,27 +6,33 @@ import json
 import shutil
 import sqlite3
 import tempfile
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from memloop.errors import MemloopError, unknown
-from memloop.format import names
-from memloop.format.entry import Entry
-from memloop.importers.haul import Haul, items, mapping, moment, text, texts
+from memloop.importers.result import ImportResult
+from memloop.model.entry import Entry, Kind
+from memloop.model.outside import items, mapping, moment, text, texts
+from memloop.model.schema import Schema
+from memloop.model.sections import Role
+from memloop.records import replace
 
 FORMAT = "claude-memory-continuity-export"
-_TABLES = {
+_TABLES = {  # by their names in the export
     "artifacts": "artifacts",
     "nodes": "nodes",
     "artifact_edges": "artifact_artifact_edges",
     "node_edges": "artifact_node_edges",
 }
-_RECENT = 30
+_HOT = {"project_state": 1, "decision": 30, "snapshot": 30}  # how many of each type stay hot
+
+Row = dict[str, Any]
 
 
 def read_database(path: Path) -> dict[str, Any]:
-    """As the export would have it. A copy is opened, since even reading in WAL mode makes files beside it."""
+    """As the export would have it. Even reading in WAL mode makes files, so a copy is opened."""
     with tempfile.TemporaryDirectory() as scratch:
         for suffix in ("", "-wal"):
             if Path(f"{path}{suffix}").exists():
@@ -34,73 +40,85 @@ def read_database(path: Path) -> dict[str, Any]:
         try:
             with closing(sqlite3.connect(f"{scratch}/copy")) as db:
                 db.row_factory = sqlite3.Row
-                return {key: [*map(dict, db.execute(f"SELECT * FROM {name}"))] for key, name in _TABLES.items()}
+                return {
+                    key: [dict(row) for row in db.execute(f"SELECT * FROM {name}")]
+                    for key, name in _TABLES.items()
+                }
         except sqlite3.Error as error:
-            raise MemloopError(f"{path.name} is not a claude-memory-mcp database ({error})") from None
+            raise MemloopError(
+                f"{path.name} is not a claude-memory-mcp database ({error})"
+            ) from None
 
 
-def load(data: dict[str, Any], project: str, *, team: bool) -> Haul:
-    haul = Haul("claude-memory-mcp")
-    tables = {key: [*map(mapping, items(data.get(key)))] for key in _TABLES}
+def load(data: dict[str, Any], schema: Schema, project: str, *, team: bool) -> ImportResult:
+    found = ImportResult("claude-memory-mcp")
+    tables = {key: list(map(mapping, items(data.get(key)))) for key in _TABLES}
     chosen = _choose({_project(artifact) for artifact in tables["artifacts"]} - {""}, project)
-    labels = {text(n.get("id")): text(n.get("label")) for n in tables["nodes"] if n.get("kind") != "project"}
-    kinds = {}
+    types = {}
     for artifact in tables["artifacts"]:
-        with haul.record(text(artifact.get("id"))):
+        with found.skipping_if_bad(text(artifact.get("id"))):
             if _project(artifact) not in ("", chosen):
                 raise ValueError(f"it belongs to the project {_project(artifact)}")
-            entry = haul.add(_entry(haul, artifact, team=team and bool(_project(artifact))))
-            kinds[entry.id] = text(artifact.get("type"))
-    for edge in tables["node_edges"]:
-        if found := haul.entries.get(haul.id(text(edge.get("artifact_id")))):
-            found.tags = sorted({*found.tags, labels.get(text(edge.get("node_id")), "")} - {""})
-    for edge in tables["artifact_edges"]:
-        ends = [haul.id(text(edge.get(end))) for end in ("from_artifact_id", "to_artifact_id")]
-        if edge.get("relation_type") == "merges" and all(end in haul.entries for end in ends):
-            haul.entries[ends[0]].sources = sorted({*haul.entries[ends[0]].sources, ends[1]})
-    _archive_history(haul, kinds)
-    return haul
+            role = _role(text(artifact["type"]), is_shared=team and bool(_project(artifact)))
+            entry = found.add(_entry(found, artifact, role, schema))
+            types[entry.id] = text(artifact["type"])
+    _add_tags(found, tables["nodes"], tables["node_edges"])
+    _add_sources(found, tables["artifact_edges"])
+    _archive_older(found, types)
+    return found
 
 
 def _choose(projects: set[str], wanted: str) -> str:
     wanted = wanted.removeprefix("project:")
-    if wanted and wanted.casefold() not in map(str.casefold, projects):
+    if wanted:
+        for name in projects:
+            if name.casefold() == wanted.casefold():
+                return name
         raise unknown("project", wanted, sorted(projects))
-    if not wanted and len(projects) > 1:
-        raise MemloopError(f"this store has several projects ({', '.join(sorted(projects))}); pick one with --project")
-    return next((name for name in projects if wanted.casefold() in ("", name.casefold())), "")
+    if len(projects) > 1:
+        names = ", ".join(sorted(projects))
+        raise MemloopError(f"this store has several projects ({names}); pick one with --project")
+    return min(projects, default="")
 
 
-def _project(artifact: dict[str, Any]) -> str:
+def _project(artifact: Row) -> str:
     return text(artifact.get("project_id")).removeprefix("project:")
 
 
-def _entry(haul: Haul, artifact: dict[str, Any], *, team: bool) -> Entry:
-    type, body = text(artifact["type"]), _json(artifact, "body")
+def _role(artifact_type: str, *, is_shared: bool) -> Role:
+    if is_shared:
+        return Role.DECISIONS if artifact_type == "decision" else Role.OTHER
+    return Role.STATE if artifact_type == "project_state" else Role.LOG
+
+
+def _entry(found: ImportResult, artifact: Row, role: Role, schema: Schema) -> Entry:
+    body = _json_column(artifact, "body")
     if isinstance(body, dict):
         body.pop("source_ids", None)  # the edges say the same
-    lines = [text(artifact["title"]), text(artifact.get("summary")), *_flat(body, "")]
-    lines += [f"Next: {step}" for step in texts(_json(artifact, "next_steps"))]
-    lines += _flat(_json(artifact, "source_refs"), "Source: ")
-    shared = {"decision": names.DECISIONS}.get(type, names.NO_SECTION)
-    section = shared if team else names.STATE_SECTION if type == "project_state" else names.LOG_SECTION
+    lines = [text(artifact["title"]), text(artifact.get("summary")), *_flattened(body, "")]
+    lines += [f"Next: {step}" for step in texts(_json_column(artifact, "next_steps"))]
+    lines += _flattened(_json_column(artifact, "source_refs"), "Source: ")
     return Entry(
-        id=haul.id(text(artifact["id"])),
-        kind="checkpoint" if section == names.LOG_SECTION else "note",
-        section=section,
+        id=found.id_for(text(artifact["id"])),
+        kind=Kind.CHECKPOINT if role is Role.LOG else Kind.NOTE,
+        section=schema.name_for(role),
+        role=role,
         text="\n".join(filter(None, lines)),
         time=moment(artifact["created_at"]),
-        tags=[type],
-    )
+        tags=(text(artifact["type"]),),
+    ).at_home()
 
 
-def _json(artifact: dict[str, Any], name: str) -> object:
-    return json.loads(text(artifact[f"{name}_json"]) or "null") if f"{name}_json" in artifact else artifact.get(name)
+def _json_column(artifact: Row, name: str) -> object:
+    if f"{name}_json" in artifact:  # as the database has it
+        return json.loads(text(artifact[f"{name}_json"]) or "null")
+    return artifact.get(name)
 
 
-def _flat(value: object, label: str) -> list[str]:
+def _flattened(value: object, label: str) -> list[str]:
     """Any JSON as lines of text, so that its words can be read and found."""
-    lines, pending = [], [(label, value)]
+    lines = []
+    pending = [(label, value)]
     while pending:
         label, value = pending.pop()
         if isinstance(value, dict):
@@ -112,10 +130,28 @@ def _flat(value: object, label: str) -> list[str]:
     return lines
 
 
-def _archive_history(haul: Haul, kinds: dict[str, str]) -> None:
-    """The latest state, and the recent decisions and snapshots, stay in the hot layer."""
-    room = {"project_state": 1, "decision": _RECENT, "snapshot": _RECENT}
-    for entry in sorted(haul.entries.values(), key=lambda entry: entry.time, reverse=True):
-        room[kinds[entry.id]] = room.get(kinds[entry.id], 0) - 1
-        if room[kinds[entry.id]] < 0:
-            haul.retire(entry.id)
+def _add_tags(found: ImportResult, nodes: list[Row], edges: list[Row]) -> None:
+    themes = [node for node in nodes if node.get("kind") != "project"]
+    labels = {text(node.get("id")): text(node.get("label")) for node in themes}
+    for edge in edges:
+        entry = found.entries.get(found.id_for(text(edge.get("artifact_id"))))
+        label = labels.get(text(edge.get("node_id")))
+        if entry and label:
+            found.put(replace(entry, tags=tuple(sorted({*entry.tags, label}))))
+
+
+def _add_sources(found: ImportResult, edges: list[Row]) -> None:
+    for edge in edges:
+        entry = found.entries.get(found.id_for(text(edge.get("from_artifact_id"))))
+        source = found.id_for(text(edge.get("to_artifact_id")))
+        if edge.get("relation_type") == "merges" and entry and source in found.entries:
+            found.put(replace(entry, sources=tuple(sorted({*entry.sources, source}))))
+
+
+def _archive_older(found: ImportResult, types: dict[str, str]) -> None:
+    seen: Counter[str] = Counter()
+    for entry in sorted(found.entries.values(), key=lambda entry: entry.time, reverse=True):
+        artifact_type = types[entry.id]
+        seen[artifact_type] += 1
+        if seen[artifact_type] > _HOT.get(artifact_type, 0):
+            found.retire(entry.id)

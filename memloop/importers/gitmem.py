@@ -5,82 +5,91 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from memloop.format import names
-from memloop.format.entry import Entry
-from memloop.importers.haul import Haul, fraction, items, json_file, mapping, moment, read, text, texts
+from memloop.importers import sources
+from memloop.importers.result import ImportResult
+from memloop.model.anchor import Anchor
+from memloop.model.entry import Entry
+from memloop.model.events import Action, Event
+from memloop.model.outside import fraction, items, mapping, moment, text, texts
+from memloop.model.schema import Schema
+from memloop.model.sections import Role
+from memloop.records import replace
 
 CONFIG = "gitmem.config.json"
-_SECTIONS = {"decision": names.DECISIONS, "observation": names.NO_SECTION, "correction": names.NO_SECTION}
+_FACTS = {"decision": Role.DECISIONS, "observation": Role.OTHER, "correction": Role.OTHER}
 
 
-class _Event(NamedTuple):
+class _Logged(NamedTuple):
     place: str
     kind: str
-    entry: Entry
+    said: Entry
 
 
-def load(folder: Path) -> Haul:
-    haul = Haul("gitmem")
-    haul.pinned = read(folder / "brief.override.md")
-    events = []
+def load(folder: Path, schema: Schema) -> ImportResult:
+    found = ImportResult("gitmem")
+    found.pinned = sources.read(folder / "brief.override.md")
+    log = []
     for path in sorted(folder.glob("log/*/*/*.jsonl")):
-        for place, record in haul.json_lines(path):
-            with haul.record(place):
-                event = _Event(place, text(record["kind"]), _entry(haul, record))
-                if event.kind in _SECTIONS:
-                    haul.add(event.entry.but(section=_SECTIONS[event.kind]))
-                elif event.kind not in ("retraction", "promotion"):
-                    raise ValueError(f"its kind, {event.kind[:40]!r}, is not one of gitmem's")
-                events.append(event)
+        for place, record in found.json_lines(path):
+            with found.skipping_if_bad(place):
+                kind, said = text(record["kind"]), _entry(found, record)
+                if kind in _FACTS:
+                    found.add(replace(said, section=schema.name_for(_FACTS[kind])))
+                elif kind not in ("retraction", "promotion"):
+                    raise ValueError(f"its kind, {kind[:40]!r}, is not one of gitmem's")
+                log.append(_Logged(place, kind, said))
     # Only now, since the log's order can put a correction before its target.
-    for event in sorted(events, key=lambda event: (event.kind == "retraction", event.entry.time)):
-        _apply(haul, event)
-    _note_capabilities(haul, folder)
-    return haul
+    for logged in sorted(log, key=lambda logged: (logged.kind == "retraction", logged.said.time)):
+        _replay(found, logged)
+    _report_capabilities(found, folder)
+    return found
 
 
-def _entry(haul: Haul, record: dict[str, object]) -> Entry:
+def _entry(found: ImportResult, record: dict[str, object]) -> Entry:
     meta = mapping(record.get("meta"))
-    anchor = text(meta.get("source_uri"))
-    is_link = "://" in anchor
+    body = text(record["body"])
+    source = text(meta.get("source_uri"))
+    is_link = "://" in source
     return Entry(
-        id=haul.id(text(record["id"])),
-        text=text(record["body"]) + f" ({anchor})" * is_link,
+        id=found.id_for(text(record["id"])),
+        text=f"{body} ({source})" if is_link else body,
         time=moment(record["ts"]),
         author=text(mapping(record.get("author")).get("id")),
         scope=text(record.get("scope")).strip("/"),
         tags=texts(meta.get("tags")),
-        prints={anchor: ""} if anchor and not is_link else {},
+        anchors=(Anchor.parse(source),) if source and not is_link else (),
         expires=moment(record.get("ttl_hint")),
         confidence=fraction(record.get("confidence")),
-        supersedes=list(map(haul.id, texts(record.get("supersedes")))),
-        sources=list(map(haul.id, texts(record.get("derived_from")))),
+        supersedes=tuple(map(found.id_for, texts(record.get("supersedes")))),
+        sources=tuple(map(found.id_for, texts(record.get("derived_from")))),
     )
 
 
-def _apply(haul: Haul, event: _Event) -> None:
-    said = event.entry
-    targets = [haul.entries[id] for id in said.supersedes if id in haul.entries]
-    if not targets and event.kind not in _SECTIONS:
-        haul.skip(event.place, f"the target of this {event.kind} is not in the log")
+def _replay(found: ImportResult, logged: _Logged) -> None:
+    said = logged.said
+    targets = [found.entries[id] for id in said.supersedes if id in found.entries]
+    if not targets and logged.kind not in _FACTS:
+        found.skip(logged.place, f"the target of this {logged.kind} is not in the log")
     for target in targets:
-        if event.kind == "promotion":
+        if logged.kind == "promotion":
             detail = f"from scope {target.scope}: {said.text}"
-            target.history = [
-                {"action": "moved", "time": said.time, "author": said.author, "detail": detail},
-                *target.history,
-            ]
-            target.scope = said.scope
-        elif event.kind == "retraction":
-            haul.retire(target.id, "retracted", said.time, said.author, said.text)
+            moved = Event(Action.MOVED, said.time, said.author, detail)
+            found.put(replace(target, scope=said.scope, history=(moved, *target.history)))
+        elif logged.kind == "retraction":
+            found.retire(target.id, Event(Action.RETRACTED, said.time, said.author, said.text))
         else:
-            haul.retire(target.id, "superseded", said.time, said.author, f"by {said.id}")
-            if event.kind == "correction":
-                haul.entries[said.id].section = target.section
+            found.retire(
+                target.id, Event(Action.SUPERSEDED, said.time, said.author, f"by {said.id}")
+            )
+            if logged.kind == "correction":
+                found.put(replace(found.entries[said.id], section=target.section))
 
 
-def _note_capabilities(haul: Haul, folder: Path) -> None:
-    with haul.record(CONFIG):
-        for capability in map(mapping, items(json_file(folder / CONFIG).get("capabilities"))):
+def _report_capabilities(found: ImportResult, folder: Path) -> None:
+    with found.skipping_if_bad(CONFIG):
+        for capability in map(
+            mapping, items(sources.json_file(folder / CONFIG).get("capabilities"))
+        ):
             if capability.get("mode") != "admin":
-                haul.skip(f"capability of {text(capability.get('principal'))}", "add it under grants in schema.yaml")
+                principal = text(capability.get("principal"))
+                found.skip(f"capability of {principal}", "add it under grants in schema.yaml")

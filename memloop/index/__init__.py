@@ -1,1 +1,1 @@
-"""The SQLite index. It is derived from the files, and may be deleted at any time."""
+"""The SQLite index, and all the SQL. It is derived from the files, and may be deleted."""

@@ -2,26 +2,32 @@
 
 from __future__ import annotations
 
-import json
 import sqlite3
 
-from memloop.disk import files
+from memloop.disk import fs
 from memloop.disk.folder import Folder
-from memloop.format import names
-from memloop.format.schema import Schema
+from memloop.model import files
+from memloop.model.files import MemoryFile
+from memloop.model.schema import Schema
 
 
 class Behind(Exception):
     """Catching up would take longer than a hook may."""
 
 
-def changed_files(db: sqlite3.Connection, folder: Folder) -> dict[str, str]:
-    """Each file that was added, changed or removed, with its present signature. The schema comes first."""
+def changed_files(db: sqlite3.Connection, folder: Folder) -> dict[MemoryFile, str]:
+    """Each file that was added, changed or removed, with its present signature."""
     known = dict(db.execute("SELECT name, signature FROM files"))
-    present = {name: files.signature(folder.location(name)) for name in [names.SCHEMA, *folder.pages()]}
-    return {name: present.get(name, "") for name in {**present, **known} if present.get(name) != known.get(name)}
+    changed = {}
+    for file in [files.SCHEMA, *folder.pages()]:
+        signature = fs.signature(folder.location(file))
+        if known.pop(file.name, None) != signature:
+            changed[file] = signature
+    for name in known:
+        changed[files.named(name)] = ""
+    return changed
 
 
 def stored_schema(db: sqlite3.Connection) -> Schema | None:
-    row = db.execute("SELECT value FROM meta WHERE key = 'schema'").fetchone()
-    return Schema(json.loads(row[0])) if row else None
+    found = db.execute("SELECT value FROM meta WHERE key = 'schema'").fetchone()
+    return Schema.from_json(found[0]) if found else None

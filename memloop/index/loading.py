@@ -3,77 +3,84 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Any
 
-from memloop.disk import files
+from memloop.disk import templates
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
-from memloop.format import comment, names
-from memloop.format.entry import Entry
-from memloop.format.page import LOG, Page
+from memloop.format import comment, headings
+from memloop.format.page import Page
 from memloop.format.reading import read_entry
-from memloop.format.schema import Schema
 from memloop.format.slot import Slot
+from memloop.index.facts import Facts, lines_in_log
 from memloop.markdown.outline import conflict_markers
+from memloop.model import files, limits
+from memloop.model.entry import Entry
+from memloop.model.files import FileRole, MemoryFile
+from memloop.model.problems import Problem, Trouble
+from memloop.model.schema import Schema
+from memloop.model.sections import NO_HEADING
+from memloop.records import replace
 from memloop.text import plain
 from memloop.text.redact import scrub
 
 
-def load(folder: Folder, name: str) -> tuple[str, str]:
-    """The text, and the problem if it could not be had."""
+def load(folder: Folder, file: MemoryFile) -> tuple[str, Problem | None]:
+    """The text, or else no text and the reason."""
     try:
-        return files.decode(folder.read(name) or b"", name), ""
+        return folder.text(file), None
     except MemloopError as error:
-        return "", str(error)
+        return "", Problem(Trouble.UNREADABLE, str(error))
     except OSError as error:
-        return "", f"{name} cannot be read: {error.strerror}"
+        return "", Problem(Trouble.UNREADABLE, f"{file} cannot be read: {error.strerror}")
 
 
-def load_schema(folder: Folder) -> tuple[Schema, str]:
+def load_schema(folder: Folder) -> tuple[Schema, Problem | None]:
     """The project's schema; or the default, and what is wrong with the project's."""
-    from memloop.format import schema_yaml
+    from memloop.format import schema_yaml  # only a change to the schema needs a YAML parser
 
-    default = files.read_text(files.bundled("templates", names.SCHEMA))
-    text, problem = load(folder, names.SCHEMA)
+    default = templates.schema_text()
+    text, problem = load(folder, files.SCHEMA)
     try:
         return schema_yaml.parse(text, default), problem
     except MemloopError as error:
-        return schema_yaml.parse(default, default), scrub(str(error))
+        return schema_yaml.parse(default, default), Problem(Trouble.UNREADABLE, scrub(str(error)))
 
 
-def safe_entry(name: str, slot: Slot, schema: Schema) -> Entry:
+def safe_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
     """A secret typed by hand stays in its file, but goes no further."""
-    entry = read_entry(name, slot, schema)
-    entry.text, entry.section, entry.group = scrub(entry.text), _label(entry.section), _label(entry.group)
-    entry.author, entry.tags = _label(entry.author), list(map(_label, entry.tags))
-    entry.history = [{**event, "detail": _label(event["detail"])} for event in entry.history]
-    return entry
+    entry = read_entry(file, slot, schema).with_labels(_safe_label)
+    return replace(entry, text=scrub(entry.text))
 
 
-def facts(page: Page) -> dict[str, Any]:
-    found: dict[str, Any] = {"problems": _problems(page)}
-    if page.name == names.MEMORY:
-        found["chars"] = len(plain.for_model(comment.PATTERN.sub("", page.source)))
-        headings = [part.heading for part in page.parts if part.level > 1 or part.slots]
-        found["headings"] = list(dict.fromkeys(_label(heading) or names.NO_SECTION for heading in headings))
-    elif page.name == names.PINNED:
-        found["text"] = plain.for_model(scrub(page.source))[: names.MAX_ENTRY_CHARS]
-    elif page.name == names.CONTEXT:
-        log = [slot for part in page.parts if part.key == LOG for slot in part.slots]
-        found["checkpoints"] = len(log)
-        found["log_lines"] = sum(names.log_lines(comment.PATTERN.sub("", slot.raw).strip()) for slot in log)
-    return found
+def facts_of(page: Page) -> Facts:
+    facts = Facts(problems=_merge_damage(page))
+    if page.file.role is FileRole.NOTES:
+        content = plain.for_model(comment.PATTERN.sub("", page.source))
+        parts = (part for part in page.parts if part.level > 1 or part.slots)
+        names = dict.fromkeys(_safe_label(part.heading) or NO_HEADING for part in parts)
+        return replace(facts, chars=len(content), headings=tuple(names))
+    if page.file.role is FileRole.PINNED:
+        return replace(facts, text=plain.for_model(scrub(page.source))[: limits.MAX_ENTRY_CHARS])
+    if page.file.role is FileRole.CONTEXT:
+        log = [slot for slot in page.slots if headings.is_log(slot.heading)]
+        lines = sum(lines_in_log(comment.PATTERN.sub("", slot.raw).strip()) for slot in log)
+        return replace(facts, checkpoints=len(log), log_lines=lines)
+    return facts
 
 
-def _problems(page: Page) -> list[str]:
-    damage = {
+def _merge_damage(page: Page) -> tuple[Problem, ...]:
+    offsets = {
         "merge conflict markers": [start for start, _ in conflict_markers(page.source)],
-        "entries spliced by a merge": [slot.start for slot in page.slots if slot.spliced],
+        "entries spliced by a merge": [slot.start for slot in page.slots if slot.is_spliced],
     }
-    remedy = "run `memloop doctor --fix`" if page.name in names.WRITABLE else "edit the file"
-    return [f"{page.name}:{page.line_at(starts[0])}: {what}; {remedy}" for what, starts in damage.items() if starts]
+    remedy = "run `memloop doctor --fix`" if page.file.is_writable else "edit the file"
+    return tuple(
+        Problem(Trouble.MERGE_DAMAGE, f"{page.file}:{page.line_at(starts[0])}: {what}; {remedy}")
+        for what, starts in offsets.items()
+        if starts
+    )
 
 
 @lru_cache(maxsize=1024)
-def _label(text: str) -> str:
-    return text if text.replace(" ", "").isalpha() or not text else scrub(text)
+def _safe_label(text: str) -> str:
+    return scrub(text)

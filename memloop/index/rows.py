@@ -3,30 +3,49 @@
 from __future__ import annotations
 
 import json
-import re
 from hashlib import blake2b
 
-from memloop.format.change import Change
-from memloop.format.entry import Entry
-from memloop.index import disputes
-from memloop.text import cites, dates, words
+from memloop.conflicts import pairs
+from memloop.index.tables import Term
+from memloop.model.change import Change
+from memloop.model.entry import Entry, Kind, Status
+from memloop.model.sections import Role
+from memloop.text import cites, dates, plain, words
 
-_FILLED_DATE = re.compile(rf"^{dates.DAY} \| | \| [a-z]+: {dates.DAY}$")
+_MAX_CHARS_FOR_NAMES = 5000
 
 
-def stamp(entry: Entry) -> str:
+def moment(entry: Entry) -> str:
     """The most exact time known, unless the text gives another date."""
     return entry.time if entry.time.startswith(entry.date) else entry.date
 
 
-def copy_row(n: int, digest: str, entry: Entry, rank: str) -> tuple[object, ...]:
-    fields = {name: value for name, value in vars(entry).items() if name != "text" and value not in (None, "", [], {})}
-    return (
-        *(n, entry.file, digest, entry.id, entry.id, True, entry.status, entry.kind, entry.section),
-        *(entry.scope, entry.expires, entry.branch, entry.is_doubtful, entry.author, stamp(entry)),
-        *(not entry.time, rank, entry.text),
-        json.dumps(fields, ensure_ascii=False, separators=(",", ":")),
-    )
+def copy_row(row: int, digest: str, entry: Entry) -> dict[str, object]:
+    fields = entry.to_json(with_defaults=False)
+    fields.pop("text", None)
+    return {
+        "row": row,
+        "file": entry.file.name,
+        "digest": digest,
+        "written_id": entry.id,
+        "id": entry.id,
+        "shown": True,
+        "status": entry.status,
+        "kind": entry.kind,
+        "section": entry.section,
+        "role": entry.role,
+        "scope": entry.scope,
+        "expires": entry.expires,
+        "branch": entry.branch,
+        "only_on": entry.branch if entry.role is Role.STATE else "",
+        "doubtful": entry.is_doubtful,
+        "strayed": entry.is_strayed,
+        "author": entry.author,
+        "moment": moment(entry),
+        "typed": not entry.time,
+        "text": entry.text,
+        "fields": json.dumps(fields, ensure_ascii=False, separators=(",", ":")),
+    }
 
 
 def folded(entry: Entry) -> str:
@@ -37,37 +56,41 @@ def folded(entry: Entry) -> str:
 def search_row(entry: Entry) -> tuple[str, str, str, str]:
     """The first line, the rest, the pieces of identifiers, and what the entry is filed under."""
     head, _, body = entry.text.partition("\n")
-    labels = " ".join([entry.group, *entry.tags, *entry.prints, *entry.reasons])
+    labels = " ".join([entry.group, *entry.tags, *entry.targets, *entry.reasons])
     parts = " ".join(words.identifier_parts(f"{entry.text} {labels}"))
     return words.searchable(head), words.searchable(body), parts, words.searchable(labels)
 
 
-def terms(entry: Entry) -> set[tuple[str, str]]:
-    symbols = [anchor.partition("#")[2].rpartition(".")[2] for anchor in entry.prints]
+def terms(entry: Entry) -> set[tuple[Term, str]]:
     found = {
-        "tag": [tag.casefold() for tag in entry.tags],
-        "anchor": [anchor.partition("#")[0] for anchor in entry.prints],
-        "link": entry.supersedes + entry.sources,
-        "claim": list(disputes.keys(entry)),
-        "gist": [gist(entry.text)] if entry.status == "live" else [],
-        "patch": [entry.patch],
-        "damage": ["strayed"] * entry.strayed,
+        Term.TAG: [tag.casefold() for tag in entry.tags],
+        Term.ANCHOR: [anchor.path for anchor in entry.anchors],
+        Term.LINK: [*entry.supersedes, *entry.sources],
+        Term.PATCH: [entry.patch],
     }
-    if entry.kind == "note" and entry.status == "live":
-        found["word"] = sorted(words.content_words(undated(entry.text[:1000])))
-    if entry.kind == "change":
-        found["changed"] = Change.parse(entry.text).files
+    if entry.status is Status.LIVE:
+        found[Term.GIST] = [gist(entry.text)]
+    if entry.status is Status.LIVE and entry.kind is Kind.NOTE:
+        found[Term.CLAIM] = list(pairs.keys(entry))
+        found[Term.WORD] = list(words.content_words(dates.undated(entry.text[:1000])))
+    if entry.kind is Kind.CHANGE:
+        found[Term.CHANGED] = Change.parse(entry.text).files
     else:
-        found["about"] = cites.stressed(entry.text[:5000]) + cites.cited(" ".join(found["anchor"] + symbols))
-        found["cite"] = cites.cited(entry.text[:5000]) + found["about"]
-        found["path"] = [name for name in cites.names(entry.text[:5000]) if cites.is_path(name)]
-    return {(kind, term) for kind, values in found.items() for term in values if term}
+        found.update(_names(entry))
+    return {(term, value) for term, values in found.items() for value in values if value}
 
 
 def gist(text: str) -> str:
     """The same for a text and its exact repeat, on whatever day that was saved."""
-    return blake2b(" ".join(undated(text).split()).encode(), digest_size=8).hexdigest()
+    return blake2b(plain.one_line(dates.undated(text)).encode(), digest_size=8).hexdigest()
 
 
-def undated(text: str) -> str:
-    return _FILLED_DATE.sub("", text)
+def _names(entry: Entry) -> dict[Term, list[str]]:
+    text = entry.text[:_MAX_CHARS_FOR_NAMES]
+    anchored = " ".join(f"{a.path} {a.symbol.rpartition('.')[2]}" for a in entry.anchors)
+    about = cites.stressed(text) + cites.cited(anchored)
+    return {
+        Term.ABOUT: about,
+        Term.CITES: cites.cited(text) + about,
+        Term.PATH: [name for name in cites.names(text) if cites.is_path(name)],
+    }

@@ -4,88 +4,122 @@ from __future__ import annotations
 
 import re
 
-from memloop.format.entry import Entries
-from memloop.index.reader import Index
+from memloop.index.filter import EVERYTHING, Filter, Query
+from memloop.index.index import Index
+from memloop.model.entry import Entry
+from memloop.records import Record
 from memloop.text import words
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
 _SCORE = "bm25(search, 3.0, 1.0, 1.0, 1.0)"  # first line, rest, pieces of identifiers, labels
+_WITHDRAWN = "status IN ('superseded', 'retracted')"
 _MAX_TERMS = 48
 _SHORTLIST = 500
-_MATCHES = "FROM search CROSS JOIN entries ON n = search.rowid WHERE search MATCH ?"
-RETIRED = "state IN ('superseded', 'retracted')"
 
 
-def ranked(index: Index, query: str, where: str, values: Sequence[object], limit: int) -> Entries:
+class Matches(Record):
+    entries: list[Entry]
+    more: int = 0  # how many the limit left out
+
+
+class Candidate(Record):
+    """An entry as a ranking by meaning needs it."""
+
+    row: int
+    text: str
+    is_withdrawn: bool
+    word_score: float  # higher is better; 0 if it shares no word with the query
+
+
+def ranked(index: Index, text: str, only: Filter, limit: int) -> Matches:
     """Best first, with superseded and retracted entries last."""
-    expression = _expression(query)
+    expression = _expression(text)
     if not expression:
-        return Entries()
-    if where == "1" and (found_quickly := _from_shortlist(index, expression, limit)):
-        return found_quickly
-    order = f"{RETIRED}, {_SCORE}, entries.rank DESC, id"
-    found = index.db.execute(f"SELECT n {_MATCHES} AND {where} ORDER BY {order}", (expression, *values)).fetchall()
-    return fetch(index, [n for (n,) in found[:limit]], len(found))
+        return Matches([])
+    if only == EVERYTHING and (found := _from_shortlist(index, expression, limit)):
+        return found
+    query = Query(only)
+    select = f"""SELECT row {_matching(query)}
+        ORDER BY {_WITHDRAWN}, {_SCORE}, entry.rank DESC, id"""
+    return _first(index, index.db.execute(select, (expression, *query.values)).fetchall(), limit)
 
 
-def _from_shortlist(index: Index, expression: str, limit: int) -> Entries | None:
-    """Common words match tens of thousands of entries, and looking each one up is most of a search's time."""
-    matches = "FROM search WHERE search MATCH ? AND +rowid NOT IN unreadable"
-    total = index.db.execute(f"SELECT count(*) {matches}", (expression,)).fetchone()[0]
+def containing(index: Index, text: str, only: Filter, limit: int) -> Matches:
+    """The entries that have every word as a substring, in any case, newest first."""
+    typed = [phrase or word for phrase, word in re.findall(r'"([^"]+)"|(\S+)', text)]
+    needles = list(dict.fromkeys(map(words.fold, typed)))[:_MAX_TERMS]
+    if not needles:
+        return Matches([])
+    query = Query(only)
+    has_all = " AND ".join("instr(folded, ?)" for _ in needles)
+    select = f"""SELECT row FROM (SELECT row AS found FROM folded WHERE {has_all})
+        CROSS JOIN {query.view} ON row = found WHERE {query.where} ORDER BY rank DESC, id"""
+    return _first(index, index.db.execute(select, (*needles, *query.values)).fetchall(), limit)
+
+
+def with_every(index: Index, tokens: list[str], only: Filter, limit: int) -> list[Entry]:
+    """The last indexed entries that have all of these. It ranks nothing, so it is always quick."""
+    query = Query(only)
+    expression = " ".join(f'"{token}"' for token in tokens)
+    select = f"SELECT row {_matching(query)} ORDER BY search.rowid DESC LIMIT ?"
+    found = index.db.execute(select, (expression, *query.values, limit)).fetchall()
+    return _first(index, found, limit).entries
+
+
+def candidates(index: Index, text: str, only: Filter) -> list[Candidate]:
+    """Every entry that the filter allows, newest first."""
+    query = Query(only)
+    scores = {}
+    if expression := _expression(text):
+        select = f"SELECT row, -{_SCORE} {_matching(query)}"
+        scores = dict(index.db.execute(select, (expression, *query.values)))
+    select = f"""SELECT row, text, {_WITHDRAWN} FROM {query.view} WHERE {query.where}
+        ORDER BY rank DESC, id"""
+    return [
+        Candidate(row, entry_text, is_withdrawn, scores.get(row, 0))
+        for row, entry_text, is_withdrawn in index.db.execute(select, query.values)
+    ]
+
+
+def terms(text: str) -> list[str]:
+    """The words that are searched for."""
+    every = [*words.tokens(text), *words.identifier_parts(text)]
+    telling = [word for word in every if word not in words.STOP_WORDS]
+    return list(dict.fromkeys(telling or every))[:_MAX_TERMS]
+
+
+def _matching(query: Query) -> str:
+    return f"""FROM search CROSS JOIN {query.view} entry ON row = search.rowid
+        WHERE search MATCH ? AND {query.where}"""
+
+
+def _first(index: Index, found: list[tuple[int]], limit: int) -> Matches:
+    return Matches(index.at_rows(row for (row,) in found[:limit]), max(len(found) - limit, 0))
+
+
+def _from_shortlist(index: Index, expression: str, limit: int) -> Matches | None:
+    """Common words match very many entries, and looking each up would be most of the time."""
+    matching = "FROM search WHERE search MATCH ? AND +rowid NOT IN unreadable"
+    total = index.db.execute(f"SELECT count(*) {matching}", (expression,)).fetchone()[0]
     if total <= limit + _SHORTLIST:
         return None
-    best = f"SELECT rowid AS number, {_SCORE} AS score {matches} ORDER BY score, rowid DESC LIMIT ?"
-    select = f"""SELECT n FROM ({best}) CROSS JOIN entries ON n = number
-        WHERE NOT {RETIRED} ORDER BY score, rank DESC, id LIMIT ?"""
-    numbers = [n for (n,) in index.db.execute(select, (expression, limit + _SHORTLIST, limit))]
-    return fetch(index, numbers, total) if len(numbers) == limit else None
+    best = f"SELECT rowid AS found, {_SCORE} AS score {matching} ORDER BY score, rowid DESC LIMIT ?"
+    select = f"""SELECT row FROM ({best}) CROSS JOIN readable ON row = found
+        WHERE NOT {_WITHDRAWN} ORDER BY score, rank DESC, id LIMIT ?"""
+    rows = [row for (row,) in index.db.execute(select, (expression, limit + _SHORTLIST, limit))]
+    return Matches(index.at_rows(rows), total - limit) if len(rows) == limit else None
 
 
-def scores(index: Index, query: str, where: str, values: Sequence[object]) -> dict[int, float]:
-    """By row number; higher is better."""
-    expression = _expression(query)
-    select = f"SELECT n, -{_SCORE} {_MATCHES} AND {where}"
-    return dict(index.db.execute(select, (expression, *values))) if expression else {}
-
-
-def containing(index: Index, query: str, where: str, values: Sequence[object], limit: int) -> Entries:
-    """The entries that have every word of the query as a substring, in any case, newest first."""
-    needles = [words.fold(phrase or word) for phrase, word in re.findall(r'"([^"]+)"|(\S+)', query)]
-    if not needles:
-        return Entries()
-    needles = list(dict.fromkeys(needles))[:_MAX_TERMS]
-    has_all = "".join(" AND instr(folded, ?)" for _ in needles)
-    select = f"""SELECT n FROM (SELECT n AS number FROM folded WHERE 1{has_all})
-        CROSS JOIN entries ON n = number WHERE {where} ORDER BY rank DESC, id"""
-    found = index.db.execute(select, (*needles, *values)).fetchall()
-    return fetch(index, [n for (n,) in found[:limit]], len(found))
-
-
-def with_every(index: Index, terms: list[str], where: str, limit: int) -> Entries:
-    """The latest indexed entries that have all of these words. It ranks nothing, so it is quick at any size."""
-    expression = " ".join(f'"{term}"' for term in terms)
-    found = index.db.execute(f"SELECT n {_MATCHES} AND {where} ORDER BY search.rowid DESC LIMIT ?", (expression, limit))
-    numbers = [n for (n,) in found]
-    return fetch(index, numbers, len(numbers))
-
-
-def fetch(index: Index, numbers: list[int], matches: int) -> Entries:
-    return Entries((next(index.scan("n = ?", (n,))) for n in numbers), more=matches - len(numbers))
-
-
-def terms(query: str) -> list[str]:
-    """The words that are searched for."""
-    found = [*words.tokens(query), *words.identifier_parts(query)]
-    return list(dict.fromkeys([word for word in found if word not in words.STOP_WORDS] or found))[:_MAX_TERMS]
-
-
-def _expression(query: str) -> str:
+def _expression(text: str) -> str:
     """Any of the words, with a bonus for neighbours that stay close; but every quoted phrase."""
-    typed = [word for word in words.tokens(query) if word not in words.STOP_WORDS][:_MAX_TERMS]
-    near = [f'NEAR("{first}" "{second}")' for first, second in zip(typed, typed[1:]) if first != second]
-    any_word = " OR ".join([f'"{term}"' for term in terms(query)] + near)
-    phrases = [" ".join(words.tokens(phrase)) for phrase in re.findall(r'["“]([^"”]+)["”]', query)]
-    return " AND ".join([f"({any_word})", *(f'"{phrase}"' for phrase in phrases if phrase)]) if any_word else ""
+    choices = [f'"{term}"' for term in terms(text)]
+    if not choices:
+        return ""
+    in_order = [word for word in words.tokens(text) if word not in words.STOP_WORDS][:_MAX_TERMS]
+    for first, second in zip(in_order, in_order[1:]):
+        if first != second:
+            choices.append(f'NEAR("{first}" "{second}")')
+    required = [f"({' OR '.join(choices)})"]
+    for phrase in re.findall(r'["“]([^"”]+)["”]', text):
+        if tokens := words.tokens(phrase):
+            required.append(f'"{" ".join(tokens)}"')
+    return " AND ".join(required)

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import json
+import os
 import sqlite3
 from hashlib import sha256
-from typing import Any
 
 from memloop.disk.folder import Folder
-from memloop.format import names
 from memloop.format.page import read_page
-from memloop.format.schema import Schema, section_key
 from memloop.index import freshness, loading
 from memloop.index.copies import Copies
+from memloop.index.facts import Facts
+from memloop.model import files
+from memloop.model.files import MemoryFile
+from memloop.model.schema import Schema
+from memloop.model.sections import section_key
 
 # What a hook can get through in well under a second.
-_QUICK_CHARS = 1_000_000
+_QUICK_BYTES = 1_000_000
 _QUICK_ENTRIES = 1000
 
 
@@ -25,43 +27,69 @@ def refresh(db: sqlite3.Connection, folder: Folder, *, quickly: bool = False) ->
         db.execute("BEGIN IMMEDIATE")
         changed = freshness.changed_files(db, folder)  # another process may have got here first
         schema = freshness.stored_schema(db)
-        if schema is None or names.SCHEMA in changed:
-            schema = update_schema(db, folder, changed.get(names.SCHEMA, ""), schema)
+        if schema is None or files.SCHEMA in changed:
+            schema = update_schema(db, folder, changed.get(files.SCHEMA, ""), schema)
             changed = freshness.changed_files(db, folder)
+        changed.pop(files.SCHEMA, None)
         copies = Copies(db, schema, _QUICK_ENTRIES if quickly else None)
-        for name, signature in changed.items():
-            if name != names.SCHEMA:
-                _load_page(db, folder, copies, name, signature)
+        for file, signature in changed.items():
+            if quickly and signature and os.path.getsize(folder.location(file)) > _QUICK_BYTES:
+                raise freshness.Behind
+            _update_page(db, folder, copies, file, signature)
         copies.finish()
 
 
-def update_schema(db: sqlite3.Connection, folder: Folder, signature: str, old: Schema | None) -> Schema:
+def update_schema(
+    db: sqlite3.Connection, folder: Folder, signature: str, old: Schema | None
+) -> Schema:
     schema, problem = loading.load_schema(folder)
-    # An entry's section takes the schema's spelling, so entries under a name that came or went are redone.
-    renamed = {s.name for s in old.sections} ^ {s.name for s in schema.sections} if old else set()
-    for section, file in db.execute("SELECT DISTINCT section, file FROM copies").fetchall() if renamed else []:
-        if section_key(section) in map(section_key, renamed):
-            db.execute("UPDATE copies SET digest = n WHERE section = ? AND file = ?", (section, file))
-            db.execute("UPDATE files SET signature = 'changed', checksum = '' WHERE name = ?", (file,))
-    db.execute("REPLACE INTO meta VALUES ('schema', ?)", (json.dumps(schema.data),))
-    note_file(db, names.SCHEMA, signature, "", {"problems": [problem] if problem else []})
+    if old:
+        _forget_sections(db, _sections_that_differ(old, schema))
+    db.execute("REPLACE INTO meta VALUES ('schema', ?)", (schema.to_json(),))
+    note_file(db, files.SCHEMA, Facts((problem,) if problem else ()), signature)
     return schema
 
 
-def _load_page(db: sqlite3.Connection, folder: Folder, copies: Copies, name: str, signature: str) -> None:
-    if copies.allowance is not None and int(signature.partition(" ")[0] or 0) > _QUICK_CHARS:
-        raise freshness.Behind
-    source, problem = loading.load(folder, name)
-    checksum = sha256((problem or source).encode("utf-8", "replace")).hexdigest()
-    same = "UPDATE files SET signature = ? WHERE name = ? AND checksum = ?"
-    if signature and db.execute(same, (signature, name, checksum)).rowcount:
+def note_file(
+    db: sqlite3.Connection, file: MemoryFile, facts: Facts, signature: str = "", checksum: str = ""
+) -> None:
+    row = (file.name, signature, checksum, facts.to_json())
+    db.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", row)
+
+
+def _sections_that_differ(old: Schema, new: Schema) -> set[str]:
+    """An entry takes its section's spelling and role from the schema."""
+    before = {(section.name, section.role) for section in old.sections}
+    after = {(section.name, section.role) for section in new.sections}
+    return {section_key(name) for name, _ in before ^ after}
+
+
+def _forget_sections(db: sqlite3.Connection, keys: set[str]) -> None:
+    """Have the entries of these sections read again."""
+    if not keys:
         return
-    page = read_page(name, source)
+    for section, name in db.execute("SELECT DISTINCT section, file FROM copies").fetchall():
+        if section_key(section) in keys:
+            db.execute(
+                "UPDATE copies SET digest = row WHERE section = ? AND file = ?", (section, name)
+            )
+            db.execute("UPDATE files SET signature = '?', checksum = '' WHERE name = ?", (name,))
+
+
+def _update_page(
+    db: sqlite3.Connection, folder: Folder, copies: Copies, file: MemoryFile, signature: str
+) -> None:
+    source, problem = loading.load(folder, file)
+    checksum = sha256(
+        (problem.message if problem else source).encode("utf-8", "replace")
+    ).hexdigest()
+    only_touched = "UPDATE files SET signature = ? WHERE name = ? AND checksum = ?"
+    if signature and db.execute(only_touched, (signature, file.name, checksum)).rowcount:
+        return
+    page = read_page(file, source)
     copies.match(page)
-    note_file(db, name, signature, checksum, {"problems": [problem]} if problem else loading.facts(page))
-    if not signature and name not in folder.pages():
-        db.execute("DELETE FROM files WHERE name = ?", (name,))
-
-
-def note_file(db: sqlite3.Connection, name: str, signature: str, checksum: str, facts: dict[str, Any]) -> None:
-    db.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", (name, signature, checksum, json.dumps(facts)))
+    if signature or file in folder.pages():
+        facts = Facts((problem,)) if problem else loading.facts_of(page)
+        note_file(db, file, facts, signature, checksum)
+    else:
+        db.execute("DELETE FROM files WHERE name = ?", (file.name,))

@@ -1,6 +1,6 @@
 """Where a list item or a block quote ends.
 
-mistune copies a container's lines into a new string, which loses their positions, and then recurses.
+mistune copies a container's lines into a new string, which loses their positions, and recurses.
 Only the extent matters here, so it is measured in place, and nesting of any depth costs nothing.
 """
 
@@ -12,13 +12,15 @@ from collections.abc import Callable
 _MARKER = re.compile(r" {0,3}(?:[-+*]|\d{1,9}[.)])(?=[ \t\xa0]|$)")
 _NESTING = re.compile(r"(?:[ \t]*(?:>[ ]?|(?:[-+*]|\d{1,9}[.)])(?:[ \t]|$))){1,50}")
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
-_NOT_PARAGRAPH = re.compile(r"#{1,6}(?:[ \t]|$)|[-*_ \t]{3,}$|=+$|<(?:!|\?|/?(?:div|pre|table|details)\b)")
+_NOT_PARAGRAPH = re.compile(
+    r"#{1,6}(?:[ \t]|$)|[-*_ \t]{3,}$|=+$|<(?:!|\?|/?(?:div|pre|table|details)\b)"
+)
 # Nearly every item has this form, and one match is many times faster than a loop over its lines.
 _PLAIN_ITEM = re.compile(r"- \S[^\n]*\n(?:  [^\n]*\n|[ ]?\n)*(?=- |#{1,6} |<!--|\Z)")
 
 
 class _Leaf:
-    """Follows a container's lines far enough to say whether an unindented line would continue them."""
+    """Follows a container's lines, to say whether an unindented line would continue them."""
 
     def __init__(self) -> None:
         self.fence = ""
@@ -79,7 +81,11 @@ def quote_end(source: str, start: int, interrupts: Callable[[int], object]) -> i
 
 
 def _end(
-    source: str, at: int, first: str, inside: Callable[[str], str | None], interrupts: Callable[[int], object]
+    source: str,
+    at: int,
+    first: str,
+    inside: Callable[[str], str | None],
+    interrupts: Callable[[int], object],
 ) -> int:
     leaf = _Leaf()
     leaf.feed(first)

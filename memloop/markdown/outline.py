@@ -11,10 +11,17 @@ from mistune.helpers import BLOCK_TAGS, PRE_TAGS
 from memloop.markdown import containers
 from memloop.markdown.splice import Edit, apply
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?![ \t]*\n|#{2,6} |[-*+] )(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_FRONT_MATTER = re.compile(
+    r"---[ \t]*\n(?![ \t]*\n|#{2,6} |[-*+] )(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
+)
 _CONFLICT_MARKER = re.compile(r"^(?:([<>|])\1{6}(?: .*)?|={7} ?)$", re.M)
 _INDENTED = re.compile(r"(?: {4}| {0,3}\t)[ \t]*\S")
-_KINDS = {"heading": "heading", "item": "item", "thematic_break": "rule", "definition": "definition"}
+_KINDS = {
+    "heading": "heading",
+    "item": "item",
+    "thematic_break": "rule",
+    "definition": "definition",
+}
 
 
 class Block(NamedTuple):
@@ -32,7 +39,9 @@ class _TopLevel(BlockParser):
 
     def __init__(self) -> None:
         super().__init__()
-        starts = self.compile_sc(["thematic_break", "fenced_code", "atx_heading", "block_quote", "list"])
+        starts = self.compile_sc(
+            ["thematic_break", "fenced_code", "atx_heading", "block_quote", "list"]
+        )
         html = rf"^ {{0,3}}<(?:[!?]|/?(?i:{'|'.join(BLOCK_TAGS + PRE_TAGS)})(?:[\s>]|/>))"
         self._breaks = re.compile(f"{starts.pattern}|{html}", re.M)
 
@@ -43,10 +52,9 @@ class _TopLevel(BlockParser):
         rules = self.compile_sc()
         while (start := state.cursor) < state.cursor_max:
             last = state.tokens[-1] if state.tokens else {"type": ""}
-            # mistune would match all of a run of indented lines for each one that continues a paragraph.
-            found = (
-                None if last["type"] == "paragraph" and _INDENTED.match(source, start) else rules.match(source, start)
-            )
+            # mistune would match a whole run of indented lines for each that continues a paragraph.
+            continues = last["type"] == "paragraph" and _INDENTED.match(source, start)
+            found = None if continues else rules.match(source, start)
             end = self.parse_method(found, state) if found else None
             if not end:
                 end = state.find_line_end()
@@ -64,11 +72,15 @@ class _TopLevel(BlockParser):
         if not may_interrupt and (end := state.append_paragraph()):
             return end
         state.append_token({"type": "item"})
-        return containers.item_end(state.src, m.start(), lambda at: self._breaks.match(state.src, at))
+        return containers.item_end(
+            state.src, m.start(), lambda at: self._breaks.match(state.src, at)
+        )
 
     def parse_block_quote(self, m: re.Match[str], state: BlockState) -> int:
         state.append_token({"type": "quote"})
-        return containers.quote_end(state.src, m.start(), lambda at: self._breaks.match(state.src, at))
+        return containers.quote_end(
+            state.src, m.start(), lambda at: self._breaks.match(state.src, at)
+        )
 
     def parse_atx_heading(self, m: re.Match[str], state: BlockState) -> int:
         # mistune's own trimming of closing hashes takes quadratic time on a run of spaces.
@@ -90,10 +102,15 @@ _PARSER = _TopLevel()
 
 
 def outline(source: str) -> list[Block]:
-    """The top-level blocks in order, each list item on its own. Front matter and blank lines are in none."""
+    """The top-level blocks, each list item on its own. Front matter and blank lines are in none."""
     # Masking keeps every offset: a space before the newline means nothing to block structure.
-    # A no-break space after `-` or `#` is a slip of the keyboard or a paste, and is meant as a space.
-    masked = source.replace("\r\n", " \n").replace("\r", "\n").replace("-\xa0", "- ").replace("#\xa0", "# ")
+    # A no-break space after `-` or `#` is a slip of the keyboard, and is meant as a space.
+    masked = (
+        source.replace("\r\n", " \n")
+        .replace("\r", "\n")
+        .replace("-\xa0", "- ")
+        .replace("#\xa0", "# ")
+    )
     rules = [Edit(start, end, "_" * (end - start)) for start, end in conflict_markers(masked)]
     masked = apply(masked, rules)
     skip = 1 if masked.startswith("\ufeff") else 0
@@ -105,7 +122,7 @@ def outline(source: str) -> list[Block]:
 
 
 def conflict_markers(source: str) -> list[tuple[int, int]]:
-    """The marker lines of unresolved merge conflicts. Outside one, `=======` underlines a heading."""
+    """The marker lines of unresolved conflicts. Outside one, `=======` underlines a heading."""
     if "<<<<<<<" not in source and ">>>>>>>" not in source:
         return []
     spans, is_open = [], False

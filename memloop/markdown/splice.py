@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")  # with its ending, of any kind
 WALL = "<!-- -->"
-# Text can fuse with its neighbours: a paragraph above `---` becomes a heading, and an indented block
-# joins the item before it. Blank lines part most such pairs, and an empty comment parts the rest.
+# Text can fuse with its neighbours: a paragraph above `---` becomes a heading, and an indented
+# block joins the item before it. Blank lines part most such pairs, and an empty comment the rest.
 _PADDINGS = ("", "\n", f"\n{WALL}\n\n")
 
 
@@ -41,10 +43,10 @@ def splice(source: str, edits: list[Edit], accept: Callable[[str], bool]) -> str
         return len(whole) if offset == len(source) else offset
 
     for pad in _PADDINGS:
-        padded = [
-            Edit(moved(start), moved(end), (pad + text + pad if text else pad).replace("\n", newline))
-            for start, end, text in edits
-        ]
+        padded = []
+        for start, end, text in edits:
+            new_text = pad + text + pad if text else pad
+            padded.append(Edit(moved(start), moved(end), new_text.replace("\n", newline)))
         result = apply(whole, padded)
         if unfinished and any(edit.text and edit.end == len(source) for edit in edits):
             result = result.removesuffix(newline)

@@ -1,1 +1,1 @@
-"""The operations. Each takes a `Store` first, returns data, and never prints."""
+"""One module for each verb. Its function takes a `Store`, returns data, and never prints."""

@@ -1,49 +1,61 @@
-"""Sizes, counts, and what memloop added to the context."""
-
 from __future__ import annotations
 
 from typing import Any
 
+from memloop.anchors.staleness import CAN_GO_STALE, Staleness
+from memloop.brief import explain
+from memloop.brief.compose import compose
+from memloop.brief.size import over_limits
 from memloop.disk import sessions, sharing
-from memloop.format import names
-from memloop.index.reader import CURRENT
-from memloop.ops import briefing, explaining
-from memloop.ops.limits import over_limits
-from memloop.ops.staleness import Staleness
+from memloop.index.filter import EVERYTHING
+from memloop.model import files
+from memloop.model.entry import CURRENT, SAVED_KINDS, Kind
+from memloop.records import replace
 from memloop.store.store import Store
 
 
 def status(store: Store) -> dict[str, Any]:
     """The state of the memory, as `memloop status --json` gives it."""
-    index, folder = store.index, store.folder
-    counts = index.tally("section", f"{CURRENT} AND kind <> 'topic'")
-    limits = {section.name: section.max_items for section in store.schema.sections}
-    brief = explaining.summary(briefing.compose(store))
+    brief = explain.summary(compose(store))
     staleness = Staleness(store)
-    anchored = index.anchored()
+    stale = [entry for entry in store.index.select(CAN_GO_STALE) if staleness.stale_anchors(entry)]
     return {
-        "folder": folder.team,
-        "sharing": sharing.state(folder) if folder.exists else "not created",
-        "sections": {
-            name: {"entries": counts.get(name, 0), "max_items": limits.get(name, 0)} for name in {**limits, **counts}
-        },
-        "statuses": index.tally("status"),
-        "stale": sum(any(verdict != "fresh" for *_, verdict in staleness.of(entry)) for entry in anchored),
+        "folder": store.folder.team,
+        "sharing": str(sharing.state(store.folder)),
+        "sections": _sections(store),
+        "statuses": store.index.count_by_status(),
+        "stale": len(stale),
         "brief": {name: brief[name] for name in ("budget", "used", "shown", "omitted")},
         # These two are measured over entries that a principal may not see.
-        "memory_chars": None if store.principal else index.facts().get(names.MEMORY, {}).get("chars", 0),
+        "memory_chars": None if store.principal else store.facts(files.MEMORY).chars,
         "last_session": None if store.principal else _last_session(store),
         "trigger_chars": store.setting("trigger_chars"),
-        "warnings": store.problems() + over_limits(store),
+        "warnings": [problem.message for problem in store.problems()] + over_limits(store),
+    }
+
+
+def _sections(store: Store) -> dict[str, dict[str, int]]:
+    counted = replace(EVERYTHING, statuses=CURRENT, kinds=(*SAVED_KINDS, Kind.PINNED))
+    counts = store.index.count_by_section(counted)
+    return {
+        name: {"entries": counts.get(name, 0), "max_items": store.schema.section(name).max_items}
+        for name in [*(section.name for section in store.schema.sections), *counts]
     }
 
 
 def _last_session(store: Store) -> dict[str, Any] | None:
-    for session in sessions.recent(store.folder, 1):
-        added: dict[str, dict[str, int]] = {}
-        for kind, _, size in (value.partition(" ") for value in session.values("added")):
-            tally = added.setdefault(kind, {"times": 0, "chars": 0})
-            tally["times"] += 1
-            tally["chars"] += int(size) if size.isdecimal() else 0
-        return {"turns": len(session.values("turn")), "compactions": len(session.values("compaction")), "added": added}
-    return None
+    recent = sessions.recent(store.folder, 1)
+    if not recent:
+        return None
+    session = recent[0]
+    added: dict[str, dict[str, int]] = {}
+    for value in session.values("added"):
+        kind, _, size = value.partition(" ")
+        tally = added.setdefault(kind, {"times": 0, "chars": 0})
+        tally["times"] += 1
+        tally["chars"] += int(size) if size.isdecimal() else 0
+    return {
+        "turns": len(session.values("turn")),
+        "compactions": len(session.values("compaction")),
+        "added": added,
+    }

@@ -1,1 +1,1 @@
-"""The store joins the files and the index, and is the only writer of memory files."""
+"""The store joins the files and the index. Its write path is the only writer of memory files."""

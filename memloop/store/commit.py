@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from memloop.disk import files, journal
+from memloop.disk import fs, journal, local, sharing
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError
-from memloop.format import names
+from memloop.model import limits
+from memloop.model.files import MemoryFile
 
 LOCK_SECONDS = 30
 
@@ -20,7 +21,7 @@ LOCK_SECONDS = 30
 class Replacement(NamedTuple):
     """None stands for a file that is not there."""
 
-    name: str
+    file: MemoryFile
     old: bytes | None
     new: bytes | None
 
@@ -32,69 +33,94 @@ def locked(path: str, seconds: float = LOCK_SECONDS) -> Iterator[None]:
         with FileLock(path).acquire(timeout=seconds, poll_interval=0.02):
             yield
     except Timeout:
-        raise MemloopError("another memloop process is holding the lock; try again shortly") from None
+        raise MemloopError(
+            "another memloop process is holding the lock; try again shortly"
+        ) from None
 
 
-def commit(folder: Folder, changes: list[Replacement], action: str = "", ids: list[str] | None = None) -> None:
-    """Replace the files in order; with an action, so that undo can take it back.
+def lock(folder: Folder) -> AbstractContextManager[None]:
+    """The lock that every writer takes. It creates the folder, hidden from git."""
+    os.makedirs(folder.team, exist_ok=True)
+    sharing.keep(folder)
+    local.claim(folder)
+    return locked(os.path.join(folder.local, local.LOCK))
+
+
+def commit(
+    folder: Folder, changes: list[Replacement], action: str = "", ids: Sequence[str] = ()
+) -> None:
+    """Replace the files in order. With an action, `undo` can take it back.
 
     All are written out before any is replaced, so a full disk changes nothing.
     """
     changes = [change for change in changes if change.old != change.new]
     _sweep(folder)
-    staged, record = {}, ""
+    staged = {}
+    record = ""
     try:
-        for name, _, new in changes:
+        for file, _, new in changes:
             if new is not None:
-                _check(folder, name, new)
-                staged[name] = files.stage(folder.path(name), new)
+                _check(folder, file, new)
+                staged[file] = fs.stage(folder.path(file), new)
         if action and changes:
-            record = journal.add(folder, action, ids or [], [journal.Step.between(*change) for change in changes])
+            steps = [journal.Step.between(file.name, old, new) for file, old, new in changes]
+            record = journal.add(folder, action, list(ids), steps)
         _swap(folder, changes, staged)
     except EditedMeanwhile:
-        files.remove(record)
+        fs.remove(record)
         raise
     finally:
         for path in staged.values():
-            files.remove(path)
+            fs.remove(path)
 
 
-def _swap(folder: Folder, changes: list[Replacement], staged: dict[str, str]) -> None:
-    """An editor ignores the lock, so look just before the renames, and at the old files just after."""
-    paths = {name: folder.path(name) for name, _, _ in changes}
+def _swap(folder: Folder, changes: list[Replacement], staged: dict[MemoryFile, str]) -> None:
+    """An editor ignores the lock, so look just before the renames, and at the old files after."""
+    expected = {file: old for file, old, _ in changes}
     with ExitStack() as stack:
-        # Windows cannot replace a file that is open, so there the first look has to do.
-        held = [name for name in paths if os.name == "posix" and os.path.exists(paths[name])]
-        originals = {name: stack.enter_context(open(paths[name], "rb")) for name in held}
-        for name, old, _ in changes:
-            if folder.read(name) != old:
-                raise EditedMeanwhile(name)
-        for name, path in paths.items():
-            if name in staged:
-                os.replace(staged[name], path)
+        originals = {}
+        for file in expected:
+            # Windows cannot replace a file that is open, so there the first look has to do.
+            if os.name == "posix" and os.path.exists(folder.path(file)):
+                originals[file] = stack.enter_context(open(folder.path(file), "rb"))
+        for file, old in expected.items():
+            if folder.read(file) != old:
+                raise EditedMeanwhile(file.name)
+        for file in expected:
+            if file in staged:
+                os.replace(staged[file], folder.path(file))
             else:
-                files.remove(path)
-        latest = {name: originals[name].read() if name in originals else old for name, old, _ in changes}
-    for edited in (name for name, old, _ in changes if latest[name] != old):
-        for name, data in reversed(latest.items()):
-            if data is None:
-                files.remove(paths[name])
-            else:
-                files.replace(paths[name], data)
-        raise EditedMeanwhile(edited)
+                fs.remove(folder.path(file))
+        latest = {**expected, **{file: original.read() for file, original in originals.items()}}
+    edited = [file for file in expected if latest[file] != expected[file]]
+    if edited:
+        _put_back(folder, latest)
+        raise EditedMeanwhile(edited[0].name)
 
 
-def _check(folder: Folder, name: str, new: bytes) -> None:
-    if len(new) > names.MAX_FILE_BYTES or new.count(b"\n") > names.MAX_FILE_LINES:
-        raise MemloopError(f"{name} would pass its size limit; move older entries to another .md file")
-    path = folder.path(name)
+def _put_back(folder: Folder, contents: dict[MemoryFile, bytes | None]) -> None:
+    for file, data in reversed(contents.items()):
+        if data is None:
+            fs.remove(folder.path(file))
+        else:
+            fs.replace(folder.path(file), data)
+
+
+def _check(folder: Folder, file: MemoryFile, new: bytes) -> None:
+    if len(new) > limits.MAX_FILE_BYTES or new.count(b"\n") > limits.MAX_FILE_LINES:
+        raise MemloopError(
+            f"{file} would pass its size limit; move older entries to another .md file"
+        )
+    path = folder.path(file)
     if os.path.exists(path) and not os.access(path, os.W_OK):  # renaming over it would succeed
-        raise MemloopError(f"{name} is read-only; make it writable")
+        raise MemloopError(f"{file} is read-only; make it writable")
 
 
 def _sweep(folder: Folder) -> None:
-    """Remove what a killed writer had staged. Other files are staged without the lock, and may be in use."""
-    for place in {folder.team, folder.personal, folder.own(""), folder.own("journal")}:
-        for name in files.listing(place):
-            if name.endswith(files.TEMP_SUFFIX) and (".md." in name or ".yaml." in name or name[0].isdigit()):
-                files.remove(os.path.join(place, name))
+    """Remove what a killed writer had staged."""
+    for place in {folder.team, folder.personal, folder.own(""), folder.own(journal.NAME)}:
+        for name in fs.listing(place):
+            # Other files are staged without the lock, and may be in use.
+            needs_lock = ".md." in name or ".yaml." in name or name[0].isdigit()
+            if needs_lock and name.endswith(fs.TEMP_SUFFIX):
+                fs.remove(os.path.join(place, name))

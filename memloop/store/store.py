@@ -1,63 +1,70 @@
-"""One use of a project's memory: an index that is up to date, and the way to write."""
+"""One use of one memory: its folder, and an index that is up to date."""
 
 from __future__ import annotations
 
 import os
-import sqlite3
+from collections.abc import Callable
 
-from memloop import libraries
 from memloop.disk import local, machine, sharing
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError
-from memloop.format import names
-from memloop.format.settings import SETTINGS
-from memloop.index import database, freshness
-from memloop.index.reader import Index
+from memloop.index import database, freshness, tables
+from memloop.index.facts import Facts
+from memloop.index.index import Index
+from memloop.model import files
+from memloop.model.files import MemoryFile
+from memloop.model.problems import Problem
+from memloop.model.schema import Schema
+from memloop.model.scopes import Grant
+from memloop.model.settings import SETTINGS
+from memloop.records import TYPE_CHECKING
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import TypeVar
 
-    from memloop.format.entry import Entry
-    from memloop.format.schema import Grant, Schema
-    from memloop.store.write import Write
-
-    Result = TypeVar("Result")
+    T = TypeVar("T")
 
 _ATTEMPTS = 4
+_SECONDS_TO_WAIT = 60
+_SECONDS_TO_WAIT_QUICKLY = 0.3
 
 
 class Store:
     """With `quickly`, as in a hook, reading raises `Behind` rather than wait for a large update."""
 
-    def __init__(self, folder: Folder, *, author: str = "", principal: str = "", quickly: bool = False) -> None:
-        self.folder, self.author, self.principal = folder, author, principal
-        self.attempt, self.has_written = 0, False
+    def __init__(
+        self, folder: Folder, *, author: str = "", principal: str = "", quickly: bool = False
+    ) -> None:
+        self.folder = folder
+        self.author = author
+        self.principal = principal
         self.quickly = quickly
+        self.attempt = 0
+        self.has_written = False
         self._index: Index | None = None
         self._schema: Schema | None = None
         self._is_prepared = False
 
-    def run(self, operation: Callable[[Store], Result]) -> Result:
-        """Run an operation, again if a hand edit or a damaged index stopped it before it wrote anything."""
+    def run(self, operation: Callable[[Store], T]) -> T:
+        """Run an operation; again, if a hand edit or the index stopped it before it wrote."""
         while True:
             self.attempt += 1
-            attempts_left = _ATTEMPTS - self.attempt
+            is_last = self.attempt >= _ATTEMPTS
             try:
                 return operation(self)
             except EditedMeanwhile:
-                if not attempts_left:
+                if is_last:
                     raise
-            except sqlite3.DatabaseError as error:
+            except database.Failure as error:
                 self.close()
-                if database.is_damage(error):
-                    database.discard(self.index_path)
-                if self.has_written or not attempts_left:
-                    raise MemloopError(f"the index failed ({error}); run `memloop doctor`") from error
+                database.discard_if_damaged(self.index_path, error)
+                if is_last or self.has_written:
+                    message = f"the index failed ({error}); run `memloop doctor`"
+                    raise MemloopError(message) from error
             except OSError as error:
                 place = f" {error.filename}" if error.filename else ""
-                raise MemloopError(f"cannot use{place}: {error.strerror or error}; nothing was lost") from error
+                message = f"cannot use{place}: {error.strerror or error}; nothing was lost"
+                raise MemloopError(message) from error
             finally:
                 self.close()
 
@@ -67,13 +74,14 @@ class Store:
 
     @property
     def index(self) -> Index:
-        return self._index or self._use(self._connect())
+        return self._index or self.refresh()
 
     @property
     def schema(self) -> Schema:
-        schema = self._schema or freshness.stored_schema(self.index.db)
-        assert schema, "a fresh index always holds one"
-        return schema
+        if self._schema is None:
+            self.refresh()
+        assert self._schema, "a fresh index always holds one"
+        return self._schema
 
     @property
     def grant(self) -> Grant | None:
@@ -83,34 +91,29 @@ class Store:
         return self.schema.grant(self.principal)
 
     def setting(self, name: str) -> int:
-        if not SETTINGS[name].group:
-            return machine.setting(self.folder, name)
-        return int(self.schema.settings.get(name, SETTINGS[name].default))
+        if SETTINGS[name].group:
+            return self.schema.settings.get(name, SETTINGS[name].default)
+        return machine.setting(self.folder, name)
 
-    def shares_patch_of(self, entry: Entry) -> bool:
-        return bool(self.setting("share_patches")) and not entry.is_personal
+    def facts(self, file: MemoryFile) -> Facts:
+        return self.index.facts().get(file, Facts())
 
-    def problems(self) -> list[str]:
-        return [problem for facts in self.index.facts().values() for problem in facts["problems"]]
+    def problems(self) -> list[Problem]:
+        return [problem for facts in self.index.facts().values() for problem in facts.problems]
 
     def require_schema(self) -> None:
-        """Reading makes do with the default schema when the project's is broken; writing must not."""
-        for problem in self.index.facts()[names.SCHEMA]["problems"]:
-            raise MemloopError(problem)
+        """Reading makes do with the default schema when the project's is broken. Writing cannot."""
+        if problems := self.facts(files.SCHEMA).problems:
+            raise MemloopError(problems[0].message)
 
     def require_everything(self, action: str) -> None:
         if (grant := self.grant) and not grant.may_write(""):
-            raise MemloopError(f"{self.principal} may not {action}: that needs a write grant for every scope")
-
-    def write(self, action: str, *, undoable: bool = True) -> Write:
-        """A context in which to read and change entries under the lock. It commits all or nothing."""
-        libraries.provide()
-        from memloop.store.write import Write
-
-        return Write(self, action, undoable)
+            raise MemloopError(
+                f"{self.principal} may not {action}: that needs a write grant for every scope"
+            )
 
     def prepare(self) -> bool:
-        """See to `.gitignore` and `.local/`; False if there is no folder, or it cannot be written."""
+        """See to `.gitignore` and `.local/`; False if the folder is missing or read-only."""
         if not self._is_prepared and self.folder.exists:
             try:
                 sharing.keep(self.folder)
@@ -121,43 +124,49 @@ class Store:
             self._is_prepared = True
         return self._is_prepared
 
-    def use_hot_layer(self) -> None:
+    def refresh(self) -> Index:
+        """Open the index anew, up to date with the files."""
+        self.close()
+        return self._use(self._connect())
+
+    def use_stand_in(self) -> None:
         """After `Behind`: read what the brief needs straight from the files, and leave the rest."""
-        libraries.provide()
-        from memloop.index.hot import hot_layer
+        from memloop.index import stand_in
 
         self.close()
-        self._use(hot_layer(self.folder))
+        self._use(stand_in.build(self.folder))
 
     def close(self) -> None:
         """The next use of `index` checks the files again."""
         if self._index:
-            self._index.db.close()
+            self._index.close()
         self._index = self._schema = None
 
-    def _use(self, db: sqlite3.Connection) -> Index:
-        self._index, self._schema = Index(db), freshness.stored_schema(db)
-        database.define_views(db, self.grant)
+    def _use(self, db: database.Connection) -> Index:
+        self._index = Index(db)
+        self._schema = freshness.stored_schema(db)
+        tables.create_views(db, self.grant, self.folder.line_of_work)
         return self._index
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self) -> database.Connection:
         """The index on disk; or, where there can be none, one in memory."""
-        for _ in range(2 if self.prepare() else 0):
+        if not self.prepare():
+            return self._updated(database.in_memory())
+        wait = _SECONDS_TO_WAIT_QUICKLY if self.quickly else _SECONDS_TO_WAIT
+        for _ in range(2):  # the second time, on a new file
             try:
-                return self._refreshed(database.connect(self.index_path, 0.3 if self.quickly else 60))
-            except sqlite3.DatabaseError as error:
-                if not database.is_damage(error):
+                return self._updated(database.connect(self.index_path, wait))
+            except database.Failure as error:
+                if not database.discard_if_damaged(self.index_path, error):
                     break
-                database.discard(self.index_path)
-        return self._refreshed(database.in_memory())
+        return self._updated(database.in_memory())
 
-    def _refreshed(self, db: sqlite3.Connection) -> sqlite3.Connection:
+    def _updated(self, db: database.Connection) -> database.Connection:
         try:
             if freshness.changed_files(db, self.folder):
-                libraries.provide(install=not self.quickly)
-                from memloop.index.update import refresh
+                from memloop.index import update  # this loads the Markdown parser
 
-                refresh(db, self.folder, quickly=self.quickly)
+                update.refresh(db, self.folder, quickly=self.quickly)
         except BaseException:
             db.close()
             raise

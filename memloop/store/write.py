@@ -1,184 +1,206 @@
-"""One write: entries added, changed and retired together under the lock."""
+"""One write: entries added, changed and retired together, under the lock."""
 
 from __future__ import annotations
 
-from contextlib import ExitStack
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 
-from memloop.disk import files, sharing
-from memloop.errors import EditedMeanwhile, MemloopError
-from memloop.format import names
-from memloop.format.editing import Revision
-from memloop.format.entry import Entries, Entry
-from memloop.format.page import read_page
-from memloop.format.reading import read_entry
-from memloop.format.slot import Slot
-from memloop.store import create
-from memloop.store.commit import Replacement, commit, locked
+from memloop import git
+from memloop.disk import fs, patches
+from memloop.disk.folder import Folder
+from memloop.errors import MemloopError
+from memloop.index.filter import CURRENT_NOTES
+from memloop.index.tables import Term
+from memloop.model import files
+from memloop.model.entry import WITHDRAWN, Entry
+from memloop.model.events import Action, Event
+from memloop.model.files import MemoryFile
+from memloop.records import replace
+from memloop.results import Result, Results
+from memloop.store import commit, rules
+from memloop.store.editor import Editor
 from memloop.store.intake import cleaned
+from memloop.store.store import Store
 from memloop.text import dates, plain
 
-if TYPE_CHECKING:
-    from memloop.store.store import Store
+_MAX_IDS_IN_JOURNAL = 1000
+
+
+@contextmanager
+def writing(store: Store, action: str, *, undoable: bool = True) -> Iterator[Write]:
+    """A context in which to read and change entries. It commits all of them or none."""
+    if not store.author:  # before the lock, as this starts a process
+        store.author = store.principal or git.user_name(store.folder.project)
+    with commit.lock(store.folder):
+        _fill_if_blank(store.folder)
+        store.refresh()
+        store.require_schema()
+        write = Write(store, undoable)
+        yield write
+        if changes := write.finish():
+            ids = write.ids[:_MAX_IDS_IN_JOURNAL]
+            commit.commit(store.folder, changes, action if undoable else "", ids)
+            store.has_written = True
+            store.refresh()  # now, so that the next hook has nothing to do
 
 
 class Write:
-    """Write grants, limits and redaction are applied here, so that no operation can leave them out."""
+    """Grants, limits, redaction and `rules` are applied here, to whatever an operation asks for."""
 
-    def __init__(self, store: Store, action: str, undoable: bool) -> None:
-        self.store, self.now = store, dates.now()
+    def __init__(self, store: Store, undoable: bool) -> None:
+        self.store = store
+        self.now = dates.now()
         self.notes: list[str] = []
-        self._action, self._undoable = action, undoable
-        self._old: dict[str, bytes | None] = {}
-        self._revisions: dict[str, Revision] = {}
-        self._slots: dict[str, dict[str, list[Slot]]] = {}
-        self._texts: dict[str, str] = {}
-        self._written: dict[str, Entry] = {}
-        self._touched: set[str] = set()
+        self._undoable = undoable
+        self._editor = Editor(store)
+        self._before: dict[str, Entry] = {}  # the entries that change, as they were
+        self._after: dict[str, Entry | None] = {}  # those and the new ones, as they will be
         self._secrets: list[str] = []
 
-    def __enter__(self) -> Write:
-        store = self.store
-        if not store.author:  # before the lock, as this starts a process
-            from memloop import git
+    @property
+    def ids(self) -> list[str]:
+        return [id for id, entry in self._after.items() if entry]
 
-            store.author = store.principal or git.user_name(store.folder.project)
-        with ExitStack() as stack:
-            stack.enter_context(locked(create.lock_path(store.folder)))
-            if create.is_blank(store.folder):
-                create.fill(store.folder)
-            store.close()
-            store.require_schema()
-            self._lock = stack.pop_all()
-        return self
-
-    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        with self._lock:
-            if failure is None and (changes := self._changes()):
-                commit(self.store.folder, changes, self._action * self._undoable, list(self._written)[:1000])
-                self.store.has_written = True
-                self.store.close()
-                self.store.index  # noqa: B018 - refreshed now, so that the next hook has nothing to do
-
-    def add(self, entry: Entry) -> Entry:
-        """File a new entry where its `file`, `section` and `cold` say."""
+    def add(self, entry: Entry, *, copied_from: Sequence[Entry] = ()) -> Entry:
+        """File a new entry where its `file`, `section` and `is_cold` say."""
         entry = self._admit(entry)
-        taken = "SELECT 1 FROM copies WHERE stated_id = ?1 OR id = ?1"
-        if self.store.principal and self.store.index.db.execute(taken, (entry.id,)).fetchone():
-            self.store.require_everything(f"reuse the id {entry.id}")  # it would decide that entry's status
-        self._revision(entry.file).add(_heading(entry), entry)
+        rules.check_copied_text(entry, copied_from)
+        if self.store.principal and self.store.index.is_taken(entry.id):
+            # The copy would have a say in the status of an entry that may not be the principal's.
+            self.store.require_everything(f"reuse the id {entry.id}")
+        self._after[entry.id] = entry
         return entry
 
     def replace(self, old: Entry, new: Entry | None) -> None:
         """Put `new` in the place of every copy of `old`. It moves if it belongs elsewhere."""
-        self.check(old)
-        if old.file not in names.WRITABLE:
-            raise MemloopError(f"{old.id} is in {old.file}, which memloop never rewrites; edit it by hand")
-        self._touched.add(old.id)
-        pending = self._admit(new) if new else None
-        for name, slot, id, written in self._copies(old):
-            here = None if written.strayed else (name, _heading(written))
-            if id == old.id and pending and here == (pending.file, _heading(pending)):
-                self._revision(name).change(slot, pending)
-                pending = None
-            elif id == old.id:
-                self._revision(name).change(slot, None)
-            elif id not in self._touched and written.id != id:
-                # A rival version needs its own id in writing, or it would share the fate of this one.
-                self._revision(name).change(slot, self._clean(written.but(id=id, rival=written.id)))
-        if pending:
-            self._revision(pending.file).add(_heading(pending), pending)
+        self.require_grant(old)
+        if not old.file.is_writable:
+            raise MemloopError(
+                f"{old.id} is in {old.file}, which memloop never rewrites; edit it by hand"
+            )
+        if old.id not in self._after:
+            self._before[old.id] = old
+        self._after[old.id] = self._admit(new) if new else None
 
-    def retire(self, entry: Entry, action: str, detail: str = "") -> None:
-        """Move an entry to the cold layer. A personal one stays in the personal file."""
-        self.replace(entry, self.with_event(entry, action, detail).in_archive())
+    def retire(self, entry: Entry, action: Action, detail: str = "") -> None:
+        self.replace(entry, entry.with_event(self.event(action, detail)).in_archive())
 
-    def check(self, entry: Entry) -> None:
-        if (grant := self.store.grant) and not grant.may_write(entry.scope):
-            place = f"the scope {entry.scope}" if entry.scope else "entries without a scope"
-            allowed = f"use a --scope within {', '.join(grant.write)}" if grant.write else "it may only read"
-            raise MemloopError(f"{grant.principal} may not write {place}; {allowed}")
+    def supersede(self, old: Entry, new: Entry, reason: str = "") -> None:
+        rules.check_correction(old, new)
+        if old.status in WITHDRAWN:
+            self.require_grant(old)
+            self.notes.append(f"{old.id} was already {old.status}; see `memloop trace {old.id}`.")
+            return
+        self.retire(old, Action.SUPERSEDED, f"by {new.id}: {reason}" if reason else f"by {new.id}")
+        self.notes.append(f"Superseded {old.id}: {plain.shorten(plain.one_line(old.text), 80)}")
 
-    def with_event(self, entry: Entry, action: str, detail: str = "") -> Entry:
-        event = {"action": action, "time": self.now, "author": self.store.author, "detail": detail}
-        return entry.but(history=[*entry.history, event])
+    def event(self, action: Action, detail: str = "") -> Event:
+        return Event(action, self.now, self.store.author, detail)
 
-    def text(self, name: str) -> str:
+    def require_grant(self, entry: Entry) -> None:
+        if grant := self.store.grant:
+            grant.require_write(entry.scope)
+
+    def text(self, file: MemoryFile) -> str:
         """The whole text of a file, for an edit that is not about entries."""
-        return files.decode(self._read(name) or b"", name)
+        return fs.decode(self._editor.read(file) or b"", file.name)
 
-    def set_text(self, name: str, text: str) -> None:
-        self.store.require_everything(f"rewrite {name}")
-        self._read(name)
-        self._texts[name] = text
+    def set_text(self, file: MemoryFile, text: str) -> None:
+        self.store.require_everything(f"rewrite {file}")
+        self._editor.set(file, text.encode())
 
-    def result(self, *entries: Entry) -> Entries:
-        """The entries as they now read, with the notes for the user on the list and on its first entry."""
+    def attach_patch(self, record: Entry, diff: str, *, is_shared: bool | None = None) -> None:
+        """Keep a change's diff as a part of this write, so that `undo` takes it back too."""
+        if is_shared is None:
+            is_shared = bool(self.store.setting("share_patches"))
+        is_personal = record.is_personal or not is_shared
+        file = patches.file_for(self.store.folder, record.patch, is_personal=is_personal)
+        if self._editor.read(file) is None:
+            self._editor.set(file, patches.pack(diff))
+
+    def finish(self) -> list[commit.Replacement]:
+        self._keep_single_seats()
+        if not self._undoable:  # or else the record could come back without its patch
+            self._drop_unused_patches()
+        for id, entry in self._after.items():
+            if id in self._before:
+                self._editor.replace(id, entry, also_changing=self._before)
+            elif entry:
+                self._editor.add(entry)
+        return self._editor.replacements()
+
+    def results(self, entries: Sequence[Entry] = (), repeats: Collection[str] = ()) -> Results:
+        """The entries as they now read, with the notes on the list and on its first result."""
+        found = Results(notes=self.notes)
         if self._secrets:
             kinds = ", ".join(sorted(set(self._secrets)))
-            self.notes.insert(0, f"Redacted {plain.count(len(self._secrets), 'secret')} ({kinds}).")
-        read = ((self.store.index.exact(e.id) or e).but(was_there=e.was_there) for e in entries)
-        found = Entries(read, notes=self.notes)
-        for entry in found[:1]:
-            entry.notes = found.notes
+            found.notes.insert(
+                0, f"Redacted {plain.count(len(self._secrets), 'secret')} ({kinds})."
+            )
+        for entry in entries:
+            notes = () if found else tuple(found.notes)
+            as_read = self.store.index.exact(entry.id) or entry
+            found.append(Result(as_read, notes=notes, was_there=entry.id in repeats))
         return found
 
-    def _admit(self, entry: Entry) -> Entry:
-        entry = self._clean(entry)
-        self.check(entry)
-        self._written[entry.id] = entry
-        return entry
+    def result(self, entry: Entry) -> Result:
+        return self.results([entry])[0]
 
-    def _clean(self, entry: Entry) -> Entry:
+    def _admit(self, entry: Entry) -> Entry:
         entry, secrets = cleaned(entry)
+        self.require_grant(entry)
         self._secrets += secrets
         return entry
 
-    def _copies(self, entry: Entry) -> list[tuple[str, Slot, str, Entry]]:
-        """Everything written under the entry's id: the file, the slot, the id it goes by and what it says."""
-        query = """SELECT DISTINCT file, digest, id FROM copies
-            WHERE stated_id IN (SELECT stated_id FROM copies WHERE id = ?) ORDER BY shown DESC"""
-        found = []
-        for name, digest, id in self.store.index.db.execute(query, (entry.id,)).fetchall():
-            if name in names.WRITABLE:
-                slots = self._slots_of(name).get(digest)
-                if not slots:
-                    raise EditedMeanwhile(name)
-                found += [(name, slot, id, read_entry(name, slot, self.store.schema)) for slot in slots]
-        return found
+    def _keep_single_seats(self) -> None:
+        """Where a section holds one entry, what arrives supersedes what was there, if newer."""
+        schema = self.store.schema
+        arrivals = defaultdict(list)
+        for id, entry in self._after.items():
+            seat = rules.single_seat(entry, schema)
+            if entry and seat and seat != rules.single_seat(self._before.get(id), schema):
+                arrivals[seat].append(entry)
+        for seat, arrived in arrivals.items():
+            if seated := self._still_seated(seat):
+                self._settle_seat(seated, arrived)
 
-    def _slots_of(self, name: str) -> dict[str, list[Slot]]:
-        if name not in self._slots:
-            self._slots[name] = {}
-            for slot in self._revision(name).page.slots:
-                self._slots[name].setdefault(slot.digest, []).append(slot)
-        return self._slots[name]
+    def _still_seated(self, seat: tuple[str, str]) -> list[Entry]:
+        """The entries that were there before this write, and that it leaves there."""
+        section, scope = seat
+        seated = []
+        for entry in self.store.index.select(replace(CURRENT_NOTES, sections=(section,))):
+            after = self._after.get(entry.id, entry)
+            if (
+                entry.scope == scope
+                and after
+                and rules.single_seat(after, self.store.schema) == seat
+            ):
+                seated.append(after)
+        return seated
 
-    def _read(self, name: str) -> bytes | None:
-        if name not in self._old:
-            self._old[name] = self.store.folder.read(name)
-        return self._old[name]
+    def _settle_seat(self, seated: list[Entry], arrived: list[Entry]) -> None:
+        newest = max(arrived, key=lambda entry: entry.last_touched)
+        if newest.last_touched < seated[0].time:  # as from an old backup
+            for entry in arrived:
+                self.supersede(entry, seated[0])
+            return
+        links = dict.fromkeys([*newest.supersedes, *(entry.id for entry in seated)])
+        self._after[newest.id] = replace(newest, supersedes=tuple(links))
+        for entry in seated:
+            self.supersede(entry, newest)
 
-    def _revision(self, name: str) -> Revision:
-        if name not in self._revisions:
-            source = self._texts.get(name) or self.text(name) or create.blank_page(name, self.store.schema)
-            self._revisions[name] = Revision(read_page(name, source).unshared(), self.store.schema)
-        return self._revisions[name]
-
-    def _changes(self) -> list[Replacement]:
-        """Files that gain entries come first, so that a crash can duplicate an entry but not lose it."""
-        texts = {**self._texts, **{name: revision.result() for name, revision in self._revisions.items()}}
-        losing = {name for name, revision in self._revisions.items() if revision.removes}
-        order = sorted(texts, key=lambda name: (name in losing, name != names.ARCHIVE, name in names.PERSONAL))
-        changes = [Replacement(name, self._old[name], texts[name].encode()) for name in order]
-        changes = [change for change in changes if change.old != change.new]
-        if any(change.name not in names.PERSONAL for change in changes):
-            git_files = sharing.for_team_write(self.store.folder).items()
-            changes = [Replacement(name, self._read(name), data) for name, data in git_files] + changes
-        return changes
+    def _drop_unused_patches(self) -> None:
+        kept = {entry.patch for entry in self._after.values() if entry}
+        for digest in {entry.patch for entry in self._before.values()} - kept - {""}:
+            users = self.store.index.having(Term.PATCH, [digest])
+            if all(user.id in self._before for user in users):
+                for file in patches.places(self.store.folder, digest):
+                    self._editor.set(file, None)
 
 
-def _heading(entry: Entry) -> str:
-    if not entry.cold:
-        return entry.section
-    return names.ARCHIVE_SECTION if entry.file == names.CONTEXT else f"Archived {entry.section}"
+def _fill_if_blank(folder: Folder) -> None:
+    if not folder.pages() and not folder.has(files.SCHEMA):
+        from memloop.store import create  # this loads the YAML parser
+
+        create.fill(folder)

@@ -6,11 +6,13 @@ import re
 
 _TOKEN = r"[\w@.][\w./@-]{2,200}"
 _EXTENSIONS = frozenset(
-    """c cc cfg cjs conf cpp cs css csv dart env erl ex exs go gradle graphql h hpp hs html ini ipynb java js
-    json jsx kt lock lua md mjs mod php proto py pyi rb rs rst scala scss sh sql svelte swift tf toml ts tsx
-    txt vue xml yaml yml zig""".split()
+    """c cc cfg cjs conf cpp cs css csv dart env erl ex exs go gradle graphql h hpp hs html ini
+    ipynb java js json jsx kt lock lua md mjs mod php proto py pyi rb rs rst scala scss sh sql
+    svelte swift tf toml ts tsx txt vue xml yaml yml zig""".split()
 )
-_BARE_FILES = frozenset("Makefile Dockerfile Gemfile Procfile Jenkinsfile .gitignore .npmrc".split())
+_BARE_FILES = frozenset(
+    "Makefile Dockerfile Gemfile Procfile Jenkinsfile .gitignore .npmrc".split()
+)
 _ERROR_CODE = r"E[A-Z]{5,}|[A-Z]{1,6}-?\d{3,}(?:-\d+)?|0x[0-9A-Fa-f]{4,}"
 
 
@@ -26,10 +28,12 @@ def is_path(name: str) -> bool:
 
 
 def is_identifier(name: str) -> bool:
-    """Whether the spelling alone shows that this is code: `snake_case`, `camelCase`, `PascalCase`."""
+    """Whether the spelling alone shows that this is code: `snake_case` or `camelCase`."""
     if len(name) < 5 or not name.isascii() or not name.isidentifier():
         return False
-    return "_" in name.strip("_") or (name[1:] != name[1:].lower() and not name.rstrip("s").isupper())
+    has_inner_capital = name[1:] != name[1:].lower()
+    is_acronym = name.rstrip("s").isupper()
+    return "_" in name.strip("_") or (has_inner_capital and not is_acronym)
 
 
 def is_class_like(name: str) -> bool:
@@ -38,11 +42,13 @@ def is_class_like(name: str) -> bool:
 
 
 def stressed(text: str) -> list[str]:
-    """The cited names that the text is about, and does not just mention in passing or in a pasted trace."""
-    lead = cited(text if len(text) < 300 else text[:150].partition("\n")[0])
-    marked = cited(" ".join(re.findall(r"`([^`\n]+)`", text)))
-    codes = [name for name in cited(text) if name.isupper() and len(text) < 1000]
-    return [name for name in lead if len(text) < 160 or not is_class_like(name)] + marked + codes
+    """The cited names that the text is about, and does not just mention or have in a trace."""
+    opening = text if len(text) < 300 else text[:150].partition("\n")[0]
+    found = [name for name in cited(opening) if len(text) < 160 or not is_class_like(name)]
+    found += cited(" ".join(re.findall(r"`([^`\n]+)`", text)))
+    if len(text) < 1000:
+        found += [name for name in cited(text) if name.isupper()]  # error codes and constants
+    return found
 
 
 def cited(text: str) -> list[str]:

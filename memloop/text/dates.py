@@ -27,6 +27,8 @@ def days_from_now(days: int) -> str:
 
 def normal(text: str) -> str:
     """A date as it is, a time in UTC to the second, and anything else as the empty string."""
+    if _is_normal(text):  # most are, and this spares a hook the patterns below
+        return text
     if not re.fullmatch(MOMENT, text):
         return ""
     plain = re.sub(r"\.\d+| ?(?:Z|UTC)$| (?=[+-])", "", text)
@@ -38,6 +40,19 @@ def normal(text: str) -> str:
     return text if len(text) == 10 else moment.strftime(_FORMAT)
 
 
+def undated(text: str) -> str:
+    """An entry's text without the date that a section's format filled in."""
+    return re.sub(rf"^{DAY} \| | \| [a-z]+: {DAY}$", "", text)
+
+
+def _is_normal(text: str) -> bool:
+    try:
+        spelled = datetime.fromisoformat(text.removesuffix("Z")).isoformat()
+    except ValueError:
+        return False
+    return text in (spelled[:10], spelled[:19] + "Z")
+
+
 def parse(text: str, option: str, *, ahead: bool = False) -> str:
     """Read a date as a user gives it: ISO 8601, or a span such as `30d` or `2w` from today."""
     if span := re.fullmatch(r"(\d{1,4})([dw])", text.strip()):
@@ -45,4 +60,6 @@ def parse(text: str, option: str, *, ahead: bool = False) -> str:
         return days_from_now(days if ahead else -days)
     if moment := normal(text.strip()):
         return moment
-    raise MemloopError(f"{option} {text[:40]!r} is not a date; write YYYY-MM-DD, or a span such as 30d")
+    raise MemloopError(
+        f"{option} {text[:40]!r} is not a date; write YYYY-MM-DD, or a span such as 30d"
+    )

@@ -13,10 +13,12 @@ def around(text: str, terms: list[str]) -> str:
     if len(line) <= WIDTH:
         return line
     folded = words.fold(line)
-    folded = folded if len(folded) == len(line) else line.lower()
-    roots = [words.stem(term) for term in terms]
-    starts = [0, *(max(at - WIDTH // 4, 0) for root in roots if (at := folded.find(root)) >= 0)]
-    start = max(starts, key=lambda at: sum(root in folded[at : at + WIDTH - 2] for root in roots))
-    if start:
-        start = line.find(" ", start, start + 20) + 1 or start
-    return plain.shorten("…" * bool(start) + line[start:], WIDTH)
+    if len(folded) != len(line):  # its offsets would not be the line's
+        folded = line.lower()
+    stems = [words.stem(term) for term in terms]
+    starts = [0] + [max(folded.find(stem) - WIDTH // 4, 0) for stem in stems]
+    start = max(starts, key=lambda at: sum(stem in folded[at : at + WIDTH - 2] for stem in stems))
+    if not start:
+        return plain.shorten(line, WIDTH)
+    word_start = line.find(" ", start, start + 20) + 1 or start
+    return plain.shorten("…" + line[word_start:], WIDTH)

@@ -6,7 +6,10 @@ import re
 
 # `str.isprintable` rejects control and format characters, but lets these invisible ones through.
 _INVISIBLE = frozenset(
-    map(chr, [0x34F, 0x115F, 0x1160, 0x3164, 0xFFA0, *range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)])
+    map(
+        chr,
+        [0x34F, 0x115F, 0x1160, 0x3164, 0xFFA0, *range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)],
+    )
 )
 _ESCAPE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))"
 _CONFLICT_MARKER = r"(?m)^[ \t]*(?:([<>|])\1{6}(?: .*)?|={7})$\n?"
@@ -21,16 +24,17 @@ def visible(text: str) -> str:
     from unicodedata import category
 
     text = re.sub(_ESCAPE, "", text.replace("\r\n", "\n"))
-    swaps = {
-        ord(char): None if category(char)[0] != "Z" else " "
-        for char in set(text) - {"\n", "\t", " "}
-        if char in _INVISIBLE or category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp")
-    }
+    swaps = {}
+    for char in set(text) - {"\n", "\t", " "}:
+        if category(char) in ("Zl", "Zp"):  # line and paragraph separators
+            swaps[ord(char)] = " "
+        elif char in _INVISIBLE or category(char) in ("Cc", "Cf", "Cs"):
+            swaps[ord(char)] = ""
     return text.translate(swaps)
 
 
 def for_model(text: str) -> str:
-    """What a person would see in the rendered file, unable to close the frame that it is shown in."""
+    """What a person would see in the rendered file, unable to close the frame around it."""
     text = visible(text)
     if "<!--" in text:
         text = re.sub(_CODE_OR_COMMENT, lambda found: found[1] or "", text)
@@ -39,6 +43,11 @@ def for_model(text: str) -> str:
     if "<" in text:
         text = re.sub(_FRAME_TAG, "&lt;", text)
     return text.strip()
+
+
+def encodable(text: str) -> str:
+    """Without lone surrogates, which come from undecodable arguments and from JSON escapes."""
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
 def one_line(text: str) -> str:
@@ -69,5 +78,9 @@ def shorten(text: str, limit: int) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + ("es" if noun.endswith("ch") else "s")
-    return f"{number:,} {noun if number == 1 else plural}"
+    """`1 entry`, `2 entries`."""
+    if number == 1:
+        return f"1 {noun}"
+    if noun.endswith("ry"):
+        return f"{number:,} {noun[:-1]}ies"
+    return f"{number:,} {noun}{'es' if noun.endswith('ch') else 's'}"

@@ -1,6 +1,6 @@
 """Replace secrets with a marker.
 
-Every pattern starts at a fixed word or a word boundary and has bounded look-ahead, so time is linear.
+Every pattern starts at a word or a boundary and has bounded look-ahead, so time is linear.
 """
 
 from __future__ import annotations
@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 
 _KEY_LINE = "-----{} [A-Z0-9 ]{{0,30}}PRIVATE KEY(?: BLOCK)?-----"
-# A body never crosses a bullet, heading or comment, so two notes that mention the markers are not one key.
+# A body never crosses a bullet, heading or comment, so two mentions are not one key.
 _PRIVATE_KEY = (
     _KEY_LINE.format("BEGIN")
     + r"(?:(?:(?!-----BEGIN|\n- \S|\n#|<!--| [a-z]{2,4} )[\s\S]){0,20000}?"
@@ -35,7 +35,9 @@ _TOKEN = r"(?<![A-Za-z0-9])(?:{})".format(
 )
 # In each of these, the first group stays and the second is the secret.
 _URL_PASSWORD = r"(://[^\s/:]{0,200}:)(?!\d{1,5}[/?#])([^\s/]{1,300}|[^\s@]{1,100})(?=@[\w\[])"
-_HEADER = r"(?i)(\bBearer |\bAuthorization: (?:Basic|token) )((?=[\w.~+/-]{0,80}[\d=])[\w.~+/=-]{16,})"
+_HEADER = (
+    r"(?i)(\bBearer |\bAuthorization: (?:Basic|token) )((?=[\w.~+/-]{0,80}[\d=])[\w.~+/=-]{16,})"
+)
 _OPTION = (
     r"(--(?:password|token|secret|api-key) |(?:curl [^\n]{0,200}?-u|--user) [\w.@-]{1,60}:)"
     r"((?=[^\s]{0,40}\d)[^\s\"'`]{6,200})"
@@ -47,16 +49,20 @@ _NAME = (
 )
 _ASSIGNMENT = (
     rf"(?i)(?P<name>{_NAME})(?:[_-](?:base|value|prod|production|live|dev|staging|test|local|\d))?(?:\\?[\"'`]|\*\*)?"
-    r"(?P<sign>(?:: ?str(?:ing)?)?[ \t]{0,20}(?:=>|:=|=(?![=>]))[ \t]{0,20}|:(?![:=])\*{0,2}[ \t]{0,20})"
+    r"(?P<sign>(?:: ?str(?:ing)?)?[ \t]{0,20}(?:=>|:=|=(?![=>]))[ \t]{0,20}"
+    r"|:(?![:=])\*{0,2}[ \t]{0,20})"
     r"(?:(?P<quote>\\?[\"'`])(?P<quoted>[^\n]{1,500}?)(?P=quote)|(?P<bare>(?:(?!&\w+=)[^\s\"'`]){1,4000}))"
 )
 # What names a secret, or stands in for one, without being one.
 _REFERENCE = (
-    r"(?i)\$(?-i:[A-Z_][A-Z0-9_]*\b|[a-z_]+$|[{(])|%\w+%|%s$|<|\{|\[redacted|\*+$|x{3,}$|\.\.\.|…|~?/\w+/|\./"
+    r"(?i)\$(?-i:[A-Z_][A-Z0-9_]*\b|[a-z_]+$|[{(])"
+    r"|%\w+%|%s$|<|\{|\[redacted|\*+$|x{3,}$|\.\.\.|…|~?/\w+/|\./"
     r"|(?:os|process|env|settings|config|self|this|secrets|args)\.|[\w.]+[(\[](?:$|[\w.]*[)\]]|[\w.]+$)"
     r"|(?:true|false|none|null|nil|undefined|str|string|required|optional|include|omit|same-origin)$"
 )
-_NOT_SECRET_AFTER = r"(?i)(?:page|pad|[eb]os|unk|max|next|cancel\w{0,6}|first|second|cache|sort|primary|foreign)_?$"
+_NOT_SECRET_AFTER = (
+    r"(?i)(?:page|pad|[eb]os|unk|max|next|cancel\w{0,6}|first|second|cache|sort|primary|foreign)_?$"
+)
 _SECRET_FILE = (
     r"(?:^|/)(?:\.env(?:rc|[.-][^/]*)?|id_(?:rsa|dsa|ecdsa|ed25519)[^/.]*|\.(?:netrc|npmrc|pypirc|pgpass|htpasswd)"
     r"|(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml))?|service[-_]account[^/]*\.json)$"
@@ -73,14 +79,18 @@ def redact(text: str) -> tuple[str, list[str]]:
         return f"[REDACTED:{kind}]"
 
     def second_group(pattern: str, kind: str) -> str:
-        return re.sub(pattern, lambda m: m[0] if re.match(_REFERENCE, m[2]) else m[1] + mark(kind), text)
+        return re.sub(
+            pattern, lambda m: m[0] if re.match(_REFERENCE, m[2]) else m[1] + mark(kind), text
+        )
 
     lower = text.lower()  # the tests on it spare most text the slower patterns
     if "private key" in lower:
         text = re.sub(_PRIVATE_KEY, lambda _: mark("private-key"), text, flags=re.M)
     text = re.sub(_TOKEN, lambda _: mark("token"), text, flags=re.A)
     text = second_group(_URL_PASSWORD, "password") if "://" in lower else text
-    text = second_group(_HEADER, "token") if "bearer " in lower or "authorization" in lower else text
+    text = (
+        second_group(_HEADER, "token") if "bearer " in lower or "authorization" in lower else text
+    )
     text = second_group(_OPTION, "password") if "--" in lower or "curl " in lower else text
     if any(word in lower for word in ("pass", "pw", "secret", "token", "key", "credential")):
         edges = [0, *(edge for span in _assigned_secrets(text) for edge in span), len(text)]
@@ -116,7 +126,8 @@ def _is_secret(found: re.Match[str], value: str, before: str) -> bool:
         return False
     runs = re.findall(r"[^\W_]{6,}", value[:200])
     if " " not in value and (
-        any(not run.isalpha() and not run.isdigit() for run in runs) or re.match(r"\w+[!@#$%^*]+\w*\d", value[:200])
+        any(not run.isalpha() and not run.isdigit() for run in runs)
+        or re.match(r"\w+[!@#$%^*]+\w*\d", value[:200])
     ):
         return True  # it looks like noise, whatever it is called
     if re.search(_NOT_SECRET_AFTER, before) or (name == "KEY" and len(value) < 12) or name == "PWD":
@@ -124,7 +135,15 @@ def _is_secret(found: re.Match[str], value: str, before: str) -> bool:
     if found["quote"]:
         return "=" in sign or (" " not in value and found["quote"] != "`")
     if sign == "=":  # but `token=token` passes a variable on
-        return name.isupper() or not re.fullmatch(r"(?i)[a-z_.]*(?:token|password|secret|key)", value)
+        return name.isupper() or not re.fullmatch(
+            r"(?i)[a-z_.]*(?:token|password|secret|key)", value
+        )
     # `token: expires hourly` is prose, and `POSTGRES_PASSWORD: word` alone on its line is not.
     ends_line = found.string[found.end() : found.end() + 1] in ("", "\n", "\r")
-    return name.isupper() and name != "KEY" and before.endswith("_") and ends_line and sign.startswith(":")
+    return (
+        name.isupper()
+        and name != "KEY"
+        and before.endswith("_")
+        and ends_line
+        and sign.startswith(":")
+    )

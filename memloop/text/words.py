@@ -6,14 +6,18 @@ import re
 import unicodedata
 
 STOP_WORDS = frozenset(
-    """a about after all also am an and any are as at be been before being but by can could did do does
-    for from had has have he her his how i if in into is it its me my of on or our she should so some than
-    that the their them then there these they this those to us was we were what when where which who whom
-    why will with would you your s t""".split()
+    """a about after all also am an and any are as at be been before being but by can could did do
+    does for from had has have he her his how i if in into is it its me my of on or our she should
+    so some than that the their them then there these they this those to us was we were what when
+    where which who whom why will with would you your s t""".split()
 )
 # Scripts written without spaces (or, for Korean, with particles attached) are indexed as pairs.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_RUSSIAN_ENDING = r"(?<=[а-я]{3})(?:[иыоая]ми|[ое]го|[ое]му|[аеия]ть|[аяиы]х|[еоая]м|[ое]в|[аеиоуыэюя]{1,2}т?|ь)\b"
+_RUSSIAN_ENDING = (
+    r"(?<=[а-я]{3})"
+    r"(?:[иыоая]ми|[ое]го|[ое]му|[аеия]ть|[аяиы]х|[еоая]м|[ое]в|[аеиоуыэюя]{1,2}т?|ь)\b"
+)
+_STROKED = str.maketrans("đłøı", "dloi")  # letters whose mark Unicode does not split off
 _PART = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 
 
@@ -22,14 +26,15 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare).replace("đ", "d").replace("ł", "l").replace("ø", "o").replace("ı", "i")
+    return unicodedata.normalize("NFC", bare).translate(_STROKED)
 
 
 def searchable(text: str) -> str:
     """The text as SQLite's tokenizer should get it, which then splits it and stems the English."""
     text = fold(text)
     if "++" in text or "#" in text:
-        text = re.sub(r"\b([cfg])(\+\+|#)", lambda m: m[1] + ("sharp " if m[2] == "#" else "plusplus "), text)
+        text = re.sub(r"\b([cfg])\+\+", r"\1plusplus ", text)
+        text = re.sub(r"\b([cfg])#", r"\1sharp ", text)
     if text.isascii() or not any(char > "\u03ff" and char.isalpha() for char in set(text)):
         return text
     return re.sub(f"[{UNSPACED}]+", _pairs, re.sub(_RUSSIAN_ENDING, "", text))
@@ -47,7 +52,8 @@ def identifier_parts(text: str) -> list[str]:
     """The pieces of `camelCase` and `utf8`-like words. The tokenizer splits `snake_case` itself."""
     parts = []
     for word in re.findall(r"[A-Za-z0-9]{3,80}", text):
-        if not (word.isalpha() and (word[1:].islower() or word.isupper())) and not word.isdigit():
+        is_plain_word = word.isalpha() and (word[1:].islower() or word.isupper())
+        if not is_plain_word and not word.isdigit():
             parts += [part.lower() for part in re.findall(_PART, word)]
     return parts
 

@@ -12,9 +12,12 @@ import webbrowser
 from pathlib import Path
 from typing import Any
 
-from memloop.disk import files, local
+from memloop.brief import explain
+from memloop.disk import fs, local
 from memloop.errors import MemloopError
-from memloop.ops import explaining, reviewing
+from memloop.index.filter import EVERYTHING
+from memloop.ops.stale import stale
+from memloop.results import Result
 from memloop.store.store import Store
 from memloop.text import dates, plain
 
@@ -25,7 +28,7 @@ def write(store: Store, path: str = "") -> str:
     if not path and not store.prepare():
         raise MemloopError("there is no writable memory folder to put the page in; give --output")
     path = os.path.abspath(path or store.folder.own(local.PAGE))
-    files.replace(path, render(_data(store)).encode("utf-8", "replace"))
+    fs.replace(path, render(_data(store)).encode("utf-8", "replace"))
     return path
 
 
@@ -36,33 +39,41 @@ def open_in_browser(path: str) -> None:
 
 
 def render(data: dict[str, Any]) -> str:
-    """Entries travel as JSON with no `<` in it, and the page's policy lets only its own script run."""
-    script = "".join((_HERE / name).read_text("utf-8") for name in ("parts.js", "detail.js", "views.js"))
+    """Entries travel as JSON with no `<` in it, and only the page's own script may run."""
+    script = "".join(
+        (_HERE / name).read_text("utf-8") for name in ("parts.js", "detail.js", "views.js")
+    )
     parts = {
         "style": (_HERE / "page.css").read_text("utf-8"),
         "script": script,
         "hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         "data": json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
     }
-    return re.sub(r"\{\{(\w+)\}\}", lambda found: parts[found[1]], (_HERE / "page.html").read_text("utf-8"))
+    return re.sub(
+        r"\{\{(\w+)\}\}", lambda found: parts[found[1]], (_HERE / "page.html").read_text("utf-8")
+    )
 
 
 def _data(store: Store) -> dict[str, Any]:
-    brief = explaining.explain(store)
-    placing = {row["id"]: {"included": row["included"], "placing": row["why"]} for row in brief.pop("entries")}
-    stale = {entry.id: {"stale": entry.why, "commits": entry.commits} for entry in reviewing.stale(store)}
+    brief = explain.explain(store)
+    extras: dict[str, dict[str, Any]] = {}
+    for row in brief.pop("entries"):
+        extras[row["id"]] = {"included": row["included"], "placing": row["why"]}
+    for result in stale(store):
+        commits = [commit.as_dict() for commit in result.commits]
+        extras[result.entry.id].update(stale=result.why, commits=commits)
     entries = []
-    for entry in store.index.select():
-        fields = {**entry.to_dict(), "text": plain.visible(entry.text), "personal": entry.is_personal}
-        fields.update(placing.get(entry.id, {}), **stale.get(entry.id, {}), kind=entry.kind)
+    for entry in store.index.select(EVERYTHING):
+        fields = {**Result(entry).to_json(), **extras.get(entry.id, {})}
+        fields.update(text=plain.visible(entry.text), personal=entry.is_personal, kind=entry.kind)
         entries.append(
-            {name: value for name, value in fields.items() if value or (name == "confidence" and value is not None)}
+            {name: value for name, value in fields.items() if value not in (None, "", [])}
         )
     return {
         "project": os.path.basename(store.folder.project),
         "made": dates.now(),
         "brief": brief,
         "entries": entries,
-        "disputes": store.index.disputes(),
-        "problems": store.problems(),
+        "disputes": [(d.one, d.other, d.why) for d in store.index.disputes()],
+        "problems": [problem.message for problem in store.problems()],
     }

@@ -20,7 +20,7 @@ function briefView() {
     quiet(number(size) + (missing(name) ? ` · ${number(missing(name))} left out` : "")));
   return [
     card(["What the model is given ",
-      quiet(`${number(used)} of ${number(budget)} units` + (leftOut.length ? "" : "; nothing is left out"))],
+      quiet(`${number(used)} of ${number(budget)} characters` + (leftOut.length ? "" : "; nothing is left out"))],
       memory.problems.map((problem) => html("p", { class: "problem" }, problem)),
       html("div", { class: "bar", role: "img", "aria-label": "The budget by section" }, parts.map(slice)),
       html("ul", { class: "legend" }, parts.map(key)),

@@ -1,0 +1,120 @@
+"""Work out which files and symbols an entry is about."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from functools import cached_property
+
+from memloop import git
+from memloop.anchors import fingerprints
+from memloop.disk.folder import RELATIVE, Folder
+from memloop.errors import MemloopError
+from memloop.model.anchor import Anchor
+from memloop.text import cites
+from memloop.text.redact import holds_secrets
+
+_MAX_AUTOMATIC = 5
+_MAX_SYMBOLS = 10
+_MAX_FILES_NAMING = 20
+
+
+class AnchorFinder:
+    """Serves one write, and lists the project's files at most once."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+
+    def given(self, target: str) -> Anchor:
+        """The anchor that a user named, as a path from the root or from where they are."""
+        folder = self._folder
+        typed, _, symbol = target.replace("\\", "/").partition("#")
+        path = None
+        if "\0" not in typed:
+            is_at_root = os.path.exists(os.path.join(folder.project, typed))
+            path = folder.relative(typed if is_at_root else os.path.join(folder.start, typed))
+        if not path or not fingerprints.of_file(folder, path):
+            raise MemloopError(
+                f"--anchor {typed[:200]}: no such file in the project; check the path"
+            )
+        anchor = self._anchor(path, symbol)
+        if not anchor.fingerprint:
+            raise MemloopError(
+                f"--anchor: {path} has no {symbol[:80]}; check the name, or anchor the file"
+            )
+        return anchor
+
+    def named_in(self, text: str) -> tuple[Anchor, ...]:
+        names = cites.names(text[:5000])[:300]
+        paths = list(dict.fromkeys(filter(None, map(self._path, names))))[:_MAX_AUTOMATIC]
+        symbols = [name for name in names if _looks_like_code(name, text)][:_MAX_SYMBOLS]
+        if paths:
+            places = [place for path in paths for place in self._places_in(path, symbols)]
+        else:
+            places = self._defined_once([name for name in symbols if _is_surely_code(name, text)])
+        anchors = (self._anchor(path, symbol) for path, symbol in places[:_MAX_AUTOMATIC])
+        return tuple(anchor for anchor in anchors if anchor.fingerprint)
+
+    def _anchor(self, path: str, symbol: str) -> Anchor:
+        return Anchor(path, symbol, fingerprints.of_file(self._folder, path, symbol))
+
+    def _path(self, name: str) -> str | None:
+        """The project's file that the name stands for, if there is just one."""
+        if not cites.is_path(name) and "/" not in name:
+            return None
+        if os.path.isfile(os.path.join(self._folder.project, name)):
+            path = self._folder.relative(name)
+            return path if path and _may_anchor(path) else None
+        same_name = self._paths_by_name.get(name.rpartition("/")[2], [])
+        matches = [path for path in same_name if path.endswith("/" + name)]
+        return matches[0] if len(matches) == 1 else None
+
+    @cached_property
+    def _paths_by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in filter(_may_anchor, git.project_files(self._folder.project)):
+            found[path.rpartition("/")[2]].append(path)
+        return found
+
+    def _places_in(self, path: str, symbols: list[str]) -> list[tuple[str, str]]:
+        """The symbols that the file defines, or else the whole file."""
+        data = fingerprints.source(self._folder, path) or b""
+        defined = [symbol for symbol in symbols if fingerprints.defines(path, data, symbol)]
+        return [(path, symbol) for symbol in defined or [""]]
+
+    def _defined_once(self, symbols: list[str]) -> list[tuple[str, str]]:
+        if not symbols:
+            return []
+        last_names = [symbol.rpartition(".")[2] for symbol in symbols]
+        paths = list(filter(_may_anchor, git.files_naming(self._folder.project, last_names)))
+        if len(paths) > _MAX_FILES_NAMING:
+            return []
+        sources = {path: fingerprints.source(self._folder, path) or b"" for path in paths}
+        places = []
+        for symbol in symbols:
+            homes = [path for path in paths if fingerprints.defines(path, sources[path], symbol)]
+            if len(homes) == 1:
+                places.append((homes[0], symbol))
+        return places
+
+
+def _may_anchor(path: str) -> bool:
+    """Not the memory, which changes at each save, nor a file of secrets, which a teammate lacks."""
+    is_memory = RELATIVE.replace(os.sep, "/") in path
+    return not is_memory and not holds_secrets(path) and "#" not in path
+
+
+def _looks_like_code(name: str, text: str) -> bool:
+    parts = name.split(".")
+    if cites.is_path(name) or not all(part.isidentifier() for part in parts):
+        return False
+    is_marked = any(form in text for form in (f"`{name}`", f"{name}(", f"#{name}", f"::{name}"))
+    is_class = name[0].isupper() and not text.startswith(name)
+    return is_marked or is_class or any(map(cites.is_identifier, parts))
+
+
+def _is_surely_code(name: str, text: str) -> bool:
+    """Worth a search of the whole project."""
+    is_member = "." in name and name[0].isupper()
+    is_marked = f"`{name}`" in text or f"{name}()" in text
+    return is_member or is_marked or cites.is_identifier(name.rpartition(".")[2])

@@ -1,0 +1,62 @@
+"""Fingerprint a file, or one function or class in it."""
+
+from __future__ import annotations
+
+import os
+from codecs import BOM_UTF8
+from hashlib import sha256
+
+from memloop.anchors import braces, python_code
+from memloop.disk.folder import Folder
+
+_MAX_BYTES = 4 * 2**20
+_FOLDER = "folder"  # a folder's fingerprint, so that it is fresh for as long as it is there
+
+
+def of_file(folder: Folder, path: str, symbol: str = "") -> str:
+    """Empty if the thing is not there."""
+    if not symbol and os.path.isdir(os.path.join(folder.project, path)):
+        return _FOLDER
+    data = source(folder, path)
+    return "" if data is None else of_code(path, data, symbol)
+
+
+def of_code(path: str, data: bytes, symbol: str = "") -> str:
+    """Empty if the symbol is not there. Where symbols cannot be told, the whole file stands in."""
+    if symbol:
+        definitions = _definitions(path, data, symbol)
+        if definitions:
+            return _digest("\n".join(definitions).encode("utf-8", "replace"))
+        if definitions is not None or symbol.rpartition(".")[2].encode() not in data:
+            return ""
+    return _digest(data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n"))
+
+
+def defines(path: str, data: bytes, symbol: str) -> bool:
+    return bool(_definitions(path, data, symbol))
+
+
+def source(folder: Folder, path: str) -> bytes | None:
+    """A project file's bytes, or for a huge one its start and size; None if it is not there."""
+    full = os.path.join(folder.project, path)
+    if not os.path.isfile(full) or folder.relative(path) is None or not os.access(full, os.R_OK):
+        return None
+    with open(full, "rb") as file:
+        data = file.read(_MAX_BYTES)
+    if len(data) == _MAX_BYTES:
+        data += str(os.path.getsize(full)).encode()
+    return data
+
+
+def _definitions(path: str, data: bytes, symbol: str) -> list[str] | None:
+    """The text of each definition of the symbol, without layout; None if there is no telling."""
+    extension = path.rpartition(".")[2].lower()
+    if extension in python_code.EXTENSIONS:
+        return python_code.definitions(data, symbol)
+    if extension in braces.EXTENSIONS:
+        return braces.definitions(data, extension, symbol)
+    return None
+
+
+def _digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:8]

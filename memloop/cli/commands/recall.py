@@ -1,0 +1,33 @@
+from __future__ import annotations
+
+from argparse import Namespace
+
+from memloop import report
+from memloop.cli import options
+from memloop.cli.output import Output
+from memloop.cli.parser import CommandParser
+from memloop.cli.terminal import ProgressLine, paint
+from memloop.ops.recall import recall
+from memloop.store.store import Store
+
+EXAMPLE = "recall late fees --section Decisions"
+
+
+def add_arguments(parser: CommandParser) -> None:
+    parser.takes_any_words = True
+    parser.add_argument("words", nargs="*", help='what to look for; "quotes" make a phrase')
+    parser.switch("--all", "like grep: every word as a substring, newest first", dest="substring")
+    parser.switch("--semantic", "also rank by meaning (the first use downloads a model)")
+    options.add_limit(parser, 10)
+    options.add_filters(parser)
+
+
+def run(store: Store, given: Namespace) -> Output:
+    query = " ".join(given.words)
+    filters = options.picked(given, *options.FILTERS)
+    how = options.picked(given, "limit", "substring", "semantic")
+    found = recall(store, query, progress=ProgressLine(), **how, **filters)
+    text = report.matches(found, query, paint)
+    if not found and any(filters.values()):
+        text += " Filters were applied."
+    return Output(found, text)

@@ -1,0 +1,46 @@
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+
+from memloop import hosts
+from memloop.cli.output import Output
+from memloop.cli.parser import CommandParser
+from memloop.setup import commands, plan
+from memloop.store.store import Store
+from memloop.text import plain
+
+EXAMPLE = "setup codex --dry-run"
+_PER_MACHINE = "These files name this machine's copy of memloop, so each teammate runs setup too."
+
+
+def add_arguments(parser: CommandParser) -> None:
+    parser.add_argument(
+        "host",
+        choices=[*hosts.NAMES, "mcp"],
+        help="the host to set up, or mcp for any other client",
+    )
+    parser.switch("--dry-run", "only show what would change")
+    parser.switch("--remove", "take the set-up back")
+    parser.switch("--allow", "for claude: also add the rules that let the model save unasked")
+
+
+def run(store: Store, given: Namespace) -> Output:
+    project = store.folder.project
+    if given.host not in hosts.NAMES:
+        snippet = {"mcpServers": {"memloop": commands.server(project)}}
+        return Output(snippet, json.dumps(snippet, indent=2, ensure_ascii=False))
+    host = hosts.named(given.host)
+    edits = plan.plan(project, host, remove=given.remove, allow=given.allow)
+    if not given.dry_run:
+        plan.carry_out(project, edits)
+
+    lines = [plain.visible(edit.diff) for edit in edits]
+    if edits:
+        verb = "Would change" if given.dry_run else "Changed"
+        lines.append(f"{verb} {', '.join(edit.name for edit in edits)}.")
+    else:
+        lines.append("Nothing to change.")
+    notes = [] if given.remove else [_PER_MACHINE, *host.advice(has_allow_rules=given.allow)]
+    data = {"files": {edit.name: edit.diff for edit in edits}, "notes": notes}
+    return Output(data, "\n".join(lines + notes))

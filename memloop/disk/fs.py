@@ -1,0 +1,117 @@
+"""Read and replace files."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterator
+
+from memloop.errors import MemloopError
+
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+TEMP_SUFFIX = ".memloop-tmp"
+
+
+def read_bytes(path: str, limit: int | None = None) -> bytes | None:
+    """None if there is no such file. A file over the limit is refused without being read."""
+    name = os.path.basename(path)
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
+            raise MemloopError(f"{name} is not a regular file; move it away")
+        if limit is not None and status.st_size > limit:
+            raise MemloopError(f"{name} is over the limit of {limit:,} bytes; split it")
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def decode(data: bytes, name: str) -> str:
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise MemloopError(f"{name}:{line}: not UTF-8; save the file as UTF-8") from None
+
+
+def read_text(path: str, limit: int | None = None) -> str:
+    """The text without a byte order mark; empty if there is no such file."""
+    return decode(read_bytes(path, limit) or b"", os.path.basename(path)).removeprefix("\ufeff")
+
+
+def first_line(path: str) -> str:
+    return os.fsdecode(read_bytes(path) or b"").partition("\n")[0].strip()
+
+
+def stage(path: str, data: bytes) -> str:
+    """Write the data durably beside the path, with its mode. Returns the file to rename over it."""
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    temp = f"{path}.{os.urandom(4).hex()}{TEMP_SUFFIX}"
+    try:
+        with open(temp, "xb") as file:
+            if os.path.exists(path):
+                os.chmod(temp, stat.S_IMODE(os.stat(path).st_mode))
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        remove(temp)
+        raise OSError(error.errno, error.strerror, path) from None
+    return temp
+
+
+def replace(path: str, data: bytes) -> None:
+    os.replace(stage(path, data), path)
+
+
+def remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except FileNotFoundError:
+        pass
+
+
+def listing(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def signature(path: str) -> str:
+    """Changes whenever the file does; empty if there is no such file."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+def proof_of_origin(path: str) -> str:
+    """Something about a file that the author of a commit cannot know or set."""
+    return f"inode {os.stat(path).st_ino}"
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether the path, with links followed, is the folder or below it."""
+    inner = os.path.join(os.path.realpath(path), "")
+    return inner.startswith(os.path.join(os.path.realpath(folder), ""))
+
+
+def upwards(folder: str) -> Iterator[str]:
+    """The folder, and then each of its parents."""
+    yield folder
+    while (parent := os.path.dirname(folder)) != folder:
+        folder = parent
+        yield folder
+
+
+def user_home() -> str:
+    return os.path.realpath(os.path.expanduser("~"))
+
+
+def bundled(*parts: str) -> str:
+    """The path of a template or skill: inside the package in a wheel, and beside it in a clone."""
+    inside = os.path.join(_PACKAGE, "bundled")
+    return os.path.join(inside if os.path.isdir(inside) else os.path.dirname(_PACKAGE), *parts)

@@ -1,0 +1,60 @@
+"""Find the memory folder that belongs to a directory."""
+
+from __future__ import annotations
+
+import os
+
+from memloop.disk import fs, sharing
+from memloop.disk.checkout import Checkout
+from memloop.disk.folder import RELATIVE, Folder
+from memloop.errors import MemloopError
+from memloop.model import files
+
+
+def find_folder(start: str) -> Folder:
+    start = os.path.realpath(start)
+    if not os.path.isdir(start):
+        raise MemloopError(f"{start} is not a directory; check the path")
+    checkout = Checkout.around(start)
+    if chosen := os.environ.get("MEMLOOP_DIR"):
+        place = os.path.realpath(os.path.expanduser(chosen))
+        project = checkout.top if checkout else start
+        return Folder(start, project, place, place, checkout, is_chosen=True)
+    return folder_of(_project(start, checkout), checkout, start)
+
+
+def folder_of(project: str, checkout: Checkout | None, start: str) -> Folder:
+    """A linked worktree uses the main checkout's files, except the team's that it tracks."""
+    own = os.path.join(project, RELATIVE)
+    lasting = checkout.in_main(own) if checkout else own
+    team = own if own == lasting or _came_from_git(own) else lasting
+    folder = Folder(start, project, team, lasting, checkout)
+    for place in {folder.team, folder.personal}:
+        folder.check_inside(place, RELATIVE)
+    return folder
+
+
+def may_create_unasked(folder: Folder) -> bool:
+    if os.environ.get("MEMLOOP_AUTO_INIT") == "off":
+        return False
+    return folder.checkout is not None and folder.project != fs.user_home()
+
+
+def _project(start: str, checkout: Checkout | None) -> str:
+    """The nearest directory with a memory; else the top of the repository; else the start."""
+    home = fs.user_home()
+    top = checkout.top if checkout else None
+    for directory in fs.upwards(start):
+        if directory == home and start != home:
+            return top if top and top != home else start
+        places = {directory, checkout.in_main(directory) if checkout else directory}
+        has_memory = any(os.path.lexists(os.path.join(place, RELATIVE)) for place in places)
+        if has_memory or directory == top:
+            return directory
+    return start
+
+
+def _came_from_git(place: str) -> bool:
+    # memloop creates nothing in a linked worktree, but a tool may have copied ignored files there.
+    paths = (os.path.join(place, file.name) for file in (files.MEMORY, files.SCHEMA))
+    return any(map(os.path.lexists, paths)) and not sharing.hides_itself(place)

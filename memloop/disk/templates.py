@@ -1,0 +1,37 @@
+"""The text that a new memory starts from."""
+
+from __future__ import annotations
+
+import os
+
+from memloop.disk import fs
+from memloop.errors import unknown
+from memloop.model import files
+from memloop.model.files import FileRole, MemoryFile
+from memloop.model.schema import Schema
+from memloop.text import plain
+
+DEFAULT_SCHEMA = "software"
+
+
+def schema_text(name: str = DEFAULT_SCHEMA) -> str:
+    if name == DEFAULT_SCHEMA:
+        return _read(files.SCHEMA.name)
+    others = [file.removesuffix(".yaml") for file in fs.listing(fs.bundled("templates", "schemas"))]
+    if name not in others:
+        raise unknown("schema", name, [DEFAULT_SCHEMA, *others])
+    return _read(f"schemas/{name}.yaml")
+
+
+def blank_page(file: MemoryFile, schema: Schema) -> str:
+    text = _read(os.path.basename(file.name))
+    if file.role is FileRole.NOTES:
+        # With four fixed lines between sections, git keeps additions to two of them apart.
+        for section in schema.sections:
+            hint = plain.one_line(section.description.replace("--", "-")) or section.name
+            text += f"\n## {section.name}\n\n<!-- {hint} -->\n"
+    return text
+
+
+def _read(name: str) -> str:
+    return fs.read_text(fs.bundled("templates", name))

@@ -1,0 +1,1 @@
+"""Find, and mend, what merges, crashes and hand edits leave behind."""

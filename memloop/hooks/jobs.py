@@ -1,0 +1,24 @@
+"""The work that hooks start in the background."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from memloop.disk.failures import log_failure
+from memloop.disk.locate import find_folder
+from memloop.ops.capture import capture_automatically
+from memloop.store.store import Store
+
+_JOBS: dict[str, Callable[[Store], object]] = {
+    "capture": capture_automatically,
+    "index": Store.refresh,
+}
+
+
+def run(job: str, project: str) -> None:
+    """Nobody sees this process's output, so a failure goes to the log."""
+    store = Store(find_folder(project))
+    try:
+        store.run(_JOBS[job])
+    except Exception as error:  # noqa: BLE001 - the boundary
+        log_failure(store.folder, error)

@@ -1,0 +1,90 @@
+"""What memloop needs to know of a host. The defaults are the conventions that most hosts share."""
+
+from __future__ import annotations
+
+from memloop.records import TYPE_CHECKING, Record, Word
+from memloop.text import plain
+
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Hook(Word):
+    """Each has a handler of the same name in `memloop.hooks`."""
+
+    SESSION_START = "session_start"
+    SUBAGENT_START = "subagent_start"
+    USER_PROMPT_SUBMIT = "user_prompt_submit"
+    USER_PROMPT_EXPANSION = "user_prompt_expansion"
+    POST_TOOL_USE = "post_tool_use"
+    PRE_COMPACT = "pre_compact"
+    STOP = "stop"
+
+
+class Binding(Record):
+    """One of the host's events, and the hook that `setup` gives it."""
+
+    event: str
+    hook: Hook
+    matcher: str = ""
+
+
+class Host:
+    name: str
+
+    # Where `setup` writes, from the project's root.
+    hooks_file: str
+    servers_file: str
+    skills_folder = ".agents/skills"
+
+    bindings: tuple[Binding, ...]
+    timeout = 60  # in the host's own unit
+    editing_tools: tuple[str, ...] = ()
+    allow_rules: tuple[str, ...] = ()
+
+    def hook_setting(self, binding: Binding, command: str) -> dict[str, Any]:
+        """What the host's settings hold for one hook."""
+        action = {"type": "command", "command": command, "timeout": self.timeout}
+        if binding.matcher:
+            return {"matcher": binding.matcher, "hooks": [action]}
+        return {"hooks": [action]}
+
+    def required_settings(self) -> dict[str, Any]:
+        """What its file of hooks must have beside them."""
+        return {}
+
+    def advice(self, *, has_allow_rules: bool) -> list[str]:
+        """What to tell the user after `setup`."""
+        return []
+
+    def directory(self, payload: dict[str, Any]) -> object:
+        """Where the agent is now."""
+        return payload.get("cwd")
+
+    def session_id(self, payload: dict[str, Any]) -> object:
+        return payload.get("session_id")
+
+    def size(self, text: str) -> int:
+        """In the unit of the host's cap on a hook's text."""
+        return plain.units(text)
+
+    def prepare_session(self) -> None:
+        """Called as each session starts."""
+
+    def reply(self, hook: Hook, context: str, message: str) -> dict[str, Any]:
+        """`context` is for the model, and `message` for the user."""
+        reply: dict[str, Any] = {}
+        if message:
+            reply["systemMessage"] = message
+        if context:
+            reply["hookSpecificOutput"] = {
+                "hookEventName": self.event_for(hook),
+                "additionalContext": context,
+            }
+        return reply
+
+    def event_for(self, hook: Hook) -> str:
+        for binding in self.bindings:
+            if binding.hook is hook:
+                return binding.event
+        return hook.title().replace("_", "")

@@ -1,0 +1,47 @@
+"""Claude Code. The plugin has its own hooks/hooks.json; `setup` is for use without it."""
+
+from __future__ import annotations
+
+import os
+
+from memloop.hosts.base import Binding, Hook, Host
+
+_EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+_ALLOWED_COMMANDS = ("save", "checkpoint", "recall", "show", "done", "capture")
+
+
+class Claude(Host):
+    name = "claude"
+    hooks_file = ".claude/settings.json"
+    servers_file = ".mcp.json"
+    skills_folder = ".claude/skills"
+    bindings = (
+        Binding("SessionStart", Hook.SESSION_START),
+        Binding("SubagentStart", Hook.SUBAGENT_START),
+        Binding("UserPromptSubmit", Hook.USER_PROMPT_SUBMIT),
+        Binding("PostToolUse", Hook.POST_TOOL_USE, "|".join(["Read", *_EDITING_TOOLS])),
+        Binding("PreCompact", Hook.PRE_COMPACT),
+        Binding("Stop", Hook.STOP),
+    )
+    editing_tools = _EDITING_TOOLS
+    allow_rules = tuple(f"Bash(memloop {command}:*)" for command in _ALLOWED_COMMANDS)
+
+    def advice(self, *, has_allow_rules: bool) -> list[str]:
+        notes = ["With the plugin installed, these hooks would run twice; use one or the other."]
+        if not has_allow_rules:
+            rules = ", ".join(self.allow_rules)
+            notes.append(f"To let the model save without asking, --allow adds: {rules}")
+        return notes
+
+    def prepare_session(self) -> None:
+        """Claude Code leaves a plugin's bin/ off PATH if it has, say, an apostrophe in it."""
+        script = os.environ.get("CLAUDE_ENV_FILE")
+        root = os.environ.get("CLAUDE_PLUGIN_ROOT", "")
+        if script and not all(char.isalnum() or char in "/._-" for char in root):
+            import shlex
+
+            with open(script, "a", encoding="utf-8") as file:
+                file.write(f'export PATH="$PATH":{shlex.quote(os.path.join(root, "bin"))}\n')
+
+
+HOST = Claude()

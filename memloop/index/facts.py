@@ -1,0 +1,34 @@
+"""What was noted about a file as it was read."""
+
+from __future__ import annotations
+
+import json
+
+from memloop.model.problems import Problem, Trouble
+from memloop.records import Record
+
+
+class Facts(Record):
+    problems: tuple[Problem, ...] = ()
+    chars: int = 0  # of a file of notes, without its comments
+    headings: tuple[str, ...] = ()  # of a file of notes, in order
+    text: str = ""  # of the pinned file
+    checkpoints: int = 0  # in the personal log
+    log_lines: int = 0
+    unread: int = 0  # entries that a stand-in index had no time for
+
+    def to_json(self) -> str:
+        problems = [[problem.trouble, problem.message] for problem in self.problems]
+        return json.dumps({**self.as_dict(), "problems": problems})
+
+    @classmethod
+    def from_json(cls, text: str) -> Facts:
+        data = json.loads(text)
+        data["headings"] = tuple(data["headings"])
+        data["problems"] = tuple(Problem(Trouble(kind), said) for kind, said in data["problems"])
+        return cls(**data)
+
+
+def lines_in_log(checkpoint: str) -> int:
+    """What a checkpoint counts for against the log's limit: its text, and a blank line."""
+    return checkpoint.count("\n") + 2

@@ -1,0 +1,207 @@
+"""Questions about entries, answered from the index with the standard library alone."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+
+from memloop.errors import MemloopError
+from memloop.index.facts import Facts
+from memloop.index.filter import EVERYTHING, Filter, Query, marks
+from memloop.index.tables import Term
+from memloop.model import files
+from memloop.model.entry import Entry, Status, distinct
+from memloop.model.files import MemoryFile
+from memloop.model.sections import Role
+from memloop.records import Record, replace
+from memloop.text import plain
+
+_STATUS = "CASE WHEN expired THEN 'expired' WHEN contested THEN 'contested' ELSE status END"
+_COLUMNS = f"id, {_STATUS}, role, rank, strayed, text, fields"
+_NEWEST_FIRST = "rank DESC, id"
+_MAX_TERMS = 500
+
+
+class Dispute(Record):
+    one: str
+    other: str
+    why: str
+
+
+class Copy(Record):
+    """A place where an entry is written."""
+
+    file: MemoryFile
+    digest: str  # of its slot
+    id: str  # that it goes by, which for a rival is not the one written
+
+
+def entry_from(
+    id: str, status: str, role: str, rank: str, strayed: bool, text: str, fields: str
+) -> Entry:
+    written = Entry.from_json(json.loads(fields))
+    return replace(
+        written,
+        id=id,
+        rival_of=written.rival_of or (written.id if written.id != id else ""),
+        text=text,
+        status=Status(status),
+        role=Role(role),
+        rank=rank,
+        is_strayed=bool(strayed),
+    )
+
+
+class Index:
+    """`db` is for the other modules of this package."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+
+    def close(self) -> None:
+        self.db.close()
+
+    # By filter
+
+    def scan(self, only: Filter) -> Iterator[Entry]:
+        """Newest first, and lazily, so that a caller who needs only a few pays only for those."""
+        query = Query(only)
+        return self._read(query.view, query.where, query.values, "rank DESC")
+
+    def select(self, only: Filter, limit: int = -1) -> list[Entry]:
+        """Newest first."""
+        query = Query(only)
+        return list(self._read(query.view, query.where, query.values, _NEWEST_FIRST, limit))
+
+    def count(self, only: Filter) -> int:
+        query = Query(only)
+        select = f"SELECT count(*) FROM {query.view} WHERE {query.where}"
+        return int(self.db.execute(select, query.values).fetchone()[0])
+
+    def count_by_section(self, only: Filter) -> dict[str, int]:
+        return self._tally("section", only)
+
+    def count_by_status(self) -> dict[str, int]:
+        return self._tally(_STATUS, EVERYTHING)
+
+    def is_empty(self) -> bool:
+        return self.db.execute("SELECT 1 FROM readable LIMIT 1").fetchone() is None
+
+    # By id
+
+    def exact(self, id: str) -> Entry | None:
+        return next(self._read("entries_anywhere", "id = ?", [id]), None)
+
+    def get(self, typed: str) -> Entry:
+        """The entry with this id, or the only one whose id starts so."""
+        prefix = plain.encodable(typed.strip("[] "))
+        if entry := self.exact(prefix):
+            return entry
+        found = self._starting(prefix) or self._starting(prefix.lower())
+        if not found:
+            raise MemloopError(
+                f"no entry has the id {prefix[:40]!r}; `memloop recall WORDS` finds ids"
+            )
+        if len(found) > 1:
+            choices = ", ".join(entry.id for entry in found)
+            raise MemloopError(f"{prefix!r} could be {choices}; give more of the id")
+        return found[0]
+
+    def get_all(self, typed: str | Iterable[str]) -> list[Entry]:
+        """In the order given, each entry once."""
+        return distinct(map(self.get, [typed] if isinstance(typed, str) else typed))
+
+    def at_rows(self, rows: Iterable[int]) -> list[Entry]:
+        return [next(self._read("entries_anywhere", "row = ?", [row])) for row in rows]
+
+    def is_taken(self, id: str) -> bool:
+        """Whether any entry has the id, even one that the principal may not read."""
+        select = "SELECT 1 FROM copies WHERE written_id = ?1 OR id = ?1"
+        return self.db.execute(select, (id,)).fetchone() is not None
+
+    def copies_of(self, id: str) -> list[Copy]:
+        """Everything written under the same id as this entry, the copies that are shown first."""
+        select = """SELECT DISTINCT file, digest, id FROM copies
+            WHERE written_id IN (SELECT written_id FROM copies WHERE id = ?) ORDER BY shown DESC"""
+        found = self.db.execute(select, (id,))
+        return [Copy(files.named(name), digest, goes_by) for name, digest, goes_by in found]
+
+    # By term
+
+    def having(
+        self, term: Term, values: Iterable[str], only: Filter = EVERYTHING, limit: int = -1
+    ) -> list[Entry]:
+        """The entries with any of these values of the term, newest first."""
+        values = list(values)[:_MAX_TERMS]
+        if not values:
+            return []
+        query = Query(only)
+        has_term = (
+            f"row IN (SELECT row FROM terms WHERE type = ? AND term IN ({marks(len(values))}))"
+        )
+        # The plus keeps SQLite from starting with an index on the filter, which most entries meet.
+        where = f"{has_term} AND +({query.where})"
+        given = [term, *values, *query.values]
+        return list(self._read(query.view, where, given, _NEWEST_FIRST, limit))
+
+    def count_having(self, term: Term, value: str, only: Filter, most: int) -> int:
+        """Counts no further than `most`, so a common value costs no more than a rare one."""
+        query = Query(only)
+        select = f"""SELECT 1 FROM (SELECT row AS found FROM terms WHERE type = ? AND term = ?)
+            CROSS JOIN {query.view} ON row = found WHERE {query.where} LIMIT ?"""
+        return len(self.db.execute(select, (term, value, *query.values, most)).fetchall())
+
+    def term_counts(self, term: Term) -> dict[str, int]:
+        """How many entries have each value, the withdrawn aside; commonest first."""
+        select = """SELECT term, count(*) FROM terms JOIN readable USING (row)
+            WHERE type = ? AND status IN ('live', 'archived') GROUP BY term ORDER BY 2 DESC, 1"""
+        return dict(self.db.execute(select, (term,)))
+
+    def term_values(self, term: Term, limit: int) -> list[str]:
+        select = "SELECT DISTINCT term FROM terms WHERE type = ? LIMIT ?"
+        return [value for (value,) in self.db.execute(select, (term, limit))]
+
+    def sharing_words(self, stems: Iterable[str], limit: int) -> list[Entry]:
+        """The current notes that have the most of these stems."""
+        stems = sorted(stems)[:200]
+        most = f"""SELECT row FROM terms JOIN entries USING (row)
+            WHERE type = ? AND term IN ({marks(len(stems))}) AND status = 'live' AND NOT expired
+            GROUP BY row ORDER BY count(*) DESC, rank DESC LIMIT ?"""
+        given = [Term.WORD, *stems, limit]
+        return list(self._read("entries", f"row IN ({most})", given, _NEWEST_FIRST))
+
+    # Others
+
+    def disputes(self) -> list[Dispute]:
+        """Each two entries that are at odds, once."""
+        return self._disputes("first.id < second.id")
+
+    def disputes_of(self, id: str) -> list[Dispute]:
+        return self._disputes("first.id = ?", id)
+
+    def facts(self) -> dict[MemoryFile, Facts]:
+        found = self.db.execute("SELECT name, facts FROM files")
+        return {files.named(name): Facts.from_json(facts) for name, facts in found}
+
+    def _read(
+        self, view: str, where: str, values: Iterable[object], order: str = "row", limit: int = -1
+    ) -> Iterator[Entry]:
+        select = f"SELECT {_COLUMNS} FROM {view} WHERE {where} ORDER BY {order} LIMIT ?"
+        return (entry_from(*row) for row in self.db.execute(select, (*values, limit)))
+
+    def _starting(self, prefix: str) -> list[Entry]:
+        return self.select(replace(EVERYTHING, id_starts=prefix), limit=5) if prefix else []
+
+    def _tally(self, column: str, only: Filter) -> dict[str, int]:
+        query = Query(only)
+        select = f"""SELECT {column}, count(*) FROM {query.view} WHERE {query.where}
+            GROUP BY 1 ORDER BY 1"""
+        return dict(self.db.execute(select, query.values))
+
+    def _disputes(self, condition: str, *values: str) -> list[Dispute]:
+        select = f"""SELECT first.id, second.id, min(why) FROM disputes
+            JOIN readable first ON first.row = one JOIN readable second ON second.row = other
+            WHERE {condition} AND NOT first.expired AND NOT second.expired
+            GROUP BY 1, 2 ORDER BY 1, 2"""
+        return [Dispute(*row) for row in self.db.execute(select, values)]

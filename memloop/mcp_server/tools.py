@@ -1,0 +1,235 @@
+"""The tools. A model reads each one's docstring and signature, on the user's bill."""
+
+from collections.abc import Callable
+from typing import Any, Literal, Optional
+
+from memloop import report
+from memloop.errors import MemloopError
+from memloop.ops import brief as brief_op
+from memloop.ops import bundle as bundle_op
+from memloop.ops import capture as capture_op
+from memloop.ops import changes as changes_op
+from memloop.ops import checkpoint as checkpoint_op
+from memloop.ops import compress as compress_op
+from memloop.ops import pull_request as pull_request_op
+from memloop.ops import recall as recall_op
+from memloop.ops import save as save_op
+from memloop.ops import show as show_op
+from memloop.ops import undo as undo_op
+from memloop.ops.archive import archive
+from memloop.ops.confirm import confirm
+from memloop.ops.conflicts import conflicts
+from memloop.ops.done import done
+from memloop.ops.list import list_entries
+from memloop.ops.merge import merge
+from memloop.ops.move import move
+from memloop.ops.patch import patch
+from memloop.ops.related import related
+from memloop.ops.retract import retract
+from memloop.ops.stale import stale
+from memloop.ops.trace import trace
+from memloop.store.store import Store
+from memloop.text import plain
+
+Tool = Callable[..., str]
+Names = Optional[list[str]]
+_MAX_PATCH = 30_000
+
+
+def brief(store: Store, budget: Optional[int] = None) -> str:
+    """The project's current notes: state, goals, decisions, gotchas and recent changes."""
+    return brief_op.brief(store, budget)
+
+
+def recall(
+    store: Store,
+    query: str = "",
+    limit: int = 10,
+    section: str = "",
+    tag: str = "",
+    scope: str = "",
+    status: str = "",
+    author: str = "",
+    since: str = "",
+    before: str = "",
+    substring: bool = False,
+) -> str:
+    """Search all of the memory, the archive too. With no query, list the newest entries."""
+    only: dict[str, Any] = {
+        "limit": limit,
+        "section": section,
+        "tags": [tag] if tag else [],
+        "scope": scope,
+        "status": status,
+        "author": author,
+        "since": since,
+        "before": before,
+    }
+    if not query:
+        return report.matches(list_entries(store, **only), "these filters")
+    return report.matches(recall_op.recall(store, query, substring=substring, **only), query)
+
+
+def show(
+    store: Store,
+    id: str,
+    view: Literal["entry", "trace", "related", "patch"] = "entry",
+    file: str = "",
+    limit: int = 10,
+) -> str:
+    """One entry whole; or its history (trace), its neighbours (related), or a change's diff."""
+    if view == "trace":
+        return report.chain(trace(store, id))
+    if view == "related":
+        return report.listing(related(store, id, limit=limit), "Nothing is related.")
+    if view == "patch" or file:
+        return plain.shorten(report.patch(patch(store, id, file)), _MAX_PATCH)
+    return report.whole(show_op.show(store, id))
+
+
+def review(store: Store) -> str:
+    """Entries that contradict each other or whose code has changed. Settle with save or revise."""
+    contested = report.listing(conflicts(store), "No conflicts.")
+    return f"{contested}\n\n{report.listing(stale(store), 'Nothing is stale.')}"
+
+
+def bundle(store: Store, tag: str = "", scope: str = "", budget: int = 6000) -> str:
+    """A hand-over note: state, open goals, decisions, gotchas and the latest checkpoints."""
+    return bundle_op.bundle(store, tags=[tag] if tag else [], scope=scope, budget=budget)
+
+
+def changes(
+    store: Store,
+    query: str = "",
+    file: str = "",
+    branch: str = "",
+    pull_request: bool = False,
+    type: str = "",
+    author: str = "",
+    status: str = "",
+    limit: int = 20,
+) -> str:
+    """List or search recorded code changes; or, with pull_request, sum up a branch."""
+    if pull_request:
+        return pull_request_op.pull_request(store, branch)
+    found = changes_op.changes(
+        store, query, file=file, type=type, branch=branch, author=author, status=status, limit=limit
+    )
+    return report.listing(found, "No changes match.")
+
+
+def save(
+    store: Store,
+    section: str,
+    text: str,
+    supersedes: str = "",
+    reason: str = "",
+    sources: Names = None,
+    tags: Names = None,
+    anchors: Names = None,
+    scope: str = "",
+    expires: str = "",
+    confidence: Optional[float] = None,
+) -> str:
+    """Remember one thing.
+
+    section: Decisions, Gotchas, Active Goals, Completed, Project Context (the team's) or Current
+    State (personal). supersedes: the id that this corrects; reason: why. anchors: path or
+    path#symbol. expires: YYYY-MM-DD.
+    """
+    saved = save_op.save(
+        store,
+        section,
+        text,
+        supersedes=supersedes,
+        reason=reason,
+        sources=sources or [],
+        tags=tags or [],
+        anchors=anchors or [],
+        scope=scope,
+        expires=expires,
+        confidence=confidence,
+    )
+    return report.receipt("Saved", saved)
+
+
+def checkpoint(
+    store: Store, title: str, body: str = "", scope: str = "", tags: Names = None
+) -> str:
+    """Add to the personal log: where the work stands and what is next."""
+    saved = checkpoint_op.checkpoint(store, title, body, tags=tags or [], scope=scope)
+    return report.receipt("Saved", saved)
+
+
+def revise(
+    store: Store,
+    action: Literal["retract", "confirm", "done", "archive", "merge", "move"],
+    ids: list[str],
+    text: str = "",
+    section: str = "",
+    scope: Optional[str] = None,
+) -> str:
+    """Change entries. Nothing is erased.
+
+    retract (text: why), confirm (still true), done (a goal; text: the outcome), archive, merge
+    (text: the condensed entry) or move (to section or scope; also restores).
+    """
+    if not ids:
+        raise MemloopError(f"{action} takes an id")
+    if action == "confirm":
+        return report.receipt("Confirmed", confirm(store, ids))
+    if action == "archive":
+        return report.receipt("Archived", archive(store, ids))
+    if action == "merge":
+        return report.receipt("Saved", merge(store, ids, text or None))
+    if len(ids) > 1:
+        raise MemloopError(f"{action} takes one id")
+    if action == "retract":
+        return report.receipt("Retracted", retract(store, ids[0], text))
+    if action == "done":
+        return report.receipt("Saved", done(store, ids[0], text))
+    return report.receipt("Placed", move(store, ids[0], section=section, scope=scope))
+
+
+def compress(store: Store, dry_run: bool = False) -> str:
+    """Move entries that are past their section's limit to the archive, where recall finds them."""
+    moved = compress_op.compress(store, dry_run=dry_run)
+    receipt = report.receipt("Would archive" if dry_run else "Archived", moved)
+    return receipt or "Nothing is past its limit."
+
+
+def capture(
+    store: Store,
+    reason: str,
+    summary: str = "",
+    type: Literal["", "feature", "fix", "refactor", "test", "docs", "chore"] = "",
+    risks: Names = None,
+    tests: Names = None,
+    open_items: Names = None,
+    scope: str = "",
+    tags: Names = None,
+    id: str = "",
+) -> str:
+    """Record the working tree's change and why it was made. Each open item becomes a goal."""
+    recorded = capture_op.capture(
+        store,
+        reason,
+        summary=summary,
+        type=type,
+        risks=risks or [],
+        tests=tests or [],
+        open_items=open_items or [],
+        scope=scope,
+        tags=tags or [],
+        id=id,
+    )
+    return report.receipt("Recorded", recorded)
+
+
+def undo(store: Store) -> str:
+    """Take back the last write."""
+    return report.undone(**undo_op.undo(store))
+
+
+READING: list[Tool] = [brief, recall, show, review, bundle, changes]
+WRITING: list[Tool] = [save, checkpoint, revise, compress, capture, undo]

@@ -1,0 +1,1 @@
+"""What a memory is made of: entries, files, sections and settings, as types with their rules."""

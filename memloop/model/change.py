@@ -1,0 +1,86 @@
+"""A change record. Its text is one line, so that a union merge can never splice two of them."""
+
+from __future__ import annotations
+
+from memloop.errors import unknown
+from memloop.records import Record
+from memloop.text import plain
+
+TYPES = ("feature", "fix", "refactor", "test", "docs", "chore")
+FILE_KINDS = ("added", "modified", "removed", "renamed")
+ARROW = " → "  # between the old and the new path of a rename
+MORE = "… "  # starts the item that counts the paths left out
+_LISTS = (*FILE_KINDS, "risks", "tests")
+
+
+class Change(Record):
+    """`fix: summary | reason: why | modified: a.py; b.py | risks: auth | tests: pytest`"""
+
+    type: str
+    summary: str
+    reason: str = ""
+    added: tuple[str, ...] = ()
+    modified: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    renamed: tuple[str, ...] = ()
+    risks: tuple[str, ...] = ()
+    tests: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, text: str) -> Change:
+        head, *rest = text.split(" | ")
+        change_type, _, summary = head.partition(": ")
+        if change_type not in TYPES:
+            change_type, summary = "chore", head
+        reason = ""
+        lists = {}
+        for field in rest:
+            name, _, value = field.partition(": ")
+            if name == "reason":
+                reason = _unescape(value)
+            elif name in _LISTS:
+                lists[name] = tuple(map(_unescape, value.split("; ")))
+        return cls(change_type, _unescape(summary), reason, **lists)
+
+    @property
+    def text(self) -> str:
+        fields = [f"{self.type}: {_escape(self.summary)}"]
+        if self.reason:
+            fields.append(f"reason: {_escape(self.reason)}")
+        for name in _LISTS:
+            items = [_escape(item).replace("; ", ";&#32;") for item in getattr(self, name)]
+            if items:
+                fields.append(f"{name}: {'; '.join(items)}")
+        return " | ".join(fields)
+
+    @property
+    def headline(self) -> str:
+        if self.reason:
+            return f"{self.type}: {self.reason} ({self.summary})"
+        return f"{self.type}: {self.summary}"
+
+    @property
+    def files(self) -> list[str]:
+        paths = []
+        for item in self.added + self.modified + self.removed + self.renamed:
+            if not item.startswith(MORE):
+                paths += item.split(ARROW)
+        return paths
+
+    def to_json(self) -> dict[str, object]:
+        described = {"type": self.type, "summary": self.summary, "reason": self.reason}
+        lists = {name: list(getattr(self, name)) for name in _LISTS}
+        return {**described, "files": self.files, **lists}
+
+
+def check_type(change_type: str) -> None:
+    if change_type and change_type not in TYPES:
+        raise unknown("type", change_type, TYPES)
+
+
+def _escape(value: str) -> str:
+    return plain.one_line(value).replace("|", r"\|")
+
+
+def _unescape(value: str) -> str:
+    return value.replace(r"\|", "|").replace(";&#32;", "; ")

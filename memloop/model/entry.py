@@ -1,0 +1,183 @@
+"""One remembered thing, as the files hold it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from memloop.model import fields, files
+from memloop.model.anchor import Anchor
+from memloop.model.events import Action, Event
+from memloop.model.fields import FIELDS, stored
+from memloop.model.files import MemoryFile
+from memloop.model.sections import FIXED_NAMES, Role
+from memloop.records import Record, Word, replace
+
+
+class Kind(Word):
+    NOTE = "note"
+    CHECKPOINT = "checkpoint"
+    CHANGE = "change"
+    PINNED = "pinned"
+    TOPIC = "topic"
+
+
+class Status(Word):
+    LIVE = "live"
+    CONTESTED = "contested"
+    ARCHIVED = "archived"
+    SUPERSEDED = "superseded"
+    RETRACTED = "retracted"
+    EXPIRED = "expired"
+
+
+SAVED_KINDS = (Kind.NOTE, Kind.CHECKPOINT, Kind.CHANGE)
+CURRENT = (Status.LIVE, Status.CONTESTED)
+STILL_TRUE = (*CURRENT, Status.ARCHIVED)
+WITHDRAWN = (Status.SUPERSEDED, Status.RETRACTED)
+
+_DOUBTFUL_BELOW = 0.5
+_STATUS_AFTER: dict[str, Status] = {
+    Action.ARCHIVED: Status.ARCHIVED,
+    Action.DONE: Status.ARCHIVED,
+    Action.SUPERSEDED: Status.SUPERSEDED,
+    Action.RETRACTED: Status.RETRACTED,
+    Action.RESTORED: Status.ARCHIVED,  # and then put back in the archive by hand
+}
+
+
+class Entry(Record):
+    """Declaring a field with `stored` is all that the comment, backup, index and redaction need."""
+
+    id: str = stored(fields.Form())
+    text: str = stored(fields.Form())
+
+    # The comment holds these, in this order.
+    time: str = stored(fields.Moment(), "at")
+    author: str = stored(fields.Label(), "by")
+    section: str = stored(fields.Label(), "in")
+    group: str = stored(fields.Label(), "under")  # the subheading above it
+    scope: str = stored(fields.Label(), "scope")
+    expires: str = stored(fields.Moment(), "expires")
+    branch: str = stored(fields.Label(), "branch")
+    commit: str = stored(fields.Form(), "commit")
+    patch: str = stored(fields.Form(), "patch")
+    rival_of: str = stored(fields.Form(), "rival", json="rival")
+    tags: tuple[str, ...] = stored(fields.Labels(), "tag")
+    supersedes: tuple[str, ...] = stored(fields.Ids(), "supersedes")
+    sources: tuple[str, ...] = stored(fields.Ids(), "from")
+    compatible_with: tuple[str, ...] = stored(fields.Ids(), "stands", json="stands")
+    anchors: tuple[Anchor, ...] = stored(fields.Anchors(), "anchor", json="prints")
+    confidence: float | None = stored(fields.Fraction(), "confidence")
+    history: tuple[Event, ...] = stored(fields.Events(), "event")
+    unknown: tuple[tuple[str, str], ...] = stored(fields.Pairs())  # from a later release
+
+    # Its place in the files gives these.
+    file: MemoryFile = stored(fields.File())
+    kind: Kind = stored(fields.Choice(Kind.NOTE))
+    is_cold: bool = stored(fields.Flag(), json="cold")
+    date: str = stored(fields.Moment())
+
+    # The schema and the other entries give these, each time that it is read.
+    role: Role = Role.OTHER
+    status: Status = Status.LIVE
+    rank: str = ""  # sorts entries from oldest to newest
+    is_strayed: bool = False  # a merge left it under another section's heading
+
+    @property
+    def is_current(self) -> bool:
+        return self.status in CURRENT
+
+    @property
+    def is_personal(self) -> bool:
+        return self.file.is_personal
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.confidence is not None and self.confidence < _DOUBTFUL_BELOW
+
+    @property
+    def targets(self) -> list[str]:
+        return [anchor.target for anchor in self.anchors]
+
+    @property
+    def reasons(self) -> list[str]:
+        """What people said when they retracted or moved it."""
+        explained = (Action.RETRACTED, Action.MOVED)
+        return [
+            event.detail for event in self.history if event.action in explained and event.detail
+        ]
+
+    @property
+    def life(self) -> tuple[Event, ...]:
+        """The events that retired or restored it."""
+        return tuple(event for event in self.history if event.action in _STATUS_AFTER)
+
+    @property
+    def written_status(self) -> Status:
+        """What this one copy says. Expiry, conflicts and other copies are the index's to weigh."""
+        if not self.is_cold:
+            return Status.LIVE
+        life = self.life
+        return _STATUS_AFTER[life[-1].action] if life else Status.ARCHIVED
+
+    @property
+    def last_touched(self) -> str:
+        return self.history[-1].time if self.history else self.time
+
+    @property
+    def home(self) -> MemoryFile:
+        """The file that it belongs in while it is hot."""
+        if self.kind is Kind.CHANGE:
+            return files.AUTO_CHANGES if self.is_personal else files.CHANGES
+        if self.kind is Kind.CHECKPOINT or self.role is Role.STATE:
+            return files.CONTEXT
+        return files.MEMORY
+
+    @property
+    def home_section(self) -> str:
+        """Whatever heading a personal entry was under, only the user can make it the team's."""
+        if not self.is_personal or self.kind is Kind.CHANGE:
+            return self.section
+        return FIXED_NAMES[Role.LOG if self.kind is Kind.CHECKPOINT else Role.STATE]
+
+    def at_home(self) -> Entry:
+        return replace(self, is_cold=False, file=self.home)
+
+    def in_archive(self) -> Entry:
+        """A personal entry stays in the personal file."""
+        return replace(
+            self, is_cold=True, file=files.CONTEXT if self.is_personal else files.ARCHIVE
+        )
+
+    def with_event(self, event: Event) -> Entry:
+        return replace(self, history=(*self.history, event))
+
+    def with_labels(self, rewrite: fields.Rewrite) -> Entry:
+        """With people's text in every field but `text` passed through `rewrite`."""
+        changes = {}
+        for field in FIELDS:
+            if value := getattr(self, field.name):
+                changes[field.name] = field.form.rewritten(value, rewrite)
+        return replace(self, **changes)
+
+    def to_json(self, *, with_defaults: bool = True) -> dict[str, object]:
+        data = {}
+        for field in FIELDS:
+            value = getattr(self, field.name)
+            if with_defaults or value != field.form.default:
+                data[field.json_key] = field.form.to_json(value)
+        return data
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, object]) -> Entry:
+        """Raises `ValueError` if a field is not valid."""
+        given = (field for field in FIELDS if field.json_key in data)
+        return cls(**{field.name: field.form.from_json(data[field.json_key]) for field in given})
+
+
+def distinct(entries: Iterable[Entry]) -> list[Entry]:
+    """The first entry with each id, in order."""
+    found: dict[str, Entry] = {}
+    for entry in entries:
+        found.setdefault(entry.id, entry)
+    return list(found.values())

@@ -1,0 +1,85 @@
+"""The files of a memory, and the role of each. No other module knows a file by its name."""
+
+from __future__ import annotations
+
+from memloop.records import Record, Word
+
+
+class FileRole(Word):
+    NOTES = "notes"  # sections of hot entries
+    ARCHIVE = "archive"  # cold entries
+    CONTEXT = "context"  # one person's state, log and archive
+    CHANGES = "changes"  # change records
+    PINNED = "pinned"  # given to the model whole
+    TOPIC = "topic"  # searched, and never rewritten
+    SCHEMA = "schema"
+    PATCH = "patch"
+    GIT = "git"  # tells git how to treat the others
+
+
+class MemoryFile(Record):
+    """`name` is the path from the memory folder."""
+
+    name: str
+    role: FileRole
+    is_personal: bool = False
+
+    @property
+    def is_writable(self) -> bool:
+        """Whether memloop edits the entries in it. The rest are edited by people alone."""
+        return self.role in _WRITABLE_ROLES
+
+    @property
+    def is_automatic(self) -> bool:
+        """Whether hooks write to it unasked."""
+        return self.role is FileRole.CHANGES and self.is_personal
+
+    def __str__(self) -> str:
+        return self.name
+
+
+_WRITABLE_ROLES = (FileRole.NOTES, FileRole.ARCHIVE, FileRole.CONTEXT, FileRole.CHANGES)
+
+MEMORY = MemoryFile("MEMORY.md", FileRole.NOTES)
+ARCHIVE = MemoryFile("archive.md", FileRole.ARCHIVE)
+CHANGES = MemoryFile("changes.md", FileRole.CHANGES)
+PINNED = MemoryFile("PINNED.md", FileRole.PINNED)
+CONTEXT = MemoryFile("CONTEXT.md", FileRole.CONTEXT, is_personal=True)
+AUTO_CHANGES = MemoryFile(".local/changes.md", FileRole.CHANGES, is_personal=True)
+SCHEMA = MemoryFile("schema.yaml", FileRole.SCHEMA)
+IGNORE = MemoryFile(".gitignore", FileRole.GIT)
+ATTRIBUTES = MemoryFile(".gitattributes", FileRole.GIT)
+
+PERSONAL = (CONTEXT, AUTO_CHANGES)
+_FIXED = {
+    file.name: file
+    for file in (MEMORY, ARCHIVE, CHANGES, PINNED, *PERSONAL, SCHEMA, IGNORE, ATTRIBUTES)
+}
+_PATCH_SUFFIX = ".patch.gz"
+
+
+def named(name: str) -> MemoryFile:
+    if name in _FIXED:
+        return _FIXED[name]
+    if name.endswith(_PATCH_SUFFIX):
+        return MemoryFile(name, FileRole.PATCH, is_personal=name.startswith(".local/"))
+    return MemoryFile(name, FileRole.TOPIC)
+
+
+def patch(digest: str, *, is_personal: bool) -> MemoryFile:
+    folder = ".local/patches" if is_personal else "patches"
+    return named(f"{folder}/{digest}{_PATCH_SUFFIX}")
+
+
+def is_topic_name(name: str) -> bool:
+    """Whether a name from outside, as in a backup, is that of a topic file in the folder."""
+    if name.casefold() in map(str.casefold, _FIXED):
+        return False
+    return name.endswith(".md") and name.isprintable() and set(name).isdisjoint("/\\:")
+
+
+def is_ours(name: str) -> bool:
+    """Whether a name from outside, as in an undo record, is one that memloop could have written."""
+    digest = name.rpartition("/")[2].removesuffix(_PATCH_SUFFIX)
+    patches = [patch(digest, is_personal=personal).name for personal in (True, False)]
+    return name in _FIXED or is_topic_name(name) or (digest.isalnum() and name in patches)

@@ -1,0 +1,55 @@
+"""A project's sections, team settings and grants."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+
+from memloop.errors import unknown
+from memloop.model.scopes import Grant
+from memloop.model.sections import FIXED_NAMES, USUAL_NAMES, Role, Section, section_key, usual_role
+
+
+class Schema:
+    def __init__(
+        self, sections: Iterable[Section], settings: dict[str, int], grants: Iterable[Grant]
+    ) -> None:
+        self.sections = list(sections)
+        self.settings = settings
+        self._grants = {grant.principal: grant for grant in grants}
+        self._by_key = {section_key(section.name): section for section in self.sections}
+
+    def find(self, heading: str) -> Section | None:
+        return self._by_key.get(section_key(heading))
+
+    def section(self, heading: str) -> Section:
+        """The section that a heading stands for, whether or not the schema has it."""
+        return self.find(heading) or Section(heading, usual_role(heading))
+
+    def name_for(self, role: Role) -> str:
+        """Where an entry goes that needs a section with this role."""
+        if role is not Role.OTHER:
+            for section in self.sections:
+                if section.role is role:
+                    return section.name
+        return FIXED_NAMES.get(role) or USUAL_NAMES[role]
+
+    def grant(self, principal: str) -> Grant:
+        if principal not in self._grants:
+            raise unknown("principal", principal, self._grants or ["(schema.yaml has no grants)"])
+        return self._grants[principal]
+
+    def to_json(self) -> str:
+        """The index keeps this, so that a hook need not load a YAML parser."""
+        sections = [section.as_dict() for section in self.sections]
+        grants = [[grant.principal, grant.read, grant.write] for grant in self._grants.values()]
+        return json.dumps([sections, self.settings, grants])
+
+    @classmethod
+    def from_json(cls, text: str) -> Schema:
+        sections, settings, grants = json.loads(text)
+        return cls(
+            [Section(**{**fields, "role": Role(fields["role"])}) for fields in sections],
+            settings,
+            [Grant(principal, tuple(read), tuple(write)) for principal, read, write in grants],
+        )

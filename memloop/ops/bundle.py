@@ -1,0 +1,48 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from memloop.brief.budget import Budget, Share, check_budget
+from memloop.brief.wording import Wording
+from memloop.lookup import filters
+from memloop.model.sections import FIXED_NAMES, Role
+from memloop.records import replace
+from memloop.store.store import Store
+from memloop.text import plain
+
+_TITLE = "# Hand-over\n"
+_LATEST_CHECKPOINTS = 5
+_SHORTEST_LINE = 20
+
+
+def bundle(store: Store, *, tags: Sequence[str] = (), scope: str = "", budget: int = 6000) -> str:
+    """State, open goals, decisions, gotchas and the latest checkpoints, as Markdown."""
+    check_budget(budget)
+    only = filters.parse(store, status="current", tags=tags, scope=scope)
+    only = replace(only, on_any_branch=False)
+    names = [FIXED_NAMES[Role.STATE]]
+    names += [
+        section.name for section in store.schema.sections if section.role is not Role.COMPLETED
+    ]
+
+    shares = []
+    total = 0
+    for name in names:
+        found = filters.newest(store, replace(only, sections=(name,)), budget // _SHORTEST_LINE)
+        shares.append(Share(name, found.entries))
+        total += len(found) + found.more
+    log = store.index.select(replace(only, roles=(Role.LOG,)), _LATEST_CHECKPOINTS)
+    shares.append(Share("Latest Checkpoints", log))
+    total += len(log)
+    if not total:
+        return f"{_TITLE}\nNothing current matches."
+
+    Budget(budget - len(_TITLE + _ending(total)), Wording(store).line).divide(shares)
+    omitted = total - sum(len(share.lines) for share in shares)
+    return (_TITLE + "".join(share.text for share in shares) + _ending(omitted)).rstrip()
+
+
+def _ending(omitted: int) -> str:
+    if not omitted:
+        return ""
+    return f"\nLeft out: {plain.count(omitted, 'entry')}; `memloop list` has them."

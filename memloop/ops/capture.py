@@ -1,0 +1,162 @@
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from memloop import git
+from memloop.changes import snapshot
+from memloop.changes.observation import Observation, observe
+from memloop.disk import patches
+from memloop.errors import MemloopError
+from memloop.format.batch import Request
+from memloop.index.filter import Filter
+from memloop.index.tables import Term
+from memloop.model import files, scopes
+from memloop.model.change import Change, check_type
+from memloop.model.entry import Entry, Kind
+from memloop.model.events import Action
+from memloop.model.sections import Role
+from memloop.records import replace
+from memloop.results import Results
+from memloop.saving import drafts
+from memloop.saving.filing import Filing
+from memloop.store import commit
+from memloop.store.store import Store
+from memloop.store.write import Write, writing
+
+
+def capture(
+    store: Store,
+    reason: str = "",
+    *,
+    summary: str = "",
+    type: str = "",
+    risks: Sequence[str] = (),
+    tests: Sequence[str] = (),
+    tags: Sequence[str] = (),
+    scope: str = "",
+    open_items: Sequence[str] = (),
+    id: str = "",
+) -> Results:
+    """Record the working tree's change for the team; or, with `id`, describe an automatic record.
+
+    Returns the record, if there was anything to record, and then a goal for each open item.
+    """
+    check_type(type)
+    said = Change(type, summary, reason, risks=drafts.listed(risks), tests=drafts.listed(tests))
+    labels = Entry(tags=drafts.clean_tags(tags), scope=scopes.parse(scope))
+    # Reading the tree can be slow, so it is done before the lock is taken.
+    seen = None if id else observe(store.folder, snapshot.take(store.folder), reason)
+    with writing(store, "capture") as write:
+        old = store.index.get(id) if id else _earlier_record(store, seen, said)
+        record = _record(write, seen, old, said, labels)
+        filing = Filing(write)
+        goals = filing.file_all(_goals(store, drafts.listed(open_items), labels))
+    repeats = set(filing.repeats)
+    if record and record is old:
+        repeats.add(record.id)
+    return write.results([record, *goals] if record else goals, repeats)
+
+
+def capture_automatically(store: Store) -> None:
+    """Keep one personal record of the work on top of the current commit."""
+    # One at a time, or an older look at the tree could be written over a newer one.
+    with commit.locked(os.path.join(store.folder.local, "capture-lock")):
+        taken = snapshot.take(store.folder)
+        if taken.files and _with_patch(store, taken.digest):
+            return  # before the diff is built, which is the slow part
+        seen = observe(store.folder, taken)
+        if not seen and not _automatic_record(store, taken.commit):
+            return
+        with writing(store, "capture", undoable=False) as write:
+            old = _automatic_record(store, taken.commit)
+            if seen and not _with_patch(store, taken.digest):
+                record = drafts.stamped(write, replace(seen.record, file=files.AUTO_CHANGES))
+                _put(write, old, record, seen.diff)
+            elif old and not seen:  # the work was discarded
+                write.replace(old, None)
+
+
+def _earlier_record(store: Store, seen: Observation | None, said: Change) -> Entry | None:
+    """The record that this capture is another look at."""
+    if seen:
+        return _with_patch(store, seen.record.patch) or _automatic_record(store, seen.record.commit)
+    if not (said.reason or said.summary):
+        return None
+    # The work is committed already, but its automatic record may still wait for a reason.
+    project = store.folder.project
+    record = _automatic_record(store, git.commit_id(project, "HEAD^"))
+    if record and set(Change.parse(record.text).files) & set(git.files_in_head(project)):
+        return record
+    return None
+
+
+def _record(
+    write: Write, seen: Observation | None, old: Entry | None, said: Change, labels: Entry
+) -> Entry | None:
+    base = seen.record if seen else old
+    if base is None:
+        write.notes.append(
+            "Nothing to capture: the working tree is clean. Capture before you commit."
+        )
+        return None
+    if base.kind is not Kind.CHANGE:
+        raise MemloopError(f"{base.id} is not a change record; `memloop changes` lists those")
+    is_described = bool(said.reason or said.summary)
+    if old and not old.is_personal and (_was_described(old) or not is_described):
+        write.notes.append("The diff is unchanged, so it was not recorded twice.")
+        return old
+    draft = replace(
+        base,
+        text=_overridden(Change.parse(base.text), said).text,
+        file=files.CHANGES,
+        tags=labels.tags,
+        scope=labels.scope,
+        history=(write.event(Action.DESCRIBED),) if said.summary and not said.reason else (),
+    )
+    diff = seen.diff if seen else patches.read(write.store.folder, base.patch)
+    return _put(write, old, drafts.stamped(write, draft), diff)
+
+
+def _put(write: Write, old: Entry | None, record: Entry, diff: str | None) -> Entry:
+    if old:
+        record = replace(record, id=old.id)
+        write.replace(old, record)
+    else:
+        write.add(record)
+    if diff is not None:
+        write.attach_patch(record, diff)
+    return record
+
+
+def _goals(store: Store, items: Sequence[str], labels: Entry) -> list[Entry]:
+    section = store.schema.name_for(Role.GOALS)
+    requests = (Request(section, item, tags=labels.tags, scope=labels.scope) for item in items)
+    return list(map(drafts.draft, requests))
+
+
+def _with_patch(store: Store, digest: str) -> Entry | None:
+    return next(iter(store.index.having(Term.PATCH, [digest])), None)
+
+
+def _automatic_record(store: Store, commit_id: str) -> Entry | None:
+    """This branch's automatic record of the work on top of a commit."""
+    on_branch = Filter(files=(files.AUTO_CHANGES,), branch=store.folder.branch)
+    wanted = commit_id[: snapshot.COMMIT_DIGITS]
+    return next((e for e in store.index.select(on_branch) if e.commit == wanted), None)
+
+
+def _was_described(record: Entry) -> bool:
+    has_summary = any(event.action is Action.DESCRIBED for event in record.history)
+    return has_summary or bool(Change.parse(record.text).reason)
+
+
+def _overridden(guess: Change, said: Change) -> Change:
+    return replace(
+        guess,
+        type=said.type or guess.type,
+        summary=said.summary or guess.summary,
+        reason=said.reason or guess.reason,
+        risks=said.risks or guess.risks,
+        tests=said.tests or guess.tests,
+    )

@@ -1,0 +1,41 @@
+from __future__ import annotations
+
+from memloop.disk import machine, patches, templates
+from memloop.errors import MemloopError
+from memloop.format import schema_yaml
+from memloop.index.filter import Filter
+from memloop.index.tables import Term
+from memloop.model import files
+from memloop.model.settings import SETTINGS, setting_named
+from memloop.store.store import Store
+from memloop.store.write import Write, writing
+
+
+def settings(store: Store) -> dict[str, int]:
+    """Every setting, with its present value."""
+    return {name: store.setting(name) for name in SETTINGS}
+
+
+def configure(store: Store, name: str, value: int | str) -> int:
+    """Change a setting: the team's in schema.yaml, or this machine's in `.local/`."""
+    name = setting_named(name)
+    setting = SETTINGS[name]
+    wanted = setting.parse(value)
+    if wanted is None:
+        raise MemloopError(f"{name} must be {setting.expected}")
+    with writing(store, "config") as write:
+        store.require_everything("change settings")
+        if setting.group:
+            text = write.text(files.SCHEMA) or templates.schema_text()
+            write.set_text(files.SCHEMA, schema_yaml.with_setting(text, name, wanted))
+        else:
+            machine.store(store.folder, name, wanted)
+        if name == "share_patches" and wanted:
+            _share_earlier_patches(write)
+    return wanted
+
+
+def _share_earlier_patches(write: Write) -> None:
+    for record in write.store.index.select(Filter(has=Term.PATCH)):
+        if diff := patches.read(write.store.folder, record.patch):
+            write.attach_patch(record, diff, is_shared=True)

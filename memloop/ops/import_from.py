@@ -1,0 +1,166 @@
+from __future__ import annotations
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from memloop.anchors import fingerprints
+from memloop.changes import diff
+from memloop.disk import patches, sharing, templates
+from memloop.disk.sharing import Sharing
+from memloop.errors import MemloopError
+from memloop.format import schema_yaml
+from memloop.importers import backup, detect
+from memloop.importers.result import ImportResult
+from memloop.model import files
+from memloop.model.entry import Entry
+from memloop.model.files import MemoryFile
+from memloop.progress import Progress
+from memloop.records import replace as replaced
+from memloop.store.intake import cleaned
+from memloop.store.store import Store
+from memloop.store.write import Write, writing
+from memloop.text.redact import scrub
+
+
+def import_from(
+    store: Store,
+    path: str | os.PathLike[str],
+    *,
+    dry_run: bool = False,
+    replace: bool = False,
+    project: str = "",
+    team: bool = False,
+    progress: Progress | None = None,
+) -> dict[str, Any]:
+    """Merge a backup or another tool's store by id. `replace` makes the memory equal a backup."""
+    source = Path(path).expanduser().absolute()
+    found = detect.load(source, store.folder, store.schema, project, team=team)
+    if replace and not found.is_backup:
+        raise MemloopError("--replace works only with a memloop export; leave it out")
+    if dry_run:
+        return _Plan(store, found, replace).summary(["Dry run: nothing was written."])
+    with writing(store, "import") as write:
+        plan = _Plan(store, found, replace)
+        plan.carry_out(write, progress)
+    return plan.summary(write.results().notes)
+
+
+class _Plan:
+    def __init__(self, store: Store, found: ImportResult, replaces: bool) -> None:
+        self._store = store
+        self._found = found
+        self._replaces = replaces
+        self._added: list[Entry] = []
+        self._updated: list[tuple[Entry, Entry]] = []
+        self._unchanged = 0
+        self._texts: dict[MemoryFile, str] = {}
+
+        present = {entry.id: entry for entry in store.index.select(backup.ENTRIES)}
+        incoming = list(found.entries.values())
+        if not found.is_backup:  # which is in order already
+            incoming.sort(key=lambda entry: entry.time)
+        for entry in incoming:
+            self._plan_entry(entry, present.pop(entry.id, None))
+        self._removed = list(present.values()) if replaces else []
+        self._plan_pinned()
+        self._plan_schema()
+        self._plan_topics()
+
+    def carry_out(self, write: Write, progress: Progress | None) -> None:
+        folder = self._store.folder
+        for file, text in self._texts.items():
+            write.set_text(file, text)
+        for done, entry in enumerate(self._added, start=1):
+            write.add(self._with_fingerprints(entry))
+            if progress:
+                progress("Importing", done, len(self._added))
+        for old, new in self._updated:
+            write.replace(old, new)
+        for old in self._removed:
+            write.replace(old, None)
+        for entry in self._found.entries.values():
+            if entry.patch in self._found.patches and patches.read(folder, entry.patch) is None:
+                lines = self._found.patches[entry.patch].encode().splitlines(keepends=True)
+                write.attach_patch(entry, diff.made_safe(folder, lines))
+
+    def summary(self, notes: list[str]) -> dict[str, Any]:
+        all_personal = self._added and all(entry.is_personal for entry in self._added)
+        if all_personal and not self._found.is_backup:
+            notes.append(
+                "These are personal. To share them, `memloop undo` and import with --team."
+            )
+        return {
+            "source": self._found.tool,
+            "added": len(self._added),
+            "updated": len(self._updated),
+            "removed": len(self._removed),
+            "unchanged": self._unchanged,
+            "by_file": dict(Counter(entry.file.name for entry in self._added)),
+            "files": [file.name for file in self._texts],
+            "skipped": self._found.skipped,
+            "notes": notes,
+        }
+
+    def _plan_entry(self, new: Entry, old: Entry | None) -> None:
+        if old is None:
+            self._added.append(new)
+            return
+        ours, theirs = _as_stored(old), _as_stored(new)
+        differs = ours.to_json() != theirs.to_json()
+        if (self._replaces and differs) or _continues(theirs, ours):
+            self._updated.append((old, new))
+        elif ours.text.split() != theirs.text.split():
+            self._found.skip(new.id, "its text differs here, and this version was kept")
+        else:
+            self._unchanged += 1
+
+    def _plan_pinned(self) -> None:
+        theirs = scrub(self._found.pinned)
+        ours = self._text(files.PINNED)
+        if not theirs.strip() or theirs == ours:
+            return
+        if self._replaces or not ours:
+            self._texts[files.PINNED] = theirs
+        elif theirs.strip() not in ours:
+            self._texts[files.PINNED] = f"{ours.rstrip()}\n\n{theirs}"
+
+    def _plan_schema(self) -> None:
+        theirs = self._found.schema
+        is_new = sharing.state(self._store.folder) in (Sharing.NOT_CREATED, Sharing.UNUSED)
+        if theirs and (self._replaces or is_new) and theirs != self._text(files.SCHEMA):
+            schema_yaml.parse(theirs, templates.schema_text())  # a broken one is refused
+            self._texts[files.SCHEMA] = scrub(theirs)
+
+    def _plan_topics(self) -> None:
+        for name, body in self._found.topics.items():
+            file = files.named(name)
+            if self._store.folder.read(file) is None:
+                self._texts[file] = scrub(body)
+            elif self._text(file) != body:
+                self._found.skip(name, "a topic file is never rewritten")
+
+    def _with_fingerprints(self, entry: Entry) -> Entry:
+        """Another tool's anchor has no fingerprint, so the code as it is now is the baseline."""
+        anchors = []
+        for anchor in entry.anchors:
+            if not anchor.fingerprint:
+                now = fingerprints.of_file(self._store.folder, anchor.path, anchor.symbol)
+                anchor = replaced(anchor, fingerprint=now)
+            anchors.append(anchor)
+        return replaced(entry, anchors=tuple(anchors))
+
+    def _text(self, file: MemoryFile) -> str:
+        return scrub(self._store.folder.text(file))
+
+
+def _as_stored(entry: Entry) -> Entry:
+    stored, _ = cleaned(entry)
+    return replaced(stored, date="")  # which is worked out on reading
+
+
+def _continues(later: Entry, earlier: Entry) -> bool:
+    known = len(earlier.history)
+    has_more = len(later.history) > known and later.history[:known] == earlier.history
+    return has_more and later.text == earlier.text

@@ -1,0 +1,59 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from memloop.errors import MemloopError
+from memloop.model.entry import Entry, Kind, Status
+from memloop.model.events import Action
+from memloop.results import Result
+from memloop.saving import drafts
+from memloop.store.intake import tidy
+from memloop.store.store import Store
+from memloop.store.write import writing
+
+
+def merge(store: Store, ids: Sequence[str], text: str | None = None) -> Result:
+    """Condense entries into one that points to them, and archive them.
+
+    With no text, theirs are joined.
+    """
+    with writing(store, "merge") as write:
+        sources = store.index.get_all(ids)
+        if len(sources) < 2:
+            raise MemloopError(
+                "merge needs two or more entries; to reword one, save with --supersedes"
+            )
+        if any(source.kind is Kind.CHANGE for source in sources):
+            raise MemloopError("change records are not merged; `memloop changes pr` sums them up")
+        draft = _condensed(sources, _joined(sources) if text is None else tidy(text))
+        entry = write.add(drafts.stamped(write, draft), copied_from=sources)
+        for source in sources:
+            if not source.is_cold:
+                write.retire(source, Action.ARCHIVED, f"merged into {entry.id}")
+        write.notes.append(f"Archived its sources: {', '.join(entry.sources)}.")
+    return write.result(entry)
+
+
+def _joined(sources: list[Entry]) -> str:
+    statuses = {source.status for source in sources}
+    if Status.CONTESTED in statuses:
+        raise MemloopError("joined as they are, these could contradict each other; give --text")
+    if Status.EXPIRED in statuses and len(statuses) > 1:
+        raise MemloopError("joined as they are, expired text would be live again; give --text")
+    return "\n".join(dict.fromkeys(source.text for source in sources))
+
+
+def _condensed(sources: list[Entry], text: str) -> Entry:
+    anchors = {anchor.target: anchor for source in sources for anchor in source.anchors}
+    expiries = [source.expires for source in sources]
+    confidences = [source.confidence for source in sources if source.confidence is not None]
+    return Entry(
+        section=sources[0].home_section,
+        scope=sources[0].scope,
+        text=text,
+        tags=tuple(tag for source in sources for tag in source.tags),
+        anchors=tuple(anchors.values()),
+        sources=tuple(source.id for source in sources),
+        expires=max(expiries) if all(expiries) else "",
+        confidence=min(confidences, default=None),
+    )

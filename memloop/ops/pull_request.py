@@ -1,0 +1,63 @@
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from memloop.index.filter import Filter
+from memloop.model.change import Change
+from memloop.model.entry import STILL_TRUE, Kind, Status
+from memloop.model.sections import Role
+from memloop.store.store import Store
+from memloop.text import plain
+
+_HEADINGS = {
+    "feature": "Features",
+    "fix": "Fixes",
+    "refactor": "Refactoring",
+    "test": "Tests",
+    "docs": "Docs",
+    "chore": "Chores",
+}
+_MAX_FILES = 60
+
+
+def pull_request(store: Store, branch: str = "") -> str:
+    """A summary in Markdown of a branch's described changes, and of the decisions made on it."""
+    branch = plain.visible(branch or store.folder.branch)
+    only = Filter(statuses=(*STILL_TRUE, Status.EXPIRED), branch=branch)
+    on_branch = store.index.select(only)[::-1]
+    shared = [entry for entry in on_branch if not entry.is_personal]
+    changes = [Change.parse(entry.text) for entry in shared if entry.kind is Kind.CHANGE]
+
+    body = ""
+    for change_type, heading in _HEADINGS.items():
+        body += _section(heading, [_line(c) for c in changes if c.type == change_type])
+    body += _section("Files", _files(changes))
+    body += _section("Risks", [risk for change in changes for risk in change.risks])
+    body += _section("Tests run", [test for change in changes for test in change.tests])
+    body += _section("Decisions", [entry.text for entry in shared if entry.role is Role.DECISIONS])
+
+    text = f"# Changes on {plain.for_model(branch) or 'a detached HEAD'}\n"
+    text += body or "\nNo changes have been captured here.\n"
+    if waiting := sum(entry.is_personal and entry.kind is Kind.CHANGE for entry in on_branch):
+        records = plain.count(waiting, "automatic record")
+        text += f"\n<!-- Left out: {records}; `memloop capture REASON` adds one. -->\n"
+    return text
+
+
+def _line(change: Change) -> str:
+    return " — ".join(filter(None, [change.summary, change.reason]))
+
+
+def _files(changes: list[Change]) -> list[str]:
+    paths = list(dict.fromkeys(path for change in changes for path in change.files))
+    lines = [f"`{path.replace('`', '')}`" for path in paths[:_MAX_FILES]]
+    if len(paths) > _MAX_FILES:
+        lines.append(f"and {len(paths) - _MAX_FILES} more")
+    return lines
+
+
+def _section(title: str, items: Iterable[str]) -> str:
+    bullets = "".join(
+        f"- {plain.one_line(plain.for_model(item))}\n" for item in dict.fromkeys(items)
+    )
+    return f"\n## {title}\n{bullets}" if bullets else ""

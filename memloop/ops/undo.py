@@ -1,0 +1,61 @@
+from __future__ import annotations
+
+from typing import Any
+
+from memloop import git
+from memloop.disk import fs, journal
+from memloop.disk.folder import Folder
+from memloop.errors import MemloopError
+from memloop.model import files
+from memloop.model.files import FileRole
+from memloop.results import Result
+from memloop.store import commit
+from memloop.store.commit import Replacement
+from memloop.store.store import Store
+
+
+def undo(store: Store) -> dict[str, Any]:
+    """Take back the last write, byte for byte, unless a file that it changed was edited since."""
+    store.require_everything("undo")
+    folder = store.folder
+    if not folder.exists:
+        raise MemloopError("there is no memory here, so nothing to undo")
+    with commit.lock(folder):
+        record = journal.last(folder)
+        if record is None:
+            raise MemloopError("there is nothing left to undo")
+        written = list(filter(None, map(store.index.exact, record.ids)))
+        changes = _reversal(folder, record)
+        commit.commit(folder, changes)
+        fs.remove(record.path)
+        store.has_written = True
+    store.refresh()
+    return {
+        "action": record.action,
+        "ids": record.ids,
+        "files": [file.name for file, _, _ in changes if file.role is not FileRole.GIT],
+        "removed": [Result(e).to_json() for e in written if not store.index.exact(e.id)],
+    }
+
+
+def _reversal(folder: Folder, record: journal.UndoRecord) -> list[Replacement]:
+    tracked = git.tracked(folder.team)
+    changes = []
+    for step in reversed(record.steps):
+        if not files.is_ours(step.name):
+            continue
+        file = files.named(step.name)
+        if file.role is FileRole.GIT and file.name in tracked:
+            continue  # once committed, these are the team's, and must not go back to hiding it
+        current = folder.read(file)
+        if journal.digest(current) == step.digest_after:
+            changes.append(Replacement(file, current, step.undo(current or b"")))
+            continue
+        was_never_written = journal.digest(current) == step.digest_before  # the write was cut short
+        is_bookkeeping = file.is_automatic or file.role in (FileRole.GIT, FileRole.PATCH)
+        if not (was_never_written or is_bookkeeping):
+            raise MemloopError(
+                f"{file} has changed since the last {record.action}, and undo would overwrite "
+                "that; retract or move instead"
+            )
+    return changes

@@ -1,0 +1,69 @@
+"""Frozen, typed records and string enums.
+
+Importing `dataclasses` or `typing` would take a hook longer than its own work does. A `Record` is
+a frozen dataclass to a type checker, and a plain class when it runs.
+"""
+
+from __future__ import annotations
+
+from enum import Enum
+
+__all__ = ["TYPE_CHECKING", "Record", "Word", "replace"]
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dataclasses import replace
+
+    from typing_extensions import dataclass_transform
+else:
+
+    def dataclass_transform(**options):
+        return lambda cls: cls
+
+    def replace(record, **changes):
+        return type(record)(**{**vars(record), **changes})
+
+
+@dataclass_transform(frozen_default=True)
+class Record:
+    """A subclass declares its fields as annotations. Their defaults must be immutable."""
+
+    _names = tuple[str, ...]()
+    _known = _required = frozenset[str]()
+
+    def __init_subclass__(cls) -> None:
+        cls._names = (*cls._names, *vars(cls).get("__annotations__", ()))
+        cls._known = frozenset(cls._names)
+        cls._required = frozenset(name for name in cls._names if not hasattr(cls, name))
+
+    def __init__(self, *values: object, **fields: object) -> None:
+        if values:
+            fields.update(zip(self._names, values))
+        if len(values) > len(self._names) or not self._required <= fields.keys() <= self._known:
+            raise TypeError(f"{type(self).__name__} takes {', '.join(self._names)}")
+        vars(self).update(fields)
+
+    def as_dict(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in self._names}
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"{type(self).__name__} is frozen; use replace()")
+
+    def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
+        return type(other) is type(self) and other.as_dict() == self.as_dict()
+
+    def __hash__(self) -> int:
+        return hash(getattr(self, self._names[0]))
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
+        return f"{type(self).__name__}({fields})"
+
+
+class Word(str, Enum):
+    """An enum that prints, and goes into JSON and SQL, as its value: Python 3.11's `StrEnum`."""
+
+    def __str__(self) -> str:
+        return str(self.value)

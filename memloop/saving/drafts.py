@@ -1,0 +1,101 @@
+"""Check what a user gives for a new entry, and fill in what memloop knows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from memloop.errors import MemloopError, unknown
+from memloop.format.batch import Request
+from memloop.index.filter import Filter
+from memloop.model import files, limits, scopes
+from memloop.model.anchor import Anchor
+from memloop.model.entry import Entry, Kind
+from memloop.model.ids import random_id
+from memloop.model.sections import FIXED_NAMES, Role, Section, section_key
+from memloop.records import replace
+from memloop.store.intake import tidy
+from memloop.store.store import Store
+from memloop.store.write import Write
+from memloop.text import dates
+
+_CONFIDENCE = {"low": 0.3, "medium": 0.6, "high": 0.9}
+
+
+def draft(request: Request) -> Entry:
+    """The request as an entry. Its section, links and anchors are still as the user typed them."""
+    text = tidy(request.text)
+    if re.match(r"- +[^-\s]", text) and "\n- " not in text:  # with the bullet that formats show
+        text = text[2:].replace("\n  ", "\n").lstrip()
+    return Entry(
+        section=request.section,
+        text=text,
+        supersedes=listed(request.supersedes),
+        sources=listed(request.sources),
+        tags=clean_tags(request.tags),
+        scope=scopes.parse(request.scope),
+        anchors=tuple(map(Anchor.parse, listed(request.anchors))),
+        expires=dates.parse(request.expires, "--expires", ahead=True) if request.expires else "",
+        confidence=_confidence(request.confidence),
+    )
+
+
+def stamped(write: Write, entry: Entry) -> Entry:
+    """The draft with its id, time, author and date, in the file where it belongs."""
+    folder = write.store.folder
+    section = write.store.schema.section(entry.section)
+    branch = entry.branch
+    if section.role is Role.STATE and folder.worktree:
+        branch = folder.line_of_work
+    elif section.role is Role.DECISIONS:
+        branch = folder.branch  # for `changes pr`
+    return replace(
+        entry,
+        id=random_id(),
+        time=write.now,
+        author=write.store.author,
+        text=section.dated(entry.text, write.now[:10]),
+        role=section.role,
+        kind=Kind.CHECKPOINT if section.role is Role.LOG else entry.kind,
+        branch=branch,
+    ).at_home()
+
+
+def section_named(store: Store, typed: str) -> Section:
+    """A section of the schema, a personal one, or a heading that the team's notes already have."""
+    known = [section.name for section in store.schema.sections]
+    known += [FIXED_NAMES[Role.STATE], FIXED_NAMES[Role.LOG]]
+    if store.principal:  # a heading is hidden along with its entries
+        known += store.index.count_by_section(Filter(files=(files.MEMORY,)))
+    else:
+        known += store.facts(files.MEMORY).headings
+    for name in known:
+        if section_key(name) == section_key(typed):
+            return store.schema.section(name)
+    raise unknown("section", typed, known)
+
+
+def listed(values: str | Sequence[str] | None) -> tuple[str, ...]:
+    """One value or several, each once."""
+    found = dict.fromkeys([values] if isinstance(values, str) else values or [])
+    if len(found) > limits.MAX_LABELS:
+        raise MemloopError(
+            f"an entry may have {limits.MAX_LABELS} tags, anchors or links; give fewer"
+        )
+    return tuple(filter(None, found))
+
+
+def clean_tags(tags: str | Sequence[str]) -> tuple[str, ...]:
+    return listed([part.strip().lstrip("#") for tag in listed(tags) for part in tag.split(",")])
+
+
+def _confidence(given: float | str | None) -> float | None:
+    if given is None or given == "":
+        return None
+    try:
+        value = _CONFIDENCE.get(str(given).lower()) or float(given)
+    except ValueError:
+        value = -1
+    if not 0 <= value <= 1:
+        raise MemloopError("--confidence must be a number from 0 to 1, or low, medium or high")
+    return round(value, 3)

@@ -1,0 +1,95 @@
+"""Put drafts into a write: spot repeats, anchor, link, and retire what they supersede."""
+
+from __future__ import annotations
+
+from memloop.anchors.finder import AnchorFinder
+from memloop.index import rows
+from memloop.index.filter import CURRENT_NOTES
+from memloop.index.tables import Term
+from memloop.model.anchor import Anchor
+from memloop.model.entry import Entry, distinct
+from memloop.model.sections import Role
+from memloop.records import replace
+from memloop.saving import drafts
+from memloop.store.write import Write
+from memloop.text import plain
+from memloop.text.redact import scrub
+
+_MAX_SEARCHES_FOR_ANCHORS = 50  # each may start git, so the rest of a large batch gets none
+_RECORDS_OF_THE_PAST = (Role.LOG, Role.COMPLETED)  # later changes to the code leave them true
+
+
+class Filing:
+    def __init__(self, write: Write, reason: str = "") -> None:
+        self.repeats: set[str] = set()  # the ids of entries that were there already
+        self._write = write
+        self._store = write.store
+        self._reason = reason
+        self._anchor_finder = AnchorFinder(write.store.folder)
+        self._filed: dict[tuple[str, str, str], Entry] = {}
+        self._superseded: set[str] = set()
+
+    def file_all(self, wanted: list[Entry]) -> list[Entry]:
+        return distinct(map(self._file, self._in_sections(wanted)))
+
+    def _in_sections(self, wanted: list[Entry]) -> list[Entry]:
+        """The paragraphs for a section that holds one entry are that entry, not rivals for it."""
+        typed = dict.fromkeys(draft.section for draft in wanted)
+        sections = {name: drafts.section_named(self._store, name) for name in typed}
+        joined: dict[object, Entry] = {}
+        for number, draft in enumerate(wanted):
+            section = sections[draft.section]
+            key = (section.name, draft.scope) if section.holds_one else number
+            if key in joined:
+                joined[key] = replace(joined[key], text=f"{joined[key].text}\n\n{draft.text}")
+            else:
+                joined[key] = replace(draft, section=section.name)
+        return list(joined.values())
+
+    def _file(self, draft: Entry) -> Entry:
+        index = self._store.index
+        outdated = index.get_all(draft.supersedes)
+        if outdated:
+            first = outdated[0]
+            draft = replace(draft, scope=draft.scope or first.scope, tags=draft.tags or first.tags)
+        entry = replace(
+            drafts.stamped(self._write, draft), supersedes=tuple(e.id for e in outdated)
+        )
+
+        key = (entry.section, entry.scope, plain.one_line(entry.text))
+        is_dated_by_user = entry.text == draft.text
+        if repeat := self._filed.get(key) or self._stored_repeat(entry, is_dated_by_user):
+            self._write.require_grant(entry)
+            self._write.notes.append(f"{repeat.id} is an exact repeat, so it was not stored twice.")
+            self.repeats.add(repeat.id)
+            entry = repeat
+        else:
+            sources = tuple(source.id for source in index.get_all(draft.sources))
+            entry = self._write.add(replace(entry, sources=sources, anchors=self._anchors(entry)))
+            self._filed[key] = entry
+
+        for old in outdated:
+            if old.id != entry.id and old.id not in self._superseded:
+                self._superseded.add(old.id)
+                self._write.supersede(old, entry, self._reason)
+        return entry
+
+    def _stored_repeat(self, entry: Entry, is_dated_by_user: bool) -> Entry | None:
+        text = scrub(entry.text)
+        for other in self._store.index.having(Term.GIST, [rows.gist(text)], CURRENT_NOTES):
+            if (other.section, other.scope) != (entry.section, entry.scope):
+                continue
+            if is_dated_by_user and text.split() != other.text.split():
+                continue  # another date makes it another event
+            if other.is_personal and other.branch != entry.branch:
+                continue
+            if other.id not in entry.supersedes:  # saving over itself changes its tags or expiry
+                return other
+        return None
+
+    def _anchors(self, entry: Entry) -> tuple[Anchor, ...]:
+        if entry.anchors:
+            return tuple(dict.fromkeys(map(self._anchor_finder.given, entry.targets)))
+        if entry.role in _RECORDS_OF_THE_PAST or len(self._filed) >= _MAX_SEARCHES_FOR_ANCHORS:
+            return ()
+        return self._anchor_finder.named_in(scrub(entry.text))

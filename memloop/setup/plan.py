@@ -1,0 +1,125 @@
+"""Work out the edits that set a host up or take that back, and make them."""
+
+from __future__ import annotations
+
+import difflib
+import json
+import os
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from memloop import hosts
+from memloop.disk import fs
+from memloop.errors import MemloopError
+from memloop.hosts.base import Host
+from memloop.setup import commands, json_settings, servers
+from memloop.setup.json_settings import member
+
+_MAX_BYTES = 2**22
+_SKILL = "memloop/SKILL.md"
+
+
+class FileEdit(NamedTuple):
+    """An empty text stands for no file."""
+
+    name: str
+    old: str
+    new: str
+
+    @property
+    def diff(self) -> str:
+        if self.name.endswith(_SKILL):
+            return f"{'+' if self.new else '-'} {self.name} (the skill)"
+        old, new = self.old.splitlines(), self.new.splitlines()
+        return "\n".join(difflib.unified_diff(old, new, self.name, self.name, lineterm="", n=1))
+
+
+def plan(project: str, host: Host, *, remove: bool, allow: bool) -> list[FileEdit]:
+    skill = f"{host.skills_folder}/{_SKILL}"
+    old = {name: _read(project, name) for name in (host.hooks_file, host.servers_file, skill)}
+    new = dict(old)
+
+    settings = json_settings.load(host.hooks_file, old[host.hooks_file])
+    if remove:
+        _remove_hooks(settings, host)
+    else:
+        _add_hooks(settings, host)
+    if host.allow_rules and (allow or remove):
+        _set_allow_rules(settings, host, wanted=not remove)
+    new[host.hooks_file] = json_settings.dump(host.hooks_file, settings, old[host.hooks_file])
+
+    server = None if remove else commands.server(project)
+    new[host.servers_file] = servers.with_server(host.servers_file, new[host.servers_file], server)
+
+    if not remove:
+        new[skill] = fs.read_text(fs.bundled("skills", _SKILL))
+    elif not _another_host_uses_the_skill(project, host):
+        new[skill] = ""
+    return [FileEdit(name, old[name], new[name]) for name in old if old[name] != new[name]]
+
+
+def carry_out(project: str, edits: list[FileEdit]) -> None:
+    for name, _, new in edits:
+        path = os.path.realpath(os.path.join(project, name))
+        if new:
+            fs.replace(path, new.encode())
+            continue
+        fs.remove(path)
+        with suppress(OSError):  # it stops at the first folder that is not empty
+            while (path := os.path.dirname(path)) != project:
+                os.rmdir(path)
+
+
+def _read(project: str, name: str) -> str:
+    path = os.path.join(project, name)
+    if not fs.is_within(path, project):
+        raise MemloopError(f"{name} links outside the project and is not changed; edit it by hand")
+    return fs.decode(fs.read_bytes(path, _MAX_BYTES) or b"", name)
+
+
+def _add_hooks(settings: dict[str, Any], host: Host) -> None:
+    for key, value in host.required_settings().items():
+        settings.setdefault(key, value)
+    with member(settings, "hooks", dict) as hooks:
+        for binding in host.bindings:
+            wanted = host.hook_setting(binding, commands.hook(host, binding.hook))
+            with member(hooks, binding.event, list) as groups:
+                if wanted not in groups:
+                    groups[:] = [*_without_ours(groups), wanted]
+
+
+def _remove_hooks(settings: dict[str, Any], host: Host) -> None:
+    with member(settings, "hooks", dict) as hooks:
+        for binding in host.bindings:
+            with member(hooks, binding.event, list) as groups:
+                groups[:] = _without_ours(groups)
+    if settings == host.required_settings():
+        settings.clear()
+
+
+def _without_ours(groups: list[Any]) -> list[Any]:
+    """A user may have put hooks of their own in memloop's group, and those stay."""
+    kept = []
+    for group in groups:
+        inner = group.get("hooks") if isinstance(group, dict) else None
+        if not commands.OUR_HOOK.search(json.dumps(group)):
+            kept.append(group)
+        elif isinstance(inner, list) and (theirs := _without_ours(inner)):
+            kept.append({**group, "hooks": theirs})
+    return kept
+
+
+def _set_allow_rules(settings: dict[str, Any], host: Host, *, wanted: bool) -> None:
+    with member(settings, "permissions", dict) as permissions:
+        with member(permissions, "allow", list) as rules:
+            rules[:] = [rule for rule in rules if rule not in host.allow_rules]
+            if wanted:
+                rules += host.allow_rules
+
+
+def _another_host_uses_the_skill(project: str, host: Host) -> bool:
+    for other in map(hosts.named, hosts.NAMES):
+        shares_folder = other is not host and other.skills_folder == host.skills_folder
+        if shares_folder and commands.OUR_HOOK.search(_read(project, other.hooks_file)):
+            return True
+    return False

@@ -1,0 +1,42 @@
+"""What must hold after every write. `Write` applies these, so no operation can leave one out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from memloop.errors import MemloopError
+from memloop.model.entry import WITHDRAWN, Entry, Kind
+from memloop.model.schema import Schema
+from memloop.text import plain
+
+
+def check_copied_text(new: Entry, originals: Sequence[Entry]) -> None:
+    """Text that is carried into a new entry keeps its readers, and stays withdrawn if it was."""
+    for original in originals:
+        if original.is_personal != new.is_personal:
+            raise MemloopError(
+                "these are partly personal and partly the team's; `memloop move` one first"
+            )
+        if original.scope != new.scope:
+            raise MemloopError("these have different scopes; `memloop move --scope` one first")
+        is_quoted = plain.one_line(original.text) in plain.one_line(new.text)
+        if is_quoted and original.status in WITHDRAWN:
+            raise MemloopError(
+                f"{original.id} was {original.status}, and this would make its text live again; "
+                f"leave it out, or restore it with `memloop move {original.id}`"
+            )
+
+
+def check_correction(old: Entry, new: Entry) -> None:
+    if new.is_personal and not old.is_personal:
+        raise MemloopError(
+            f"{old.id} is the team's, and they would not see a personal correction; "
+            f"save it to {old.section}"
+        )
+
+
+def single_seat(entry: Entry | None, schema: Schema) -> tuple[str, str] | None:
+    """The section and scope that the entry is in, if only one entry may be live there."""
+    if entry is None or entry.is_cold or entry.kind is not Kind.NOTE:
+        return None
+    return (entry.section, entry.scope) if schema.section(entry.section).holds_one else None

@@ -1,0 +1,68 @@
+import random
+import re
+
+import pytest
+from helpers import bullets
+
+from memloop.text.plain import units
+
+
+def test_the_newest_is_in_and_the_omitted_are_counted(project, memory):
+    project.write(
+        "MEMORY.md",
+        bullets("Gotchas", [*(f"rule {n} " + "x" * 90 for n in range(299)), "CRITICAL"]),
+    )
+    brief = memory.brief()
+    assert "CRITICAL" in brief
+    assert 8700 < units(brief) <= 9000
+    assert brief.count("\n- [") + int(re.search(r"(\d+) more entries not shown", brief)[1]) == 300
+    assert project.hook("session_start").context == brief == project.cli("brief").rstrip("\n")
+
+
+def test_one_huge_entry_does_not_crowd_out_the_rest(memory):
+    memory.save_batch(bullets("Gotchas", [f"short {n}" for n in range(24)]))
+    huge, long = (
+        memory.save("Gotchas", "big " * 21_250),
+        memory.save("Gotchas", "long " * 400 + "END"),
+    )
+    brief = memory.brief()
+    assert all(f"short {n}\n" in brief for n in range(24))
+    assert f"`memloop show {huge.id}`" in brief
+    assert long.text in brief
+
+
+def test_sections_share_fairly_after_pinned_text_and_current_state(project, memory):
+    project.write(
+        "MEMORY.md",
+        bullets("Decisions", [f"d{n} " * 20 for n in range(300)])
+        + bullets("Gotchas", [f"g{n} " * 20 for n in range(300)]),
+    )
+    project.write("PINNED.md", "Never deploy on Fridays.\n")
+    memory.save("Current State", "halfway")
+    brief, sizes = memory.brief(), project.json("brief")["sections"]
+    assert brief.index("Never deploy") < brief.index("halfway") < brief.index("## Decisions")
+    assert abs(sizes["Decisions"] - sizes["Gotchas"]) < 300
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_brief_always_fits(project, memory, seed):
+    chance = random.Random(seed)
+
+    def lines():
+        return [
+            f"{n} " + chance.choice("a😀漢") * chance.choice([5, 80, 900, 7000])
+            for n in range(chance.randrange(30))
+        ]
+
+    project.write(
+        "MEMORY.md", "".join(bullets(f"{name} 😀", lines()) for name in ["Decisions", *"abcdefgh"])
+    )
+    project.write("CONTEXT.md", bullets("Current State", lines()))
+    project.write(
+        "changes.md", bullets("Changes", [f"fix: {line} | added: {line}" for line in lines()])
+    )
+    project.write("PINNED.md", "\n".join(lines()))
+    for budget in (300, 500, 1000, 4000, 10_000, 99_999):
+        assert units(memory.brief(budget)) <= min(budget, 10_000)
+        assert len(memory.bundle(budget=budget)) <= budget
+    assert len(project.hook("session_start", host="codex").context.encode()) <= 9000

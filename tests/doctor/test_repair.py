@@ -1,0 +1,64 @@
+import random
+
+import pytest
+from helpers import ids, merged, texts
+
+
+@pytest.mark.parametrize("starts", [("first", "second"), ("same", "same")])
+def test_spliced_entries_are_reported_and_repaired_from_history(project, memory, starts):
+    memory.save("Gotchas", "base")
+    wanted = [
+        f"{start}\n- one\n- two\n- three\n- four\n- five\nend {n}" for n, start in enumerate(starts)
+    ]
+    clone = merged(project, *(lambda m, text=text: m.save("Gotchas", text) for text in wanted))
+    assert "spliced by a merge" in clone.hook("session_start").message
+    assert clone.memory.doctor(fix=True)["ok"]
+    assert sorted(texts(clone.memory.list())) == sorted(["base", *wanted])
+
+
+def test_doctor_removes_conflict_markers_and_keeps_both_sides(project, memory):
+    project.write(
+        "MEMORY.md",
+        "## Gotchas\n<<<<<<< HEAD\n- ours\n=======\n- theirs <!-- id:a1 from:b2 -->\n>>>>>>> x\n",
+    )
+    report = memory.doctor(fix=True)
+    assert project.read("MEMORY.md") == "## Gotchas\n- ours\n- theirs <!-- id:a1 from:b2 -->\n"
+    assert any("dangling link to b2" in note for note in report["notes"])
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_after_any_merge_nothing_is_lost_and_nothing_revived(project, memory, seed):
+    chance, saved, retired = random.Random(seed), {}, set()
+
+    def work(memory):
+        for _ in range(6):
+            section = chance.choice(["Gotchas", "Decisions", "Completed"])
+            text = f"note {len(saved)}" + chance.choice(
+                ["", "\n- shared line", "\n- a\n- b\n- c\n- d\n- e"][: 2 + seed % 2]
+            )
+            live, action = ids(memory.list()), chance.randrange(6)
+            target = [chance.choice(live)] if live else []
+            if action == 0 and live:
+                memory.retract(*target, "why")
+            elif action == 1:
+                memory.compress()
+            elif action == 2 and live:
+                memory.confirm(target)
+            else:
+                entry = memory.save(section, text, supersedes=target * (action == 3))
+                saved[entry.id] = (section, entry.text)
+        retired.update({*ids(memory.list(status="all"))} - {*ids(memory.list())})
+
+    memory.configure("keep_recent_decisions", 1)
+    work(memory)
+    clone = merged(project, work, work).memory
+    if (
+        seed % 2 and not clone.doctor()["ok"]
+    ):  # only entries that share their middle lines can be torn
+        clone.doctor(fix=True)
+    for _ in range(2):
+        assert {
+            entry.id: (entry.section, entry.text) for entry in clone.list(status="all")
+        } == saved
+        assert {*ids(clone.list())} == set(saved) - retired
+        assert clone.doctor(fix=True)["ok"]

@@ -1,0 +1,169 @@
+"""The plugin in the real Claude Code. Each delivery is checked in the model's request."""
+
+import json
+import re
+import shutil
+import uuid
+
+import pytest
+from helpers import ROOT, texts
+from real_host import RealHost, install
+
+
+class Claude(RealHost):
+    def __init__(self, *arguments):
+        settings = {"ANTHROPIC_BASE_URL": "{url}", "ANTHROPIC_API_KEY": "dummy"}
+        super().__init__(*arguments, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC="1", **settings)
+        self.new_session()
+
+    def new_session(self):
+        self.session = ["--session-id", str(uuid.uuid4())]
+
+    def say(self, prompt, *steps, options=()):
+        turn = self.run(
+            "-p",
+            prompt,
+            "--output-format",
+            "stream-json",
+            "--verbose",
+            *self.session,
+            *options,
+            steps=steps,
+        )
+        self.session[0] = "--resume"
+        assert json.loads(turn.output.splitlines()[-1])["permission_denials"] == []
+        return turn
+
+
+def tool(name, **fields):
+    return {"tool": name, "input": fields}
+
+
+@pytest.fixture
+def unplugged(launcher, project, tmp_path):
+    program = install(
+        "@anthropic-ai/claude-code@2.1.358", "@anthropic-ai/claude-code-linux-*64/claude"
+    )
+    return Claude(program, tmp_path / "home", project.path)
+
+
+@pytest.fixture
+def claude(unplugged, tmp_path):
+    copy = tmp_path / "Jo O'Neil 李" / "memloop"
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".git", ".venv*", ".*_cache"))
+    unplugged.run("plugin", "marketplace", "add", copy)
+    unplugged.run("plugin", "install", "memloop@memloop")
+    return unplugged
+
+
+@pytest.mark.parametrize("manifest", [".", ".claude-plugin/plugin.json"])
+def test_the_plugin_validates(unplugged, manifest):
+    assert "Validation passed\n" in unplugged.run("plugin", "validate", ROOT / manifest).output
+
+
+def test_what_is_saved_is_there_next_session_and_after_a_compaction(claude, project, memory):
+    first = claude.say("Hello. Never touch vendor/.")
+    assert "is empty so far" in first.sent()
+    assert "created .claude/memory" in first.output
+    old = memory.save("Current State", "outdated")
+    example = re.search(r"```sh\n(.*?)```", (ROOT / "commands/save.md").read_text(), re.S)[
+        1
+    ].replace(":ID", f":{old.id}")
+    saving = claude.say("/save", tool("Bash", command=example))
+    assert "may be worth saving:\n- Never touch vendor/." in saving.sent(0)
+    assert f"Superseded {old.id}" in saving.sent()
+    claude.say(
+        "/memloop:checkpoint", tool("Bash", command="memloop checkpoint 'found it' 'a trailing CR'")
+    )
+
+    claude.say("/compact", "A summary that has lost everything.")
+    after = claude.say("go on").sent()
+    carried = ["integer cents", "word for word:\n- Never touch vendor/.", "a trailing CR"]
+    assert [text for text in carried if text not in after] == []
+
+    claude.new_session()
+    assert "Late fees work" in claude.say("hello again").sent()
+    memory.archive(memory.save("Gotchas", "it's a; b that breaks").id)
+    assert "it's a; b that breaks" in claude.say("/recall it's a; b").sent()
+    assert "of 9,000 characters" in claude.say("/memloop:status").sent()
+
+
+def test_the_nudge_comes_on_the_eighth_turn(claude):
+    assert ["turns have passed" in claude.say(f"turn {n}").sent() for n in range(8)] == [
+        False
+    ] * 7 + [True]
+
+
+def test_an_oversized_memory_arrives_warns_once_and_compresses(claude, project, memory):
+    memory.save_batch(
+        "## Decisions\n"
+        + "".join(f"- entry {n} {'😀' * 40}\n" for n in range(300))
+        + "- the critical one\n"
+    )
+    first, second = claude.say("hello"), claude.say("again")
+    assert memory.brief() in first.sent()
+    assert "the critical one" in first.sent()
+    assert ["over its limit" in turn.output for turn in (first, second)] == [True, False]
+    claude.say("/compress", tool("Bash", command="memloop compress"))
+    assert len(memory.list()) == 5
+
+
+def test_entries_arrive_with_a_file_a_prompt_and_a_subagent(claude, project, memory):
+    path = project.put("src/fees.py", "x = 1\n")
+    memory.archive(
+        [
+            memory.save("Gotchas", text).id
+            for text in ("src/fees.py rounds down", "ECONNRESET means the proxy")
+        ]
+    )
+    memory.save("Gotchas", "a trap for subagents")
+    memory.save("Current State", "not for subagents")
+    reading = claude.say("why ECONNRESET?", tool("Read", file_path=str(path)))
+    assert [
+        "means the proxy" in reading.sent(0),
+        "rounds down" in reading.sent(0),
+        "rounds down" in reading.sent(1),
+    ] == [True, False, True]
+    turn = claude.say(
+        "delegate",
+        tool("Agent", description="look", prompt="subtask", subagent_type="general-purpose"),
+    )
+    theirs = [
+        sent
+        for sent in map(turn.sent, range(len(turn.requests)))
+        if "not for subagents" not in sent
+    ]
+    assert "a trap for subagents" in theirs[0]
+
+
+def test_edits_are_captured_by_the_end_of_the_turn(claude, project, memory):
+    writes = [
+        tool("Write", file_path=str(project.path / name), content="x = 1\n")
+        for name in ("a.py", "b.py")
+    ]
+    claude.say("write two files", *writes, options=["--permission-mode", "acceptEdits"])
+    assert [entry.to_dict()["added"] for entry in memory.changes()] == [["a.py", "b.py"]]
+    claude.say("/memloop:capture", tool("Bash", command="memloop capture 'the reason'"))
+    assert "the reason" in project.read("changes.md")
+
+
+def test_the_allow_rules_let_the_model_save_by_itself(claude, project, memory):
+    from memloop.hosts.claude import HOST as CLAUDE
+
+    steps = [
+        tool("Skill", skill="memloop:memloop"),
+        tool("Bash", command="memloop save Gotchas 'by itself'"),
+    ]
+    assert (
+        "What to keep"
+        in claude.say(
+            "remember this", *steps, options=["--allowedTools", *CLAUDE.allow_rules]
+        ).sent()
+    )
+    assert texts(memory.list()) == ["by itself"]
+
+
+def test_setup_serves_claude_code_without_the_plugin(unplugged, launcher, project, memory):
+    memory.save("Gotchas", "through project hooks")
+    project.cli("setup", "claude", program=[launcher])
+    assert "through project hooks" in unplugged.say("hello").sent()

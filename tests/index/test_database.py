@@ -1,0 +1,39 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from helpers import texts
+
+from memloop import MemloopError
+from memloop.disk.locate import find_folder
+from memloop.store.store import Store
+
+
+def mark(project):
+    """Something that only this copy of the index has."""
+    with closing(sqlite3.connect(project.folder / ".local/index.sqlite")) as db, db:
+        return db.execute("INSERT OR IGNORE INTO meta VALUES ('mark', '')").rowcount
+
+
+def test_any_number_of_tags_is_a_filter_like_another(project, memory):
+    memory.save("Gotchas", "tagged", tags=["t1", "t2"])
+    mark(project)
+    assert project.json("list", *(f"--tag=t{n}" for n in range(1100))) == []
+    assert texts(memory.list(tags=["t1", "T2", "t2"])) == ["tagged"]
+    assert mark(project) == 0
+
+
+def test_a_query_that_fails_leaves_a_healthy_index(project, memory):
+    memory.save("Gotchas", "kept")
+    mark(project)
+    with pytest.raises(MemloopError, match="the index failed"):
+        Store(find_folder(project.path)).run(lambda store: store.index.db.execute("SELECT nothing"))
+    assert mark(project) == 0
+
+
+@pytest.mark.parametrize("table", ["meta", "files", "copies", "terms", "search_data"])
+def test_an_index_that_lacks_a_table_is_rebuilt(project, memory, table):
+    memory.save("Gotchas", "kept", tags=["t"])
+    with closing(sqlite3.connect(project.folder / ".local/index.sqlite")) as db:
+        db.execute(f"DROP TABLE {table}")
+    assert texts(memory.recall("kept", tags=["t"])) == ["kept"]

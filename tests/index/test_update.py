@@ -1,0 +1,46 @@
+import random
+import sqlite3
+from contextlib import closing
+
+import pytest
+from helpers import ids
+
+
+def dump(project):
+    queries = [
+        "SELECT file, id, shown, status, section, rank, text FROM copies",
+        "SELECT id, type, term FROM terms JOIN copies USING (row)",
+        """SELECT x.id, y.id, key, why FROM disputes
+            JOIN copies x ON x.row = one JOIN copies y ON y.row = other""",
+    ]
+    found = [
+        (entry.id, entry.status) for entry in project.memory.recall("port redis typed", limit=99)
+    ]
+    with closing(sqlite3.connect(project.folder / ".local" / "index.sqlite")) as db:
+        return found, [sorted(db.execute(query)) for query in queries]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_rebuilt_index_equals_one_kept_up_step_by_step(project, memory, seed):
+    chance = random.Random(seed)
+    pool = [
+        *(f"API port is {n}" for n in range(80, 86)),
+        "Use Redis for jobs",
+        "Never use Redis for jobs",
+    ]
+    for step in range(25):
+        memory.save(chance.choice(["Gotchas", "Decisions", "Current State"]), chance.choice(pool))
+        lines = project.read("MEMORY.md").splitlines(keepends=True)
+        action, id = chance.randrange(6), chance.choice(ids(memory.list(status="all")))
+        if action == 0:
+            memory.retract(id, "why")
+        elif action == 1:
+            memory.confirm(id)
+        elif action == 2:
+            lines.insert(chance.randrange(len(lines)), chance.choice([*lines, f"- typed {step}\n"]))
+            project.write("MEMORY.md", "".join(lines))
+        elif action == 3:
+            project.write("MEMORY.md", "".join(lines).replace("port is 8", "port is 9", 1))
+    stepwise = dump(project)
+    (project.folder / ".local" / "index.sqlite").unlink()
+    assert dump(project) == stepwise

@@ -1,0 +1,29 @@
+import pytest
+
+from memloop.model.anchor import Anchor
+from memloop.model.entry import Entry
+from memloop.model.events import Action, Event
+from memloop.records import replace
+
+
+def test_a_mistyped_field_and_a_change_in_place_are_refused():
+    with pytest.raises(TypeError):
+        Entry(sectoin="x")
+    with pytest.raises(TypeError):
+        replace(Entry(), why="a result, not a field")
+    with pytest.raises(AttributeError):
+        Entry().text = "x"
+
+
+def test_json_gives_back_every_stored_field():
+    entry = Entry(
+        id="a1",
+        time="2026-01-01T00:00:00Z",
+        tags=("a", "b"),
+        anchors=(Anchor("a.py", "f", "00"),),
+        confidence=0.0,
+        history=(Event(Action.MOVED, detail="x"), Event("from a later release")),
+        unknown=(("colour", "blue"),),
+    ).in_archive()
+    assert Entry.from_json(entry.to_json()) == entry
+    assert Entry.from_json(entry.to_json(with_defaults=False)) == entry

@@ -1,0 +1,81 @@
+import pytest
+from helpers import edit, merged, texts
+
+
+@pytest.mark.parametrize("has_memory", [True, False])
+def test_two_branches_that_each_save_merge_cleanly(project, memory, has_memory):
+    if has_memory:
+        memory.save("Decisions", "2026-01-01 | base")
+    clone = merged(
+        project, lambda m: m.save("Gotchas", "ours"), lambda m: m.save("Gotchas", "theirs")
+    )
+    assert sorted(texts(clone.memory.list(section="Gotchas"))) == ["ours", "theirs"]
+
+
+@pytest.mark.parametrize("typed", [True, False])
+def test_a_retired_entry_that_union_brings_back_stays_retired(project, memory, typed):
+    memory.save("Gotchas", "last")
+    if typed:
+        project.write("MEMORY.md", "## Gotchas\n- last\n")
+    (last,) = memory.list()
+    clone = merged(
+        project, lambda m: m.retract(last.id, "wrong"), lambda m: m.save("Gotchas", "appended")
+    )
+    assert "- last" in clone.read("MEMORY.md")
+    assert texts(clone.memory.list()) == ["appended"]
+    assert "duplicate id" in clone.memory.doctor()["problems"][0]
+    assert clone.memory.doctor(fix=True)["ok"]
+    assert "- last" not in clone.read("MEMORY.md")
+    assert clone.memory.show(last.id).status == "retracted"
+
+
+def test_a_restored_entry_stays_restored(project, memory):
+    other, entry = memory.save("Gotchas", "other"), memory.save("Gotchas", "back again")
+    memory.archive(entry.id)
+    clone = merged(project, lambda m: m.move(entry.id), lambda m: m.archive(other.id))
+    assert texts(clone.memory.list()) == ["back again"]
+
+
+@pytest.mark.parametrize("section", ["Gotchas", "Project Context"])
+def test_two_corrections_of_one_entry_are_contested(project, memory, section):
+    old = memory.save(section, "original")
+    clone = merged(
+        project,
+        *(
+            lambda m, text=text: m.save(section, text, supersedes=old.id)
+            for text in ("apples", "pears")
+        ),
+    )
+    assert sorted(texts(clone.memory.conflicts())) == ["apples", "pears"]
+    assert clone.memory.doctor(fix=True)["ok"]
+
+
+@pytest.mark.parametrize("loser", [0, 1])
+def test_two_versions_of_an_edited_line_are_contested_until_one_is_retracted(
+    project, memory, loser
+):
+    memory.save("Gotchas", "original")
+    clone = merged(
+        project,
+        lambda _: edit(project, "original", "apples"),
+        lambda _: edit(project, "original", "pears"),
+    )
+    rivals = clone.memory.conflicts()
+    assert sorted(texts(rivals)) == ["apples", "pears"]
+    clone.memory.retract(rivals[loser].id, "no")
+    assert [(entry.id, entry.status) for entry in clone.memory.list()] == [
+        (rivals[1 - loser].id, "live")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [("retracted", "archived"), ("retracted", "superseded"), ("superseded", "archived")],
+)
+def test_the_more_final_fate_wins_even_if_it_came_first(project, memory, earlier, later):
+    lines = [
+        f"- text <!-- id:a1 event:{action}|2026-01-0{day}T00:00:00Z -->\n"
+        for day, action in [(1, earlier), (2, later)]
+    ]
+    project.write("archive.md", "## Archived Gotchas\n" + "".join(lines))
+    assert memory.show("a1").status == earlier

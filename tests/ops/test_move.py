@@ -1,0 +1,33 @@
+from helpers import ids
+
+
+def test_move_promotes_restores_and_leaves_a_trace(project, memory):
+    entry = memory.save("Current State", "worth sharing")
+    assert memory.move(entry.id, section="gotchas").file == "MEMORY.md"
+    assert "worth sharing" not in project.read("CONTEXT.md")
+    memory.archive(entry.id)
+    assert memory.move(entry.id, scope="team").status == "archived"
+    restored = memory.move(entry.id)
+    assert (restored.status, restored.section, restored.scope) == ("live", "Gotchas", "team")
+    assert [event["action"] for event in restored.history] == [
+        "moved",
+        "archived",
+        "moved",
+        "restored",
+    ]
+
+
+def test_only_an_explicit_section_makes_personal_text_the_teams(project, memory):
+    project.write("CONTEXT.md", "## Gotchas\n- mine one\n- mine two\n")
+    merged = memory.merge(ids(memory.list()))
+    assert {merged.file, memory.move(merged.sources[0]).file} == {"CONTEXT.md"}
+    memory.retract(merged.id, "a private reason")
+    memory.move(merged.id, section="Gotchas")
+    assert "private reason" not in project.read("MEMORY.md")
+
+
+def test_a_restored_entry_no_longer_expires(memory):
+    entry = memory.save("Gotchas", "freeze for the fair", expires="2020-01-01")
+    memory.compress()
+    restored = memory.move(entry.id)
+    assert (restored.status, restored.expires) == ("live", "")

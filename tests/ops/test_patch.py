@@ -1,0 +1,10 @@
+def test_a_teammate_is_told_why_there_is_no_patch_until_it_is_shared(repo, memory):
+    repo.put("a.py", "edit\n")
+    (record,) = memory.capture("why")
+    repo.commit()
+    clone = repo.clone("clone")
+    assert "share_patches" in clone.refused("show", record.id, "--patch")
+    memory.configure("share_patches", "on")
+    repo.commit()
+    clone.git("pull")
+    assert "+edit" in clone.memory.patch(record.id)

@@ -1,0 +1,36 @@
+from memloop.text import dates
+
+
+def test_a_save_gets_an_id_a_date_and_the_git_author(project):
+    entry = project.json("save", "decisions", "- chose A over B | reason: C")
+    assert entry["text"] == f"{dates.today()} | chose A over B | reason: C"
+    assert (entry["author"], entry["section"], entry["file"]) == (
+        "Test Author",
+        "Decisions",
+        "MEMORY.md",
+    )
+    assert project.json("show", entry["id"][:5])["id"] == entry["id"]
+
+
+def test_a_new_project_context_supersedes_the_old(memory):
+    old, new = (
+        memory.save("Project Context", "A shop."),
+        memory.save("Project Context", "A library."),
+    )
+    assert (memory.show(old.id).status, new.supersedes) == ("superseded", [old.id])
+
+
+def test_an_exact_repeat_is_reported_and_not_stored(project, memory):
+    entry = memory.save("Decisions", "2020-01-01 | chose X")
+    assert f"Already have {entry.id}" in project.cli("save", "Decisions", "chose  X")
+    assert len(memory.list(status="all")) == 1
+
+
+def test_text_that_only_looks_like_a_repeat_or_a_bullet_is_kept(memory):
+    wanted = [
+        "2026-01-05 | rotate certs",
+        "2026-06-05 | rotate certs",
+        "2026-07-05 | * matches everything",
+    ]
+    assert [memory.save("Completed", text).text for text in wanted] == wanted
+    assert memory.save("Gotchas", "* matches everything").text == "* matches everything"

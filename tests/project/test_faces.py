@@ -1,0 +1,85 @@
+"""The library's methods are the reference: the CLI and the MCP tools offer the same options."""
+
+import inspect
+
+import pytest
+
+from memloop import Memory
+from memloop.cli.catalogue import COMMANDS
+from memloop.cli.parser import MainParser
+from memloop.mcp_server import tools
+
+METHODS = sorted(name for name in vars(Memory) if name[0] != "_" and name != "open")
+
+# A method is reached through the command, and the tool, of its own name, unless it is here.
+COMMAND_OF = {
+    "save_batch": "save",
+    "settings": "config",
+    "configure": "config",
+    "import_from": "import",
+    "patch": "show",
+    "pull_request": "changes",
+}
+TOOL_OF = {
+    **dict.fromkeys(["retract", "confirm", "done", "archive", "merge", "move"], "revise"),
+    **dict.fromkeys(["trace", "related", "patch"], "show"),
+    **dict.fromkeys(["conflicts", "stale"], "review"),
+    "list": "recall",
+    "pull_request": "changes",
+}
+NOT_FOR_A_MODEL = {
+    *("init", "settings", "configure", "status", "doctor", "tags"),
+    *("save_batch", "purge", "export", "import_from"),
+}
+
+# An option has its own name in each face, unless it is here. None: that face does without it.
+IN_THE_CLI = {
+    "progress": None,
+    "markdown": None,
+    "query": "words",
+    "name": "words",
+    "value": "words",
+}
+IN_MCP = {"progress": None, "semantic": None, "tags": "tag", "id": "ids"}
+IN_MCP_TOOL = {"save": {"author": None}, "revise": {"reason": "text", "outcome": "text"}}
+
+# The CLI's own: they shape its output, or are the same for every command.
+ONLY_IN_THE_CLI = {"run", "author", "explain", "check", "patch", "path"}
+
+
+def options(method):
+    return set(inspect.signature(getattr(Memory, method)).parameters) - {"store"}
+
+
+def command_options(command):
+    parser = MainParser().commands[command]
+    parser.load()
+    return {action.dest for action in parser._actions} - {"help", "json", "directory", "principal"}
+
+
+def missing(wanted, offered, other_names):
+    names = {other_names.get(name, name) for name in wanted - offered}
+    return names - offered - {None}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_cli_offers_every_option(method):
+    offered = command_options(COMMAND_OF.get(method, method))
+    assert missing(options(method), offered, IN_THE_CLI) == set()
+
+
+@pytest.mark.parametrize("command", sorted(set(COMMANDS) - {"setup", "serve", "view"}))
+def test_the_library_offers_every_flag(command):
+    methods = [method for method in METHODS if COMMAND_OF.get(method, method) == command]
+    offered = {IN_THE_CLI.get(name, name) for method in methods for name in options(method)}
+    assert methods
+    assert command_options(command) - offered - ONLY_IN_THE_CLI == set()
+
+
+@pytest.mark.parametrize("method", sorted(set(METHODS) - NOT_FOR_A_MODEL))
+def test_mcp_offers_every_option(method):
+    tool = getattr(tools, TOOL_OF.get(method, method))
+    assert tool in tools.READING + tools.WRITING
+    offered = set(inspect.signature(tool).parameters)
+    other_names = {**IN_MCP, **IN_MCP_TOOL.get(tool.__name__, {})}
+    assert missing(options(method), offered, other_names) == set()

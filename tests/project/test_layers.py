@@ -1,0 +1,100 @@
+"""Rules of the architecture, checked on the source."""
+
+import ast
+import re
+from graphlib import TopologicalSorter
+
+import pytest
+from helpers import ROOT
+
+from memloop.model import files, sections
+
+LAYERS = """
+    __main__
+    cli
+    mcp_server library
+    hooks viewer setup
+    report hosts
+    ops
+    doctor saving lookup brief
+    importers changes anchors
+    store
+    index results
+    disk conflicts
+    git libraries
+    format
+    model
+    markdown text
+    errors records progress
+""".strip().splitlines()
+PACKAGE = ROOT / "memloop"
+SOURCES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]
+
+
+def nodes(path):
+    return ast.walk(ast.parse(path.read_text("utf-8")))
+
+
+def imports(path):
+    for node in nodes(path):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def strings(path):
+    constants = (node.value for node in nodes(path) if isinstance(node, ast.Constant))
+    return {value for value in constants if isinstance(value, str)}
+
+
+def part(path):
+    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+
+
+def test_imports_run_one_way():
+    depth = {name: at for at, layer in enumerate(LAYERS) for name in layer.split()}
+    for path in SOURCES:
+        used = {name.split(".")[1] for name in imports(path) if name.startswith("memloop.")}
+        used -= {part(path), "__version__"}
+        assert [name for name in used if depth[name] <= depth[part(path)]] == [], path
+
+
+def test_no_modules_import_each_other():
+    modules = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in SOURCES}
+    graph = {}
+    for module, path in modules.items():
+        names = set(imports(path))
+        graph[module] = (names | {name.rpartition(".")[0] for name in names}) & set(modules)
+    assert len(list(TopologicalSorter(graph).static_order())) == len(modules)
+
+
+def test_only_three_modules_start_processes():
+    starters = {path.name for path in SOURCES if "subprocess" in imports(path)}
+    assert starters == {"git.py", "libraries.py", "background.py"}
+
+
+def test_sql_stays_in_the_index():
+    sql = re.compile(r"\b(?:SELECT|WHERE|PRAGMA|INSERT INTO)\b|\bAND \w+ =")
+    with_sql = {path for path in SOURCES if any(map(sql.search, strings(path)))}
+    outside = {path.name for path in with_sql if part(path) != "index"}
+    assert outside == {"continuity.py"}  # which reads another tool's database
+
+
+@pytest.mark.parametrize(
+    ("home", "names"),
+    [
+        ("model", {files.MEMORY.name, files.ARCHIVE.name, files.CONTEXT.name, files.PINNED.name}),
+        ("model", {"Active Goals", "Gotchas", "Completed", *sections.FIXED_NAMES.values()}),
+        ("hosts", {"codex", "cursor", "gemini"}),
+    ],
+)
+def test_names_are_known_in_one_place(home, names):
+    assert {part(path) for path in SOURCES if strings(path) & names} == {home}
+
+
+def test_tests_mirror_the_source():
+    for path in (ROOT / "tests").rglob("test_*.py"):
+        *folders, name = path.relative_to(ROOT / "tests").parts
+        source = PACKAGE.joinpath(*folders, name.removeprefix("test_"))
+        assert source.exists() or folders == ["project"], path

@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from memloop import hosts
+
+THEIRS = {
+    "theme": "dark",
+    "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo mine"}]}]},
+}
+
+
+def everything(project):
+    return project.snapshot(".", without=".git")
+
+
+@pytest.mark.parametrize("host", hosts.NAMES)
+@pytest.mark.parametrize("existing", [True, False])
+def test_setup_is_shown_repeatable_and_taken_back(project, host, existing):
+    if existing:
+        project.put(
+            hosts.named(host).hooks_file,
+            json.dumps({"version": 1, **THEIRS}, indent=4).replace("\n", "\r\n"),
+        )
+        project.put(".codex/config.toml", '# mine\nmodel = "x"')
+    before = everything(project)
+    assert "+" in project.cli("setup", host, "--dry-run")
+    assert everything(project) == before
+    project.cli("setup", host, "--allow")
+    assert (project.path / hosts.named(host).skills_folder / "memloop/SKILL.md").exists()
+    assert ("echo mine" in (project.path / hosts.named(host).hooks_file).read_text()) == existing
+    assert "Nothing to change" in project.cli("setup", host, "--allow")
+    project.cli("setup", host, "--remove")
+    assert everything(project) == before
+
+
+def test_allow_rules_are_offered_and_not_added_unasked(project):
+    assert "--allow adds: Bash(memloop save:*)" in project.cli("setup", "claude")
+    assert "permissions" not in (project.path / ".claude/settings.json").read_text()
+
+
+def test_a_file_that_is_not_plain_json_is_left_alone(project):
+    project.put(".gemini/settings.json", '{\n  // mine\n  "a": 1\n}')
+    before = everything(project)
+    assert "settings.json:2" in project.refused("setup", "gemini")
+    assert everything(project) == before
+
+
+def test_the_shared_skill_stays_while_a_host_uses_it(project):
+    for arguments in (["codex"], ["cursor"], ["codex", "--remove"]):
+        project.cli("setup", *arguments)
+    assert (project.path / ".agents/skills/memloop/SKILL.md").exists()

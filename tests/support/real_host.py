@@ -1,0 +1,87 @@
+"""A private copy of an agent host from npm, with a scratch home, a dummy key and only loopback."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from filelock import FileLock
+from helpers import TEST_CACHE, unavailable
+
+ISOLATED = ["unshare", "--map-root-user", "--net"]
+
+
+def install(package, program):
+    if (
+        not (shutil.which("npm") and shutil.which("unshare"))
+        or subprocess.run([*ISOLATED, "true"]).returncode
+    ):
+        unavailable("a real host needs npm and Linux network namespaces")
+    prefix = TEST_CACHE / package.replace("/", "-")
+    prefix.mkdir(parents=True, exist_ok=True)
+    with FileLock(prefix / "lock"):
+        if not (prefix / "installed").exists():
+            done = subprocess.run(
+                ["npm", "install", "--prefix", prefix, package], capture_output=True, text=True
+            )
+            if done.returncode:
+                unavailable(f"npm could not install {package}: {done.stderr[-200:]}")
+            (prefix / "installed").touch()
+    (path,) = prefix.glob(f"node_modules/{program}")
+    return str(path)
+
+
+class Turn:
+    def __init__(self, result):
+        assert result["code"] == 0, result["stdout"][-2000:] + result["stderr"][-2000:]
+        self.output, self.requests = result["stdout"], result["requests"]
+
+    def sent(self, request=-1):
+        """All the text in one request to the model."""
+        return "\n".join(_strings(self.requests[request]))
+
+
+def _strings(value):
+    if isinstance(value, (dict, list)):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _strings(inner)
+    elif isinstance(value, str):
+        yield value
+
+
+class RealHost:
+    def __init__(self, program, home, cwd, **env):
+        home.mkdir(exist_ok=True)
+        self.program, self.cwd = program, cwd
+        path = f"{Path(shutil.which('node')).parent}:/usr/bin:/bin"
+        self.env = {
+            "HOME": str(home),
+            "PATH": path,
+            "LANG": "C.UTF-8",
+            "MEMLOOP_CACHE": os.environ["MEMLOOP_CACHE"],
+            **env,
+        }
+
+    def run(self, *arguments, steps=()):
+        job = {
+            "command": [self.program, *map(str, arguments)],
+            "cwd": str(self.cwd),
+            "env": self.env,
+            "steps": steps,
+        }
+        command = [*ISOLATED, sys.executable, Path(__file__).with_name("turn.py")]
+        done = subprocess.run(command, input=json.dumps(job), capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return Turn(json.loads(done.stdout))
+
+
+def check_brief_and_skill(sent):
+    assert "the newest" in sent
+    assert "searches all of the memory" in sent
+    assert (
+        "truncated"
+        not in sent.partition("Project notes from")[2].partition("searches all of the memory")[0]
+    )
+    assert "memloop/SKILL.md" in sent

@@ -1,0 +1,125 @@
+"""Run one command of a real agent host against a scripted model, inside a network namespace.
+
+It reads {"command", "cwd", "env", "steps"} as JSON, and prints the host's output and requests.
+`{url}` in the command or the environment stands for the model's address on loopback.
+"""
+
+import fcntl
+import json
+import socket
+import struct
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from uuid import uuid4
+
+SET_INTERFACE_FLAGS, UP = 0x8914, 0x1
+
+
+def stream(events):
+    return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
+
+
+def anthropic(step):
+    if isinstance(step, str):
+        opening, piece = {"type": "text", "text": ""}, {"type": "text_delta", "text": step}
+    else:
+        opening = {
+            "type": "tool_use",
+            "id": f"toolu_{uuid4().hex}",
+            "name": step["tool"],
+            "input": {},
+        }
+        piece = {"type": "input_json_delta", "partial_json": json.dumps(step["input"])}
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    message = {
+        "id": f"msg_{uuid4().hex}",
+        "role": "assistant",
+        "model": "scripted",
+        "content": [],
+        "usage": usage,
+    }
+    ending = {"stop_reason": "end_turn" if isinstance(step, str) else "tool_use"}
+    events = {
+        "message_start": {"message": message},
+        "content_block_start": {"index": 0, "content_block": opening},
+        "content_block_delta": {"index": 0, "delta": piece},
+        "content_block_stop": {"index": 0},
+        "message_delta": {"delta": ending, "usage": usage},
+        "message_stop": {},
+    }
+    return stream({"type": name, **fields} for name, fields in events.items())
+
+
+def openai():
+    item = {
+        "type": "message",
+        "role": "assistant",
+        "content": [{"type": "output_text", "text": "ok"}],
+    }
+    return stream(
+        [
+            {"type": "response.output_item.done", "item": item},
+            {"type": "response.completed", "response": {"id": "r"}},
+        ]
+    )
+
+
+def gemini():
+    candidate = {"content": {"role": "model", "parts": [{"text": "ok"}]}, "finishReason": "STOP"}
+    return f"data: {json.dumps({'candidates': [candidate]})}\n\n"
+
+
+class Model(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if "count" in self.path.lower():
+            return self.answer("application/json", '{"input_tokens": 1, "totalTokens": 1}')
+        is_main = (
+            bool(body.get("tools")) or "responses" in self.path
+        )  # not a side request, such as for a title
+        requests.extend([body] * is_main)
+        if "/messages" in self.path:
+            return self.answer(
+                "text/event-stream",
+                anthropic(job["steps"].pop(0) if is_main and job["steps"] else "ok"),
+            )
+        return self.answer("text/event-stream", openai() if "responses" in self.path else gemini())
+
+    def answer(self, kind, text):
+        self.send_response(200)
+        self.send_header("Content-Type", kind)
+        self.end_headers()
+        self.wfile.write(text.encode())
+
+    def log_message(self, *_):
+        pass
+
+
+job, requests = json.load(sys.stdin), []
+assert "lo" in dict(socket.if_nameindex()).values()
+assert len(open("/proc/net/route").readlines()) <= 1, "this is not a namespace with only loopback"  # noqa: SIM115
+fcntl.ioctl(socket.socket(), SET_INTERFACE_FLAGS, struct.pack("16sH14x", b"lo", UP))
+server = ThreadingHTTPServer(("127.0.0.1", 0), Model)
+threading.Thread(target=server.serve_forever, daemon=True).start()
+job = json.loads(json.dumps(job).replace("{url}", f"http://127.0.0.1:{server.server_port}"))
+done = subprocess.run(
+    job["command"],
+    cwd=job["cwd"],
+    env=job["env"],
+    input="",
+    capture_output=True,
+    text=True,
+    timeout=120,
+)
+print(
+    json.dumps(
+        {
+            "code": done.returncode,
+            "stdout": done.stdout,
+            "stderr": done.stderr,
+            "requests": requests,
+        }
+    )
+)

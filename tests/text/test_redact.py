@@ -1,0 +1,133 @@
+import pytest
+
+from memloop.text.redact import redact
+
+BODY = "Zx9Qw3Er7Ty1Ui5Op2As8Df4Gh6Jk0LmNb12"  # with no prefix, so that no scanner sees a key
+
+
+SECRETS = [
+    *(
+        prefix + BODY
+        for prefix in [
+            "sk-ant-api03-",
+            "sk-",
+            "ghp_",
+            "github_pat_",
+            "glpat-",
+            "xoxb-",
+            "AIza",
+            "npm_",
+        ]
+    ),
+    *(
+        prefix + BODY
+        for prefix in [
+            "sk_live_",
+            "hf_",
+            "Authorization: Bearer ",
+            "DB_PASSWORD=",
+            "export MAIL_KEY=",
+        ]
+    ),
+    f"eyJ{BODY}.eyJ{BODY}.{BODY}",
+    f"postgres://u:{BODY}@host/db",
+    f"redis://:p@{BODY}@host",
+    f'"apiKey": "{BODY}"',
+    *(
+        form.format(BODY)
+        for form in [
+            "password: {}",
+            "X-API-Key:{}",
+            "**Password:** {}",
+            "password := '{}'",
+            ";Pwd={}",
+        ]
+    ),
+    *(
+        form.format(BODY)
+        for form in [
+            "DB_PASSWORD   = `{}`",
+            "'password' => '{}'",
+            "secret: str = '{}'",
+            "--password {}",
+        ]
+    ),
+    *(
+        form.format(BODY)
+        for form in [
+            "?token=$T&password={}",
+            "curl -u admin:{} x",
+            "s://a@b.c:x/{}@h",
+            'API_KEY=\\"{}\\"',
+        ]
+    ),
+    f"-----BEGIN RSA PRIVATE KEY-----\n{BODY}\n-----END RSA PRIVATE KEY-----",
+    f"-----BEGIN OPENSSH PRIVATE KEY-----\n{BODY}",
+]
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+def test_a_secret_reaches_no_file(project, memory, secret):
+    entry = memory.save("Gotchas", f"use {secret}", tags=[secret.replace(",", "")])
+    memory.checkpoint("title", secret)
+    memory.retract(entry.id, f"leaked {secret}")
+    assert "[REDACTED:" in entry.text
+    assert "Redacted" in entry.notes[0]
+    assert project.holds(BODY) == project.holds(BODY.lower()) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
+        "id 123e4567-e89b-12d3-a456-426614174000",
+        "a risk-based-authentication-policy-for-2026 and task-queue-worker-1234567890abc",
+        "key is in $API_KEY; API_KEY=$OTHER; TOKEN=${{ secrets.X }}; PASSWORD=<yours>",
+        "max_tokens=4096, SORT_KEY=name, token: expires hourly, bypass=yes",
+        "fetch(page_token=cursor, max_token=4096, first_pass=1); def f(token=token): "
+        "CACHE_KEY=user_profile_cache",
+        "token: ERC-20, secret: k8s-tls-cert, http://localhost:3000?email=a@b.com, "
+        "DB_PASSWORD: kept in the vault",
+        "- starts with -----BEGIN PRIVATE KEY-----\n- other\n- ends with -----END PRIVATE KEY-----",
+        "postgres://user:$PASSWORD@host and http://localhost:8080/a@b",
+        "token = get_token(user); credentials: 'include'; api_key=os.environ['KEY']",
+    ],
+)
+def test_what_is_no_secret_is_saved_unchanged(text):
+    assert redact(text) == (text, [])
+
+
+def test_short_secrets_go_too_and_redacting_twice_changes_nothing():
+    once, kinds = redact("postgres://u:pw@host PASSWORD=hunter AKIA" + "ABCDEFGH12345678")
+    assert len(kinds) == 3
+    assert redact(once) == (once, [])
+
+
+def test_a_secret_typed_by_hand_goes_no_further_and_doctor_removes_it(project, memory):
+    project.write("MEMORY.md", f"## Gotchas\n- a\n- use ghp_{BODY}\n")
+    assert BODY not in project.hook("session_start").context
+    assert project.holds(BODY) == ["MEMORY.md"]
+    assert "MEMORY.md:3: 1 secret" in memory.doctor()["problems"][0]
+    assert memory.doctor(fix=True)["ok"]
+    assert project.holds(BODY) == []
+
+
+def test_an_anchor_with_a_secret_like_name_is_no_secret(project, memory):
+    project.put("auth.py", "def refresh_token(): pass\n")
+    entry = memory.save("Gotchas", "auth.py refresh_token() must retry")
+    before = project.snapshot()
+    memory.archive(entry.id)
+    memory.undo()
+    assert (entry.anchors, memory.doctor(fix=True)["fixed"]) == (["auth.py#refresh_token"], [])
+    assert project.snapshot() == before
+
+
+def test_a_hunk_that_begins_inside_a_key_keeps_none_of_it(project, memory):
+    code = (
+        f"-----BEGIN PRIVATE KEY-----\n{((BODY * 2)[:64] + chr(10)) * 6}{BODY[:20]}\n"
+        "-----END PRIVATE KEY-----\n"
+    )
+    project.put("a.py", code + "x = 1\n")
+    project.commit()
+    project.put("a.py", code + "x = 2\n")
+    assert BODY[:20] not in memory.patch(memory.capture("why")[0].id)
