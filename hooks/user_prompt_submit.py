@@ -1,8 +1,10 @@
 """The UserPromptSubmit hook. Its work is in memloop/hooks/user_prompt_submit.py."""
 
+import gc
 import os
 import sys
 
+gc.disable()  # a hook is over before its garbage matters
 sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 from memloop.hooks.runner import main

@@ -21,7 +21,11 @@ else:
         return lambda cls: cls
 
     def replace(record, **changes):
-        return type(record)(**{**vars(record), **changes})
+        if not changes.keys() <= record._known:
+            raise record._misuse()
+        copy = object.__new__(type(record))  # quicker than checking every field again
+        vars(copy).update(vars(record), **changes)
+        return copy
 
 
 @dataclass_transform(frozen_default=True)
@@ -40,8 +44,11 @@ class Record:
         if values:
             fields.update(zip(self._names, values))
         if len(values) > len(self._names) or not self._required <= fields.keys() <= self._known:
-            raise TypeError(f"{type(self).__name__} takes {', '.join(self._names)}")
+            raise self._misuse()
         vars(self).update(fields)
+
+    def _misuse(self) -> TypeError:
+        return TypeError(f"{type(self).__name__} takes {', '.join(self._names)}")
 
     def as_dict(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in self._names}
@@ -52,7 +59,9 @@ class Record:
     def __eq__(self, other: object) -> bool:
         if self is other:
             return True
-        return type(other) is type(self) and other.as_dict() == self.as_dict()
+        if type(other) is not type(self):
+            return False
+        return all(getattr(self, name) == getattr(other, name) for name in self._names)
 
     def __hash__(self) -> int:
         return hash(getattr(self, self._names[0]))

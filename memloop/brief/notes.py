@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from memloop.brief.wording import Wording, framed
-from memloop.index import search, verdicts
+from memloop.index import verdicts
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
 from memloop.model.entry import STILL_TRUE, Entry, Kind, distinct
@@ -33,6 +32,8 @@ def for_prompt(store: Store, prompt: str, only: Filter = WORTH_GIVING) -> list[E
         for name in cites.cited(prompt[:5000])[:30]:
             found += _about(store, name, only)
     if not found and store.setting("prompt_overlap"):
+        from memloop.index import search
+
         found = search.ranked(store.index, prompt[:500].replace('"', " "), only, 2).entries
     return found
 
@@ -42,6 +43,8 @@ def unseen(entries: list[Entry], seen: set[str]) -> list[Entry]:
 
 
 def worded(store: Store, subject: str, entries: list[Entry]) -> str:
+    from memloop.brief.wording import Wording, framed  # most hooks have nothing to word
+
     wording = Wording(store)
     lines = [plain.shorten(wording.line(e).rstrip(), _BUDGET // len(entries)) for e in entries]
     subject = plain.inline(subject, 200)

@@ -55,15 +55,16 @@ class Parser(argparse.ArgumentParser):
 
 
 class CommandParser(Parser):
-    """It loads its command's module only when chosen, since loading them all is slow."""
+    """It is set up, from its command's module, only when chosen: doing so for all is slow."""
 
     def __init__(self, *, command: str, **options: Any) -> None:
-        super().__init__(**options)
         self.takes_any_words = False  # even those that look like options, such as `--force`
         self._command = command
+        self._options = options
         self._is_loaded = False
 
     def load(self) -> None:
+        super().__init__(**self._options)
         self._is_loaded = True
         libraries.require("core")
         module = __import__(f"memloop.cli.commands.{self._command}", fromlist=["run"])

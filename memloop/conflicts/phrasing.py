@@ -44,33 +44,31 @@ _REWRITES = [
     (r" (?:después de|depois de|après|nach|после) ", " after "),
 ]
 
-_LETTER = r"[^\W\u3040-\ud7af]"  # or digit, of a script that is written with spaces
-_TOKEN = re.compile(
-    rf"""
+_SPACED_TOKEN = r"""
+    \d+ (?:[.:,]\d+)* (?=[a-z%]{{0,2}}\b|%)         # a number, apart from its unit
+    | [%=] | :(?=[ ])
+    | [./~\#-]{{0,2}} {letter} (?: (?:{letter}|[./:+@-])* {letter} )? \+*    # a word or a path
+"""
+_TOKEN = "(?x)" + _SPACED_TOKEN.format(letter=r"\w")
+# These have large classes of characters, which are slow to compile, so most text avoids them.
+_EASTERN_TOKEN = r"""(?x)
     [\u3400-\u9fff]                                 # one Chinese character
     | [\u30a0-\u30ff]+ | [\u3040-\u309f]+           # a run of katakana, or of hiragana
     | [\uac00-\ud7af]+                              # a Korean word
-    | \d+ (?:[.:,]\d+)* (?=[a-z%]{{0,2}}\b|%)       # a number, apart from its unit
-    | [%=] | :(?=[ ])
-    | [./~\#-]{{0,2}} {_LETTER} (?: (?:{_LETTER}|[./:+@-])* {_LETTER} )? \+*    # a word or a path
-    """,
-    re.VERBOSE,
-)
-
-_EASTERN = re.compile(r"[\u3040-\ud7af]")
-_EASTERN_NEGATION = re.compile(
+    | """ + _SPACED_TOKEN.format(letter=r"[^\W\u3040-\ud7af]")
+_EASTERN_NEGATION = (
     r"不(?!同)[要能再应得可会]?|没有?|禁[止用]|关闭|[无無][需法効]|切?勿|[なナ]い|ません"
     r"|任意|不要|可选"
     r"|않\S*|(?<!\S)(?:안|못|말\S*|마\S?요?|없\S*)(?!\S)|금지\S*|비활성\S*|선택 ?(?:사항|입력)\S*"
 )
-_EASTERN_FILLER = re.compile(
+_EASTERN_FILLER = (
     r"使用?|[启采]?用|开启|有効|必[须須填]|允许|可以|需要|我们|应该|[的了是为在要会请已]"
     r"|(?:사용|활성|합니|한다|입니|있|필수)\S*"
 )
 _CHINESE_DAYS = "一二三四五六日"
 _JAPANESE_DAYS = "月火水木金土日"
 _KOREAN_DAYS = "월화수목금토일"
-_EASTERN_WEEKDAY = re.compile(
+_EASTERN_WEEKDAY = (
     rf"(?:周|星期)([{_CHINESE_DAYS}])|([{_JAPANESE_DAYS}])曜日|([{_KOREAN_DAYS}])요일"
 )
 _WEEK = "monday tuesday wednesday thursday friday saturday sunday".split()
@@ -87,11 +85,13 @@ def canonical(sentence: str) -> str:
 
 
 def tokens(clause: str) -> list[str]:
-    if _EASTERN.search(clause):
-        clause = _EASTERN_WEEKDAY.sub(_english_weekday, clause)
-        clause = _EASTERN_NEGATION.sub(" not ", clause)
-        clause = _EASTERN_FILLER.sub(" ", clause)
-    return [part for token in _TOKEN.findall(clause) for part in _parts(token)]
+    pattern = _TOKEN
+    if any("\u3040" <= char <= "\ud7af" for char in set(clause)):
+        pattern = _EASTERN_TOKEN
+        clause = re.sub(_EASTERN_WEEKDAY, _english_weekday, clause)
+        clause = re.sub(_EASTERN_NEGATION, " not ", clause)
+        clause = re.sub(_EASTERN_FILLER, " ", clause)
+    return [part for token in re.findall(pattern, clause) for part in _parts(token)]
 
 
 def _english_weekday(found: re.Match[str]) -> str:

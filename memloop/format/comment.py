@@ -18,7 +18,7 @@ PATTERN = re.compile(rf"[ \t]?{OPENING}({ids.PATTERN})((?: [^<>\n]*)?) -->")
 _PAIR = re.compile(r' ([a-z][a-z-]{0,30}):(?:("(?:[^"\\]|\\.)*")|([^\s"]+))')
 _BARE = re.compile(r"[\w./:@#+=,-]+")
 _LOOKALIKE = re.compile(r"<(\\*)!-- id:")
-_FIELDS = {field.comment_key: field for field in FIELDS if field.comment_key}
+_FIELDS = {field.comment_key: field for field in FIELDS.values() if field.comment_key}
 
 
 def write(entry: Entry) -> str:
@@ -27,7 +27,7 @@ def write(entry: Entry) -> str:
     pairs = []
     for key, field in _FIELDS.items():
         value = getattr(entry, field.name)
-        if value != field.form.default and (names_section or field.name != "section"):
+        if not field.is_default(value) and (names_section or field.name != "section"):
             pairs += [(key, word) for word in field.form.to_words(value)]
     pairs += entry.unknown
     written = "".join(f" {key}:{_quote(word)}" for key, word in pairs if word)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from memloop.brief import notes
 from memloop.hooks.call import Call
 from memloop.text import instructions
-from memloop.text.redact import scrub
 
 _NUDGE = (
     "memloop: {} turns have passed with nothing saved. If this work produced a decision, a root "
@@ -44,6 +43,8 @@ def _keep_instructions(call: Call, prompt: str) -> None:
     known = call.session.values("instruction")
     if len(known) >= _MAX_KEPT:
         return
-    for sentence in map(scrub, instructions.standing_instructions(prompt)):
-        if sentence not in known[-5:]:
+    for typed in instructions.standing_instructions(prompt):
+        from memloop.text.redact import scrub  # most prompts have no instruction
+
+        if (sentence := scrub(typed)) not in known[-5:]:
             call.session.note("instruction", sentence)

@@ -16,6 +16,7 @@ from memloop.index.freshness import Behind
 from memloop.index.index import entry_from
 from memloop.index.loading import safe_entry
 from memloop.index.tables import Term
+from memloop.model.entry import Entry
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.schema import Schema
 from memloop.model.settle import settle
@@ -30,6 +31,13 @@ class _Known(NamedTuple):
     moment: str
     is_typed: bool
     rank: str
+
+
+class _New(NamedTuple):
+    slot: Slot
+    entry: Entry
+    moment: str
+    is_typed: bool
 
 
 _Placed = list[tuple[Slot, "_Known | None"]]
@@ -84,28 +92,31 @@ class Copies:
 
     def _match_section(self, file: MemoryFile, placed: _Placed, is_cold: bool) -> None:
         """An entry's rank is its time, or that of the entry before it, and then its position."""
-        copies = [known or self._insert(file, slot) for slot, known in placed]
+        copies = [known or self._read(file, slot) for slot, known in placed]
         typed_dates = [copy.moment for copy in copies if copy.moment and copy.is_typed]
         if file.role is FileRole.NOTES and runs_newest_first(typed_dates):
             copies.reverse()
         layer = 0 if is_cold else 1
         latest = ""
-        changed = []
         for position, copy in enumerate(copies):
             latest = max(latest, copy.moment)
             rank = f"{copy.moment or latest:<20}{layer}{position:07}"
-            if rank != copy.rank:
-                changed.append((rank, copy.row))
-        self._db.executemany("UPDATE copies SET rank = ? WHERE row = ?", changed)
+            if isinstance(copy, _New):
+                self._insert(copy.slot, copy.entry, rank)
+            elif copy.rank != rank:
+                self._db.execute("UPDATE copies SET rank = ? WHERE row = ?", (rank, copy.row))
 
-    def _insert(self, file: MemoryFile, slot: Slot) -> _Known:
-        db = self._db
+    def _read(self, file: MemoryFile, slot: Slot) -> _New:
         entry = safe_entry(file, slot, self._schema)
+        return _New(slot, entry, rows.moment(entry), is_typed=not entry.time)
+
+    def _insert(self, slot: Slot, entry: Entry, rank: str) -> None:
+        db = self._db
         row = self._next_row
         self._next_row += 1
         if db.execute("SELECT 1 FROM copies WHERE written_id = ?", (entry.id,)).fetchone():
             self._ids_to_settle.add(entry.id)
-        columns = rows.copy_row(row, slot.digest, entry)
+        columns = rows.copy_row(row, slot.digest, entry, rank)
         insert = f"INSERT INTO copies ({', '.join(columns)}) VALUES ({marks(len(columns))})"
         db.execute(insert, list(columns.values()))
         db.execute(
@@ -116,7 +127,6 @@ class Copies:
         terms = rows.terms(entry)
         db.executemany("INSERT INTO terms VALUES (?, ?, ?)", [(*term, row) for term in terms])
         self._keys_to_judge.update(value for term, value in terms if term is Term.CLAIM)
-        return _Known(row, rows.moment(entry), not entry.time, "")
 
     def _delete(self, row: int) -> None:
         db = self._db

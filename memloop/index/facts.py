@@ -4,8 +4,24 @@ from __future__ import annotations
 
 import json
 
-from memloop.model.problems import Problem, Trouble
 from memloop.records import Record
+
+
+class Problem(Record):
+    """Something wrong with a file. Reading goes on regardless, and reports it."""
+
+    message: str
+
+
+class Unreadable(Problem):
+    """The file's content is missing from every result."""
+
+
+class MergeDamage(Problem):
+    """The content is there, but a merge has disarranged it."""
+
+
+_PROBLEMS = {kind.__name__: kind for kind in (Unreadable, MergeDamage)}
 
 
 class Facts(Record):
@@ -18,14 +34,14 @@ class Facts(Record):
     unread: int = 0  # entries that a stand-in index had no time for
 
     def to_json(self) -> str:
-        problems = [[problem.trouble, problem.message] for problem in self.problems]
+        problems = [[type(problem).__name__, problem.message] for problem in self.problems]
         return json.dumps({**self.as_dict(), "problems": problems})
 
     @classmethod
     def from_json(cls, text: str) -> Facts:
         data = json.loads(text)
         data["headings"] = tuple(data["headings"])
-        data["problems"] = tuple(Problem(Trouble(kind), said) for kind, said in data["problems"])
+        data["problems"] = tuple(_PROBLEMS[kind](said) for kind, said in data["problems"])
         return cls(**data)
 
 

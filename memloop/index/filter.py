@@ -9,7 +9,7 @@ from memloop.model.entry import CURRENT, Kind, Status
 from memloop.model.files import MemoryFile
 from memloop.model.sections import Role
 from memloop.records import Record
-from memloop.text import plain, words
+from memloop.text import plain
 
 
 class Filter(Record):
@@ -87,7 +87,7 @@ class Query:
         if only.scope:
             self._add("instr(scope || '/', ?) = 1", only.scope + "/")
         if only.author_contains:
-            self._add("instr(fold(author), ?)", words.fold(only.author_contains))
+            self._add("instr(fold(author), fold(?))", only.author_contains)
         if only.author:
             self._add("instr(author || ' <', ?) = 1", only.author + " <")
         if only.since:

@@ -11,12 +11,11 @@ from memloop.format import comment, headings
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
 from memloop.format.slot import Slot
-from memloop.index.facts import Facts, lines_in_log
+from memloop.index.facts import Facts, MergeDamage, Problem, Unreadable, lines_in_log
 from memloop.markdown.outline import conflict_markers
 from memloop.model import files, limits
 from memloop.model.entry import Entry
 from memloop.model.files import FileRole, MemoryFile
-from memloop.model.problems import Problem, Trouble
 from memloop.model.schema import Schema
 from memloop.model.sections import NO_HEADING
 from memloop.records import replace
@@ -29,9 +28,9 @@ def load(folder: Folder, file: MemoryFile) -> tuple[str, Problem | None]:
     try:
         return folder.text(file), None
     except MemloopError as error:
-        return "", Problem(Trouble.UNREADABLE, str(error))
+        return "", Unreadable(str(error))
     except OSError as error:
-        return "", Problem(Trouble.UNREADABLE, f"{file} cannot be read: {error.strerror}")
+        return "", Unreadable(f"{file} cannot be read: {error.strerror}")
 
 
 def load_schema(folder: Folder) -> tuple[Schema, Problem | None]:
@@ -43,7 +42,7 @@ def load_schema(folder: Folder) -> tuple[Schema, Problem | None]:
     try:
         return schema_yaml.parse(text, default), problem
     except MemloopError as error:
-        return schema_yaml.parse(default, default), Problem(Trouble.UNREADABLE, scrub(str(error)))
+        return schema_yaml.parse(default, default), Unreadable(scrub(str(error)))
 
 
 def safe_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
@@ -75,7 +74,7 @@ def _merge_damage(page: Page) -> tuple[Problem, ...]:
     }
     remedy = "run `memloop doctor --fix`" if page.file.is_writable else "edit the file"
     return tuple(
-        Problem(Trouble.MERGE_DAMAGE, f"{page.file}:{page.line_at(starts[0])}: {what}; {remedy}")
+        MergeDamage(f"{page.file}:{page.line_at(starts[0])}: {what}; {remedy}")
         for what, starts in offsets.items()
         if starts
     )

@@ -20,7 +20,7 @@ def moment(entry: Entry) -> str:
     return entry.time if entry.time.startswith(entry.date) else entry.date
 
 
-def copy_row(row: int, digest: str, entry: Entry) -> dict[str, object]:
+def copy_row(row: int, digest: str, entry: Entry, rank: str) -> dict[str, object]:
     fields = entry.to_json(with_defaults=False)
     fields.pop("text", None)
     return {
@@ -43,6 +43,7 @@ def copy_row(row: int, digest: str, entry: Entry) -> dict[str, object]:
         "author": entry.author,
         "moment": moment(entry),
         "typed": not entry.time,
+        "rank": rank,
         "text": entry.text,
         "fields": json.dumps(fields, ensure_ascii=False, separators=(",", ":")),
     }
@@ -88,9 +89,10 @@ def gist(text: str) -> str:
 def _names(entry: Entry) -> dict[Term, list[str]]:
     text = entry.text[:_MAX_CHARS_FOR_NAMES]
     anchored = " ".join(f"{a.path} {a.symbol.rpartition('.')[2]}" for a in entry.anchors)
-    about = cites.stressed(text) + cites.cited(anchored)
+    about = [*cites.stressed(text), *cites.cited(anchored)]
+    cited = cites.cited(text)
     return {
         Term.ABOUT: about,
-        Term.CITES: cites.cited(text) + about,
-        Term.PATH: [name for name in cites.names(text) if cites.is_path(name)],
+        Term.CITES: [*cited, *about],
+        Term.PATH: cites.paths(text),
     }

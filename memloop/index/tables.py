@@ -6,7 +6,7 @@ import sqlite3
 
 from memloop.model.scopes import Grant
 from memloop.records import Word
-from memloop.text import dates, words
+from memloop.text import dates
 
 LAYOUT = 2  # raise this when a change alters what the index holds
 
@@ -100,13 +100,19 @@ def create_views(db: sqlite3.Connection, grant: Grant | None, line_of_work: str)
 
     `entries` leaves out what the principal may not read, and the state of other branches.
     """
-    db.create_function("fold", 1, words.fold, deterministic=True)
+    db.create_function("fold", 1, _fold, deterministic=True)
     db.create_function("line_of_work", 0, lambda: line_of_work, deterministic=True)
     is_granted, or_not_granted = "1", ""
     if grant:
         db.create_function("may_read", 1, grant.may_read, deterministic=True)
         is_granted, or_not_granted = "may_read(scope)", "OR NOT may_read(scope)"
     _run(db, _VIEWS.format(now=dates.now(), is_granted=is_granted, or_not_granted=or_not_granted))
+
+
+def _fold(text: str) -> str:
+    from memloop.text import words  # only a search by author needs this
+
+    return words.fold(text)
 
 
 def _run(db: sqlite3.Connection, script: str) -> None:

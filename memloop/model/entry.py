@@ -155,23 +155,23 @@ class Entry(Record):
     def with_labels(self, rewrite: fields.Rewrite) -> Entry:
         """With people's text in every field but `text` passed through `rewrite`."""
         changes = {}
-        for field in FIELDS:
-            if value := getattr(self, field.name):
-                changes[field.name] = field.form.rewritten(value, rewrite)
+        for name, value in vars(self).items():
+            if value and name in FIELDS:
+                changes[name] = FIELDS[name].form.rewritten(value, rewrite)
         return replace(self, **changes)
 
     def to_json(self, *, with_defaults: bool = True) -> dict[str, object]:
         data = {}
-        for field in FIELDS:
-            value = getattr(self, field.name)
-            if with_defaults or value != field.form.default:
+        for name, field in FIELDS.items():
+            value = getattr(self, name)
+            if with_defaults or not field.is_default(value):
                 data[field.json_key] = field.form.to_json(value)
         return data
 
     @classmethod
     def from_json(cls, data: Mapping[str, object]) -> Entry:
         """Raises `ValueError` if a field is not valid."""
-        given = (field for field in FIELDS if field.json_key in data)
+        given = [field for field in FIELDS.values() if field.json_key in data]
         return cls(**{field.name: field.form.from_json(data[field.json_key]) for field in given})
 
 

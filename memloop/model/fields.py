@@ -202,8 +202,11 @@ class Field(Record):
     comment_key: str  # empty if the comment does not hold it
     json_key: str
 
+    def is_default(self, value: object) -> bool:
+        return bool(value is self.form.default or value == self.form.default)
 
-FIELDS: list[Field] = []
+
+FIELDS: dict[str, Field] = {}
 
 
 class _Declaration:
@@ -213,7 +216,7 @@ class _Declaration:
         self._json_key = json_key
 
     def __set_name__(self, owner: type, name: str) -> None:
-        FIELDS.append(Field(name, self._form, self._comment_key, self._json_key or name))
+        FIELDS[name] = Field(name, self._form, self._comment_key, self._json_key or name)
         setattr(owner, name, self._form.default)
 
 

@@ -5,8 +5,8 @@ from typing import Any
 from memloop.disk import patches
 from memloop.errors import MemloopError
 from memloop.importers import backup
+from memloop.index.facts import Unreadable
 from memloop.model import files
-from memloop.model.problems import Trouble
 from memloop.store.store import Store
 from memloop.text.redact import scrub
 
@@ -14,7 +14,7 @@ from memloop.text.redact import scrub
 def export(store: Store) -> dict[str, Any]:
     """Everything, personal entries and patches included, as data for JSON."""
     for problem in store.problems():
-        if problem.trouble is Trouble.UNREADABLE:
+        if isinstance(problem, Unreadable):
             raise MemloopError(f"the export would be incomplete: {problem.message}")
     folder = store.folder
     entries = store.index.select(backup.ENTRIES)[::-1]

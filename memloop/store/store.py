@@ -9,11 +9,10 @@ from memloop.disk import local, machine, sharing
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError
 from memloop.index import database, freshness, tables
-from memloop.index.facts import Facts
+from memloop.index.facts import Facts, Problem
 from memloop.index.index import Index
 from memloop.model import files
 from memloop.model.files import MemoryFile
-from memloop.model.problems import Problem
 from memloop.model.schema import Schema
 from memloop.model.scopes import Grant
 from memloop.model.settings import SETTINGS

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 _TOKEN = r"[\w@.][\w./@-]{2,200}"
 _EXTENSIONS = frozenset(
@@ -18,13 +19,17 @@ _ERROR_CODE = r"E[A-Z]{5,}|[A-Z]{1,6}-?\d{3,}(?:-\d+)?|0x[0-9A-Fa-f]{4,}"
 
 def names(text: str) -> list[str]:
     """Each distinct word that could be a name, in order, without the punctuation around it."""
-    found = (token.rstrip("./-").removeprefix("./") for token in re.findall(_TOKEN, text))
+    found = [token.rstrip("./-").removeprefix("./") for token in re.findall(_TOKEN, text)]
     return list(dict.fromkeys(filter(None, found)))
 
 
 def is_path(name: str) -> bool:
     base = name.rpartition("/")[2]
     return base in _BARE_FILES or ("." in base and base.rpartition(".")[2] in _EXTENSIONS)
+
+
+def paths(text: str) -> list[str]:
+    return list(filter(is_path, names(text)))
 
 
 def is_identifier(name: str) -> bool:
@@ -45,20 +50,24 @@ def stressed(text: str) -> list[str]:
     """The cited names that the text is about, and does not just mention or have in a trace."""
     opening = text if len(text) < 300 else text[:150].partition("\n")[0]
     found = [name for name in cited(opening) if len(text) < 160 or not is_class_like(name)]
-    found += cited(" ".join(re.findall(r"`([^`\n]+)`", text)))
+    if "`" in text:
+        found += cited(" ".join(re.findall(r"`([^`\n]+)`", text)))
     if len(text) < 1000:
         found += [name for name in cited(text) if name.isupper()]  # error codes and constants
     return found
 
 
-def cited(text: str) -> list[str]:
+@lru_cache(maxsize=4)  # indexing one entry asks several times
+def cited(text: str) -> tuple[str, ...]:
     """The names specific enough that two texts sharing one are about the same thing."""
     found = []
     for name in names(text):
+        if name.isalpha() and name.islower():
+            continue  # an ordinary word, as most are
         if is_path(name):
             found += [name, name.rpartition("/")[2]]
         elif (name.isupper() or name.startswith("0x")) and re.fullmatch(_ERROR_CODE, name):
             found.append(name)
         else:
             found += [part for part in name.split(".") if is_identifier(part)]
-    return list(dict.fromkeys(found))
+    return tuple(dict.fromkeys(found))

@@ -17,7 +17,7 @@ _RUSSIAN_ENDING = (
     r"(?<=[а-я]{3})"
     r"(?:[иыоая]ми|[ое]го|[ое]му|[аеия]ть|[аяиы]х|[еоая]м|[ое]в|[аеиоуыэюя]{1,2}т?|ь)\b"
 )
-_STROKED = str.maketrans("đłøı", "dloi")  # letters whose mark Unicode does not split off
+_STROKED = {"đ": "d", "ł": "l", "ø": "o", "ı": "i"}  # Unicode does not split these from their marks
 _PART = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 
 
@@ -26,7 +26,9 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare).translate(_STROKED)
+    for letter, plain_letter in _STROKED.items():
+        bare = bare.replace(letter, plain_letter)
+    return unicodedata.normalize("NFC", bare)
 
 
 def searchable(text: str) -> str:

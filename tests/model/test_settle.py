@@ -79,3 +79,11 @@ def test_the_more_final_fate_wins_even_if_it_came_first(project, memory, earlier
     ]
     project.write("archive.md", "## Archived Gotchas\n" + "".join(lines))
     assert memory.show("a1").status == earlier
+
+
+@pytest.mark.parametrize("loser", [0, 1])
+def test_a_rival_keeps_its_id_when_the_other_version_is_purged(project, memory, loser):
+    project.write("MEMORY.md", "## Gotchas\n- apples <!-- id:a1 -->\n- pears <!-- id:a1 -->\n")
+    rivals = memory.conflicts()
+    memory.purge(rivals[loser].id)
+    assert [entry.id for entry in memory.list()] == [rivals[1 - loser].id]

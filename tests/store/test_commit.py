@@ -31,3 +31,11 @@ def test_a_hand_edit_made_during_a_write_is_kept(project, memory, monkeypatch, m
     monkeypatch.setattr(os, "replace", edit_then_rename)
     memory.save("Gotchas", "second")
     assert sorted(texts(memory.list())) == ["first", "second", "typed meanwhile"]
+    assert len(list(project.folder.glob(".local/journal/*"))) == 2
+
+
+def test_what_a_killed_writer_staged_is_swept_away(project, memory):
+    memory.save("Gotchas", "first")
+    left = project.write("MEMORY.md.0a1b.memloop-tmp", "half")
+    memory.save("Gotchas", "second")
+    assert not left.exists()
