@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import random
 import subprocess
 import tempfile
@@ -14,6 +15,11 @@ from memloop import Memory
 
 ROOT = Path(__file__).resolve().parent.parent
 LAUNCHER = str(ROOT / "bin" / "memloop")
+# No benchmark reads or writes the user's own memory, history or transcripts.
+_HOMES = tempfile.TemporaryDirectory()
+for _name in ("MEMLOOP_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):
+    os.environ[_name] = os.path.join(_HOMES.name, _name.lower())
+
 _COMMON = """cache queue retry token login session worker deploy index schema report invoice
 timeout upload search billing export webhook migration config socket build release audit
 backup""".split()

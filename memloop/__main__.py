@@ -4,7 +4,9 @@ import os
 import sys
 
 if not __package__:
-    sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+    # Python may have put this folder on the path, where `secrets/` would hide the standard module.
+    package = os.path.dirname(os.path.realpath(__file__))
+    sys.path[:] = [os.path.dirname(package), *(place for place in sys.path if place != package)]
 
 from memloop.cli import main
 

@@ -17,7 +17,13 @@ _OPTIONS = [
     *("-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c", "core.bigFileThreshold=8m"),
     *("-c", "log.showSignature=false"),
 ]
+_USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 _NO_PROGRAMS = ["--no-ext-diff", "--no-textconv"]
+# Every branch, tag and stash, the reflog, and the other side of a merge that is under way.
+_EVERYWHERE = [
+    *("--all", "--reflog", "--ignore-missing"),
+    *("MERGE_HEAD", "ORIG_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "FETCH_HEAD"),
+]
 # These would point git at another repository when memloop is run from a git hook.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
 
@@ -35,7 +41,7 @@ def user_name(where: str) -> str:
 
 def commit_id(where: str, name: str = "HEAD") -> str:
     """Empty if there is no such commit, as before the first."""
-    return _text(where, "rev-parse", "--verify", "--quiet", name).strip()
+    return _text(where, "rev-parse", "--verify", "--quiet", "--end-of-options", name).strip()
 
 
 def files_in_head(where: str) -> list[str]:
@@ -75,8 +81,46 @@ def commits(where: str, paths: list[str], limit: int) -> list[Commit]:
     return found
 
 
-def merges(where: str, limit: int) -> list[str]:
-    return _text(where, "rev-list", "--merges", f"-{limit}", "HEAD").split()
+def history(where: str, path: str, limit: int) -> list[list[str]]:
+    """Each commit that touched the file, with its parents, wherever git still knows of it."""
+    options = ["--full-history", "--date-order", f"-{limit}", "--format=%H %P"]
+    log = _text(where, "log", *options, *_EVERYWHERE, "--", path)
+    return [line.split() for line in log.splitlines()]
+
+
+def commits_changing_lines(where: str, path: str, pattern: str, limit: int) -> list[str]:
+    options = ["--full-history", f"-{limit}", "--format=%H", f"-G{pattern}", *_NO_PROGRAMS]
+    return _text(where, "log", *options, *_EVERYWHERE, "--", path).split()
+
+
+def current_branch(where: str) -> str:
+    return _text(where, "symbolic-ref", "--quiet", "HEAD").strip().removeprefix("refs/heads/")
+
+
+def default_branch(where: str) -> str:
+    """The one that the remote names; else the first of the usual names; else empty."""
+    wanted = ["refs/remotes/*/HEAD"]
+    wanted += [f"refs/{kind}/{name}" for name in _USUAL_DEFAULTS for kind in ("heads", "remotes/*")]
+    refs = _text(where, "for-each-ref", "--format=%(refname) %(symref)", *wanted).splitlines()
+    for line in sorted(refs, key=lambda line: "/origin/" not in line):
+        if target := line.partition(" ")[2]:
+            return target.split("/", 3)[-1]
+    present = {line.strip().rpartition("/")[2] for line in refs}
+    return next((name for name in _USUAL_DEFAULTS if name in present), "")
+
+
+def fork_point(where: str, tip: str) -> str:
+    """The last commit that the tip has in common with the default branch, here or on a remote."""
+    default = default_branch(where)
+    refs = [f"refs/heads/{default}", f"refs/remotes/*/{default}"]
+    others = (
+        _text(where, "for-each-ref", "--format=%(objectname)", *refs).split() if default else []
+    )
+    return _text(where, "merge-base", tip, *others or [tip]).strip()
+
+
+def files_at(where: str, commit: str) -> list[str]:
+    return _fields(where, "ls-tree", "-r", "-z", "--name-only", commit, "--", ".")
 
 
 def file_at(where: str, commit: str, path: str) -> bytes | None:

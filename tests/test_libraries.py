@@ -146,3 +146,13 @@ def test_hooks_on_an_unchanged_store_load_nothing_heavy(launcher, project, memor
         assert "memloop" in loaded
         assert not loaded & heavy, event
         assert event != "session_start" or "see `f`" in done.stdout
+
+
+def test_without_python_no_typed_secret_arrives(project, tmp_path):
+    noise = "Zx9Qw3Er7Ty1Ui5Op2As8Df4"
+    lines = ["DB_PASSWORD=hunter2", f"use ghp_{noise}", "postgres://u:hunter2@host", "harmless"]
+    key = f"-----BEGIN PRIVATE KEY-----\n{noise[:9]}\n-----END PRIVATE KEY-----\n"
+    project.write("MEMORY.md", key + "".join(f"- {line}\n" for line in lines))
+    env = {"PATH": str(only_tools(tmp_path)), "MEMLOOP_CACHE": str(tmp_path / "cache")}
+    context = Reply(as_host(project, "SessionStart", **env)).context
+    assert [text in context for text in ("hunter2", noise[:9], "harmless")] == [False, False, True]

@@ -11,8 +11,8 @@ from memloop.anchors import fingerprints
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.errors import MemloopError
 from memloop.model.anchor import Anchor
+from memloop.secrets.redact import holds_secrets
 from memloop.text import cites
-from memloop.text.redact import holds_secrets
 
 _MAX_AUTOMATIC = 5
 _MAX_SYMBOLS = 10

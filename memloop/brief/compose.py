@@ -8,10 +8,10 @@ from itertools import islice
 from memloop.brief import recent_changes
 from memloop.brief.budget import Budget, Measure, Share, check_budget
 from memloop.brief.wording import Wording, framed
-from memloop.index.facts import Facts
 from memloop.index.filter import CURRENT_NOTES
 from memloop.model import files
 from memloop.model.entry import Entry, Status
+from memloop.model.files import FileRole
 from memloop.model.sections import FIXED_NAMES, Role
 from memloop.model.settings import MAX_BRIEF
 from memloop.records import replace
@@ -96,7 +96,7 @@ class Brief:
         ]
         shares = [Share(name, self._candidates(name)) for name in known if name in present]
 
-        headings = self._facts.get(files.MEMORY, Facts()).headings
+        headings = self._store.facts(FileRole.NOTES).headings
         position = {name: at for at, name in enumerate(headings)}
         others = [name for name in present if name not in known]
         others = sorted(others, key=lambda name: position.get(name, 0))[:_MAX_OTHER_SECTIONS]
@@ -126,7 +126,7 @@ class Brief:
         budget.divide(self.shares)
 
     def _pinned(self, room: int) -> str:
-        text = self._facts.get(files.PINNED, Facts()).text
+        text = self._store.facts(FileRole.PINNED).text
         if not text:
             return ""
         whole = f"\n## {FIXED_NAMES[Role.PINNED]}\n{text}\n"

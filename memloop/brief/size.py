@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from memloop.model import files
+from memloop.model.files import FileRole
 from memloop.store.store import Store
 
 
 def over_limits(store: Store) -> list[str]:
     if store.principal:  # a whole file's size counts entries that it may not see
         return []
-    personal = store.facts(files.CONTEXT)
+    personal = store.facts(FileRole.CONTEXT)
     measures = [
-        (files.MEMORY.name, store.facts(files.MEMORY).chars, "characters", "trigger_chars"),
+        (files.MEMORY.name, store.facts(FileRole.NOTES).chars, "characters", "trigger_chars"),
         ("The log", personal.checkpoints, "checkpoints", "max_checkpoints"),
         ("The log", personal.log_lines, "lines", "max_log_lines"),
     ]

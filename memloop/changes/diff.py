@@ -10,7 +10,7 @@ from memloop import git
 from memloop.changes.snapshot import FileChange, Snapshot, is_memory
 from memloop.disk.folder import Folder
 from memloop.disk.patches import MAX_FILE_BYTES, MAX_TOTAL_BYTES
-from memloop.text.redact import holds_secrets, scrub
+from memloop.secrets.redact import holds_secrets, scrub
 
 _HEADER = b"diff --git "
 _PATHS = re.compile(r'diff --git ("a/.*"|a/.*?) ("b/.*"|b/.*)')

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from memloop.changes.snapshot import FileChange
-from memloop.model.change import ARROW, MORE, Change
+from memloop.model.change import ARROW, MORE, Change, as_code
 from memloop.text import plain
 
 _MAX_LISTED = 100
@@ -102,13 +102,13 @@ def _purpose(path: str) -> str:
 def _summary(files: list[FileChange], patch: str) -> str:
     clauses = []
     for kind, verb in _VERBS.items():
-        names = [file.path.rpartition("/")[2] for file in files if file.kind == kind]
+        names = [as_code(file.path.rpartition("/")[2]) for file in files if file.kind == kind]
         if len(names) >= 3:
             clauses.append(f"{verb} {plain.count(len(names), 'file')}")
         elif names:
             clauses.append(f"{verb} {', '.join(names)}")
     if symbols := _touched(patch[:200_000])[:4]:
-        clauses.append(f"touching {', '.join(symbols)}")
+        clauses.append(f"touching {', '.join(map(as_code, symbols))}")
     return plain.shorten(", ".join(clauses), 160)
 
 

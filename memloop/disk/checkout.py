@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
+from functools import cached_property
 
 from memloop.disk import fs
+
+NO_BRANCH = ".invalid"  # what HEAD names in a reftable repository, whose refs only git can read
 
 
 class Checkout:
@@ -24,10 +27,33 @@ class Checkout:
                 return cls(folder)
         return None
 
-    @property
+    @cached_property
     def branch(self) -> str:
         head = fs.first_line(os.path.join(self.git_dir, "HEAD"))
+        if head == f"ref: refs/heads/{NO_BRANCH}":
+            from memloop import git
+
+            return git.current_branch(self.top)
         return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else ""
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is a worktree of a repository that has no checkout of its own."""
+        if not self.worktree:
+            return False
+        config = fs.read_bytes(os.path.join(self.common_dir, "config")) or b""
+        return os.path.basename(self.common_dir) != ".git" or b"bare = true" in config
+
+    @property
+    def superproject(self) -> Checkout | None:
+        """The checkout that this one is a submodule of."""
+        outer = Checkout.around(os.path.dirname(self.top))
+        if not outer or outer.top == self.top:
+            return None
+        path = os.path.relpath(self.top, outer.top).replace(os.sep, "/")
+        modules = os.fsdecode(fs.read_bytes(os.path.join(outer.top, ".gitmodules")) or b"")
+        paths = [line.partition("=")[2].strip(' "') for line in modules.splitlines()]
+        return outer if path in paths else None
 
     @property
     def main(self) -> str:

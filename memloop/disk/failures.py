@@ -6,8 +6,8 @@ import traceback
 
 from memloop.disk import local
 from memloop.disk.folder import Folder
+from memloop.secrets.redact import scrub
 from memloop.text import plain
-from memloop.text.redact import scrub
 
 
 def log_failure(folder: Folder, error: Exception) -> str:

@@ -24,7 +24,23 @@ class Folder(Record):
 
     @property
     def exists(self) -> bool:
-        return os.path.isdir(self.team)
+        return os.path.isdir(self.team) or os.path.isdir(self.personal)
+
+    @property
+    def private(self) -> str:
+        return os.path.join(self.personal, files.PRIVATE_FOLDER.rstrip("/"))
+
+    @property
+    def is_private(self) -> bool:
+        """Whether what would be saved for the team is kept from git."""
+        return os.path.isdir(self.private)
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        """Whether the team's files are where no commit can have them, as 0.1 could leave them."""
+        if self.is_chosen or not self.checkout:
+            return False
+        return self.checkout.is_bare and self.team == self.personal
 
     @property
     def local(self) -> str:
@@ -53,7 +69,15 @@ class Folder(Record):
     def location(self, file: MemoryFile) -> str:
         if file.is_automatic:
             return self.own(os.path.basename(file.name))
-        return os.path.join(self.personal if file.is_personal else self.team, file.name)
+        if file == files.SCHEMA and self.is_private:
+            own = os.path.join(self.private, file.name)
+            if os.path.lexists(own) or not os.path.lexists(os.path.join(self.team, file.name)):
+                return own
+        return os.path.join(self.team if file.is_shared else self.personal, *file.name.split("/"))
+
+    def writable(self, file: MemoryFile) -> MemoryFile:
+        """The file to write, in place of one of the team's."""
+        return files.private(file) if self.is_private else file
 
     def path(self, file: MemoryFile) -> str:
         """Where to read or write a file: its location, or the target of a link that is safe."""
@@ -85,9 +109,16 @@ class Folder(Record):
 
     def pages(self) -> list[MemoryFile]:
         """The Markdown files that there are."""
-        listed = (files.named(name) for name in fs.listing(self.team) if name.endswith(".md"))
-        shared = [file for file in listed if not file.is_personal]
-        return shared + [file for file in files.PERSONAL if self.has(file)]
+        shared = [file for file in self._listed(self.team, "") if file.is_shared]
+        personal = [file for file in files.PERSONAL if self.has(file)]
+        return shared + self.pending() + self._listed(self.private, files.PRIVATE_FOLDER) + personal
+
+    def pending(self) -> list[MemoryFile]:
+        listed = self._listed(os.path.join(self.team, files.PENDING_FOLDER), files.PENDING_FOLDER)
+        return [file for file in listed if file.role is FileRole.PENDING]
+
+    def _listed(self, place: str, prefix: str) -> list[MemoryFile]:
+        return [files.named(prefix + name) for name in fs.listing(place) if name.endswith(".md")]
 
     def relative(self, path: str) -> str | None:
         """A path as entries name it, from the project's root; None if it is outside."""

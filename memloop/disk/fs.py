@@ -93,6 +93,25 @@ def proof_of_origin(path: str) -> str:
     return f"inode {os.stat(path).st_ino}"
 
 
+def differing_lines(data: bytes, other: bytes) -> tuple[int, int]:
+    """The span of whole lines in `data` outside which the two are the same."""
+    start = data.rfind(b"\n", 0, _common_prefix(data, other)) + 1
+    same_at_end = _common_prefix(data[start:][::-1], other[start:][::-1])
+    return start, data.find(b"\n", len(data) - same_at_end) + 1 or len(data)
+
+
+def _common_prefix(first: bytes, second: bytes) -> int:
+    """Its length, found by halving: comparing byte by byte is too slow for an archive."""
+    low, high = 0, min(len(first), len(second))
+    while low < high:
+        middle = (low + high + 1) // 2
+        if first[low:middle] == second[low:middle]:
+            low = middle
+        else:
+            high = middle - 1
+    return low
+
+
 def is_within(path: str, folder: str) -> bool:
     """Whether the path, with links followed, is the folder or below it."""
     inner = os.path.join(os.path.realpath(path), "")

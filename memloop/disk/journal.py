@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
 from memloop.disk import fs
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
-from memloop.format.comment import redact_source
+from memloop.secrets.seals import sealed, unsealed
 
 NAME = "journal"
+_LONG_ENTRIES = ".entries"
 MAX_RECORDS = 100
 MAX_BYTES = 50 * 2**20
 
@@ -29,19 +31,18 @@ class Step(NamedTuple):
 
     @classmethod
     def between(cls, name: str, old: bytes | None, new: bytes | None) -> Step:
-        before, after = old or b"", new or b""
-        # Both ends are cut at a line, so that the middle holds any secret whole.
-        head = before.rfind(b"\n", 0, _common_prefix(before, after)) + 1
-        same_at_end = _common_prefix(before[head:][::-1], after[head:][::-1])
-        end = before.find(b"\n", len(before) - same_at_end) + 1 or len(before)
-        # A secret typed by hand is not copied here, so undo brings it back as a marker.
-        middle, _ = redact_source(before[head:end].decode("utf-8", "surrogateescape"))
+        before = old or b""
+        head, end = fs.differing_lines(before, new or b"")  # whole lines hold any secret whole
+        middle = sealed(before[head:end].decode("utf-8", "surrogateescape"))
         return cls(name, digest(old), digest(new), head, len(before) - end, middle)
 
-    def undo(self, current: bytes) -> bytes | None:
+    def undo(self, current: bytes | None, written: Iterable[bytes | None]) -> bytes | None:
+        """`written` has every file of the write as it is now, where a moved secret will be."""
         if not self.digest_before:
             return None
-        middle = self.middle.encode("utf-8", "surrogateescape")
+        current = current or b""
+        sources = (data.decode("utf-8", "surrogateescape") for data in written if data)
+        middle = unsealed(self.middle, sources).encode("utf-8", "surrogateescape")
         return current[: self.head] + middle + current[len(current) - self.tail :]
 
 
@@ -56,17 +57,34 @@ def digest(data: bytes | None) -> str:
     return "" if data is None else sha256(data).hexdigest()
 
 
-def add(folder: Folder, action: str, ids: list[str], steps: list[Step]) -> str:
-    """Returns the new record's path."""
+def add(
+    folder: Folder, action: str, ids: list[str], steps: list[Step], long_entries: Sequence[str]
+) -> str:
+    """Returns the new record's path. Beside it go the long entries, whole, for `doctor`."""
     numbers = _numbers(folder)
     path = _path(folder, numbers[-1] + 1 if numbers else 1)
     fs.replace(path, json.dumps([action, ids, steps]).encode())
+    if long_entries:
+        fs.replace(path + _LONG_ENTRIES, json.dumps(list(map(sealed, long_entries))).encode())
     size = os.path.getsize(path)
     for count, number in enumerate(reversed(numbers), start=2):
         size += os.path.getsize(_path(folder, number))
         if count > MAX_RECORDS or size > MAX_BYTES:
-            fs.remove(_path(folder, number))
+            remove(_path(folder, number))
     return path
+
+
+def remove(path: str) -> None:
+    fs.remove(path + _LONG_ENTRIES)
+    fs.remove(path)
+
+
+def long_entries(folder: Folder) -> list[str]:
+    """As recent writes wrote them, oldest first. Git may never have had them whole."""
+    found = []
+    for number in _numbers(folder):
+        found += json.loads(fs.read_bytes(_path(folder, number) + _LONG_ENTRIES) or b"[]")
+    return found
 
 
 def last(folder: Folder) -> UndoRecord | None:
@@ -88,15 +106,3 @@ def _path(folder: Folder, number: int) -> str:
 def _numbers(folder: Folder) -> list[int]:
     stems = (name.removesuffix(".json") for name in fs.listing(folder.own(NAME)))
     return [int(stem) for stem in stems if len(stem) == 9 and stem.isdecimal()]
-
-
-def _common_prefix(first: bytes, second: bytes) -> int:
-    """Its length, found by halving: comparing byte by byte is too slow for an archive."""
-    low, high = 0, min(len(first), len(second))
-    while low < high:
-        middle = (low + high + 1) // 2
-        if first[low:middle] == second[low:middle]:
-            low = middle
-        else:
-            high = middle - 1
-    return low

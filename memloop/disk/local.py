@@ -5,17 +5,22 @@ from __future__ import annotations
 import os
 
 from memloop.disk import fs
-from memloop.disk.folder import Folder
+from memloop.disk.folder import RELATIVE, Folder
+from memloop.model import files
 
 INDEX = "index.sqlite"
 VECTORS = "vectors.sqlite"
 PAGE = "view.html"
 ERRORS = "errors.log"
 LOCK = "lock"
+_STAMP = "stamp"
 
 
-def claim(folder: Folder) -> None:
-    """Create the folder, or clear it of what a repository could have put there."""
+def claim(folder: Folder) -> bool:
+    """Create the folder, or clear it of what a repository could have put there.
+
+    Returns whether git has just begun to track a personal file.
+    """
     if os.path.islink(folder.local) or os.path.isfile(folder.local):
         os.unlink(folder.local)
     os.makedirs(folder.local, exist_ok=True)
@@ -23,15 +28,30 @@ def claim(folder: Folder) -> None:
     # A later pull can bring files too, and it cannot do that without changing git's index.
     git_index = os.path.join(folder.checkout.common_dir, "index") if folder.checkout else ""
     origin = f"{fs.proof_of_origin(folder.local)}\n".encode()
-    wanted = origin + fs.signature(git_index).encode()
-    stamp = os.path.join(folder.local, "stamp")
-    found = b"" if os.path.islink(stamp) else fs.read_bytes(stamp) or b""
-    if found == wanted:
-        return
-    may_be_foreign = not found.startswith(origin) or b".local/" in (fs.read_bytes(git_index) or b"")
+    wanted = origin + f"{fs.signature(git_index)}\n".encode()
+    found = _stamp(folder)
+    if found.startswith(wanted):
+        return False
+    staged = fs.read_bytes(git_index) or b""
+    may_be_foreign = not found.startswith(origin) or b".local/" in staged
     if may_be_foreign and set(fs.listing(folder.local)) - {LOCK}:
         _clear_foreign(folder)
-    fs.replace(stamp, wanted)
+    was_tracked = tracking_warning(folder)
+    tracked = _tracked_personal(folder, staged)
+    fs.replace(os.path.join(folder.local, _STAMP), wanted + " and ".join(tracked).encode())
+    return bool(tracked) and not was_tracked
+
+
+def tracking_warning(folder: Folder) -> str:
+    """Empty unless git tracks a personal file. Call `claim` first."""
+    names = b"".join(_stamp(folder).split(b"\n")[2:]).decode("utf-8", "replace")
+    if not names:
+        return ""
+    paths = " ".join(f"{RELATIVE}/{name}" for name in names.split(" and ")).replace(os.sep, "/")
+    return (
+        f"git tracks {names}, so what is saved there is not personal, and what it holds may be "
+        f"someone else's; `git rm -r --cached {paths}` stops that"
+    )
 
 
 def of_every_worktree(folder: Folder, name: str) -> list[str]:
@@ -39,6 +59,22 @@ def of_every_worktree(folder: Folder, name: str) -> list[str]:
     worktrees = os.path.join(folder.local, "worktrees")
     linked = [os.path.join(worktrees, worktree, name) for worktree in fs.listing(worktrees)]
     return [os.path.join(folder.local, name), *linked]
+
+
+def _stamp(folder: Folder) -> bytes:
+    """Three lines: where the folder was made, git's index then, and the personal files in it."""
+    path = os.path.join(folder.local, _STAMP)
+    return b"" if os.path.islink(path) else fs.read_bytes(path) or b""
+
+
+def _tracked_personal(folder: Folder, staged: bytes) -> list[str]:
+    names = [files.CONTEXT.name, files.PRIVATE_FOLDER]
+    if not any(name.encode() in staged for name in names):  # as good as always
+        return []
+    from memloop import git
+
+    tracked = git.tracked(folder.personal)
+    return [name for name in names if any(path.startswith(name) for path in tracked)]
 
 
 def _clear_foreign(folder: Folder) -> None:

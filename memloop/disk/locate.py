@@ -9,6 +9,7 @@ from memloop.disk.checkout import Checkout
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.errors import MemloopError
 from memloop.model import files
+from memloop.records import replace
 
 
 def find_folder(start: str) -> Folder:
@@ -20,7 +21,13 @@ def find_folder(start: str) -> Folder:
         place = os.path.realpath(os.path.expanduser(chosen))
         project = checkout.top if checkout else start
         return Folder(start, project, place, place, checkout, is_chosen=True)
-    return folder_of(_project(start, checkout), checkout, start)
+    folder = folder_of(_project(start, checkout), checkout, start)
+    if checkout and not folder.exists and checkout.superproject:
+        # A submodule with no memory of its own shares that of the project that it is part of.
+        around = find_folder(os.path.dirname(checkout.top))
+        if around.exists:
+            return replace(around, start=start)
+    return folder
 
 
 def folder_of(project: str, checkout: Checkout | None, start: str) -> Folder:
@@ -28,6 +35,10 @@ def folder_of(project: str, checkout: Checkout | None, start: str) -> Folder:
     own = os.path.join(project, RELATIVE)
     lasting = checkout.in_main(own) if checkout else own
     team = own if own == lasting or _came_from_git(own) else lasting
+    # With no main checkout, no commit could reach the lasting place. Entries that are there
+    # already go on being read, until `doctor --fix` moves them.
+    if checkout and checkout.is_bare and not sharing.has_shared_entries(lasting):
+        team = own
     folder = Folder(start, project, team, lasting, checkout)
     for place in {folder.team, folder.personal}:
         folder.check_inside(place, RELATIVE)

@@ -1,17 +1,22 @@
-"""Decide what git sees, through the folder's own `.gitignore`. The project's is never touched."""
+"""Decide what git sees, through the folder's own `.gitignore`. The project's is never touched.
+
+The file's first line says which state it is in. Only the shared state has no such line.
+"""
 
 from __future__ import annotations
 
 import os
 from zlib import crc32
 
-from memloop.disk import fs
+from memloop.disk import exclude, fs
 from memloop.disk.folder import Folder
 from memloop.model import files
 from memloop.model.files import FileRole, MemoryFile
 from memloop.records import Word
 
-_PERSONAL_RULES = f"/{files.CONTEXT}\n/.local/\n*{fs.TEMP_SUFFIX}\n/.mm-state\n".encode()
+_PERSONAL_RULES = (
+    f"/{files.CONTEXT}\n/.local/\n/{files.PRIVATE_FOLDER}\n*{fs.TEMP_SUFFIX}\n/.mm-state\n".encode()
+)
 _UNUSED_MARK = b"# memloop: nothing saved for the team yet"
 _ADOPTED_MARK = b"# memloop made this file, and shares it after the first save for the team\n"
 
@@ -35,13 +40,15 @@ class Sharing(Word):
             Sharing.NOT_CREATED: "not created yet",
             Sharing.UNUSED: "hidden from git until something is saved for the team",
             Sharing.SHARED: "team files are visible to git",
-            Sharing.PRIVATE: "private: hidden from git",
+            Sharing.PRIVATE: "private: what you save is hidden from git",
         }[self]
 
 
 def state(folder: Folder) -> Sharing:
     if not folder.exists:
         return Sharing.NOT_CREATED
+    if folder.is_private:
+        return Sharing.PRIVATE
     rules = _rules(folder.team) or b""
     if rules.startswith(_UNUSED_MARK):
         return Sharing.UNUSED
@@ -52,13 +59,17 @@ def hides_itself(place: str) -> bool:
     return (_rules(place) or b"").startswith(b"# memloop: ")
 
 
+def has_shared_entries(place: str) -> bool:
+    return os.path.exists(os.path.join(place, files.MEMORY.name)) and not hides_itself(place)
+
+
 def unused_rules(pristine: list[tuple[MemoryFile, bytes]]) -> bytes:
     """Ignores everything, and notes what the team files hold, so that a hand edit can be told."""
     checksums = b" ".join(_checksum(file, data) for file, data in pristine)
     return _UNUSED_MARK + b"\n# " + checksums + b"\n*\n"
 
 
-def for_team_write(folder: Folder) -> dict[MemoryFile, bytes]:
+def for_team_write(folder: Folder, has_branch_file: bool = False) -> dict[MemoryFile, bytes]:
     """The git files that must change when something is saved for the team."""
     changes = {}
     rules = _rules(folder.team)
@@ -66,22 +77,49 @@ def for_team_write(folder: Folder) -> dict[MemoryFile, bytes]:
         changes[files.IGNORE] = SHARED
     if folder.read(files.ATTRIBUTES) is None:
         changes[files.ATTRIBUTES] = UNION
+    if has_branch_file and not folder.has(files.PENDING_KEEPER):
+        changes[files.PENDING_KEEPER] = b""
     return changes
 
 
 def keep(folder: Folder) -> None:
     """Hide personal files that a checkout exposed, and show team files that were edited by hand."""
+    is_excluded = exclude.keep(folder)
     for place in {folder.team, folder.personal}:
         path = os.path.join(place, files.IGNORE.name)
         rules = _rules(place)
         if rules is None:
-            _create(path, _ADOPTED if _team_files(place) else unused_rules([]))
+            _start_hiding(place, is_excluded=is_excluded)
+        elif rules.split() == PRIVATE.split():
+            if place == folder.team:
+                _keep_private(folder)
         elif rules.startswith(_UNUSED_MARK):
             if place == folder.team and _was_edited(folder, rules):
                 for file, data in for_team_write(folder).items():
                     fs.replace(folder.path(file), data)
         elif not _hides_personal(rules):
             fs.replace(path, rules.rstrip(b"\r\n") + b"\n" + SHARED)
+
+
+def _start_hiding(place: str, *, is_excluded: bool) -> None:
+    path = os.path.join(place, files.IGNORE.name)
+    # With only personal files left, this is an old branch or a stash, where a new file would be in
+    # git's way.
+    was_in_use = os.path.isdir(os.path.join(place, ".local"))
+    if _team_files(place):
+        _create(path, _ADOPTED)
+    elif not (was_in_use and is_excluded):
+        _create(path, unused_rules([]))
+
+
+def _keep_private(folder: Folder) -> None:
+    """Take in what is at the team's paths: a store that 0.1 kept private, or a file typed since."""
+    exposed = _team_files(folder.team)
+    if exposed or not folder.is_private:
+        from memloop.disk import private  # this loads git
+
+        if private.move_in(folder, exposed):  # the folder is the team's, and so are its rules
+            fs.replace(folder.path(files.IGNORE), SHARED)
 
 
 def _rules(place: str) -> bytes | None:
@@ -97,7 +135,7 @@ def _hides_personal(rules: bytes) -> bool:
 def _team_files(place: str) -> list[MemoryFile]:
     found = []
     for file in map(files.named, fs.listing(place)):
-        if not file.is_personal and (file.name.endswith(".md") or file.role is FileRole.SCHEMA):
+        if file.is_shared and (file.name.endswith(".md") or file.role is FileRole.SCHEMA):
             found.append(file)
     return found
 

@@ -24,13 +24,21 @@ def schema_text(name: str = DEFAULT_SCHEMA) -> str:
 
 
 def blank_page(file: MemoryFile, schema: Schema) -> str:
-    text = _read(os.path.basename(file.name))
+    text = _template(file)
     if file.role is FileRole.NOTES:
         # With four fixed lines between sections, git keeps additions to two of them apart.
         for section in schema.sections:
             hint = plain.one_line(section.description.replace("--", "-")) or section.name
             text += f"\n## {section.name}\n\n<!-- {hint} -->\n"
     return text
+
+
+def is_blank(file: MemoryFile, data: bytes) -> bool:
+    return data == _template(file).encode()
+
+
+def _template(file: MemoryFile) -> str:
+    return _read("pending.md" if file.role is FileRole.PENDING else os.path.basename(file.name))
 
 
 def _read(name: str) -> str:

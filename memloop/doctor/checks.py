@@ -5,60 +5,89 @@ from __future__ import annotations
 import os
 import platform
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from memloop import __version__, git
-from memloop.disk import local, sessions, sharing
+from memloop.disk import local, sessions, sharing, spare
 from memloop.doctor import splices
-from memloop.format.comment import redact_source
+from memloop.format import typed_secrets
+from memloop.format.page import Page, read_page
 from memloop.importers import detect
 from memloop.index import database, health, loading
 from memloop.index.filter import Filter
+from memloop.markdown.outline import without_conflict_markers
 from memloop.model import files
 from memloop.store.store import Store
 from memloop.text import plain
 
 _FIX = "run `memloop doctor --fix`"
+_typed_in = lru_cache(maxsize=8)(typed_secrets.in_page)  # asked for problems, and for notes
 
 
 def problems(store: Store) -> list[str]:
-    found = [problem.message for problem in store.problems()]
-    return [*found, *_merge_leftovers(store), *_secrets(store), *_git_problems(store)]
+    found = [*_file_problems(store), *_merge_leftovers(store), *_git_problems(store)]
+    return [*found, *_secrets(store, certain=True), *filter(None, [spare.advice(store.folder)])]
 
 
 def notes(store: Store) -> list[str]:
-    return [*_install(store), *_dangling_links(store), *_other_stores(store)]
+    doubts = [*_secrets(store, certain=False), *_dangling_links(store)]
+    return [*_install(store), *doubts, *_other_stores(store)]
+
+
+def _file_problems(store: Store) -> Iterator[str]:
+    for file, facts in store.index.facts().items():
+        if not file.is_writable or not (facts.has_splices or file == files.MEMORY):
+            yield from (problem.message for problem in facts.problems)
+            continue
+        source, _ = loading.load(store.folder, file)
+        mending = splices.mend(store.folder, Page(file, without_conflict_markers(source)))
+        if mending.left:
+            yield from mending.left
+        elif facts.problems:
+            yield from (problem.message for problem in facts.problems)
+        elif mending.done:  # only git's history shows these for what they are
+            yield f"a merge left pieces of entries in {file}; {_FIX}"
 
 
 def _merge_leftovers(store: Store) -> Iterator[str]:
     for id, names in health.written_twice(store.index).items():
         yield f"duplicate id {id} in {','.join(names)}; {_FIX}"
-    if not store.problems() and splices.has_stranded_pieces(store):
-        yield f"a merge left pieces of entries in {files.MEMORY}; {_FIX}"
     for entry in store.index.select(Filter(is_strayed=True)):
         yield f"a merge left {entry.id} outside its section, {entry.section}; {_FIX}"
+    for entry in health.orphaned(store.index):
+        yield (
+            f"{entry.id} was retired for {entry.successor}, which is gone, as after a revert; "
+            f"{_FIX} to restore it, or retract it"
+        )
 
 
-def _secrets(store: Store) -> Iterator[str]:
+def _secrets(store: Store, *, certain: bool) -> Iterator[str]:
     for file in store.folder.pages():
-        source, _ = loading.load(store.folder, file)
-        clean, kinds = redact_source(source)
-        if kinds:
-            lines = enumerate(zip(source.split("\n"), clean.split("\n")), start=1)
-            line = next(number for number, (typed, safe) in lines if typed != safe)
-            secrets = plain.count(len(kinds), "secret")
-            remedy = _FIX if file.is_writable else "edit the file"
-            yield f"{file}:{line}: {secrets} typed by hand; {remedy}, and rotate"
+        page = read_page(file, loading.load(store.folder, file)[0])
+        found = [finding for finding in _typed_in(page) if finding.is_certain == certain]
+        if not found:
+            continue
+        place = f"{file}:{page.line_at(found[0].start)}"
+        remedy = _FIX if certain and file.is_writable else "edit the file"
+        what = plain.count(len(found), "secret" if certain else "possible secret")
+        yield (
+            f"{place}: {what} typed by hand; {remedy}, and rotate; "
+            "or, if it is none, end the entry with <!-- no-secret -->"
+        )
 
 
 def _git_problems(store: Store) -> Iterator[str]:
     folder = store.folder
     if not folder.exists or not folder.checkout:
         return
-    tracked = {name.partition("/")[0] for name in git.tracked(folder.team)}
-    if personal := sorted(tracked & {files.CONTEXT.name, ".local"}):
-        names = " and ".join(personal)
-        yield f"git tracks {names}, which should be personal; use `git rm -r --cached`"
+    if warning := local.tracking_warning(folder):
+        yield warning
+    tracked = git.tracked(folder.team)
+    if any(name.startswith(".local/") for name in tracked):
+        yield "git tracks .local, which should be personal; use `git rm -r --cached`"
+    if folder.is_out_of_reach:
+        yield f"no commit can reach the team's files in {folder.team}; {_FIX}"
 
     parent, name = os.path.split(folder.team)
     rule = git.ignore_rule(parent, f"{name}/{files.MEMORY}")

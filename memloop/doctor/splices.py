@@ -1,87 +1,91 @@
-"""Replace entries that a merge tore with their last whole copies from git.
+"""Mend entries that a merge has spliced.
 
-A merge can leave the pieces anywhere in the file. They are told by being made of lines of committed
-entries without being one. A line that git never had was typed since, and stays.
+When two branches add entries that share four lines, such as a code block, git writes those lines
+once. That leaves a first line with no comment, a body under the wrong comment, and a last line with
+no body. Each such piece is replaced by the entry as it was written.
+
+A line is removed only if the result has it elsewhere. If an entry has no whole copy, the file is
+left as it is, since its pieces are then the only evidence of what it said.
 """
 
 from __future__ import annotations
 
-import os
-import re
-
-from memloop import git
+from memloop.disk.folder import Folder
+from memloop.doctor.versions import Versions, lines_of, text_of
 from memloop.format import comment
 from memloop.format.page import Page
-from memloop.format.slot import Shape
-from memloop.index import health, loading
-from memloop.markdown.splice import Edit, apply, line_ending
-from memloop.model import files
+from memloop.format.slot import Shape, Slot
+from memloop.index import loading
+from memloop.markdown.splice import LINE, Edit, apply, line_ending
 from memloop.model.files import FileRole
-from memloop.store.store import Store
-
-_MAX_COMMITS = 100
+from memloop.records import Record
 
 
-def has_stranded_pieces(store: Store) -> bool:
-    source, _ = loading.load(store.folder, files.MEMORY)
-    page = Page(files.MEMORY, source).unshared()
-    return not any(slot.is_spliced for slot in page.slots) and bool(mend(store, page)[1])
+class Mending(Record):
+    source: str
+    done: tuple[str, ...] = ()
+    left: tuple[str, ...] = ()  # what could not be mended, and what to do about it
 
 
-def mend(store: Store, page: Page) -> tuple[str, list[str]]:
-    """The mended source, and what was done."""
-    has_tails = any(slot.is_spliced for slot in page.slots)
-    # Reading the history of a large file is slow, so for the others it takes a sign of damage.
-    if not (has_tails or page.file.role is FileRole.NOTES or health.has_rivals(store.index)):
-        return page.source, []
-    past = _Past(store, page)
+def mend(folder: Folder, page: Page) -> Mending:
+    # Reading the history of a large file is slow, so for an archive it takes a sign of damage.
+    if not page.file.is_shared or not (page.has_splices or page.file.role is FileRole.NOTES):
+        return Mending(page.source, left=_left(page, [s for s in page.slots if s.is_spliced]))
+    versions = Versions(folder, page.file)
+    pieces = {
+        slot: versions.whole_copy(slot) for slot in page.slots if _is_piece(slot, page, versions)
+    }
+    if lost := [slot for slot, whole in pieces.items() if slot.is_spliced and not whole]:
+        return Mending(page.source, left=_left(page, lost))
+
+    wholes = [whole for whole in pieces.values() if whole]
+    intact = [slot for slot in page.slots if slot not in pieces and slot.id]
+    kept = {line for slot in wholes + intact for line in lines_of(slot.raw)}
+    if pieces:  # a retired entry is whole in another file
+        for file in folder.pages():
+            if file.is_shared and file != page.file:
+                kept |= lines_of(loading.load(folder, file)[0])
     edits = []
     done = []
-    for slot in page.slots:
-        lines = page.source[slot.start : slot.end].splitlines(keepends=True)
-        is_suspect = (has_tails or slot.raw in past.merged) and slot.raw not in past.written
-        if slot.is_spliced and slot.id not in past.whole:
-            text = "- " + "".join(lines).lstrip().removeprefix("- ")
-            did = f"git has no whole copy of {slot.id}; it now stands alone, so check it"
-        elif slot.is_spliced or (is_suspect and _lines(slot.raw) <= past.lines):
-            typed = [line for line in lines if line.strip() and line.strip() not in past.lines]
-            text = "".join([past.whole.get(slot.id, ""), *typed])
-            did = f"restored {slot.id} from git history" if slot.id else "removed a stranded piece"
-        else:
-            continue
-        edits.append(Edit(slot.start, slot.end, text))
-        done.append(f"{page.file}: {did}.")
-    return apply(page.source, edits), done
+    for piece, whole in pieces.items():
+        lines = LINE.findall(page.source, piece.start, piece.end)
+        rest = [line for line in lines if not lines_of(line) <= kept]
+        if whole:
+            edits.append(Edit(piece.start, piece.end, _restored(page, whole, rest)))
+            done.append(f"{page.file}: restored {piece.id} as it was written.")
+        elif not piece.id and not rest:
+            edits.append(Edit(piece.start, piece.end))
+            done.append(f"{page.file}: removed a stranded piece of an entry.")
+    return Mending(apply(page.source, edits), tuple(done))
 
 
-class _Past:
-    """The entries of a file's recent commits: as people wrote them, and as merges left them."""
-
-    def __init__(self, store: Store, page: Page) -> None:
-        self.whole: dict[str, str] = {}  # each id's latest text
-        self.written: set[str] = set()
-        self.merged: set[str] = set()
-        where, name = os.path.split(store.folder.path(page.file))
-        merges = git.merges(where, _MAX_COMMITS)
-        for commit in reversed(git.commits(where, [name], _MAX_COMMITS)):
-            data = git.file_at(where, commit.hash, name) or b""
-            old = Page(page.file, data.decode("utf-8", "replace"))
-            if commit.hash in merges or any(slot.is_spliced for slot in old.slots):
-                self.merged |= {slot.raw for slot in old.slots} - self.written
-            else:
-                self._note(old, line_ending(page.source))
-        saved = (raw for raw in self.written if comment.OPENING in raw)
-        self.lines = {line for raw in saved for line in _lines(raw)}
-
-    def _note(self, old: Page, newline: str) -> None:
-        for slot in old.slots:
-            if slot.raw in self.merged:
-                continue
-            self.written.add(slot.raw)
-            text = f"{slot.raw}\n" if slot.shape is Shape.ITEM else f"\n{slot.raw}\n"
-            if slot.id:
-                self.whole[slot.id] = re.sub(r"\r?\n", newline, text)
+def _is_piece(slot: Slot, page: Page, versions: Versions) -> bool:
+    if slot.is_spliced or versions.is_stranded_start(slot):
+        return True
+    text = text_of(slot)
+    if text in versions.authored or not (page.has_splices or text in versions.merged):
+        return False
+    # A merge only rearranges lines. With a line of its own, this was edited by hand since.
+    whole = versions.whole_copy(slot)
+    strangers = lines_of(text) - lines_of(whole.raw) if whole else lines_of(text)
+    if whole and not strangers:
+        return page.has_splices
+    return bool(strangers & versions.lines) if whole else strangers <= versions.lines
 
 
-def _lines(text: str) -> set[str]:
-    return {line.strip() for line in text.splitlines()} - {""}
+def _restored(page: Page, whole: Slot, rest: list[str]) -> str:
+    """The entry, and then any lines that were typed into its piece and belong to no other."""
+    text = text_of(whole) + "\n"
+    if whole.shape is not Shape.ITEM:
+        text = f"\n{text}\n"
+    typed = "".join(comment.PATTERN.sub("", line) for line in rest)
+    return text.replace("\n", line_ending(page.source)) + typed
+
+
+def _left(page: Page, pieces: list[Slot]) -> tuple[str, ...]:
+    return tuple(
+        f"{page.file}:{page.line_at(piece.start)}: {piece.id} was spliced into the entry above it, "
+        "and no whole copy is here; run `memloop doctor --fix` in the clone that saved it, or part "
+        "the two by hand"
+        for piece in pieces
+    )

@@ -31,6 +31,7 @@ class Request(Record):
     anchors: tuple[str, ...] = ()
     expires: str = ""
     confidence: float | str | None = None
+    no_secret: bool = False
 
 
 def read_batch(markdown: str) -> list[Request]:
@@ -78,4 +79,5 @@ def _request(entry: Entry) -> Request:
         anchors=tuple(entry.targets),
         expires=as_typed.get("expires", entry.expires),
         confidence=as_typed.get("confidence", entry.confidence),
+        no_secret=entry.has_no_secret,
     )

@@ -11,13 +11,13 @@ from memloop.model.entry import Entry
 from memloop.model.fields import FIELDS
 from memloop.model.files import FileRole
 from memloop.text import plain
-from memloop.text.redact import redact
 
 OPENING = "<!-- id:"
 PATTERN = re.compile(rf"[ \t]?{OPENING}({ids.PATTERN})((?: [^<>\n]*)?) -->")
 _PAIR = re.compile(r' ([a-z][a-z-]{0,30}):(?:("(?:[^"\\]|\\.)*")|([^\s"]+))')
 _BARE = re.compile(r"[\w./:@#+=,-]+")
 _LOOKALIKE = re.compile(r"<(\\*)!-- id:")
+_NO_SECRET = re.compile(r"<!-- *no-secret *-->|<!-- id:[^<>\n]* no-secret:true ")
 _FIELDS = {field.comment_key: field for field in FIELDS.values() if field.comment_key}
 
 
@@ -49,18 +49,9 @@ def read(comment: re.Match[str]) -> Entry:
     return Entry(id=comment[1], unknown=tuple(unknown), **values)
 
 
-def redact_source(source: str) -> tuple[str, list[str]]:
-    """Redact a file's text. No secret is taken to run across a comment, so entries stay apart."""
-    edges = [0]
-    for found in PATTERN.finditer(source):
-        edges += [found.start(), found.end(2)]
-    edges.append(len(source))
-    pieces, kinds = [], []
-    for start, end in zip(edges, edges[1:]):
-        piece, found_kinds = redact(source[start:end])
-        pieces.append(piece)
-        kinds += found_kinds
-    return "".join(pieces), kinds
+def says_no_secret(text: str) -> bool:
+    """Whether an entry has the field, or the comment that a person types in its place."""
+    return "no-secret" in text and _NO_SECRET.search(text) is not None
 
 
 def escape(text: str) -> str:

@@ -31,6 +31,7 @@ class Revision:
         self._added: dict[str, list[Entry]] = {}
         self._changed: dict[Slot, Entry | None] = {}
         self._expected: Counter[tuple[str, str]] = Counter()  # the entries of the result
+        self.written: list[str] = []  # those among them that are new or changed, as Markdown
 
     def add(self, entry: Entry) -> None:
         self._added.setdefault(headings.heading_for(entry), []).append(entry)
@@ -69,6 +70,10 @@ class Revision:
             if slot.twins_before and slot.raw in changing:
                 self._changed.setdefault(slot, self._read(slot))
 
+    def _expect(self, heading: str, text: str) -> None:
+        self._expected[_identity(heading, text)] += 1
+        self.written.append(text)
+
     def _is_as_planned(self, source: str) -> bool:
         slots = read_page(self.page.file, source).slots
         return Counter(_identity(slot.heading, slot.raw) for slot in slots) == self._expected
@@ -86,7 +91,7 @@ class Revision:
         else:
             bullet = containers.marker(slot.raw) or "-"
             text = rendering.render(entry, slot.shape, bullet, self._schema)
-        self._expected[_identity(slot.heading, text)] += 1
+        self._expect(slot.heading, text)
         return Edit(slot.start, slot.end, text)
 
     def _addition(self, heading: str, entries: list[Entry]) -> Edit:
@@ -117,7 +122,7 @@ class Revision:
         return top if heading == NO_HEADING and top.slots else None
 
     def _place_for_section(self, heading: str) -> int:
-        if self.page.file.role is FileRole.CONTEXT:
+        if self.page.file.role is FileRole.CONTEXT and heading in headings.CONTEXT_ORDER:
             order = headings.CONTEXT_ORDER
             for later in order[order.index(heading) + 1 :]:
                 if part := self._part(later):
@@ -141,7 +146,7 @@ class Revision:
             bullet = _next_bullet(bullet)
             shape = self._shape(entry, heading)
             written = rendering.render(entry, shape, bullet, self._schema)
-            self._expected[_identity(heading, written)] += 1
+            self._expect(heading, written)
             opens_section = previous is None and shape is not Shape.RECORD
             continues_list = previous is shape is Shape.ITEM and not is_loose
             text += written if opens_section or continues_list else "\n" + written

@@ -28,6 +28,8 @@ def is_personal_archive(file: MemoryFile, heading: str) -> bool:
 
 
 def is_cold(file: MemoryFile, heading: str) -> bool:
+    if file.role is FileRole.PENDING:
+        return heading.startswith(ARCHIVED_PREFIX)
     return file.role is FileRole.ARCHIVE or is_personal_archive(file, heading)
 
 
@@ -51,6 +53,8 @@ def place(role: FileRole, heading: str, group: str, schema: Schema) -> tuple[str
         return _personal_section(heading), group
     if role is FileRole.ARCHIVE:
         heading, group = _archived_place(heading, group)
+    if role is FileRole.PENDING:
+        heading = heading.removeprefix(ARCHIVED_PREFIX)
     section = schema.find(heading)
     return section.name if section else heading or NO_HEADING, group
 

@@ -50,6 +50,7 @@ class Page:
         self._complete_tails()
         self._mark_repeated_headings()
         self.slots = [slot for part in self.parts for slot in part.slots]
+        self.has_splices = any(slot.is_spliced for slot in self.slots)
 
     def text(self, block: Block) -> str:
         return self.source[block.start : block.end].strip()

@@ -54,6 +54,7 @@ def read_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
         kind=_kind(file, slot, role),
         is_cold=is_cold,
         is_strayed=is_strayed,
+        has_no_secret=comment.says_no_secret(slot.raw),
         # The brief gives the pinned file whole, to everyone.
         scope="" if file.role is FileRole.PINNED else stated.scope,
     )
@@ -112,9 +113,9 @@ def _kind(file: MemoryFile, slot: Slot, role: Role) -> Kind:
     if file.role in _KINDS:
         return _KINDS[file.role]
     is_cold = headings.is_cold(file, slot.heading)
-    if is_cold and role is Role.CHANGES:
+    if role is Role.CHANGES and (is_cold or file.role is FileRole.PENDING):
         return Kind.CHANGE
-    if file.role is FileRole.ARCHIVE:
+    if file.role is not FileRole.CONTEXT:
         return Kind.NOTE
     if role is Role.LOG or slot.shape is Shape.RECORD:
         return Kind.CHECKPOINT

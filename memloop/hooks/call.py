@@ -69,7 +69,11 @@ def _folder(directory: str) -> Folder:
         return home
     here = find_folder(directory)
     if home.checkout:
-        is_same_project = here.checkout is not None and here.checkout.main == home.checkout.main
+        # The second is a submodule with a memory of its own, which commands would use too.
+        is_same_project = here.checkout is not None and (
+            here.checkout.main == home.checkout.main
+            or (here.exists and here.checkout.superproject is not None)
+        )
     else:
         is_same_project = here.exists and bool(home.relative(directory))
     return here if is_same_project else home

@@ -5,7 +5,7 @@ from __future__ import annotations
 from memloop import libraries
 from memloop.anchors.staleness import Staleness
 from memloop.brief.compose import Brief
-from memloop.disk import locate, sessions
+from memloop.disk import local, locate, sessions, spare
 from memloop.hooks import background, carry_over
 from memloop.hooks.call import Call
 from memloop.index.freshness import Behind
@@ -38,6 +38,8 @@ def handle(call: Call) -> None:
         Staleness(call.store, _SECONDS_FOR_RENAMES).follow_renames()
     call.messages.append(_summary(brief, is_new))
     call.messages += [problem.message for problem in call.store.problems()[:1]]
+    warnings = [spare.advice(call.folder), local.tracking_warning(call.folder)]
+    call.messages += [f"{warning}." for warning in warnings if warning]
 
 
 def _give_plain_text(call: Call, error: libraries.MissingLibraries) -> None:

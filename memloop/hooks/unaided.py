@@ -10,8 +10,8 @@ from memloop.hooks.call import Call
 from memloop.model import files
 from memloop.model.files import MemoryFile
 from memloop.model.sections import ARCHIVE_HEADING, FIXED_NAMES, Role
+from memloop.secrets.redact import scrub
 from memloop.text import plain
-from memloop.text.redact import scrub
 
 _BUDGET = 8000
 _AFTER_STATE = rf"(?m)^## (?:{FIXED_NAMES[Role.LOG]}|{ARCHIVE_HEADING})\b"
@@ -35,7 +35,7 @@ def plain_memory(call: Call, failure: str) -> str:
 
 def _read(call: Call, file: MemoryFile) -> str:
     try:
-        return call.folder.text(file)
+        return call.folder.text(file) + call.folder.text(files.private(file))
     except MemloopError as error:
         return str(error)
 

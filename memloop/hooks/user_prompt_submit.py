@@ -44,7 +44,7 @@ def _keep_instructions(call: Call, prompt: str) -> None:
     if len(known) >= _MAX_KEPT:
         return
     for typed in instructions.standing_instructions(prompt):
-        from memloop.text.redact import scrub  # most prompts have no instruction
+        from memloop.secrets.redact import scrub  # most prompts have no instruction
 
         if (sentence := scrub(typed)) not in known[-5:]:
             call.session.note("instruction", sentence)

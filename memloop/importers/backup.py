@@ -21,6 +21,7 @@ ENTRIES = Filter(kinds=SAVED_KINDS, on_any_branch=True)  # the rest are kept as 
 
 
 def record(entry: Entry) -> dict[str, Any]:
+    entry = replace(entry, file=entry.usual_file)
     return {**Result(entry).to_json(), **entry.to_json()}
 
 

@@ -6,11 +6,12 @@ import sqlite3
 from collections import defaultdict
 from typing import NamedTuple
 
+from memloop.disk.folder import Folder
 from memloop.format import headings
 from memloop.format.page import Page
 from memloop.format.reading import runs_newest_first
 from memloop.format.slot import Slot
-from memloop.index import disputes, rows
+from memloop.index import disputes, edits, rows
 from memloop.index.filter import marks
 from memloop.index.freshness import Behind
 from memloop.index.index import entry_from
@@ -19,7 +20,7 @@ from memloop.index.tables import Term
 from memloop.model.entry import Entry
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.schema import Schema
-from memloop.model.settle import settle
+from memloop.model.settle import settle, wording
 
 _AS_WRITTEN = "written_id, status, role, rank, strayed, text, fields"
 
@@ -46,7 +47,10 @@ _Placed = list[tuple[Slot, "_Known | None"]]
 class Copies:
     """`allowance` is how many changed entries there is time for; past it, `Behind` is raised."""
 
-    def __init__(self, db: sqlite3.Connection, schema: Schema, allowance: int | None) -> None:
+    def __init__(
+        self, db: sqlite3.Connection, folder: Folder, schema: Schema, allowance: int | None
+    ) -> None:
+        self._folder = folder
         self._db = db
         self._schema = schema
         self._allowance = allowance
@@ -146,12 +150,19 @@ class Copies:
     def _settle(self, id: str) -> None:
         select = f"SELECT row, {_AS_WRITTEN} FROM copies WHERE written_id = ? ORDER BY rank, file"
         copies = {row: entry_from(*rest) for row, *rest in self._db.execute(select, (id,))}
-        for row, outcome in zip(copies, settle(list(copies.values()))):
+        written = list(copies.values())
+        for row, outcome in zip(copies, settle(written, self._replaced_wordings(written))):
             self._db.execute(
                 "UPDATE copies SET id = ?, shown = ?, status = ? WHERE row = ?",
                 (outcome.id, outcome.is_shown, outcome.status, row),
             )
             self._note_keys(row)
+
+    def _replaced_wordings(self, copies: list[Entry]) -> set[str]:
+        hot = [copy for copy in copies if copy.file.is_shared and not copy.is_cold]
+        if len(set(map(wording, hot))) < 2:  # as good as always, so git is seldom asked
+            return set()
+        return edits.replaced_wordings(self._folder, hot[0].usual_file, hot[0].id, self._schema)
 
     def _note_keys(self, row: int) -> None:
         select = "SELECT term FROM terms INDEXED BY terms_of_copy WHERE row = ? AND type = ?"

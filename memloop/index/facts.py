@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 
 from memloop.records import Record
 
@@ -31,6 +32,7 @@ class Facts(Record):
     text: str = ""  # of the pinned file
     checkpoints: int = 0  # in the personal log
     log_lines: int = 0
+    has_splices: bool = False
     unread: int = 0  # entries that a stand-in index had no time for
 
     def to_json(self) -> str:
@@ -43,6 +45,18 @@ class Facts(Record):
         data["headings"] = tuple(data["headings"])
         data["problems"] = tuple(_PROBLEMS[kind](said) for kind, said in data["problems"])
         return cls(**data)
+
+
+def joined(several: Iterable[Facts]) -> Facts:
+    found = list(several)
+    if len(found) == 1:
+        return found[0]
+    return Facts(
+        problems=tuple(problem for facts in found for problem in facts.problems),
+        chars=sum(facts.chars for facts in found),
+        headings=tuple(heading for facts in found for heading in facts.headings),
+        text="\n\n".join(facts.text for facts in found),
+    )
 
 
 def lines_in_log(checkpoint: str) -> int:

@@ -4,24 +4,39 @@ from __future__ import annotations
 
 from memloop.index.index import Index
 from memloop.index.tables import Term
+from memloop.model import files
 from memloop.model.entry import Entry
+
+# A branch file or a private one overrules another copy by design.
+_IS_PLAIN = (
+    f"instr(file, '{files.PENDING_FOLDER}') <> 1 AND instr(file, '{files.PRIVATE_FOLDER}') <> 1"
+)
+_TWICE = f"""FROM copies WHERE {_IS_PLAIN} GROUP BY written_id
+    HAVING count(*) > 1 AND min(kind) IN ('note', 'checkpoint', 'change')"""
 
 
 def written_twice(index: Index) -> dict[str, list[str]]:
     """Each id that is written more than once, with the names of the files."""
-    select = """SELECT written_id, group_concat(DISTINCT file) FROM copies GROUP BY written_id
-        HAVING count(*) > 1 AND min(kind) IN ('note', 'checkpoint', 'change')"""
+    select = f"SELECT written_id, group_concat(DISTINCT file) {_TWICE}"
     return {id: names.split(",") for id, names in index.db.execute(select)}
 
 
 def with_several_copies(index: Index) -> list[Entry]:
-    select = """SELECT row FROM readable WHERE written_id IN
-        (SELECT written_id FROM copies GROUP BY 1 HAVING count(*) > 1) ORDER BY rank DESC, id"""
+    select = f"""SELECT row FROM readable WHERE written_id IN (SELECT written_id {_TWICE})
+        ORDER BY rank DESC, id"""
     return index.at_rows([row for (row,) in index.db.execute(select)])
 
 
-def has_rivals(index: Index) -> bool:
-    return index.db.execute("SELECT 1 FROM copies WHERE id <> written_id").fetchone() is not None
+def orphaned(index: Index) -> list[Entry]:
+    """The team's entries that were retired in favour of one that is not there.
+
+    Reverting a correction's commit removes the new entry, but a union merge keeps the old one cold.
+    """
+    select = """SELECT row FROM terms JOIN readable USING (row)
+        WHERE type = ? AND status <> 'live' AND term NOT IN (SELECT written_id FROM copies)
+        AND term NOT IN (SELECT id FROM copies)"""
+    found = index.at_rows([row for (row,) in index.db.execute(select, (Term.SUCCESSOR,))])
+    return [entry for entry in found if entry.file.is_shared]
 
 
 def dangling_links(index: Index) -> list[tuple[str, str]]:

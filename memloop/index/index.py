@@ -127,6 +127,23 @@ class Index:
         found = self.db.execute(select, (id,))
         return [Copy(files.named(name), digest, goes_by) for name, digest, goes_by in found]
 
+    def with_copy_in(self, places: Iterable[MemoryFile]) -> list[Entry]:
+        """The entries, and their rivals, that are written in any of these files; oldest first."""
+        where = "written_id IN (SELECT written_id FROM copies WHERE file = ?)"
+        found = [e for file in places for e in self._read("entries_anywhere", where, [file.name])]
+        return distinct(sorted(found, key=lambda entry: (entry.time, entry.rank)))
+
+    def as_settled(self, entry: Entry) -> Entry:
+        """A rival shares the fate of the version that won. This is the rival with that fate."""
+        shares_id = "SELECT 1 FROM copies WHERE id = ? AND written_id <> id"
+        if not self.db.execute(shares_id, (entry.id,)).fetchone():
+            return entry
+        winner = self.exact(entry.rival_of)
+        if winner is None or winner.life == entry.life:
+            return entry
+        entry = replace(entry, history=winner.history)
+        return entry.in_archive() if winner.is_cold else entry.at_home()
+
     # By term
 
     def having(

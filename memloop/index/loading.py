@@ -7,7 +7,7 @@ from functools import lru_cache
 from memloop.disk import templates
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
-from memloop.format import comment, headings
+from memloop.format import comment, headings, typed_secrets
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
 from memloop.format.slot import Slot
@@ -19,8 +19,8 @@ from memloop.model.files import FileRole, MemoryFile
 from memloop.model.schema import Schema
 from memloop.model.sections import NO_HEADING
 from memloop.records import replace
+from memloop.secrets.redact import scrub, without
 from memloop.text import plain
-from memloop.text.redact import scrub
 
 
 def load(folder: Folder, file: MemoryFile) -> tuple[str, Problem | None]:
@@ -48,18 +48,19 @@ def load_schema(folder: Folder) -> tuple[Schema, Problem | None]:
 def safe_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
     """A secret typed by hand stays in its file, but goes no further."""
     entry = read_entry(file, slot, schema).with_labels(_safe_label)
-    return replace(entry, text=scrub(entry.text))
+    return entry if entry.has_no_secret else replace(entry, text=scrub(entry.text))
 
 
 def facts_of(page: Page) -> Facts:
-    facts = Facts(problems=_merge_damage(page))
+    facts = Facts(problems=_merge_damage(page), has_splices=page.has_splices)
     if page.file.role is FileRole.NOTES:
         content = plain.for_model(comment.PATTERN.sub("", page.source))
         parts = (part for part in page.parts if part.level > 1 or part.slots)
         names = dict.fromkeys(_safe_label(part.heading) or NO_HEADING for part in parts)
         return replace(facts, chars=len(content), headings=tuple(names))
     if page.file.role is FileRole.PINNED:
-        return replace(facts, text=plain.for_model(scrub(page.source))[: limits.MAX_ENTRY_CHARS])
+        safe = without(page.source, typed_secrets.in_page(page))
+        return replace(facts, text=plain.for_model(safe)[: limits.MAX_ENTRY_CHARS])
     if page.file.role is FileRole.CONTEXT:
         log = [slot for slot in page.slots if headings.is_log(slot.heading)]
         lines = sum(lines_in_log(comment.PATTERN.sub("", slot.raw).strip()) for slot in log)

@@ -6,6 +6,7 @@ import json
 from hashlib import blake2b
 
 from memloop.conflicts import pairs
+from memloop.disk.checkout import NO_BRANCH
 from memloop.index.tables import Term
 from memloop.model.change import Change
 from memloop.model.entry import Entry, Kind, Status
@@ -37,7 +38,7 @@ def copy_row(row: int, digest: str, entry: Entry, rank: str) -> dict[str, object
         "scope": entry.scope,
         "expires": entry.expires,
         "branch": entry.branch,
-        "only_on": entry.branch if entry.role is Role.STATE else "",
+        "only_on": entry.branch if entry.role is Role.STATE and entry.branch != NO_BRANCH else "",
         "doubtful": entry.is_doubtful,
         "strayed": entry.is_strayed,
         "author": entry.author,
@@ -68,6 +69,7 @@ def terms(entry: Entry) -> set[tuple[Term, str]]:
         Term.ANCHOR: [anchor.path for anchor in entry.anchors],
         Term.LINK: [*entry.supersedes, *entry.sources],
         Term.PATCH: [entry.patch],
+        Term.SUCCESSOR: [entry.successor],
     }
     if entry.status is Status.LIVE:
         found[Term.GIST] = [gist(entry.text)]

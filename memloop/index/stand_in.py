@@ -22,7 +22,7 @@ _MOST_PERSONAL_CHARS = 300_000  # the state comes first in its file, and is far 
 
 def build(folder: Folder) -> sqlite3.Connection:
     db = database.in_memory()
-    copies = Copies(db, update.update_schema(db, folder, "", None), None)
+    copies = Copies(db, folder, update.update_schema(db, folder, "", None), None)
     pages = folder.pages()
     for file in pages:
         if file.role not in (FileRole.ARCHIVE, FileRole.TOPIC) and not file.is_automatic:

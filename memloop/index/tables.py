@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Callable
 
 from memloop.model.scopes import Grant
 from memloop.records import Word
 from memloop.text import dates
 
-LAYOUT = 2  # raise this when a change alters what the index holds
+LAYOUT = 3  # raise this when a change alters what the index holds
 
 
 class Term(Word):
@@ -17,6 +18,7 @@ class Term(Word):
     TAG = "tag"
     ANCHOR = "anchor"  # the path of a file that it is anchored to
     LINK = "link"  # the id of an entry that it supersedes or derives from
+    SUCCESSOR = "successor"  # the id of the entry that it was retired in favour of
     CLAIM = "claim"  # a key that entries which could contradict it share
     GIST = "gist"  # the same for its exact repeats
     PATCH = "patch"
@@ -82,7 +84,8 @@ CREATE TEMP VIEW entries_anywhere AS SELECT *,
         WHERE one = this.row AND opponent.status = 'live' AND NOT opponent.expired
     )) AS contested
     FROM readable this;
-CREATE TEMP VIEW entries AS SELECT * FROM entries_anywhere WHERE only_on IN ('', line_of_work())
+CREATE TEMP VIEW entries AS SELECT * FROM entries_anywhere
+    WHERE only_on = '' OR only_on = line_of_work()
 """
 
 
@@ -95,13 +98,15 @@ def table_names() -> set[str]:
     return {parts[parts.index("TABLE") + 1] for parts in created}
 
 
-def create_views(db: sqlite3.Connection, grant: Grant | None, line_of_work: str) -> None:
+def create_views(
+    db: sqlite3.Connection, grant: Grant | None, line_of_work: Callable[[], str]
+) -> None:
     """Who sees what is decided here and nowhere else: every query selects from these views.
 
     `entries` leaves out what the principal may not read, and the state of other branches.
     """
     db.create_function("fold", 1, _fold, deterministic=True)
-    db.create_function("line_of_work", 0, lambda: line_of_work, deterministic=True)
+    db.create_function("line_of_work", 0, line_of_work)  # called only if needed: it may start git
     is_granted, or_not_granted = "1", ""
     if grant:
         db.create_function("may_read", 1, grant.may_read, deterministic=True)

@@ -31,7 +31,7 @@ def refresh(db: sqlite3.Connection, folder: Folder, *, quickly: bool = False) ->
             schema = update_schema(db, folder, changed.get(files.SCHEMA, ""), schema)
             changed = freshness.changed_files(db, folder)
         changed.pop(files.SCHEMA, None)
-        copies = Copies(db, schema, _QUICK_ENTRIES if quickly else None)
+        copies = Copies(db, folder, schema, _QUICK_ENTRIES if quickly else None)
         for file, signature in changed.items():
             if quickly and signature and os.path.getsize(folder.location(file)) > _QUICK_BYTES:
                 raise freshness.Behind

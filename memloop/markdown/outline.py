@@ -133,6 +133,12 @@ def conflict_markers(source: str) -> list[tuple[int, int]]:
     return spans
 
 
+def without_conflict_markers(source: str) -> str:
+    """Both sides are kept, as a union merge would have kept them."""
+    starts = [start for start, _ in conflict_markers(source)]
+    return apply(source, [Edit(at, source.find("\n", at) + 1 or len(source)) for at in starts])
+
+
 def _block(source: str, token: dict[str, Any]) -> Block | None:
     start = token["start"]
     text = source[start : token["end"]].rstrip(" \t\n")

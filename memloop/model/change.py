@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from memloop.errors import unknown
 from memloop.records import Record
 from memloop.text import plain
@@ -28,7 +30,7 @@ class Change(Record):
 
     @classmethod
     def parse(cls, text: str) -> Change:
-        head, *rest = text.split(" | ")
+        head, *rest = plain.one_line(text).split(" | ")  # a formatter may have wrapped it
         change_type, _, summary = head.partition(": ")
         if change_type not in TYPES:
             change_type, summary = "chore", head
@@ -38,6 +40,8 @@ class Change(Record):
             name, _, value = field.partition(": ")
             if name == "reason":
                 reason = _unescape(value)
+            elif name in FILE_KINDS:
+                lists[name] = tuple(_read_paths(_unescape(item)) for item in value.split("; "))
             elif name in _LISTS:
                 lists[name] = tuple(map(_unescape, value.split("; ")))
         return cls(change_type, _unescape(summary), reason, **lists)
@@ -48,7 +52,10 @@ class Change(Record):
         if self.reason:
             fields.append(f"reason: {_escape(self.reason)}")
         for name in _LISTS:
-            items = [_escape(item).replace("; ", ";&#32;") for item in getattr(self, name)]
+            items = getattr(self, name)
+            if name in FILE_KINDS:
+                items = [ARROW.join(map(as_code, item.split(ARROW))) for item in items]
+            items = [_escape(item).replace("; ", ";&#32;") for item in items]
             if items:
                 fields.append(f"{name}: {'; '.join(items)}")
         return " | ".join(fields)
@@ -76,6 +83,25 @@ class Change(Record):
 def check_type(change_type: str) -> None:
     if change_type and change_type not in TYPES:
         raise unknown("type", change_type, TYPES)
+
+
+def as_code(name: str) -> str:
+    """In backticks, if a formatter would otherwise take part of it for emphasis or a link."""
+    has_markup = any(sign in name for sign in ("*", "[", "<", "__", "/_")) or name.startswith("_")
+    return f"`{name}`" if has_markup and "`" not in name else name
+
+
+def _read_paths(item: str) -> str:
+    return ARROW.join(map(_read_path, item.split(ARROW)))
+
+
+def _read_path(path: str) -> str:
+    if path.startswith("`") and path.endswith("`"):
+        return path[1:-1]
+    if "*" not in path and "\\" not in path:
+        return path
+    # As a formatter leaves a path that had no backticks: `src/**init**.py`, or `\_app.js`.
+    return re.sub(r"\\([_*\[\]])", r"\1", re.sub(r"\*\*(\w+)\*\*", r"__\1__", path))
 
 
 def _escape(value: str) -> str:

@@ -8,7 +8,7 @@ from memloop.model import fields, files
 from memloop.model.anchor import Anchor
 from memloop.model.events import Action, Event
 from memloop.model.fields import FIELDS, stored
-from memloop.model.files import MemoryFile
+from memloop.model.files import FileRole, MemoryFile
 from memloop.model.sections import FIXED_NAMES, Role
 from memloop.records import Record, Word, replace
 
@@ -44,6 +44,13 @@ _STATUS_AFTER: dict[str, Status] = {
     Action.RESTORED: Status.ARCHIVED,  # and then put back in the archive by hand
 }
 
+# How an event's detail names the entry that took this one's place.
+_SUCCEEDED: dict[str, str] = {
+    Action.SUPERSEDED: "by ",
+    Action.DONE: "as ",
+    Action.ARCHIVED: "merged into ",
+}
+
 
 class Entry(Record):
     """Declaring a field with `stored` is all that the comment, backup, index and redaction need."""
@@ -68,6 +75,7 @@ class Entry(Record):
     compatible_with: tuple[str, ...] = stored(fields.Ids(), "stands", json="stands")
     anchors: tuple[Anchor, ...] = stored(fields.Anchors(), "anchor", json="prints")
     confidence: float | None = stored(fields.Fraction(), "confidence")
+    has_no_secret: bool = stored(fields.Flag(), "no-secret", json="no_secret")  # the user says so
     history: tuple[Event, ...] = stored(fields.Events(), "event")
     unknown: tuple[tuple[str, str], ...] = stored(fields.Pairs())  # from a later release
 
@@ -121,6 +129,16 @@ class Entry(Record):
         return _STATUS_AFTER[life[-1].action] if life else Status.ARCHIVED
 
     @property
+    def successor(self) -> str:
+        """The id of the entry that it was retired in favour of, if any."""
+        life = self.life if self.is_cold else ()
+        if life and life[-1].action in _SUCCEEDED:
+            lead = _SUCCEEDED[life[-1].action]
+            if life[-1].detail.startswith(lead):
+                return life[-1].detail.removeprefix(lead).partition(":")[0]
+        return ""
+
+    @property
     def last_touched(self) -> str:
         return self.history[-1].time if self.history else self.time
 
@@ -132,6 +150,15 @@ class Entry(Record):
         if self.kind is Kind.CHECKPOINT or self.role is Role.STATE:
             return files.CONTEXT
         return files.MEMORY
+
+    @property
+    def usual_file(self) -> MemoryFile:
+        """The file that it would be in, if there were no branch files or private ones."""
+        if self.file.role is not FileRole.PENDING:
+            return self.file.public
+        if self.is_cold:
+            return files.ARCHIVE
+        return files.CHANGES if self.kind is Kind.CHANGE else files.MEMORY
 
     @property
     def home_section(self) -> str:

@@ -63,6 +63,14 @@ class Moment(Form):
 class Flag(Form):
     default = False
 
+    def to_words(self, value: bool) -> list[str]:
+        return ["true"]
+
+    def with_word(self, value: bool, word: str) -> bool:
+        if word != "true":
+            raise ValueError(word)
+        return True
+
     def from_json(self, data: object) -> bool:
         return bool(data)
 

@@ -10,6 +10,7 @@ class FileRole(Word):
     ARCHIVE = "archive"  # cold entries
     CONTEXT = "context"  # one person's state, log and archive
     CHANGES = "changes"  # change records
+    PENDING = "pending"  # what one write on a branch added and retired
     PINNED = "pinned"  # given to the model whole
     TOPIC = "topic"  # searched, and never rewritten
     SCHEMA = "schema"
@@ -23,6 +24,17 @@ class MemoryFile(Record):
     name: str
     role: FileRole
     is_personal: bool = False
+    is_private: bool = False  # the user's own counterpart of a team file
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it is for git to keep."""
+        return not self.is_personal and not self.is_private
+
+    @property
+    def public(self) -> MemoryFile:
+        """The team file that a private one stands in for."""
+        return named(self.name.removeprefix(PRIVATE_FOLDER))
 
     @property
     def is_writable(self) -> bool:
@@ -38,7 +50,15 @@ class MemoryFile(Record):
         return self.name
 
 
-_WRITABLE_ROLES = (FileRole.NOTES, FileRole.ARCHIVE, FileRole.CONTEXT, FileRole.CHANGES)
+_WRITABLE_ROLES = (
+    FileRole.NOTES,
+    FileRole.ARCHIVE,
+    FileRole.CONTEXT,
+    FileRole.CHANGES,
+    FileRole.PENDING,
+)
+PRIVATE_FOLDER = ".private/"
+PENDING_FOLDER = "pending/"
 
 MEMORY = MemoryFile("MEMORY.md", FileRole.NOTES)
 ARCHIVE = MemoryFile("archive.md", FileRole.ARCHIVE)
@@ -49,11 +69,13 @@ AUTO_CHANGES = MemoryFile(".local/changes.md", FileRole.CHANGES, is_personal=Tru
 SCHEMA = MemoryFile("schema.yaml", FileRole.SCHEMA)
 IGNORE = MemoryFile(".gitignore", FileRole.GIT)
 ATTRIBUTES = MemoryFile(".gitattributes", FileRole.GIT)
+# If the folder were ever empty, git could take it to have been renamed, and report a conflict.
+PENDING_KEEPER = MemoryFile(f"{PENDING_FOLDER}.gitkeep", FileRole.GIT)
 
 PERSONAL = (CONTEXT, AUTO_CHANGES)
+_GIT_FILES = (IGNORE, ATTRIBUTES, PENDING_KEEPER)
 _FIXED = {
-    file.name: file
-    for file in (MEMORY, ARCHIVE, CHANGES, PINNED, *PERSONAL, SCHEMA, IGNORE, ATTRIBUTES)
+    file.name: file for file in (MEMORY, ARCHIVE, CHANGES, PINNED, SCHEMA, *PERSONAL, *_GIT_FILES)
 }
 _PATCH_SUFFIX = ".patch.gz"
 
@@ -63,7 +85,17 @@ def named(name: str) -> MemoryFile:
         return _FIXED[name]
     if name.endswith(_PATCH_SUFFIX):
         return MemoryFile(name, FileRole.PATCH, is_personal=name.startswith(".local/"))
+    if name.startswith(PRIVATE_FOLDER):
+        return private(named(name.removeprefix(PRIVATE_FOLDER)))
+    if name.startswith(PENDING_FOLDER) and name.removeprefix(PENDING_FOLDER)[:4].isdecimal():
+        return MemoryFile(name, FileRole.PENDING)
     return MemoryFile(name, FileRole.TOPIC)
+
+
+def private(file: MemoryFile) -> MemoryFile:
+    if file.is_private:
+        return file
+    return MemoryFile(PRIVATE_FOLDER + file.name, file.role, is_private=True)
 
 
 def patch(digest: str, *, is_personal: bool) -> MemoryFile:
@@ -82,4 +114,7 @@ def is_ours(name: str) -> bool:
     """Whether a name from outside, as in an undo record, is one that memloop could have written."""
     digest = name.rpartition("/")[2].removesuffix(_PATCH_SUFFIX)
     patches = [patch(digest, is_personal=personal).name for personal in (True, False)]
-    return name in _FIXED or is_topic_name(name) or (digest.isalnum() and name in patches)
+    if digest.isalnum() and name in patches:
+        return True
+    inner = name.removeprefix(PRIVATE_FOLDER)
+    return inner in _FIXED or is_topic_name(inner.removeprefix(PENDING_FOLDER))

@@ -55,6 +55,7 @@ SETTINGS = {
     "keep_recent_changes": Setting(20, "changes that compress keeps at any age", "compression"),
     "max_change_days": Setting(30, "age at which compress archives other changes", "compression"),
     "share_patches": Setting(False, "keep the patches of the team's changes in git", "memloop"),
+    "branch_files": Setting(False, "on a branch, give each team write a new file", "memloop"),
     "nudge": Setting(True, "remind the model to save"),
     "nudge_every": Setting(8, "turns without a save before the reminder", low=1),
     "file_notes": Setting(True, "give the entries about a file when it is read or edited"),

@@ -21,7 +21,7 @@ def compress(store: Store, *, dry_run: bool = False) -> Results:
     if dry_run or not store.folder.exists:
         store.require_schema()
         return Results.of(_due(store), notes=_old_goals(store))
-    with writing(store, "compress") as write:
+    with writing(store, "compress", folding=True) as write:
         due = _due(store)
         for entry in due:
             write.retire(entry, Action.ARCHIVED)

@@ -32,6 +32,8 @@ def configure(store: Store, name: str, value: int | str) -> int:
             machine.store(store.folder, name, wanted)
         if name == "share_patches" and wanted:
             _share_earlier_patches(write)
+        if name == "branch_files" and wanted and not store.folder.is_private:
+            write.set_text(files.PENDING_KEEPER, "")  # now, so that no two branches each add it
     return wanted
 
 

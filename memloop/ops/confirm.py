@@ -13,12 +13,18 @@ from memloop.store.store import Store
 from memloop.store.write import Write, writing
 
 
-def confirm(store: Store, ids: str | Sequence[str]) -> Results:
-    """Record that entries are still true: anchor them anew, and let their disputes stand."""
+def confirm(store: Store, ids: str | Sequence[str], *, no_secret: bool = False) -> Results:
+    """Record that entries are still true: anchor them anew, and let their disputes stand.
+
+    With `no_secret`, record only that they hold no secret, whatever they look like.
+    """
     with writing(store, "confirm") as write:
         entries = store.index.get_all(ids)
         for entry in entries:
-            write.replace(entry, _confirmed(write, entry, {named.id for named in entries}))
+            if no_secret:
+                write.replace(entry, replace(entry, has_no_secret=True))
+            else:
+                write.replace(entry, _confirmed(write, entry, {named.id for named in entries}))
     return write.results(entries)
 
 

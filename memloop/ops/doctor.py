@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from memloop.disk import spare
 from memloop.doctor import checks
 from memloop.doctor.repair import repair
 from memloop.index import database
@@ -14,6 +15,8 @@ def doctor(store: Store, *, fix: bool = False) -> dict[str, Any]:
     if store.prepare() and not database.is_healthy(store.index_path):
         store.close()
         database.discard(store.index_path)
-    fixed = repair(store) if fix and store.folder.exists else []
+    spare.set_aside_lost(store.folder)
+    has_memory = store.folder.exists or spare.lost(store.folder)
+    fixed = repair(store) if fix and has_memory else []
     problems = checks.problems(store)
     return {"ok": not problems, "problems": problems, "notes": checks.notes(store), "fixed": fixed}

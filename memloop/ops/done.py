@@ -5,7 +5,9 @@ import re
 from memloop.errors import MemloopError
 from memloop.model.entry import Entry
 from memloop.model.events import Action
+from memloop.model.ids import derived_id
 from memloop.model.sections import Role
+from memloop.records import replace
 from memloop.results import Result
 from memloop.saving import drafts
 from memloop.saving.receipt import receipt
@@ -29,7 +31,9 @@ def done(store: Store, id: str, outcome: str = "") -> Result:
             scope=goal.scope,
             sources=(goal.id,),
         )
-        entry = write.add(drafts.stamped(write, draft), copied_from=[goal])
+        # The same id on every branch, so that a goal closed on two of them is one entry.
+        id = derived_id(Action.DONE, goal.id, str(len(goal.life)))
+        entry = write.add(replace(drafts.stamped(write, draft), id=id), copied_from=[goal])
         write.retire(goal, Action.DONE, f"as {entry.id}")
         write.notes.append(f"Closed the goal {goal.id}.")
     return receipt(write, [entry])[0]

@@ -7,8 +7,9 @@ from memloop.errors import MemloopError
 from memloop.importers import backup
 from memloop.index.facts import Unreadable
 from memloop.model import files
+from memloop.model.files import FileRole, MemoryFile
+from memloop.secrets.redact import scrub
 from memloop.store.store import Store
-from memloop.text.redact import scrub
 
 
 def export(store: Store) -> dict[str, Any]:
@@ -19,15 +20,21 @@ def export(store: Store) -> dict[str, Any]:
     folder = store.folder
     entries = store.index.select(backup.ENTRIES)[::-1]
     diffs = {entry.patch: patches.read(folder, entry.patch) for entry in entries}
-    # Neither of these has a scope, so a principal gets neither.
+    # The schema and topic files have no scope, so a principal gets neither.
     schema = "" if store.principal else scrub(folder.text(files.SCHEMA))
-    topics = [] if store.principal else [f for f in folder.pages() if files.is_topic_name(f.name)]
+    whole_files: dict[MemoryFile, str] = {}
+    for file in folder.pages():
+        if file.role is FileRole.PINNED or (file.role is FileRole.TOPIC and not store.principal):
+            earlier = whole_files.get(file.public)  # the team's, where there is a private one too
+            text = scrub(folder.text(file))
+            whole_files[file.public] = f"{earlier}\n{text}" if earlier else text
+    pinned = whole_files.pop(files.PINNED, "")
     return {
         "format": backup.FORMAT,
         "version": backup.VERSION,
         "schema": schema,
-        "pinned": scrub(folder.text(files.PINNED)),
+        "pinned": pinned,
         "entries": list(map(backup.record, entries)),
-        "topics": {file.name: scrub(folder.text(file)) for file in topics},
+        "topics": {file.name: text for file, text in whole_files.items()},
         "patches": {digest: diff for digest, diff in diffs.items() if diff is not None},
     }

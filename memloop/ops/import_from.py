@@ -18,10 +18,10 @@ from memloop.model.entry import Entry
 from memloop.model.files import MemoryFile
 from memloop.progress import Progress
 from memloop.records import replace as replaced
+from memloop.secrets.redact import scrub
 from memloop.store.intake import cleaned
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
-from memloop.text.redact import scrub
 
 
 def import_from(
@@ -118,13 +118,14 @@ class _Plan:
 
     def _plan_pinned(self) -> None:
         theirs = scrub(self._found.pinned)
-        ours = self._text(files.PINNED)
+        file = self._store.folder.writable(files.PINNED)
+        ours = self._text(file)
         if not theirs.strip() or theirs == ours:
             return
         if self._replaces or not ours:
-            self._texts[files.PINNED] = theirs
+            self._texts[file] = theirs
         elif theirs.strip() not in ours:
-            self._texts[files.PINNED] = f"{ours.rstrip()}\n\n{theirs}"
+            self._texts[file] = f"{ours.rstrip()}\n\n{theirs}"
 
     def _plan_schema(self) -> None:
         theirs = self._found.schema
@@ -135,7 +136,7 @@ class _Plan:
 
     def _plan_topics(self) -> None:
         for name, body in self._found.topics.items():
-            file = files.named(name)
+            file = self._store.folder.writable(files.named(name))
             if self._store.folder.read(file) is None:
                 self._texts[file] = scrub(body)
             elif self._text(file) != body:
@@ -157,7 +158,7 @@ class _Plan:
 
 def _as_stored(entry: Entry) -> Entry:
     stored, _ = cleaned(entry)
-    return replaced(stored, date="")  # which is worked out on reading
+    return replaced(stored, date="", file=entry.usual_file)  # the date is worked out on reading
 
 
 def _continues(later: Entry, earlier: Entry) -> bool:

@@ -1,18 +1,23 @@
 from __future__ import annotations
 
+import os
+from contextlib import suppress
 from typing import Any
 
 from memloop import git
-from memloop.disk import sharing, templates
+from memloop.disk import fs, sharing, templates
+from memloop.disk.folder import Folder
 from memloop.disk.sharing import Sharing
 from memloop.errors import MemloopError
 from memloop.model import files
+from memloop.model.files import FileRole, MemoryFile
 from memloop.store import commit, create
 from memloop.store.store import Store
+from memloop.store.write import Write, writing
 
 
 def init(store: Store, *, schema: str = "", private: bool | None = None) -> dict[str, Any]:
-    """Create the memory, keeping any files there. `private` keeps all of it out of git, or not."""
+    """Create the memory, keeping any files there. `private` keeps saves out of git, or not."""
     folder = store.folder
     if schema:
         templates.schema_text(schema)  # an unknown name is refused before anything is made
@@ -24,17 +29,52 @@ def init(store: Store, *, schema: str = "", private: bool | None = None) -> dict
                 f"this memory is in use and has its own schema; edit {files.SCHEMA} instead"
             )
         created = create.fill(folder, schema)
-        if private is not None and private != (sharing.state(folder) is Sharing.PRIVATE):
-            rules = sharing.PRIVATE if private else sharing.SHARED
-            commit.commit(
-                folder, [commit.Replacement(files.IGNORE, folder.read(files.IGNORE), rules)]
-            )
+        if private:
+            _make_private(folder)
+    if private is False and sharing.state(folder) is Sharing.PRIVATE:
+        _make_shared(store)
     notes = []
     if private and git.tracked(folder.team):
-        notes.append("git still tracks files here; `git rm -r --cached .claude/memory` stops that.")
+        notes.append(
+            "The team's files, which git tracks, are still read; nothing is added to them."
+        )
     return {
         "folder": folder.team,
         "created": [file.name for file in created],
         "sharing": str(sharing.state(folder)),
         "notes": notes,
     }
+
+
+def _make_private(folder: Folder) -> None:
+    os.makedirs(folder.private, exist_ok=True)
+    if not git.tracked(folder.team):
+        fs.replace(folder.path(files.IGNORE), sharing.PRIVATE)
+        sharing.keep(folder)  # which moves the files
+
+
+def _make_shared(store: Store) -> None:
+    folder = store.folder
+    with writing(store, "init --shared", in_place=True) as write:
+        own = [files.named(files.PRIVATE_FOLDER + name) for name in fs.listing(folder.private)]
+        write.fold([file for file in own if file.is_writable and folder.has(file.public)])
+        for file in own:
+            if not file.is_writable or not folder.has(file.public):
+                _share_whole(write, file)
+        if files.IGNORE.name not in git.tracked(folder.team):
+            write.set_text(files.IGNORE, sharing.SHARED.decode())
+    with suppress(FileNotFoundError):
+        os.rmdir(folder.private)
+
+
+def _share_whole(write: Write, file: MemoryFile) -> None:
+    folder = write.store.folder
+    ours = write.text(file)
+    theirs = fs.read_text(os.path.join(folder.team, file.public.name))
+    if file.role is FileRole.SCHEMA and theirs not in ("", ours):
+        raise MemloopError(
+            f"the team has a {files.SCHEMA} too; merge {file} into it, and delete that"
+        )
+    joined = f"{theirs.rstrip()}\n\n{ours}" if theirs not in ("", ours) else ours
+    write.set_text(file.public, joined)
+    write.remove(file)

@@ -45,6 +45,7 @@ def _joined(sources: list[Entry]) -> str:
 
 def _condensed(sources: list[Entry], text: str) -> Entry:
     anchors = {anchor.target: anchor for source in sources for anchor in source.anchors}
+    texts = dict.fromkeys(source.text for source in sources)
     expiries = [source.expires for source in sources]
     confidences = [source.confidence for source in sources if source.confidence is not None]
     return Entry(
@@ -56,4 +57,5 @@ def _condensed(sources: list[Entry], text: str) -> Entry:
         sources=tuple(source.id for source in sources),
         expires=max(expiries) if all(expiries) else "",
         confidence=min(confidences, default=None),
+        has_no_secret=any(s.has_no_secret for s in sources) and text == "\n".join(texts),
     )

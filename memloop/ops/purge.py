@@ -2,12 +2,16 @@ from __future__ import annotations
 
 import shutil
 
-from memloop.disk import journal, local, sessions
+from memloop.disk import fs, journal, local, sessions, spare
 from memloop.disk.folder import Folder
+from memloop.format.page import Page
+from memloop.format.reading import read_entry
 from memloop.index import database
 from memloop.index.filter import EVERYTHING
 from memloop.index.tables import Term
+from memloop.markdown.splice import Edit, apply
 from memloop.model.entry import Entry
+from memloop.model.schema import Schema
 from memloop.records import replace
 from memloop.results import Result
 from memloop.store.store import Store
@@ -17,7 +21,7 @@ from memloop.store.write import writing
 def purge(store: Store, id: str) -> Result:
     """Erase an entry from every file, index and journal, for good. Git history keeps it."""
     store.require_everything("purge")  # it clears everyone's undo history
-    with writing(store, "purge", undoable=False) as write:
+    with writing(store, "purge", undoable=False, in_place=True) as write:
         entry = store.index.get(id)
         write.replace(entry, None)
         for other in store.index.having(Term.LINK, [entry.id]):
@@ -26,6 +30,7 @@ def purge(store: Store, id: str) -> Result:
     quoting = store.index.select(replace(EVERYTHING, text_contains=entry.text), limit=5)
     store.close()
     _erase_traces(store.folder, entry.text)
+    _erase_from_lost_copies(store, entry)
 
     notes = [
         "Erased from the memory files and the index; the undo history was cleared with it.",
@@ -43,6 +48,16 @@ def _without_link(entry: Entry, id: str) -> Entry:
         supersedes=tuple(link for link in entry.supersedes if link != id),
         sources=tuple(link for link in entry.sources if link != id),
     )
+
+
+def _erase_from_lost_copies(store: Store, entry: Entry) -> None:
+    """The current spare copy follows the file by itself."""
+    for file, path in spare.lost(store.folder):
+        page = Page(file, fs.read_text(path))
+        schema = Schema([], {}, [])
+        found = (slot for slot in page.slots if read_entry(file, slot, schema).id == entry.id)
+        if edits := [Edit(slot.start, slot.end) for slot in found]:
+            fs.replace(path, apply(page.source, edits).encode())
 
 
 def _erase_traces(folder: Folder, text: str) -> None:

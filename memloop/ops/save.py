@@ -26,6 +26,7 @@ def save(
     expires: str = "",
     confidence: float | str | None = None,
     author: str = "",
+    no_secret: bool = False,
 ) -> Result:
     """Add an entry. An exact repeat is not stored again: the one that is there comes back."""
     store.author = author or store.author
@@ -39,6 +40,7 @@ def save(
         anchors=drafts.listed(anchors),
         expires=expires,
         confidence=confidence,
+        no_secret=no_secret,
     )
     return _save_all(store, [request], reason)[0]
 

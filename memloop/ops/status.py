@@ -8,8 +8,8 @@ from memloop.brief.compose import compose
 from memloop.brief.size import over_limits
 from memloop.disk import sessions, sharing
 from memloop.index.filter import EVERYTHING
-from memloop.model import files
 from memloop.model.entry import CURRENT, SAVED_KINDS, Kind
+from memloop.model.files import FileRole
 from memloop.records import replace
 from memloop.store.store import Store
 
@@ -27,7 +27,7 @@ def status(store: Store) -> dict[str, Any]:
         "stale": len(stale),
         "brief": {name: brief[name] for name in ("budget", "used", "shown", "omitted")},
         # These two are measured over entries that a principal may not see.
-        "memory_chars": None if store.principal else store.facts(files.MEMORY).chars,
+        "memory_chars": None if store.principal else store.facts(FileRole.NOTES).chars,
         "last_session": None if store.principal else _last_session(store),
         "trigger_chars": store.setting("trigger_chars"),
         "warnings": [problem.message for problem in store.problems()] + over_limits(store),

@@ -3,11 +3,11 @@ from __future__ import annotations
 from typing import Any
 
 from memloop import git
-from memloop.disk import fs, journal
+from memloop.disk import journal
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.model import files
-from memloop.model.files import FileRole
+from memloop.model.files import FileRole, MemoryFile
 from memloop.results import Result
 from memloop.store import commit
 from memloop.store.commit import Replacement
@@ -27,7 +27,7 @@ def undo(store: Store) -> dict[str, Any]:
         written = list(filter(None, map(store.index.exact, record.ids)))
         changes = _reversal(folder, record)
         commit.commit(folder, changes)
-        fs.remove(record.path)
+        journal.remove(record.path)
         store.has_written = True
     store.refresh()
     return {
@@ -38,18 +38,25 @@ def undo(store: Store) -> dict[str, Any]:
     }
 
 
+def _file_now(folder: Folder, step: journal.Step) -> MemoryFile:
+    """A file that was written before private mode may have moved since."""
+    file = files.named(step.name)
+    if file.is_shared and not folder.has(file) and folder.has(files.private(file)):
+        return files.private(file) if step.digest_after else file
+    return file
+
+
 def _reversal(folder: Folder, record: journal.UndoRecord) -> list[Replacement]:
     tracked = git.tracked(folder.team)
+    steps = {_file_now(folder, step): step for step in record.steps if files.is_ours(step.name)}
+    contents = {file: folder.read(file) for file in steps}
     changes = []
-    for step in reversed(record.steps):
-        if not files.is_ours(step.name):
-            continue
-        file = files.named(step.name)
+    for file, step in reversed(steps.items()):
         if file.role is FileRole.GIT and file.name in tracked:
             continue  # once committed, these are the team's, and must not go back to hiding it
-        current = folder.read(file)
+        current = contents[file]
         if journal.digest(current) == step.digest_after:
-            changes.append(Replacement(file, current, step.undo(current or b"")))
+            changes.append(Replacement(file, current, step.undo(current, contents.values())))
             continue
         was_never_written = journal.digest(current) == step.digest_before  # the write was cut short
         is_bookkeeping = file.is_automatic or file.role in (FileRole.GIT, FileRole.PATCH)

@@ -6,11 +6,13 @@ import re
 from collections.abc import Sequence
 
 from memloop.errors import MemloopError, unknown
+from memloop.format import comment
 from memloop.format.batch import Request
 from memloop.index.filter import Filter
-from memloop.model import files, limits, scopes
+from memloop.model import limits, scopes
 from memloop.model.anchor import Anchor
 from memloop.model.entry import Entry, Kind
+from memloop.model.files import FileRole
 from memloop.model.ids import random_id
 from memloop.model.sections import FIXED_NAMES, Role, Section, section_key
 from memloop.records import replace
@@ -37,6 +39,7 @@ def draft(request: Request) -> Entry:
         anchors=tuple(map(Anchor.parse, listed(request.anchors))),
         expires=dates.parse(request.expires, "--expires", ahead=True) if request.expires else "",
         confidence=_confidence(request.confidence),
+        has_no_secret=request.no_secret or comment.says_no_secret(text),
     )
 
 
@@ -66,9 +69,9 @@ def section_named(store: Store, typed: str) -> Section:
     known = [section.name for section in store.schema.sections]
     known += [FIXED_NAMES[Role.STATE], FIXED_NAMES[Role.LOG]]
     if store.principal:  # a heading is hidden along with its entries
-        known += store.index.count_by_section(Filter(files=(files.MEMORY,)))
+        known += store.index.count_by_section(Filter(kinds=(Kind.NOTE,), is_hot=True))
     else:
-        known += store.facts(files.MEMORY).headings
+        known += store.facts(FileRole.NOTES).headings
     for name in known:
         if section_key(name) == section_key(typed):
             return store.schema.section(name)

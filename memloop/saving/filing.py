@@ -11,9 +11,9 @@ from memloop.model.entry import Entry, distinct
 from memloop.model.sections import Role
 from memloop.records import replace
 from memloop.saving import drafts
+from memloop.secrets.redact import scrub
 from memloop.store.write import Write
 from memloop.text import plain
-from memloop.text.redact import scrub
 
 _MAX_SEARCHES_FOR_ANCHORS = 50  # each may start git, so the rest of a large batch gets none
 _RECORDS_OF_THE_PAST = (Role.LOG, Role.COMPLETED)  # later changes to the code leave them true
@@ -75,7 +75,7 @@ class Filing:
         return entry
 
     def _stored_repeat(self, entry: Entry, is_dated_by_user: bool) -> Entry | None:
-        text = scrub(entry.text)
+        text = entry.text if entry.has_no_secret else scrub(entry.text)
         for other in self._store.index.having(Term.GIST, [rows.gist(text)], CURRENT_NOTES):
             if (other.section, other.scope) != (entry.section, entry.scope):
                 continue

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from memloop.disk import fs, journal, local, sharing
+from memloop.disk import fs, journal, local, spare, upkeep
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError
-from memloop.model import limits
+from memloop.model import files, limits
 from memloop.model.files import MemoryFile
 
 LOCK_SECONDS = 30
@@ -41,13 +41,16 @@ def locked(path: str, seconds: float = LOCK_SECONDS) -> Iterator[None]:
 def lock(folder: Folder) -> AbstractContextManager[None]:
     """The lock that every writer takes. It creates the folder, hidden from git."""
     os.makedirs(folder.team, exist_ok=True)
-    sharing.keep(folder)
-    local.claim(folder)
+    upkeep.prepare(folder)
     return locked(os.path.join(folder.local, local.LOCK))
 
 
 def commit(
-    folder: Folder, changes: list[Replacement], action: str = "", ids: Sequence[str] = ()
+    folder: Folder,
+    changes: list[Replacement],
+    action: str = "",
+    ids: Sequence[str] = (),
+    long_entries: Sequence[str] = (),
 ) -> None:
     """Replace the files in order. With an action, `undo` can take it back.
 
@@ -64,10 +67,11 @@ def commit(
                 staged[file] = fs.stage(folder.path(file), new)
         if action and changes:
             steps = [journal.Step.between(file.name, old, new) for file, old, new in changes]
-            record = journal.add(folder, action, list(ids), steps)
+            record = journal.add(folder, action, list(ids), steps, long_entries)
         _swap(folder, changes, staged)
     except EditedMeanwhile:
-        fs.remove(record)
+        if record:
+            journal.remove(record)
         raise
     finally:
         for path in staged.values():
@@ -90,6 +94,7 @@ def _swap(folder: Folder, changes: list[Replacement], staged: dict[MemoryFile, s
             if file in staged:
                 os.replace(staged[file], folder.path(file))
             else:
+                spare.drop(folder, file)
                 fs.remove(folder.path(file))
         latest = {**expected, **{file: original.read() for file, original in originals.items()}}
     edited = [file for file in expected if latest[file] != expected[file]]
@@ -118,7 +123,9 @@ def _check(folder: Folder, file: MemoryFile, new: bytes) -> None:
 
 def _sweep(folder: Folder) -> None:
     """Remove what a killed writer had staged."""
-    for place in {folder.team, folder.personal, folder.own(""), folder.own(journal.NAME)}:
+    pending = os.path.join(folder.team, files.PENDING_FOLDER)
+    own = [folder.own(""), folder.own(journal.NAME)]
+    for place in {folder.team, folder.personal, folder.private, pending, *own}:
         for name in fs.listing(place):
             # Other files are staged without the lock, and may be in use.
             needs_lock = ".md." in name or ".yaml." in name or name[0].isdigit()

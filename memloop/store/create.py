@@ -23,7 +23,10 @@ def fill(folder: Folder, schema_name: str = "") -> list[MemoryFile]:
     schema = schema_yaml.parse(schema_text, templates.schema_text())
     wanted = {files.SCHEMA: schema_text.encode()}
     for file in (files.MEMORY, files.ARCHIVE, files.CONTEXT):
-        wanted[file] = templates.blank_page(file, schema).encode()
+        target = file if file.is_personal else folder.writable(file)
+        wanted[target] = templates.blank_page(file, schema).encode()
+    if folder.is_private and not schema_name:
+        del wanted[files.SCHEMA]  # so that the team's applies, when one arrives
 
     changes = []
     for file, data in wanted.items():

@@ -6,28 +6,37 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from memloop.disk import fs, sharing, templates
-from memloop.errors import EditedMeanwhile
+from memloop.errors import EditedMeanwhile, MemloopError
 from memloop.format.editing import Revision
 from memloop.format.headings import heading_for
 from memloop.format.page import read_page
 from memloop.format.reading import read_entry
 from memloop.format.slot import Slot
 from memloop.index.index import Copy
+from memloop.model import files
 from memloop.model.entry import Entry
 from memloop.model.files import FileRole, MemoryFile
 from memloop.records import replace
 from memloop.store.commit import Replacement
-from memloop.store.intake import cleaned
+from memloop.store.destination import Direct
 from memloop.store.store import Store
 
 
 class Editor:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, destination: Direct) -> None:
         self._store = store
+        self._destination = destination
         self._old: dict[MemoryFile, bytes | None] = {}
         self._new: dict[MemoryFile, bytes | None] = {}
         self._revisions: dict[MemoryFile, Revision] = {}
         self._slots: dict[MemoryFile, dict[str, list[Slot]]] = {}
+        self._removed: set[MemoryFile] = set()
+
+    @property
+    def long_entries(self) -> list[str]:
+        """What was written for the team on several lines, and so could be spliced by a merge."""
+        shared = (revision for file, revision in self._revisions.items() if file.is_shared)
+        return [text for revision in shared for text in revision.written if text.count("\n") > 1]
 
     def read(self, file: MemoryFile) -> bytes | None:
         """The file as this write found it."""
@@ -39,45 +48,91 @@ class Editor:
         """Replace or remove a whole file."""
         self.read(file)
         self._new[file] = data
+        if data is None:
+            self._removed.add(file)
+
+    def text_as_typed(self, entry: Entry) -> str:
+        """The index has an entry's text without its secrets."""
+        for copy, _, written in self._copies(entry.id):
+            if copy.id == entry.id:
+                return written.text
+        return entry.text
 
     def add(self, entry: Entry) -> None:
-        self._revision(entry.file).add(entry)
+        file = self._destination.file_for(entry)
+        self._revision(file).add(replace(entry, file=file))
 
-    def replace(self, id: str, new: Entry | None, also_changing: Collection[str]) -> None:
-        """Put `new` in the place of every copy with this id. It moves if it belongs elsewhere."""
-        for copy, slot, written in self._copies(id):
+    def replace(self, old: Entry, new: Entry | None, also_changing: Collection[str]) -> None:
+        """Put `new` in the place of every copy of `old`. It moves if it belongs elsewhere."""
+        copies = list(self._copies(old.id))
+        if new and _overrules(new, copies):
+            new = replace(new, file=self._file_for(new, old))
+            if new.file.is_private or new.file.role is FileRole.PENDING:
+                copies = [found for found in copies if not found[0].file.is_shared]
+        elif new:
+            stays = _belongs_where_it_is(new, old) and old.file not in self._removed
+            new = replace(new, file=old.file if stays else self._file_for(new, old))
+        self._replace_copies(old.id, new, copies, also_changing)
+
+    def stays_unshared(self, old: Entry, new: Entry) -> bool:
+        return not self._file_for(new, old).is_shared
+
+    def replacements(self) -> list[Replacement]:
+        """In an order in which a crash can duplicate an entry, but never lose one."""
+        for file, revision in self._revisions.items():
+            if file not in self._removed:
+                self._new[file] = revision.result().encode()
+        changed = [file for file, data in self._new.items() if data != self._old[file]]
+        changed.sort(key=self._turn)
+        if any(file.is_shared for file in changed):
+            has_branch_file = any(file.role is FileRole.PENDING for file in changed)
+            for file, data in sharing.for_team_write(self._store.folder, has_branch_file).items():
+                if file not in changed:
+                    self.set(file, data)
+                    changed.insert(0, file)
+        return [Replacement(file, self._old[file], self._new[file]) for file in changed]
+
+    def _file_for(self, new: Entry, old: Entry) -> MemoryFile:
+        """What is private stays so, whatever the write, until its whole file is shared."""
+        if old.file.is_private and old.file not in self._removed and not new.is_personal:
+            return files.private(new.usual_file)
+        return self._destination.file_for(new)
+
+    def _replace_copies(
+        self,
+        id: str,
+        new: Entry | None,
+        copies: list[tuple[Copy, Slot, Entry]],
+        also_changing: Collection[str],
+    ) -> None:
+        for copy, slot, written in copies:
             revision = self._revision(copy.file)
+            _check_not_spliced(revision, slot)
             if copy.id != id:
-                # A rival needs its own id in writing, or it would share the fate of this entry.
                 if copy.id != written.id and copy.id not in also_changing:
-                    rival, _ = cleaned(replace(written, id=copy.id, rival_of=written.id))
-                    revision.change(slot, rival)
+                    self._give_own_id(copy, slot, written)
             elif new and _is_in_place(written, new):
                 revision.change(slot, new)
                 new = None
             else:
                 revision.change(slot, None)
         if new:
-            self.add(new)
+            self._revision(new.file).add(new)
 
-    def replacements(self) -> list[Replacement]:
-        """In an order in which a crash can duplicate an entry, but never lose one."""
-        for file, revision in self._revisions.items():
-            self._new[file] = revision.result().encode()
-        changed = [file for file, data in self._new.items() if data != self._old[file]]
-        changed.sort(key=self._turn)
-        if not all(file.is_personal for file in changed):
-            for file, data in sharing.for_team_write(self._store.folder).items():
-                self.set(file, data)
-                changed.insert(0, file)
-        return [Replacement(file, self._old[file], self._new[file]) for file in changed]
+    def _give_own_id(self, copy: Copy, slot: Slot, written: Entry) -> None:
+        """A rival needs its id in writing, or it would share the other version's new fate."""
+        rival = self._store.index.as_settled(replace(written, id=copy.id, rival_of=written.id))
+        if _is_in_place(written, rival):
+            self._revision(copy.file).change(slot, rival)
+        else:
+            self._revision(copy.file).change(slot, None)
+            self._revision(rival.file).add(rival)
 
     def _turn(self, file: MemoryFile) -> tuple[bool, ...]:
         """Files that only gain come first. A patch is there before the record that names it."""
-        loses = self._new[file] is None or (
-            file in self._revisions and self._revisions[file].removes
-        )
+        loses = file in self._revisions and self._revisions[file].removes
         return (
+            file in self._removed,
             loses,
             file.role is not FileRole.PATCH,
             file.role is not FileRole.ARCHIVE,
@@ -110,7 +165,31 @@ class Editor:
         return self._revisions[file]
 
 
+def _overrules(new: Entry, copies: list[tuple[Copy, Slot, Entry]]) -> bool:
+    """Whether every reader would settle on the new copy, even if the old ones stayed."""
+    if new.is_personal:
+        return False
+    return all(
+        written.id == copy.id == new.id and written.history != new.history
+        for copy, _, written in copies
+    ) and any(written.text == new.text for _, _, written in copies)
+
+
+def _belongs_where_it_is(new: Entry, old: Entry) -> bool:
+    """New text goes where this write's new entries go, since it may be private."""
+    return new.usual_file == old.usual_file and new.text == old.text and new.is_cold == old.is_cold
+
+
 def _is_in_place(written: Entry, new: Entry) -> bool:
     if written.is_strayed:
         return False
     return written.file == new.file and heading_for(written) == heading_for(new)
+
+
+def _check_not_spliced(revision: Revision, slot: Slot) -> None:
+    """Moving a piece would make it pass for an entry, and then nothing could mend it."""
+    is_whole = slot.id and "\n" not in slot.raw and not slot.is_spliced
+    if not is_whole and revision.page.has_splices:
+        raise MemloopError(
+            f"a merge has spliced entries in {revision.page.file}; run `memloop doctor --fix` first"
+        )

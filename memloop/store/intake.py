@@ -6,8 +6,8 @@ from memloop.errors import MemloopError
 from memloop.model import limits
 from memloop.model.entry import Entry
 from memloop.records import replace
+from memloop.secrets.redact import redact
 from memloop.text import plain
-from memloop.text.redact import redact
 
 _MAX_LABEL_CHARS = 2000
 
@@ -25,9 +25,12 @@ def tidy(text: str) -> str:
     return text
 
 
-def cleaned(entry: Entry) -> tuple[Entry, list[str]]:
+def cleaned(entry: Entry, *, keeps_text: bool = False) -> tuple[Entry, list[str]]:
     """The entry without secrets in any field, and the kinds that were found."""
-    text, secrets = redact(tidy(entry.text))
+    text = entry.text if keeps_text else tidy(entry.text)
+    secrets: list[str] = []
+    if not keeps_text and not entry.has_no_secret:
+        text, secrets = redact(text)
 
     def clean_label(label: str) -> str:
         safe, kinds = redact(label)

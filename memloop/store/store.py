@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
-from memloop.disk import local, machine, sharing
+from memloop.disk import local, machine, spare, upkeep
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError
 from memloop.index import database, freshness, tables
-from memloop.index.facts import Facts, Problem
+from memloop.index.facts import Facts, Problem, joined
 from memloop.index.index import Index
-from memloop.model import files
-from memloop.model.files import MemoryFile
+from memloop.model.files import FileRole
 from memloop.model.schema import Schema
 from memloop.model.scopes import Grant
 from memloop.model.settings import SETTINGS
@@ -94,15 +93,16 @@ class Store:
             return self.schema.settings.get(name, SETTINGS[name].default)
         return machine.setting(self.folder, name)
 
-    def facts(self, file: MemoryFile) -> Facts:
-        return self.index.facts().get(file, Facts())
+    def facts(self, role: FileRole) -> Facts:
+        """Of the file with this role, together with its private counterpart."""
+        return joined(facts for file, facts in self.index.facts().items() if file.role is role)
 
     def problems(self) -> list[Problem]:
         return [problem for facts in self.index.facts().values() for problem in facts.problems]
 
     def require_schema(self) -> None:
         """Reading makes do with the default schema when the project's is broken. Writing cannot."""
-        if problems := self.facts(files.SCHEMA).problems:
+        if problems := self.facts(FileRole.SCHEMA).problems:
             raise MemloopError(problems[0].message)
 
     def require_everything(self, action: str) -> None:
@@ -115,8 +115,7 @@ class Store:
         """See to `.gitignore` and `.local/`; False if the folder is missing or read-only."""
         if not self._is_prepared and self.folder.exists:
             try:
-                sharing.keep(self.folder)
-                local.claim(self.folder)
+                upkeep.prepare(self.folder)
                 os.makedirs(os.path.dirname(self.index_path), exist_ok=True)
             except OSError:
                 return False
@@ -144,7 +143,7 @@ class Store:
     def _use(self, db: database.Connection) -> Index:
         self._index = Index(db)
         self._schema = freshness.stored_schema(db)
-        tables.create_views(db, self.grant, self.folder.line_of_work)
+        tables.create_views(db, self.grant, lambda: self.folder.line_of_work)
         return self._index
 
     def _connect(self) -> database.Connection:
@@ -162,7 +161,8 @@ class Store:
 
     def _updated(self, db: database.Connection) -> database.Connection:
         try:
-            if freshness.changed_files(db, self.folder):
+            if changed := freshness.changed_files(db, self.folder):
+                spare.update(self.folder, changed)
                 from memloop.index import update  # this loads the Markdown parser
 
                 update.refresh(db, self.folder, quickly=self.quickly)

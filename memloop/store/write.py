@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from memloop import git
-from memloop.disk import fs, patches
+from memloop.disk import fs, local, patches, spare
+from memloop.disk.checkout import Checkout
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.index.filter import CURRENT_NOTES
@@ -18,7 +20,9 @@ from memloop.model.events import Action, Event
 from memloop.model.files import MemoryFile
 from memloop.records import replace
 from memloop.results import Result, Results
-from memloop.store import commit, rules
+from memloop.secrets.redact import find_secrets, without
+from memloop.store import commit, destination, rules
+from memloop.store.destination import Direct
 from memloop.store.editor import Editor
 from memloop.store.intake import cleaned
 from memloop.store.store import Store
@@ -28,32 +32,48 @@ _MAX_IDS_IN_JOURNAL = 1000
 
 
 @contextmanager
-def writing(store: Store, action: str, *, undoable: bool = True) -> Iterator[Write]:
-    """A context in which to read and change entries. It commits all of them or none."""
+def writing(
+    store: Store,
+    action: str,
+    *,
+    undoable: bool = True,
+    folding: bool = False,
+    in_place: bool = False,
+) -> Iterator[Write]:
+    """A context in which to read and change entries. It commits all of them or none.
+
+    `folding` folds branch files in on any branch. `in_place` edits each file where it is, even on
+    a branch or in private mode.
+    """
+    is_new = not store.folder.exists
     if not store.author:  # before the lock, as this starts a process
         store.author = store.principal or git.user_name(store.folder.project)
     with commit.lock(store.folder):
         _fill_if_blank(store.folder)
         store.refresh()
         store.require_schema()
-        write = Write(store, undoable)
+        where = Direct() if in_place else destination.choose(store, folding=folding)
+        write = Write(store, where, undoable)
         yield write
         if changes := write.finish():
             ids = write.ids[:_MAX_IDS_IN_JOURNAL]
-            commit.commit(store.folder, changes, action if undoable else "", ids)
+            journalled = action if undoable else ""
+            commit.commit(store.folder, changes, journalled, ids, write.long_entries)
             store.has_written = True
             store.refresh()  # now, so that the next hook has nothing to do
+            write.notes += _warnings(store, [change.file for change in changes], is_new)
 
 
 class Write:
     """Grants, limits, redaction and `rules` are applied here, to whatever an operation asks for."""
 
-    def __init__(self, store: Store, undoable: bool) -> None:
+    def __init__(self, store: Store, where: Direct, undoable: bool) -> None:
         self.store = store
         self.now = dates.now()
         self.notes: list[str] = []
         self._undoable = undoable
-        self._editor = Editor(store)
+        self._where = where
+        self._editor = Editor(store, where)
         self._before: dict[str, Entry] = {}  # the entries that change, as they were
         self._after: dict[str, Entry | None] = {}  # those and the new ones, as they will be
         self._secrets: list[str] = []
@@ -61,6 +81,14 @@ class Write:
     @property
     def ids(self) -> list[str]:
         return [id for id, entry in self._after.items() if entry]
+
+    @property
+    def long_entries(self) -> list[str]:
+        return self._editor.long_entries
+
+    def bring_back(self, entry: Entry) -> None:
+        """Add an entry that was in the files before, as it was."""
+        self._after[entry.id] = entry
 
     def add(self, entry: Entry, *, copied_from: Sequence[Entry] = ()) -> Entry:
         """File a new entry where its `file`, `section` and `is_cold` say."""
@@ -79,9 +107,15 @@ class Write:
             raise MemloopError(
                 f"{old.id} is in {old.file}, which memloop never rewrites; edit it by hand"
             )
-        if old.id not in self._after:
+        is_first_change = old.id not in self._after
+        if new and new.text == old.text:
+            text = self._text_as_typed(old, new) if is_first_change else new.text
+            new = self._admit(replace(new, text=text), keeps_text=True)
+        elif new:
+            new = self._admit(new)
+        if is_first_change:
             self._before[old.id] = old
-        self._after[old.id] = self._admit(new) if new else None
+        self._after[old.id] = new
 
     def retire(self, entry: Entry, action: Action, detail: str = "") -> None:
         self.replace(entry, entry.with_event(self.event(action, detail)).in_archive())
@@ -95,7 +129,7 @@ class Write:
         self.retire(old, Action.SUPERSEDED, f"by {new.id}: {reason}" if reason else f"by {new.id}")
         self.notes.append(f"Superseded {old.id}: {plain.shorten(plain.one_line(old.text), 80)}")
 
-    def event(self, action: Action, detail: str = "") -> Event:
+    def event(self, action: Action | str, detail: str = "") -> Event:
         return Event(action, self.now, self.store.author, detail)
 
     def require_grant(self, entry: Entry) -> None:
@@ -110,22 +144,40 @@ class Write:
         self.store.require_everything(f"rewrite {file}")
         self._editor.set(file, text.encode())
 
+    def remove(self, file: MemoryFile) -> None:
+        self._editor.set(file, None)
+
+    def fold(self, overlays: Sequence[MemoryFile]) -> None:
+        """Move what these files hold to the usual ones, and remove them."""
+        facts = self.store.index.facts()
+        readable = [file for file in overlays if file in facts and not facts[file].problems]
+        for entry in self.store.index.with_copy_in(readable):
+            if entry.id not in self._after:
+                self.replace(entry, self.store.index.as_settled(entry))
+        for file in readable:
+            self.remove(file)
+
     def attach_patch(self, record: Entry, diff: str, *, is_shared: bool | None = None) -> None:
         """Keep a change's diff as a part of this write, so that `undo` takes it back too."""
         if is_shared is None:
             is_shared = bool(self.store.setting("share_patches"))
-        is_personal = record.is_personal or not is_shared
+        is_personal = record.is_personal or self.store.folder.is_private or not is_shared
         file = patches.file_for(self.store.folder, record.patch, is_personal=is_personal)
         if self._editor.read(file) is None:
             self._editor.set(file, patches.pack(diff))
 
     def finish(self) -> list[commit.Replacement]:
         self._keep_single_seats()
+        self._release_predecessors()
+        changed = [*self._before.values(), *filter(None, self._after.values())]
+        is_team_write = not all(entry.is_personal for entry in changed)
+        if self._where.folds(is_team_write=is_team_write):
+            self.fold(self.store.folder.pending())
         if not self._undoable:  # or else the record could come back without its patch
             self._drop_unused_patches()
         for id, entry in self._after.items():
             if id in self._before:
-                self._editor.replace(id, entry, also_changing=self._before)
+                self._editor.replace(self._before[id], entry, also_changing=self._before)
             elif entry:
                 self._editor.add(entry)
         return self._editor.replacements()
@@ -147,8 +199,27 @@ class Write:
     def result(self, entry: Entry) -> Result:
         return self.results([entry])[0]
 
-    def _admit(self, entry: Entry) -> Entry:
-        entry, secrets = cleaned(entry)
+    def _text_as_typed(self, old: Entry, new: Entry) -> str:
+        """Moving an entry never rewrites it, unless that would hand git a certain secret."""
+        text = self._editor.text_as_typed(old)
+        if old.file.is_shared or new.has_no_secret or self._editor.stays_unshared(old, new):
+            return text
+        certain = [finding for finding in find_secrets(text) if finding.is_certain]
+        self._secrets += [finding.kind for finding in certain]
+        return without(text, certain)
+
+    def _release_predecessors(self) -> None:
+        """An entry that leaves the team on purpose must not look as if a revert had taken it."""
+        for id, old in list(self._before.items()):
+            new = self._after[id]
+            if old.is_personal or (new and not new.is_personal):
+                continue
+            for earlier in self.store.index.having(Term.SUCCESSOR, [id]):
+                if self._after.get(earlier.id, earlier):
+                    self.replace(earlier, earlier.with_event(self.event(earlier.life[-1].action)))
+
+    def _admit(self, entry: Entry, *, keeps_text: bool = False) -> Entry:
+        entry, secrets = cleaned(entry, keeps_text=keeps_text)
         self.require_grant(entry)
         self._secrets += secrets
         return entry
@@ -197,6 +268,20 @@ class Write:
             if all(user.id in self._before for user in users):
                 for file in patches.places(self.store.folder, digest):
                     self._editor.set(file, None)
+
+
+def _warnings(store: Store, changed: list[MemoryFile], is_new: bool) -> list[str]:
+    folder = store.folder
+    found = []
+    if is_new and folder.checkout and Checkout.around(os.path.dirname(folder.checkout.top)):
+        found.append(f"This made a new memory in {folder.team}, apart from the outer repository's.")
+    if any(map(spare.is_covered, changed)) and (warning := local.tracking_warning(folder)):
+        found.append(f"{warning}.")
+    if any(file.is_shared and file.is_writable for file in changed):
+        found.append(destination.suggestion(store))
+        if folder.is_out_of_reach:
+            found.append(f"No commit can reach {folder.team}; `memloop doctor --fix` moves it.")
+    return list(filter(None, found))
 
 
 def _fill_if_blank(folder: Folder) -> None:

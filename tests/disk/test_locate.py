@@ -1,5 +1,7 @@
+import os
+
 import pytest
-from helpers import Project, texts
+from helpers import Project, texts, unavailable
 
 
 @pytest.mark.parametrize("tracked", [True, False])
@@ -34,3 +36,51 @@ def test_a_subfolder_finds_the_nearest_memory(project, memory, tmp_path):
     )
     project.cli("save", "Gotchas", "elsewhere", MEMLOOP_DIR=str(tmp_path / "kept"))
     assert "elsewhere" in (tmp_path / "kept" / "MEMORY.md").read_text()
+
+
+@pytest.mark.parametrize("bare", [".bare", ".git"])
+@pytest.mark.parametrize("made_by", ["0.1", "now"])
+def test_in_a_bare_clone_the_teams_entries_can_be_committed(project, tmp_path, bare, made_by):
+    project.commit()
+    project.git("clone", "--bare", ".", str(tmp_path / "shop" / bare))
+    Project(tmp_path / "shop" / bare).git("worktree", "add", str(tmp_path / "shop/main"), "main")
+    tree = Project(tmp_path / "shop/main")
+    if made_by == "0.1":
+        lasting = Project(tmp_path / ("shop/.bare/memloop" if bare == ".bare" else "shop"))
+        lasting.write("MEMORY.md", "## Gotchas\n- earlier\n")
+        assert "no commit can reach" in tree.memory.doctor()["problems"][0]
+        assert tree.memory.doctor(fix=True)["ok"]
+    tree.memory.save_batch("## Gotchas\n- shared\n## Current State\n- mine\n")
+    tree.commit()
+    committed = tree.git("show")
+    assert ("shared" in committed, "mine" in committed) == (True, False)
+    assert ("earlier" in committed) == (made_by == "0.1")
+    assert "mine" in tree.memory.brief()
+
+
+def test_a_submodule_shares_the_outer_memory_unless_it_has_its_own(project, memory, tmp_path):
+    library = Project.create(tmp_path / "library")
+    library.commit()
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", str(library.path), "lib")
+    inner = Project(project.path / "lib")
+    memory.save("Gotchas", "outer")
+    inner.memory.save("Gotchas", "from inside")
+    assert len(memory.list()) == 2
+    inner.write("MEMORY.md", "- its own\n")
+    session = {"CLAUDE_PROJECT_DIR": str(project.path)}
+    assert "its own" in inner.hook("session_start", env=session).context
+
+
+def test_a_first_save_in_a_nested_repository_says_where_it_went(project):
+    nested = Project.create(project.path / "vendor/tool")
+    assert "apart from the outer repository's" in nested.cli("save", "Gotchas", "x")
+
+
+def test_a_reftable_repository_has_its_branch(tmp_path, monkeypatch):
+    if folder := os.environ.get("NEW_GIT"):
+        monkeypatch.setenv("PATH", folder, prepend=os.pathsep)
+    project = Project(tmp_path)
+    if not project.try_git("init", "--ref-format=reftable", "--initial-branch=fees"):
+        unavailable("needs git 2.45 or later, on PATH or in the folder that NEW_GIT names")
+    project.put("a.py", "x = 1\n")
+    assert project.json("capture", "why")["branch"] == "fees"

@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from helpers import ids, merged, texts
+from helpers import edit, ids, merged, texts
 
 
 @pytest.mark.parametrize("starts", [("first", "second"), ("same", "same")])
@@ -62,3 +62,40 @@ def test_after_any_merge_nothing_is_lost_and_nothing_revived(project, memory, se
         } == saved
         assert {*ids(clone.list())} == set(saved) - retired
         assert clone.doctor(fix=True)["ok"]
+
+
+@pytest.mark.parametrize("verb", ["correct", "done", "merge"])
+def test_after_a_revert_the_old_entry_is_restored(project, memory, verb):
+    old, other, last = memory.save_batch("## Active Goals\n- old\n- other\n## Gotchas\n- last\n")
+    memory.archive(memory.save("Completed", "older").id)
+    memory.archive(memory.save("Active Goals", "oldest").id)
+    project.commit()
+    {
+        "correct": lambda: memory.save("Decisions", "new", supersedes=old.id),
+        "done": lambda: memory.done(old.id),
+        "merge": lambda: memory.merge([old.id, other.id], "new"),
+    }[verb]()
+    project.commit()
+    memory.archive(memory.move(last.id, section="Active Goals").id)
+    project.commit()
+    project.git("revert", "--no-edit", "HEAD^")
+    assert any("as after a revert" in problem for problem in memory.doctor()["problems"])
+    assert memory.doctor(fix=True)["ok"]
+    assert memory.show(old.id).status == "live"
+
+
+def test_a_purged_correction_does_not_bring_the_old_entry_back(memory):
+    old = memory.save("Gotchas", "old")
+    memory.purge(memory.save("Gotchas", "new", supersedes=old.id).id)
+    assert memory.doctor(fix=True)["fixed"] == []
+    assert memory.list() == []
+
+
+def test_an_edit_on_one_side_does_not_revive_what_the_other_retracted(project, memory):
+    entry = memory.save("Gotchas", "original")
+    clone = merged(
+        project, lambda _: edit(project, "original", "edited"), lambda m: m.retract(entry.id, "no")
+    )
+    assert clone.memory.doctor(fix=True)["ok"]
+    assert {e.status for e in clone.memory.list(status="all")} == {"retracted"}
+    assert "edited" in texts(clone.memory.list(status="all"))

@@ -10,6 +10,7 @@ def test_staged_unstaged_and_untracked_changes_are_one_record(repo):
     (repo.path / "b.py").unlink()
     (repo.path / "c.py").rename(repo.path / "e e.py")
     repo.put("auth/расписание.py", "x = 1")
+    repo.memory.init()
     before = repo.snapshot(".git")
     record = repo.json(
         "capture", "fix the | schedule", "--test", "a; b", "--tag", "t", "--open", "cover it"

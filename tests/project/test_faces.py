@@ -40,7 +40,7 @@ IN_THE_CLI = {
     "name": "words",
     "value": "words",
 }
-IN_MCP = {"progress": None, "semantic": None, "tags": "tag", "id": "ids"}
+IN_MCP = {"progress": None, "semantic": None, "no_secret": None, "tags": "tag", "id": "ids"}
 IN_MCP_TOOL = {"save": {"author": None}, "revise": {"reason": "text", "outcome": "text"}}
 
 # The CLI's own: they shape its output, or are the same for every command.

@@ -24,7 +24,7 @@ LAYERS = """
     git libraries
     format
     model
-    markdown text
+    markdown text secrets
     errors records progress
 """.strip().splitlines()
 PACKAGE = ROOT / "memloop"

@@ -63,6 +63,12 @@ class Project:
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
+    def try_git(self, *arguments):
+        """Whether it worked."""
+        return not subprocess.run(
+            ["git", *arguments], cwd=self.path, capture_output=True
+        ).returncode
+
     def commit(self, message="work"):
         self.git("add", "-A")
         self.git("commit", "--allow-empty", "-m", message)

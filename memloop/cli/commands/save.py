@@ -24,13 +24,14 @@ def add_arguments(parser: CommandParser) -> None:
     parser.repeated("--anchor", "PATH[#SYMBOL]", "code that it depends on", "anchors")
     parser.option("--expires", "DATE", "its last day: YYYY-MM-DD, or a span such as 30d")
     parser.option("--confidence", "N", "from 0 to 1, or low, medium or high")
+    parser.switch("--no-secret", "it only looks as if it holds a secret, so do not redact it")
     options.add_labels(parser)
     options.add_writer(parser)
 
 
 def run(store: Store, given: Namespace) -> Output:
     for_all = options.picked(given, "tags", "scope", "expires", "confidence")
-    for_one = options.picked(given, "supersedes", "reason", "sources", "anchors")
+    for_one = options.picked(given, "supersedes", "reason", "sources", "anchors", "no_secret")
     if given.section != "-":
         text = standard_input() if given.text == ["-"] else " ".join(given.text)
         return written("Saved", save(store, given.section, text, **for_all, **for_one))

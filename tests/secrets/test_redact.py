@@ -1,6 +1,6 @@
 import pytest
 
-from memloop.text.redact import redact
+from memloop.secrets.redact import redact
 
 BODY = "Zx9Qw3Er7Ty1Ui5Op2As8Df4Gh6Jk0LmNb12"  # with no prefix, so that no scanner sees a key
 
@@ -31,6 +31,13 @@ SECRETS = [
     ),
     f"eyJ{BODY}.eyJ{BODY}.{BODY}",
     f"postgres://u:{BODY}@host/db",
+    f"os.environ['API_TOKEN'] = '{BODY}'",
+    f"mysql -u root -p{BODY}",
+    f"<password>{BODY}</password>",
+    f"ENV DB_PASSWORD {BODY}",
+    f"CREATE USER a WITH PASSWORD '{BODY}'",
+    f"https://{BODY}@git.example.com/r.git",
+    f"I rotated the webhook secret to {BODY}",
     f"redis://:p@{BODY}@host",
     f'"apiKey": "{BODY}"',
     *(
@@ -79,6 +86,10 @@ def test_a_secret_reaches_no_file(project, memory, secret):
 @pytest.mark.parametrize(
     "text",
     [
+        'Unexpected token: \'export\', and pin "jsonwebtoken": "^8.5.1"',
+        "password: Argon2id; Auth token: OAuth2 bearer; Color token: primary500",
+        'export MAIL_API_KEY="your-key-here" PARTITION_KEY=customer_region',
+        "the token check was fixed in commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
         "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
         "id 123e4567-e89b-12d3-a456-426614174000",
         "a risk-based-authentication-policy-for-2026 and task-queue-worker-1234567890abc",
@@ -131,3 +142,10 @@ def test_a_hunk_that_begins_inside_a_key_keeps_none_of_it(project, memory):
     project.commit()
     project.put("a.py", code + "x = 2\n")
     assert BODY[:20] not in memory.patch(memory.capture("why")[0].id)
+
+
+@pytest.mark.parametrize(
+    "piece", ["token", "token=", "a" * 17 + "1 ", "://a:", "password is ", "mysql "]
+)
+def test_a_text_made_of_one_hint_is_still_got_through(piece):
+    assert len(redact(piece * (100_000 // len(piece)))[0]) > 1000

@@ -1,0 +1,51 @@
+"""The one thing that memloop changes under `.git`: a marked block in `info/exclude`.
+
+Unlike a `.gitignore`, it holds on every branch, and `git stash -u` does not take it away.
+"""
+
+from __future__ import annotations
+
+import os
+
+from memloop.disk import fs
+from memloop.disk.folder import RELATIVE, Folder
+from memloop.model import files
+
+_BEGIN = b"# memloop: begin (personal files)\n"
+_END = b"# memloop: end\n"
+_PERSONAL = (files.CONTEXT.name, ".local/", files.PRIVATE_FOLDER, f"*{fs.TEMP_SUFFIX}")
+
+
+def keep(folder: Folder) -> bool:
+    """Whether the rules are in place."""
+    rules = _rules(folder)
+    if not folder.checkout or not rules:
+        return False
+    path = os.path.join(folder.checkout.common_dir, "info", "exclude")
+    try:
+        current = fs.read_bytes(path) or b""
+        present = current.splitlines()
+        missing = b"".join(rule + b"\n" for rule in rules if rule not in present)
+        if missing:
+            fs.replace(os.path.realpath(path), _with_rules(current, missing))
+    except OSError:
+        return False
+    return True
+
+
+def _rules(folder: Folder) -> list[bytes]:
+    place = "**/" + RELATIVE.replace(os.sep, "/")
+    if folder.is_chosen and folder.checkout:
+        if not fs.is_within(folder.personal, folder.checkout.top):
+            return []
+        relative = os.path.relpath(folder.personal, folder.checkout.top).replace(os.sep, "/")
+        place = "/" + "".join("\\" + char if char in "\\*?[" else char for char in relative)
+    return [os.fsencode(f"{place}/{name}") for name in _PERSONAL]
+
+
+def _with_rules(current: bytes, rules: bytes) -> bytes:
+    if _BEGIN in current:
+        return current.replace(_BEGIN, _BEGIN + rules, 1)
+    if current and not current.endswith(b"\n"):
+        current += b"\n"
+    return current + _BEGIN + rules + _END

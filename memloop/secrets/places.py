@@ -1,0 +1,200 @@
+"""Find the values that stand where a secret would: in settings, code, URLs, commands and prose."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from memloop.secrets import names, values
+from memloop.secrets.finding import Finding
+from memloop.secrets.names import Holds
+
+_QUOTED = r"""(?:[A-Za-z]|\[\]byte\()?(?P<quote>\\?["'`])(?P<quoted>[^\n]{1,4000}?)(?P=quote)"""
+_BARE = r"""(?P<bare>(?:(?!&\w+=|;\s|;[A-Z][\w ]*=|</)[^\s"'`]){1,4000})"""
+_VALUE = f"(?:{_QUOTED}|{_BARE})"
+
+# What can stand between a name and its value.
+_ASSIGNMENT = rf"""(?x)
+    (?: \\?["'`]\]? | \*\* )?
+    (?P<sign>
+        (?: :[ ]?&?[A-Za-z]{{3,8}} )? [ \t]{{0,20}} (?: => | := | \?= | =(?![=>~]) ) [ \t]{{0,20}}
+        | [ ]? :(?![:=/]) \*{{0,2}} [ \t]{{0,20}}
+        | (?<=["']) ,[ ]? (?=["'])                      # define('NAME', 'value')
+        | (?<=["']) [ ]value= | ["']? \s{{1,20}} value:[ ]    # in XML and in YAML
+        | > (?=[^<\n]{{1,500}}</) | \( (?=["'])         # an element, and a setter
+        | [ \t]{{1,20}}
+    )
+    {_VALUE}
+"""
+_NAME_END = r"[\w-]{0,60}"
+
+# A password's place, by a word that the text must have. The value follows the pattern.
+_COMMAND = r"\b(?:{})\b[^\n|;]{{0,200}}? {}"
+_PASSWORD_PLACES = [
+    ("mysql", _COMMAND.format(r"mysql\w*", "-p")),
+    ("mariadb", _COMMAND.format(r"mariadb", "-p")),
+    ("login", _COMMAND.format("login", "-p ")),
+    ("mongo", _COMMAND.format(r"mongo\w*", "-p ")),
+    ("sshpass", r"\bsshpass -p ?"),
+    ("sqlcmd", _COMMAND.format("sqlcmd", "(?-i:-P) ")),
+    ("redis-cli", _COMMAND.format("redis-cli", "-a ")),
+    ("ldap", _COMMAND.format(r"ldap\w+", "(?-i:-w) ")),
+    ("zip ", _COMMAND.format("zip|unzip", "(?-i:-P) ")),
+    ("htpasswd", r"\bhtpasswd -\w*b\w* \S{1,100} \S{1,60} "),
+    (" pass:", r" -pass(?:in|out)? pass:"),
+    ("identified", r"\bidentified (?:with \w{1,40} )?by (?=['\"])"),
+]
+# The same, where a user's name and a colon come first. The password is the group.
+_AFTER_USER = [
+    ("://", r"://[^\s/:]{0,200}:(?!\d{1,5}[/?#])([^\s/]{1,300}|[^\s@]{1,100})(?=@[\w\[])"),
+    ("curl ", _COMMAND.format("curl", r"(?:-u|--user) ?['\"]?[\w.@-]{0,60}:([^\s'\"`]{1,200})")),
+    ("chpasswd", r"[\w-]{1,30}:([^\s'\"]{1,100})['\"]? ?\| ?(?:sudo )?chpasswd"),
+    ("auth", r"auth(?:=|\()\(?['\"][^'\"\n]{1,60}['\"], ?['\"]([^'\"\n]{1,200})['\"]"),
+]
+_TOKEN_AS_USER = r"://([\w.~-]{16,200}):?@[\w\[]"
+_SCHEME = r"(?i)\b(?:bearer|basic) ([\w.~+/=-]{12,4000})"
+_IN_PROSE = (
+    r"(?i)\b(?:pass(?:word|phrase)|pw)\b[^\n.:=]{0,50}?(?: is| was| to| now|:) "
+    r"(?:now |still |(?:changed|set|reset) to )?" + _VALUE
+)
+_USER_SLASH_PASSWORD = r"(?i)\b(?:log ?in|sign in|cred\w+)\b[^\n]{0,60}? [\w.@-]{2,60} / (\S{6,60})"
+_LONG_WORD = r"[A-Za-z0-9+/_-]{16,4000}={0,2}"
+_NEAR = 70  # characters between a word such as "token" and a random value
+
+
+def find(text: str) -> Iterator[Finding]:
+    lower = _lower_in_place(text)
+    yield from _passwords(text, lower)
+    hints = [found.start() for found in re.finditer(names.HINT, lower)]
+    if not hints:
+        return
+    yield from _assigned(text, hints)
+    yield from _in_prose(text, lower)
+    yield from _random_near_a_name(text)
+
+
+def _lower_in_place(text: str) -> str:
+    """With every character where it was, which `str.lower` does not promise."""
+    return text.encode("ascii", "replace").decode().lower()
+
+
+def _passwords(text: str, lower: str) -> Iterator[Finding]:
+    for word, place in _PASSWORD_PLACES:
+        for found in re.finditer(f"(?i){place}{_VALUE}", text) if word in lower else ():
+            start, value = _value_of(found)
+            if not value.startswith("-") and not values.is_stand_in(value):
+                yield _finding(start, value, "password")
+    for word, pattern in _AFTER_USER:
+        for found in re.finditer(pattern, text, re.I) if word in lower else ():
+            if not values.is_stand_in(found[1]):
+                yield _finding(found.start(1), found[1], "password")
+    for word, pattern in [("://", _TOKEN_AS_USER), ("bearer ", _SCHEME), ("basic ", _SCHEME)]:
+        for found in re.finditer(pattern, text) if word in lower else ():
+            value = found[1].rstrip(".")
+            if values.has_random_part(value) and not values.is_stand_in(value):
+                yield _finding(found.start(1), value, "token")
+
+
+def _assigned(text: str, hints: list[int]) -> Iterator[Finding]:
+    assignment, name_end = re.compile(_ASSIGNMENT), re.compile(_NAME_END)
+    end = 0
+    for at in hints:
+        if at < end:
+            continue
+        rest = name_end.match(text, at)
+        end = rest.end() if rest else at
+        found = assignment.match(text, end)
+        if not found:
+            continue
+        before = text[max(at - 80, 0) : at]
+        name = re.split(r"[^\w.-]", before)[-1] + text[at:end]
+        start, value = _value_of(found)
+        if _is_secret(name, before.removesuffix(name[: len(name) - (end - at)]), found, value):
+            yield _finding(start, value, "secret")
+
+
+def _is_secret(name: str, before: str, found: re.Match[str], value: str) -> bool:
+    """`before` is the text that leads up to the name."""
+    sign = found["sign"].strip(" \t*")
+    is_in_sentence = sign in ("", ":") and re.search(r"[A-Za-z] $", before) is not None
+    holds = names.holds(f"{before.split()[-1]} {name}" if is_in_sentence else name)
+    if not names.holds(name) or not holds or not value or values.is_stand_in(value):
+        return False
+    if sign == "(" and not re.search(r"(?i)(?:^|\.)(?:set|with)", name):  # a call, but no setter
+        return values.is_random(value)
+    if values.is_random(value.removeprefix("base64:").rstrip("!")):
+        return True
+    if holds is Holds.GENERATED:
+        return name.lower() != "key" and values.has_random_part(value) and "pk_" not in value
+    is_setting = name.isupper() or name.startswith("-")
+    if not sign and not is_setting:  # two words in a row, as in any sentence
+        is_quoted_or_marked = bool(found["quote"]) or name in ("requirepass", "password")
+        return holds is Holds.PASSWORD and is_quoted_or_marked and values.looks_chosen(value)
+    if values.looks_chosen(value):
+        is_label = re.fullmatch(r"[\w.]*(?:[-_/:][\w.]+)+|[a-z]+\d+", value) is not None
+        return holds is Holds.PASSWORD or not is_label or (is_setting and sign != "")
+    return _is_plain_password(name, sign, found, value, holds)
+
+
+def _is_plain_password(
+    name: str, sign: str, found: re.Match[str], value: str, holds: Holds
+) -> bool:
+    """A word with no digit or sign in it counts only where it cannot be prose or a variable."""
+    if len(value) < 4 or values.is_identifier(value) or not value.isascii():
+        return False
+    if " " in value:
+        return "passphrase" in name.lower() and value.islower()
+    if holds is not Holds.PASSWORD:
+        return name.isupper() and sign == "=" and "SECRET" in name and len(value) >= 12
+    if found["quote"]:
+        return found["quote"] != "`" and not value.istitle()
+    ends_line = found.string[found.end() : found.end() + 1] in ("", "\n", "\r")
+    if found["sign"] == "=":
+        return name.isupper() or (ends_line and value == found["bare"])
+    return ends_line and sign == ":" and value.islower() and (name.isupper() or len(value) >= 10)
+
+
+def _in_prose(text: str, lower: str) -> Iterator[Finding]:
+    if "pass" in lower or "pw" in lower:
+        for found in re.finditer(_IN_PROSE, text):
+            start, value = _value_of(found)
+            is_phrase = found["quote"] in ('"', "'") and value.islower() and len(value) >= 12
+            is_chosen = values.looks_chosen(value) and not re.search(r"[/(=]|\.\w", value)
+            if (is_phrase or is_chosen) and not values.is_stand_in(value):
+                yield Finding(start, start + len(value), "password", is_certain=False)
+    if " / " in text:
+        for found in re.finditer(_USER_SLASH_PASSWORD, text):
+            value = found[1].strip("`").rstrip(".,;)")
+            if values.looks_chosen(value) and not values.is_stand_in(value):
+                start = text.index(value, found.start(1))
+                yield Finding(start, start + len(value), "password", is_certain=False)
+
+
+def _random_near_a_name(text: str) -> Iterator[Finding]:
+    """As in "I rotated the webhook secret to …"."""
+    for found in re.finditer(_LONG_WORD, text):
+        if not values.is_random(found[0]) or values.is_stand_in(found[0]):
+            continue
+        before = text[max(found.start() - _NEAR, 0) : found.start()].rpartition("\n")[2]
+        after = text[found.end() : found.end() + _NEAR].partition("\n")[0]
+        label = re.findall(r"[A-Za-z][\w-]*", re.sub(r" (?:is|was|of)\b", "", before))[-1:]
+        is_in_a_path = before.endswith((".", "@")) or re.match(r"\.\w", after)
+        if is_in_a_path or any(map(names.is_label_of_public_value, label)):
+            continue
+        words = re.findall(r"[A-Za-z][\w-]*", before)
+        if after.lstrip("`'\"").startswith(" is "):
+            words += re.findall(r"[A-Za-z][\w-]*", after)
+        pairs = map(" ".join, zip(["", *words], words))
+        if any(names.holds(pair) >= Holds.SECRET for pair in pairs):
+            yield Finding(*found.span(), "secret", is_certain=False)
+
+
+def _value_of(found: re.Match[str]) -> tuple[int, str]:
+    if found["quote"]:
+        return found.start("quoted"), found["quoted"]
+    return found.start("bare"), found["bare"].rstrip(".,;:)}]")
+
+
+def _finding(start: int, value: str, kind: str) -> Finding:
+    is_certain = len(value) >= 16 and values.has_random_part(value)
+    return Finding(start, start + len(value), kind, is_certain)

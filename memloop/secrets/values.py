@@ -1,0 +1,101 @@
+"""Judge a value by itself: is it noise, something a person would choose, or a stand-in?"""
+
+from __future__ import annotations
+
+import re
+
+_PIECE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
+_UUID = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_UNSAYABLE = r"[^aeiouy]{5}|[aeiou]{4}|q[^ul]|[jvwx][^aeiouysnrhtpc]|[cfhjkvx]z"
+_SHORT_WORDS = frozenset(
+    """ai am an api as at aws be by ca cfg ci css csv ctx db dns do ec gcp go id if in io ip is it
+    js jwt kms md me ms my no of ok on or os pg pk py qa rs sdk sql src ssh ssl tcp tls tmp to ts
+    ui up us vm we xml html http https""".split()
+)
+
+# A variable, a call, a template, a path or a pattern.
+_REFERENCE = r"""(?x)
+    \$ (?: [A-Z_][A-Z0-9_]*\b | [a-z_]+$ | [{(\d] | env: | [a-z]+[A-Z._]\w*$ )
+    | %\w+% | %s$ | %\( | [<{\[(`^\\] | \#\{ | [@:&*!][a-z_]+$ | !\w+\s | ~?/\w*(?:/|$) | \.{1,2}/
+    | [A-Za-z_][\w.:]* [(\[<] | \w+:// | arn: | [A-Za-z]:\\
+    | [a-z_][A-Za-z_]* (?:(?:\.|->|::)[A-Za-z_]+)+ $
+"""
+_PLACEHOLDER = r"""(?ix)
+    redacted | example | placeholder | dummy | x{4} | \*{3} | \.{3} | … | •
+    | (?<![a-z]) (?: your | change[_-]?(?:me|this|it) | replace | insert | enter | todo | here
+        | fake | sample | foo | bar ) (?![a-z])
+    | ^your | ^x+$ | ^\W+$
+"""
+# What documentation uses where a password would go, and what is said about one.
+_STOCK_WORDS = frozenset(
+    """password passwd pass pwd secret token key apikey mypassword mysecret mypass mytoken
+    secretpassword true false none null nil undefined yes no on off str string text bytes required
+    optional include omit same-origin hidden masked unset empty default test value auto write read
+    env stdin prompt bearer basic plain admin root postgres guest user""".split()
+)
+_TECHNICAL = r"""(?ix)
+    (?: argon2 | bcrypt | scrypt | pbkdf2 | scram | md5 | sha-?\d | base(?:32|64) | aes-?\d | oauth
+        | [hre]s(?:256|384|512) | utf-?\d | rsa-?\d | ed25519 | x\.?509 | pkcs | ntlm | tls-?v?\d )
+    [\w.-]{0,12} $
+    | [\^~<>=v]{0,2} \d+ (?:\.\d+)+ [\w.+-]* $ | \d{4}-\d\d-\d\d | \d{1,5} [a-z%]{0,3} \+? $
+    | \d+-[a-z]+ $ | [\w./-]+ \. (?:pem|key|json|txt|ya?ml|env|py|[jt]s|md|html) $
+"""
+
+
+def is_stand_in(value: str) -> bool:
+    """Whether it names a secret, or holds its place, without being one."""
+    if is_random(value):  # which can start like anything, and can hold any short word
+        return re.search(r"(?i)example|x{6}|your_|\.{3}", value) is not None
+    return bool(
+        value.lower() in _STOCK_WORDS
+        or re.match(_REFERENCE, value)
+        or re.search(_PLACEHOLDER, value)
+        or re.match(_TECHNICAL, value)
+    )
+
+
+def is_random(value: str) -> bool:
+    """Whether it was generated. Such a value has few pieces that could be read aloud."""
+    if len(value) < 10 or not re.fullmatch(r"[A-Za-z0-9+/=_.~%-]+", value):
+        return False
+    if re.fullmatch(_UUID, value) or re.fullmatch(r"(?=.*\d)(?=.*[a-f])[0-9a-f.]{16,}", value):
+        return len(set(value)) > 6
+    pieces = re.findall(_PIECE, value[:200])
+    if len(pieces) < 3 or not any(piece.isalpha() for piece in pieces):
+        return False
+    letters = [piece for piece in pieces if piece.isalpha()]
+    readable = sum(len(piece) for piece in letters if _is_readable(piece))
+    is_mostly_unreadable = readable < 0.62 * sum(map(len, letters))
+    separators = len(re.findall("[_./-]", value[:200]))
+    return is_mostly_unreadable and separators <= len(value[:200]) / 7 and len(letters) >= 3
+
+
+def has_random_part(value: str) -> bool:
+    return is_random(value) or any(map(is_random, re.findall(r"[A-Za-z0-9]{16,}", value)))
+
+
+def looks_chosen(value: str) -> bool:
+    """Like a password that a person made up: letters, with a digit or a sign among them."""
+    if len(value) < 6 or " " in value or not re.search("[A-Za-z]", value):
+        return False
+    return re.search(r"[\d!@#$%^&*+]", value) is not None
+
+
+def is_identifier(value: str) -> bool:
+    """Like a variable that holds a secret: `db_password`, `userInput` or `API_TOKEN`."""
+    if not re.fullmatch(r"[A-Za-z_.-]+\d?", value):
+        return False
+    has_parts = "_" in value or re.fullmatch(r"[a-z]+(?:[A-Z][a-z]+)+", value) is not None
+    return (
+        has_parts or re.search(r"(?i)(?:token|password|passwd|secret|key)s?\d?$", value) is not None
+    )
+
+
+def _is_readable(piece: str) -> bool:
+    word = piece.lower()
+    if word in _SHORT_WORDS:
+        return True
+    if len(word) < 3 or not re.search("[aeiouy]", word):
+        return False
+    is_short_shout = piece.isupper() and len(piece) < 5  # as noise has by chance
+    return not is_short_shout and not re.search(_UNSAYABLE, word)
