@@ -65,8 +65,10 @@ def _is_piece(slot: Slot, page: Page, versions: Versions) -> bool:
     text = text_of(slot)
     if text in versions.authored or not (page.has_splices or text in versions.merged):
         return False
-    # A merge only rearranges lines. With a line of its own, this was edited by hand since.
     whole = versions.whole_copy(slot)
+    if whole and text_of(whole) == text:
+        return False
+    # A merge only rearranges lines. With a line of its own, this was edited by hand since.
     strangers = lines_of(text) - lines_of(whole.raw) if whole else lines_of(text)
     if whole and not strangers:
         return page.has_splices

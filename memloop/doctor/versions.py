@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from functools import cache
 
 from memloop import git
@@ -28,29 +29,31 @@ class Versions:
     def __init__(self, folder: Folder, file: MemoryFile) -> None:
         self.authored: dict[str, Slot] = {}  # by `text_of`, oldest first
         self.merged: set[str] = set()  # the texts that first appeared in a merge
+        # By comment. A teammate's entry may have come only by a squash that spliced others.
+        self._first_seen_whole: dict[str, Slot] = {}
         self._file = file
         self._where, self._name = os.path.split(folder.path(file))
         self._page_at = cache(self._read)
+        journalled = [s for text in journal.long_entries(folder) for s in Page(file, text).slots]
+        self._saved = {text_of(slot) for slot in journalled}
         for commit, *parents in reversed(git.history(self._where, self._name, _MAX_COMMITS)):
             self._take(self._page_at(commit), list(map(self._page_at, parents)))
-        for text in journal.long_entries(folder):
-            for slot in Page(file, text).slots:
-                self.authored.setdefault(text_of(slot), slot)
-        self.lines = {line for text in self.authored for line in lines_of(text)}
+        for slot in journalled:
+            self.authored.setdefault(text_of(slot), slot)
+        self.lines = {line for text in (*self.authored, *self._saved) for line in lines_of(text)}
 
     def whole_copy(self, piece: Slot) -> Slot | None:
         """The latest text that was written with the same comment as this piece has."""
         wanted = _comment_of(piece)
         alike = [slot for slot in self.authored.values() if _comment_of(slot) == wanted]
-        return alike[-1] if wanted and alike else None
+        return alike[-1] if wanted and alike else self._first_seen_whole.get(wanted)
 
     def is_stranded_start(self, slot: Slot) -> bool:
         """Whether it is the first lines of a saved entry, without the rest and the comment."""
         text = text_of(slot)
         if slot.id or text in self.authored:
             return False
-        start = text + "\n"
-        return any(whole.id and known.startswith(start) for known, whole in self.authored.items())
+        return any(saved.startswith(text + "\n") for saved in self._saved)
 
     def _read(self, commit: str) -> Page:
         data = git.file_at(self._where, commit, self._name) or b""
@@ -64,6 +67,18 @@ class Versions:
             self.merged.update(map(text_of, new))
         else:
             self.authored.update((text_of(slot), slot) for slot in new)
+            self._saved.update(text_of(slot) for slot in new if slot.id)
+        for slot in _clear_of_damage(page.slots):
+            self._first_seen_whole.setdefault(_comment_of(slot), slot)
+            self._saved.add(text_of(slot))
+
+
+def _clear_of_damage(slots: list[Slot]) -> Iterator[Slot]:
+    """The saved entries with neither a stranded start above them nor a stranded end below."""
+    for above, slot, below in zip([None, *slots], slots, [*slots[1:], None]):
+        is_crowded = (above and not above.id) or (below and (below.is_spliced or below.borrowed))
+        if slot.id and not (slot.is_spliced or slot.borrowed or is_crowded):
+            yield slot
 
 
 def text_of(slot: Slot) -> str:

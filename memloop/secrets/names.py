@@ -6,7 +6,9 @@ import re
 from enum import IntEnum
 
 # Lower-case text with none of these in it has no such name.
-HINT = "pass|pw|secret|token|key|cred|auth|sess|cookie|sig|salt|seed|log ?in"
+HINT = (
+    "pass|pw|psk|secret|token|key|cred|auth|bearer|sess|cookie|sig|salt|seed|log ?in|encrypt|appid"
+)
 
 
 class Holds(IntEnum):
@@ -16,12 +18,18 @@ class Holds(IntEnum):
     PASSWORD = 3  # even a plain word
 
 
-_PASSWORD = r"[a-z]*(?:password|passwd|passphrase)|(?:require|store|key|db|master|root)?pass|pwd?"
-_SECRET = r"[a-z]*(?:secret|token)|(?:api|access|secret)key|credentials?|creds"
-_GENERATED = (
-    r"key|auth|authorization|[a-z]*sess(?:ion)?id|session|cookie|sig|signature|salt|seed|login"
+_PASSWORD = (
+    r"[a-z]*(?:password|passwd|passphrase)|pwd?|psk"
+    r"|(?:require|store|key|db|master|root|admin|user|s?ftp|smtp|mail|ssh)?pass"
 )
-_SECRET_KEYS = frozenset("api access secret private signing encryption master license".split())
+_SECRET = r"[a-z]*(?:secret|token)|(?:api|access|secret)key|credentials?|creds|bearer"
+_GENERATED = (
+    r"keys?|auth|authorization|[a-z]*sess(?:ion)?id|session|cookie|sig|signature|salt|seed|login"
+    r"|encrypt|appid"
+)
+_SECRET_KEYS = frozenset(
+    "api access secret private signing encryption master license unseal recovery my our".split()
+)
 # With one of these after it, the name is about a secret, and does not hold one.
 _ABOUT = frozenset(
     """file path dir name id ids url uri endpoint length len size ttl header type env var ref hash
@@ -33,7 +41,7 @@ _ABOUT = frozenset(
 _OTHER_KINDS = frozenset(
     """public publishable cache sort partition primary foreign idempotency storage object row
     routing host site page next continuation cursor pad eos bos unk cancel cancellation color design
-    unexpected first second proxy forgot""".split()
+    unexpected first second proxy forgot recv""".split()
 )
 
 

@@ -14,12 +14,14 @@ _BARE = r"""(?P<bare>(?:(?!&\w+=|;\s|;[A-Z][\w ]*=|</)[^\s"'`]){1,4000})"""
 _VALUE = f"(?:{_QUOTED}|{_BARE})"
 
 # What can stand between a name and its value.
-_ASSIGNMENT = rf"""(?x)
+_ASSIGNMENT = rf"""(?xm)
     (?: \\?["'`]\]? | \*\* )?
     (?P<sign>
         (?: :[ ]?&?[A-Za-z]{{3,8}} )? [ \t]{{0,20}} (?: => | := | \?= | =(?![=>~]) ) [ \t]{{0,20}}
+        | :[ ]? (?:[>|]-?)? \r?\n [ ]{{1,20}} (?:-[ ])? (?=\S{{16,500}}$)  # in YAML, below it
         | [ ]? :(?![:=/]) \*{{0,2}} [ \t]{{0,20}}
         | (?<=["']) ,[ ]? (?=["'])                      # define('NAME', 'value')
+        | </key> \s{{0,20}} <string>
         | (?<=["']) [ ]value= | ["']? \s{{1,20}} value:[ ]    # in XML and in YAML
         | > (?=[^<\n]{{1,500}}</) | \( (?=["'])         # an element, and a setter
         | [ \t]{{1,20}}
@@ -42,22 +44,35 @@ _PASSWORD_PLACES = [
     ("zip ", _COMMAND.format("zip|unzip", "(?-i:-P) ")),
     ("htpasswd", r"\bhtpasswd -\w*b\w* \S{1,100} \S{1,60} "),
     (" pass:", r" -pass(?:in|out)? pass:"),
-    ("identified", r"\bidentified (?:with \w{1,40} )?by (?=['\"])"),
+    ("mosquitto", _COMMAND.format(r"mosquitto\w+", "(?-i:-P) ")),
+    ("add_user", r"\brabbitmqctl add_user \S{1,60} "),
+    ("securestring", r"\bConvertTo-SecureString (?:-String )?(?=['\"])"),
+    ("identified", r"\bidentified (?:with \w{1,40} )?by (?=['\"]|(?-i:(?<=BY ))\w*\d)"),
+    ("echo ", r"\becho (?=\S{1,300} ?\| ?(?:sudo (?-i:-S)|[^\n|]{0,200}--password-stdin))"),
 ]
-# The same, where a user's name and a colon come first. The password is the group.
+# The same, where a user's name comes first. The password is the group.
+_USER_THEN_PASSWORD = r"['\"][^'\"\n]{1,60}['\"], ?['\"]([^'\"\n]{1,200})['\"]"
 _AFTER_USER = [
     ("://", r"://[^\s/:]{0,200}:(?!\d{1,5}[/?#])([^\s/]{1,300}|[^\s@]{1,100})(?=@[\w\[])"),
     ("curl ", _COMMAND.format("curl", r"(?:-u|--user) ?['\"]?[\w.@-]{0,60}:([^\s'\"`]{1,200})")),
     ("chpasswd", r"[\w-]{1,30}:([^\s'\"]{1,100})['\"]? ?\| ?(?:sudo )?chpasswd"),
-    ("auth", r"auth(?:=|\()\(?['\"][^'\"\n]{1,60}['\"], ?['\"]([^'\"\n]{1,200})['\"]"),
+    ("@tcp(", r"\w:([^\s:@]{1,200})@tcp\("),
+    (":5432:", r":5432:[\w*-]{1,60}:[\w*-]{1,60}:(\S{1,200})"),
+    ("auth", r"auth(?:=|\()\(?" + _USER_THEN_PASSWORD),
+    ("login(", r"login\(" + _USER_THEN_PASSWORD),
+    ("credential", r"credentials?\(" + _USER_THEN_PASSWORD),
+    ("getconnection(", r"getConnection\([^,\n]{1,200}, ?" + _USER_THEN_PASSWORD),
 ]
 _TOKEN_AS_USER = r"://([\w.~-]{16,200}):?@[\w\[]"
-_SCHEME = r"(?i)\b(?:bearer|basic) ([\w.~+/=-]{12,4000})"
+_SCHEME = r"(?i)\b(?:bearer|basic|authorization: \w{2,20}) ([\w.~+/=-]{12,4000})"
 _IN_PROSE = (
-    r"(?i)\b(?:pass(?:word|phrase)|pw)\b[^\n.:=]{0,50}?(?: is| was| to| now|:) "
+    r"(?i)\b(?:pass(?:word|phrase)|pw)\b[^\n.:=]{0,50}?(?: is|'s| was| to| now|:) "
     r"(?:now |still |(?:changed|set|reset) to )?" + _VALUE
 )
-_USER_SLASH_PASSWORD = r"(?i)\b(?:log ?in|sign in|cred\w+)\b[^\n]{0,60}? [\w.@-]{2,60} / (\S{6,60})"
+_HANDED_OVER = [
+    (" / ", r"(?i)\b(?:log ?in|sign in|cred\w+|account)\b[^\n]{0,60}? [\w.@-]{2,60} / (\S{6,60})"),
+    ("password", r"(?i)\buse (\S{6,60}) (?:as|for) (?:the |a |my |your )?password"),
+]
 _LONG_WORD = r"[A-Za-z0-9+/_-]{16,4000}={0,2}"
 _NEAR = 70  # characters between a word such as "token" and a random value
 
@@ -65,11 +80,11 @@ _NEAR = 70  # characters between a word such as "token" and a random value
 def find(text: str) -> Iterator[Finding]:
     lower = _lower_in_place(text)
     yield from _passwords(text, lower)
+    yield from _in_prose(text, lower)
     hints = [found.start() for found in re.finditer(names.HINT, lower)]
     if not hints:
         return
     yield from _assigned(text, hints)
-    yield from _in_prose(text, lower)
     yield from _random_near_a_name(text)
 
 
@@ -88,8 +103,8 @@ def _passwords(text: str, lower: str) -> Iterator[Finding]:
         for found in re.finditer(pattern, text, re.I) if word in lower else ():
             if not values.is_stand_in(found[1]):
                 yield _finding(found.start(1), found[1], "password")
-    for word, pattern in [("://", _TOKEN_AS_USER), ("bearer ", _SCHEME), ("basic ", _SCHEME)]:
-        for found in re.finditer(pattern, text) if word in lower else ():
+    for words, pattern in [("://", _TOKEN_AS_USER), ("bearer |basic |authorization: ", _SCHEME)]:
+        for found in re.finditer(pattern, text) if re.search(words, lower) else ():
             value = found[1].rstrip(".")
             if values.has_random_part(value) and not values.is_stand_in(value):
                 yield _finding(found.start(1), value, "token")
@@ -128,7 +143,11 @@ def _is_secret(name: str, before: str, found: re.Match[str], value: str) -> bool
         return name.lower() != "key" and values.has_random_part(value) and "pk_" not in value
     is_setting = name.isupper() or name.startswith("-")
     if not sign and not is_setting:  # two words in a row, as in any sentence
-        is_quoted_or_marked = bool(found["quote"]) or name in ("requirepass", "password")
+        is_quoted_or_marked = bool(found["quote"]) or name in (
+            "requirepass",
+            "auth_pass",
+            "password",
+        )
         return holds is Holds.PASSWORD and is_quoted_or_marked and values.looks_chosen(value)
     if values.looks_chosen(value):
         is_label = re.fullmatch(r"[\w.]*(?:[-_/:][\w.]+)+|[a-z]+\d+", value) is not None
@@ -143,7 +162,8 @@ def _is_plain_password(
     if len(value) < 4 or values.is_identifier(value) or not value.isascii():
         return False
     if " " in value:
-        return "passphrase" in name.lower() and value.islower()
+        is_variable = name.isupper() and sign == "=" and holds is Holds.PASSWORD
+        return (is_variable or "passphrase" in name.lower()) and value.islower()
     if holds is not Holds.PASSWORD:
         return name.isupper() and sign == "=" and "SECRET" in name and len(value) >= 12
     if found["quote"]:
@@ -162,8 +182,8 @@ def _in_prose(text: str, lower: str) -> Iterator[Finding]:
             is_chosen = values.looks_chosen(value) and not re.search(r"[/(=]|\.\w", value)
             if (is_phrase or is_chosen) and not values.is_stand_in(value):
                 yield Finding(start, start + len(value), "password", is_certain=False)
-    if " / " in text:
-        for found in re.finditer(_USER_SLASH_PASSWORD, text):
+    for word, pattern in _HANDED_OVER:
+        for found in re.finditer(pattern, text) if word in lower else ():
             value = found[1].strip("`").rstrip(".,;)")
             if values.looks_chosen(value) and not values.is_stand_in(value):
                 start = text.index(value, found.start(1))
@@ -179,7 +199,8 @@ def _random_near_a_name(text: str) -> Iterator[Finding]:
         after = text[found.end() : found.end() + _NEAR].partition("\n")[0]
         label = re.findall(r"[A-Za-z][\w-]*", re.sub(r" (?:is|was|of)\b", "", before))[-1:]
         is_in_a_path = before.endswith((".", "@")) or re.match(r"\.\w", after)
-        if is_in_a_path or any(map(names.is_label_of_public_value, label)):
+        is_digest = re.search(r"(?:\bh1|sha\d+):$|\barn:\S*$", before)
+        if is_in_a_path or is_digest or any(map(names.is_label_of_public_value, label)):
             continue
         words = re.findall(r"[A-Za-z][\w-]*", before)
         if after.lstrip("`'\"").startswith(" is "):

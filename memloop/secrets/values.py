@@ -10,21 +10,21 @@ _UNSAYABLE = r"[^aeiouy]{5}|[aeiou]{4}|q[^ul]|[jvwx][^aeiouysnrhtpc]|[cfhjkvx]z"
 _SHORT_WORDS = frozenset(
     """ai am an api as at aws be by ca cfg ci css csv ctx db dns do ec gcp go id if in io ip is it
     js jwt kms md me ms my no of ok on or os pg pk py qa rs sdk sql src ssh ssl tcp tls tmp to ts
-    ui up us vm we xml html http https""".split()
+    ui up us vm we xml html http https ctrl cmd""".split()
 )
 
 # A variable, a call, a template, a path or a pattern.
 _REFERENCE = r"""(?x)
-    \$ (?: [A-Z_][A-Z0-9_]*\b | [a-z_]+$ | [{(\d] | env: | [a-z]+[A-Z._]\w*$ )
+    \$ (?: [A-Z_][A-Z0-9_]*\b | [A-Za-z_]+(?:$|->) | [{(\d] | env: | [a-z]+[A-Z._]\w*$ ) | \.[*+]
     | %\w+% | %s$ | %\( | [<{\[(`^\\] | \#\{ | [@:&*!][a-z_]+$ | !\w+\s | ~?/\w*(?:/|$) | \.{1,2}/
-    | [A-Za-z_][\w.:]* [(\[<] | \w+:// | arn: | [A-Za-z]:\\
-    | [a-z_][A-Za-z_]* (?:(?:\.|->|::)[A-Za-z_]+)+ $
+    | (?![A-Za-z]+\d[a-z]+\() [A-Za-z_][\w.:]* [(\[<] | \w+:// | arn: | [A-Za-z]:\\
+    | [a-z_][A-Za-z_]* (?:v\d)? (?:(?:\.|->|::)[A-Za-z_]+)+ !? $ | [\w:-]* \$\{
 """
 _PLACEHOLDER = r"""(?ix)
     redacted | example | placeholder | dummy | x{4} | \*{3} | \.{3} | … | •
-    | (?<![a-z]) (?: your | change[_-]?(?:me|this|it) | replace | insert | enter | todo | here
+    | (?<![a-z]) (?: your | change[_-]?(?:me|this|it) | replace | insert | enter | todo
         | fake | sample | foo | bar ) (?![a-z])
-    | ^your | ^x+$ | ^\W+$
+    | (?:^|[ _-])here(?![a-z]) | ^your | ^x+$ | ^\W+$
 """
 # What documentation uses where a password would go, and what is said about one.
 _STOCK_WORDS = frozenset(
@@ -38,6 +38,7 @@ _TECHNICAL = r"""(?ix)
         | [hre]s(?:256|384|512) | utf-?\d | rsa-?\d | ed25519 | x\.?509 | pkcs | ntlm | tls-?v?\d )
     [\w.-]{0,12} $
     | [\^~<>=v]{0,2} \d+ (?:\.\d+)+ [\w.+-]* $ | \d{4}-\d\d-\d\d | \d{1,5} [a-z%]{0,3} \+? $
+    | (?:string|int|id)! $ | (?:ctrl|alt|shift|cmd)\+ | (?:nist|iso|rfc|fips)-?\d
     | \d+-[a-z]+ $ | [\w./-]+ \. (?:pem|key|json|txt|ya?ml|env|py|[jt]s|md|html) $
 """
 
@@ -60,6 +61,8 @@ def is_random(value: str) -> bool:
         return False
     if re.fullmatch(_UUID, value) or re.fullmatch(r"(?=.*\d)(?=.*[a-f])[0-9a-f.]{16,}", value):
         return len(set(value)) > 6
+    if re.fullmatch(r"[a-z]+(?:[-_.][a-z]+)+", value):
+        return False
     pieces = re.findall(_PIECE, value[:200])
     if len(pieces) < 3 or not any(piece.isalpha() for piece in pieces):
         return False

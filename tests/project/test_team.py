@@ -106,10 +106,10 @@ class Team:
 
 
 @pytest.mark.parametrize("branch_files", [False, True])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [0, 1, 2, 11])  # 0 and 11 splice an entry that came by a squash
 def test_nothing_is_lost_revived_or_leaked(project, seed, branch_files):
     team = Team(project, seed, branch_files)
-    for number in range(2):
+    for number in range(3):
         team.round(number)
         team.check(Project(team.origin.path))
     for clone in team.clones:
