@@ -74,6 +74,10 @@ def measure(case: Case, where: Path, runs: int) -> str:
     return f"{median(ratios):.1f}x, {peak_megabytes(case.command(), where, case.stdin):.0f} MB"
 
 
+def hook_command(event: str) -> list[str]:
+    return ["sh", "-c", _HOOKS[event][0]["hooks"][0]["command"]]
+
+
 def cases(where: Path) -> list[Case]:
     folder = where / ".claude" / "memory"
 
@@ -81,9 +85,7 @@ def cases(where: Path) -> list[Case]:
         name: str, event: str, prepare: Callable[[], object] = lambda: None, **fields: object
     ) -> Case:
         payload = json.dumps({"session_id": event, "cwd": str(where), **fields})
-        return Case(
-            name, lambda: ["sh", "-c", _HOOKS[event][0]["hooks"][0]["command"]], payload, prepare
-        )
+        return Case(name, lambda: hook_command(event), payload, prepare)
 
     def cli(*arguments: str) -> Callable[[], list[str]]:
         return lambda: [

@@ -81,6 +81,19 @@ def commits(where: str, paths: list[str], limit: int) -> list[Commit]:
     return found
 
 
+def last_changes(top: str, since: str) -> dict[str, str]:
+    """When each unedited, tracked file was last committed; empty if that was before `since`."""
+    found = dict.fromkeys(tracked(top), "")
+    options = [f"--since={since}", "--format=%x01%cI", "--name-only", "--no-renames", "-z"]
+    for commit in _text(top, "log", *options, *_NO_PROGRAMS).split("\x01")[1:]:
+        time, *names = commit.replace("\0\n", "\0").split("\0")
+        for name in found.keys() & names:
+            found[name] = max(found[name], dates.normal(time))
+    for name in _fields(top, "diff", "--name-only", "-z", *_NO_PROGRAMS, "HEAD", "--"):
+        found.pop(name, None)
+    return found
+
+
 def history(where: str, path: str, limit: int) -> list[list[str]]:
     """Each commit that touched the file, with its parents, wherever git still knows of it."""
     options = ["--full-history", "--date-order", f"-{limit}", "--format=%H %P"]

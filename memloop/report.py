@@ -99,6 +99,7 @@ def whole(result: Result, paint: Paint = unpainted) -> str:
         ("section", " / ".join(filter(None, [entry.section, entry.group]))),
         ("status", str(entry.status)),
         ("saved", " by ".join(filter(None, [entry.time or entry.date, entry.author]))),
+        ("session", ": ".join(filter(None, [result.session, result.session_title]))),
         ("file", entry.file.name),
         ("scope", entry.scope),
         ("tags", ", ".join(entry.tags)),

@@ -22,6 +22,8 @@ class Result(Record):
     commits: tuple[Commit, ...] = ()  # those that changed a stale entry's code
     notes: tuple[str, ...] = ()  # what the user should be told after a write
     similar: tuple[Entry, ...] = ()  # what a save found that is much like it
+    session: str = ""  # the id of the past session that saved it, if this user's history has that
+    session_title: str = ""
     was_there: bool = False  # a write found it already saved
     is_purged: bool = False
 
@@ -53,6 +55,7 @@ class Result(Record):
         optional = {
             "excerpt": self.excerpt,
             "why": self.why,
+            "session": self.session,
             "commits": [commit.as_dict() for commit in self.commits],
             "notes": list(self.notes),
             "similar": [Result(other).to_json() for other in self.similar],

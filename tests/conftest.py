@@ -4,7 +4,16 @@ import subprocess
 import pytest
 from helpers import LAUNCHER, TEST_CACHE, Project, unavailable
 
-_OURS = ("MEMLOOP", "MAGNUM_MEMORY", "CLAUDE", "GIT_DIR", "GIT_WORK", "GIT_INDEX", "NO_COLOR")
+_OURS = (
+    "MEMLOOP",
+    "MAGNUM_MEMORY",
+    "CLAUDE",
+    "CODEX",
+    "GIT_DIR",
+    "GIT_WORK",
+    "GIT_INDEX",
+    "NO_COLOR",
+)
 
 
 @pytest.fixture(autouse=True)
@@ -18,7 +27,7 @@ def _isolated(monkeypatch, tmp_path):
     )
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(config))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    for name in ("MEMLOOP_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"):
+    for name in ("MEMLOOP_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):
         monkeypatch.setenv(name, str(tmp_path / name.lower()))
 
 

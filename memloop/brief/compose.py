@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from memloop.brief import recent_changes
+from memloop.brief import hand_off, recent_changes
 from memloop.brief.budget import Budget, Measure, Share, check_budget
 from memloop.brief.wording import Wording, framed
+from memloop.disk import sessions
+from memloop.history import recent, upkeep
 from memloop.index.filter import CURRENT_NOTES
 from memloop.model import files
 from memloop.model.entry import Entry, Status
 from memloop.model.files import FileRole
+from memloop.model.past import PastSession
 from memloop.model.sections import FIXED_NAMES, Role
 from memloop.model.settings import MAX_BRIEF
 from memloop.records import replace
@@ -32,11 +35,14 @@ _MAX_OTHER_SECTIONS = 200
 _MAX_CONTESTED_AHEAD = 12
 
 
-def compose(store: Store, budget: int | None = None) -> Brief:
+def compose(store: Store, budget: int | None = None, *, with_history: bool = True) -> Brief:
     if budget is None:
         budget = store.setting("brief_budget")
     check_budget(budget)
-    return Brief(store, min(budget, MAX_BRIEF))
+    last_session = None
+    if with_history and store.uses_history:
+        last_session = recent.last_session(upkeep.current(store.folder), but=sessions.current_id())
+    return Brief(store, min(budget, MAX_BRIEF), last_session=last_session)
 
 
 def for_subagent(store: Store) -> Brief:
@@ -48,7 +54,12 @@ class Brief:
     """`roles` narrows it to the sections with those, and leaves out the changes."""
 
     def __init__(
-        self, store: Store, budget: int, roles: tuple[Role, ...] = (), size: Measure = plain.units
+        self,
+        store: Store,
+        budget: int,
+        roles: tuple[Role, ...] = (),
+        size: Measure = plain.units,
+        last_session: PastSession | None = None,
     ) -> None:
         self.budget = budget
         self._store = store
@@ -69,10 +80,16 @@ class Brief:
         if not roles:
             most = min(recent_changes.MOST_CHARS, room // 4)
             self.changes = recent_changes.recent_changes(store, most, size)
-        self._fill(room - size(self.pinned + self.changes))
+        room -= size(self.pinned + self.changes)
+        self.hand_off = ""
+        if last_session:
+            most = min(hand_off.MOST_CHARS, room // 2)
+            self.hand_off = hand_off.hand_off(store, last_session, most, size)
+        self._fill(room - size(self.hand_off))
         self.shown = [entry for share in self.shares for entry in share.lines]
         self.omitted = self.total - len(self.shown)
-        self.is_empty = store.index.is_empty() and not (self.total or self.pinned or self._problem)
+        has_text = self.total or self.pinned or self.hand_off or self._problem
+        self.is_empty = store.index.is_empty() and not has_text
 
     @property
     def text(self) -> str:
@@ -81,7 +98,7 @@ class Brief:
         stale = self._wording.stale_ids & {entry.id for entry in self.shown}
         sections = "".join(share.text for share in self.shares)
         ending = self._ending(self.omitted, len(stale))
-        return framed(_INTRODUCTION, self.pinned + sections + self.changes + ending)
+        return framed(_INTRODUCTION, self.pinned + sections + self.changes + self.hand_off + ending)
 
     def _first_problem(self) -> str:
         problems = self._store.problems()

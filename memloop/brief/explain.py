@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from memloop.brief import hand_off
 from memloop.brief.compose import Brief, compose
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import CURRENT, Entry, Kind, Status
@@ -25,6 +26,7 @@ def summary(brief: Brief) -> dict[str, Any]:
     parts = {FIXED_NAMES[Role.PINNED]: brief.pinned}
     parts.update((share.title, share.text) for share in brief.shares)
     parts[FIXED_NAMES[Role.CHANGES]] = brief.changes
+    parts[hand_off.TITLE] = brief.hand_off
     return {
         "text": brief.text,
         "budget": brief.budget,
@@ -35,9 +37,11 @@ def summary(brief: Brief) -> dict[str, Any]:
     }
 
 
-def explain(store: Store, budget: int | None = None) -> dict[str, Any]:
+def explain(
+    store: Store, budget: int | None = None, *, with_history: bool = True
+) -> dict[str, Any]:
     """The summary, and every current or expired entry with `included` and `why`."""
-    brief = compose(store, budget)
+    brief = compose(store, budget, with_history=with_history)
     reasons = {entry.id: "fits" for entry in brief.shown}
     for share in brief.shares:
         reasons.update((entry.id, "shortened to fit") for entry in share.shortened)

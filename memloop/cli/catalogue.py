@@ -21,6 +21,7 @@ GROUPS = {
         "trace": "Show an entry's history, in both directions.",
         "related": "List an entry's neighbours, and why each is one.",
         "tags": "List the tags and anchored files, with counts.",
+        "history": "List, search, show, import or forget past sessions.",
         "bundle": "Write a hand-over note.",
     },
     "reviewing": {

@@ -59,6 +59,7 @@ class CommandParser(Parser):
 
     def __init__(self, *, command: str, **options: Any) -> None:
         self.takes_any_words = False  # even those that look like options, such as `--force`
+        self.needs_words = False
         self._command = command
         self._options = options
         self._is_loaded = False
@@ -86,10 +87,10 @@ class CommandParser(Parser):
 
     def _parse_with_any_words(self, args: Sequence[str]) -> argparse.Namespace:
         known = {*self.flags, "--"}
-        dashed = [word for word in args if word.startswith("-") and word.split("=")[0] not in known]
+        dashed = [word for word in args if _is_dashed(word) and word.split("=")[0] not in known]
         given, others = self.parse_known_args([word for word in args if word not in dashed])
         given.words += others + dashed
-        if not given.words:
+        if self.needs_words and not given.words:
             self.error("give the words to search for")
         return given  # type: ignore[no-any-return]
 
@@ -128,6 +129,10 @@ class MainParser(Parser):
         if "run" not in given:
             self.exit(2, self.format_help())
         return given
+
+
+def _is_dashed(word: str) -> bool:
+    return word.startswith("-") and word != "-"
 
 
 def _add_leading_options(parser: Parser) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs
+from memloop.disk import fs, home
 from memloop.disk.checkout import Checkout
 from memloop.errors import MemloopError
 from memloop.model import files, limits
@@ -46,6 +46,21 @@ class Folder(Record):
     def local(self) -> str:
         """Holds what belongs to this machine."""
         return os.path.join(self.personal, ".local")
+
+    @property
+    def top(self) -> str:
+        """The top of this checkout; or the project, if there is none or it is all of the home."""
+        checkout = self.checkout
+        return checkout.top if checkout and checkout.top != fs.user_home() else self.project
+
+    @property
+    def root(self) -> str:
+        """What all of a project's worktrees and subfolders have in common."""
+        return self.checkout.main if self.checkout and self.worktree else self.top
+
+    @property
+    def name_in_home(self) -> str:
+        return home.name_for(self.root, self.root)
 
     @property
     def worktree(self) -> str:

@@ -1,39 +1,77 @@
-"""The settings of one machine: `.local/settings.json`, and above it the environment."""
+"""Personal settings. The environment comes first, then this project's, then the user's own."""
 
 from __future__ import annotations
 
 import json
 import os
 
-from memloop.disk import fs
+from memloop.disk import fs, home
 from memloop.disk.folder import Folder
 from memloop.model.settings import SETTINGS
+from memloop.records import TYPE_CHECKING
+from memloop.text import dates
+
+if TYPE_CHECKING:
+    from typing import Any
 
 _VARIABLES = {
     "nudge": ("MEMLOOP_NUDGE", "MAGNUM_MEMORY_NUDGE"),
     "nudge_every": ("MEMLOOP_NUDGE_EVERY", "MAGNUM_MEMORY_NUDGE_EVERY"),
 }
+_PAUSES = "history_pauses"
+_UNENDED = "9999"
 
 
 def setting(folder: Folder, name: str) -> int:
-    from_environment = map(os.environ.get, _VARIABLES.get(name, ()))
-    for typed in [*from_environment, _stored(folder).get(name)]:
-        value = SETTINGS[name].parse(typed)
-        if value is not None:
-            return value
-    return SETTINGS[name].default
+    paths = [_in_checkout(folder), _of_user()]
+    if SETTINGS[name].outlasts_checkout:
+        paths.insert(0, _in_home(folder))
+    typed = [*map(os.environ.get, _VARIABLES.get(name, ())), *(_stored(p).get(name) for p in paths)]
+    values = [value for value in map(SETTINGS[name].parse, typed) if value is not None]
+    if name == "history":  # one no is enough
+        return all(values) and setting(folder, "keep_instructions")
+    return values[0] if values else SETTINGS[name].default
 
 
-def store(folder: Folder, name: str, value: int) -> None:
-    fs.replace(_path(folder), json.dumps({**_stored(folder), name: value}, indent=2).encode())
+def store(folder: Folder, name: str, value: int, *, for_user: bool = False) -> None:
+    if for_user:
+        path = _of_user()
+    else:
+        path = _in_home(folder) if SETTINGS[name].outlasts_checkout else _in_checkout(folder)
+    if path != _in_checkout(folder):
+        home.make(os.path.dirname(path))
+    stored = {**_stored(path), name: value}
+    if name == "history":
+        stored[_PAUSES] = _with_switch(stored.get(_PAUSES, []), is_on=bool(value))
+    fs.replace(path, json.dumps(stored, indent=2).encode())
 
 
-def _stored(folder: Folder) -> dict[str, object]:
+def history_pauses(folder: Folder) -> list[list[str]]:
+    """When history was off, so that turning it on does not record what was said in between."""
+    return [pause for p in (_in_home(folder), _of_user()) for pause in _stored(p).get(_PAUSES, [])]
+
+
+def _with_switch(pauses: list[list[str]], *, is_on: bool) -> list[list[str]]:
+    is_paused = bool(pauses) and pauses[-1][1] == _UNENDED
+    if is_on and is_paused:
+        return [*pauses[:-1], [pauses[-1][0], dates.now()]]
+    return pauses if is_on or is_paused else [*pauses, [dates.now(), _UNENDED]]
+
+
+def _stored(path: str) -> dict[str, Any]:
     try:
-        return dict(json.loads(fs.read_bytes(_path(folder)) or b"{}"))
+        return dict(json.loads(fs.read_bytes(path) or b"{}"))
     except (ValueError, TypeError):  # `memloop config` shows that, and the next change repairs it
         return {}
 
 
-def _path(folder: Folder) -> str:
+def _in_checkout(folder: Folder) -> str:
     return os.path.join(folder.local, "settings.json")
+
+
+def _in_home(folder: Folder) -> str:
+    return home.path("settings", f"{folder.name_in_home}.json")
+
+
+def _of_user() -> str:
+    return home.path("settings", "user.json")

@@ -13,7 +13,8 @@ from memloop.disk.folder import Folder
 
 KEEP_SECONDS = 7 * 86400
 MAX_SESSIONS = 50
-MAX_INSTRUCTIONS = 20
+_MOST_WRITTEN = 200
+_ID_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
 
 
 class Session:
@@ -58,12 +59,12 @@ class Session:
         self.note("told", topic)
         return True
 
-    def instructions(self) -> list[str]:
-        newest_first = list(dict.fromkeys(reversed(self.values("instruction"))))
-        return newest_first[:MAX_INSTRUCTIONS][::-1]
+    def written(self) -> list[str]:
+        """The ids of the entries that it is known to have saved."""
+        return " ".join(self.values("wrote")).split()
 
     def forget(self, text: str) -> None:
-        """Drop the kept instructions that overlap the text."""
+        """Drop the user's kept sentences that overlap the text."""
         text = text.casefold()
         kept = []
         for kind, when, value in self._events:
@@ -80,11 +81,18 @@ def recent(folder: Folder, limit: int = MAX_SESSIONS) -> list[Session]:
     return [Session(folder, os.path.basename(path).removesuffix(".log")) for path in paths]
 
 
-def note_write(folder: Folder, checkpoints: list[str]) -> None:
+def current_id() -> str:
+    """Of the session whose agent runs this command, if its host says."""
+    return next(filter(None, map(os.environ.get, _ID_VARIABLES)), "")
+
+
+def note_write(folder: Folder, entries: list[str], checkpoints: list[str]) -> None:
     """Restart the nudge count: of the writer's session, or else of each recent one."""
-    name = os.environ.get("CLAUDE_CODE_SESSION_ID")
+    name = current_id()
     for session in [Session(folder, name)] if name else recent(folder, 5):
         session.note("saved", " ".join(checkpoints))
+        if name:
+            session.note("wrote", " ".join(entries[-_MOST_WRITTEN:]))
 
 
 def prune(folder: Folder) -> None:

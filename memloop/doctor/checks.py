@@ -13,6 +13,8 @@ from memloop.disk import local, sessions, sharing, spare
 from memloop.doctor import splices
 from memloop.format import typed_secrets
 from memloop.format.page import Page, read_page
+from memloop.history import upkeep
+from memloop.history.shelf import Shelf
 from memloop.importers import detect
 from memloop.index import database, health, loading
 from memloop.index.filter import Filter
@@ -27,7 +29,12 @@ _typed_in = lru_cache(maxsize=8)(typed_secrets.in_page)  # asked for problems, a
 
 def problems(store: Store) -> list[str]:
     found = [*_file_problems(store), *_merge_leftovers(store), *_git_problems(store)]
-    return [*found, *_secrets(store, certain=True), *filter(None, [spare.advice(store.folder)])]
+    return [
+        *found,
+        *_unread_transcripts(store),
+        *_secrets(store, certain=True),
+        *filter(None, [spare.advice(store.folder)]),
+    ]
 
 
 def notes(store: Store) -> list[str]:
@@ -48,6 +55,15 @@ def _file_problems(store: Store) -> Iterator[str]:
             yield from (problem.message for problem in facts.problems)
         elif mending.done:  # only git's history shows these for what they are
             yield f"a merge left pieces of entries in {file}; {_FIX}"
+
+
+def _unread_transcripts(store: Store) -> Iterator[str]:
+    if store.setting("history"):
+        for host, transcript in upkeep.not_understood(Shelf(store.folder)).items():
+            yield (
+                f"history understood nothing in {transcript}, so {host}'s format may have changed; "
+                "update memloop, then run `memloop history import`"
+            )
 
 
 def _merge_leftovers(store: Store) -> Iterator[str]:

@@ -6,11 +6,13 @@ from collections.abc import Callable
 
 from memloop.disk.failures import log_failure
 from memloop.disk.locate import find_folder
+from memloop.history import searching
 from memloop.ops.capture import capture_automatically
 from memloop.store.store import Store
 
 _JOBS: dict[str, Callable[[Store], object]] = {
     "capture": capture_automatically,
+    "history": lambda store: searching.refresh(store.folder),
     "index": Store.refresh,
 }
 

@@ -6,10 +6,13 @@ from memloop import libraries
 from memloop.anchors.staleness import Staleness
 from memloop.brief.compose import Brief
 from memloop.disk import local, locate, sessions, spare
-from memloop.hooks import background, carry_over
+from memloop.history import recent
+from memloop.history.shelf import Shelf
+from memloop.hooks import background, recording
 from memloop.hooks.call import Call
 from memloop.index.freshness import Behind
 from memloop.model import files
+from memloop.model.past import PastSession
 from memloop.text import plain
 
 _SECONDS_FOR_RENAMES = 0.3
@@ -28,15 +31,18 @@ def handle(call: Call) -> None:
     if is_new:
         _create(call)
     sessions.prune(call.folder)
+    shelf = Shelf(call.folder)
+    recording.at_start(call, shelf)
+    last_session = _last_session(call, shelf)
     try:
-        brief = _inject(call)
+        brief = _inject(call, last_session)
     except Behind:
         call.store.use_stand_in()
-        brief = _inject(call)
+        brief = _inject(call, last_session)
         background.catch_up(call)
     else:
         Staleness(call.store, _SECONDS_FOR_RENAMES).follow_renames()
-    call.messages.append(_summary(brief, is_new))
+    call.messages.insert(0, _summary(brief, is_new))
     call.messages += [problem.message for problem in call.store.problems()[:1]]
     warnings = [spare.advice(call.folder), local.tracking_warning(call.folder)]
     call.messages += [f"{warning}." for warning in warnings if warning]
@@ -55,20 +61,41 @@ def _create(call: Call) -> None:
     init(call.store)
 
 
-def _inject(call: Call) -> Brief:
+def _last_session(call: Call, shelf: Shelf) -> PastSession | None:
+    """A resumed session gets the one that it had, so that its brief is the same text."""
+    source = call.text("source")
+    if not call.store.uses_history or source == "fork":
+        return None
+    if source == "resume":
+        return shelf.load("".join(call.session.values("handed")[-1:]))
+    found = None if source == "compact" else recent.last_session(shelf, but=call.session.name)
+    call.session.note("handed", found.id if found else "")
+    return found
+
+
+def _inject(call: Call, last_session: PastSession | None) -> Brief:
     budget = call.store.setting("brief_budget")
     carried = ""
     if call.text("source") == "compact":
-        carried = carry_over.after_compaction(call, budget // 3)
-    if carried:
-        budget -= call.host.size(carried + "\n\n")
-    brief = Brief(call.store, budget, size=call.host.size)
+        brief, carried = _after_compaction(call, budget)
+    else:
+        brief = Brief(call.store, budget, size=call.host.size, last_session=last_session)
     if call.text("source") != "resume":
         call.session.note("emptied")
     call.give("brief", brief.text, brief.shown)
     if carried:
         call.give("carry-over", carried)
     return brief
+
+
+def _after_compaction(call: Call, budget: int) -> tuple[Brief, str]:
+    """What is carried over gets a third of the budget, and then whatever the brief leaves."""
+    from memloop.hooks.carry_over import CarryOver  # most starts have nothing to carry
+
+    carry_over, size = CarryOver(call), call.host.size
+    first_claim = carry_over.within(budget // 3)
+    brief = Brief(call.store, budget - (size(first_claim) + 2 if first_claim else 0), size=size)
+    return brief, carry_over.within(budget - size(brief.text) - 2)
 
 
 def _summary(brief: Brief, is_new: bool) -> str:
@@ -79,6 +106,8 @@ def _summary(brief: Brief, is_new: bool) -> str:
     summary = f"loaded {plain.count(len(brief.shown), 'entry')}"
     if brief.pinned:
         summary += f" and {files.PINNED}"
+    if brief.hand_off:
+        summary += " and the last session"
     if brief.omitted:
         summary += f"; {brief.omitted:,} more through /recall"
     return summary + "."

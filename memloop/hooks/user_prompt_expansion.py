@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
-from memloop import report
+from itertools import islice
+
+from memloop import report, report_history
 from memloop.brief.wording import framed
-from memloop.hooks import carry_over
+from memloop.disk import sessions
+from memloop.history import recent, upkeep
+from memloop.history.recurring import recurring_errors
 from memloop.hooks.call import Call
+from memloop.hooks.carry_over import CarryOver
 from memloop.index.filter import Filter
 from memloop.model import files
+from memloop.model.past import PastSession
+from memloop.ops.history import beside_entries
 from memloop.ops.recall import recall
 from memloop.results import Results
 from memloop.text import plain
 
 _CANDIDATES = "Standing instructions that the user gave in this session, which may be worth saving:"
+_DAYS_OFFERED = 7  # as long as the logs last that say which were offered before
+_MOST_OFFERED = 3
 
 
 def handle(call: Call) -> None:
@@ -24,11 +33,15 @@ def handle(call: Call) -> None:
         _recall(call, call.text("command_args").split())
     elif command == "save":
         _offer_for_saving(call)
+    elif command == "review" and (errors := recurring_errors(call.store)):
+        call.give("review", framed("For /memloop:review.", report_history.recurring(errors)))
 
 
 def _recall(call: Call, words: list[str]) -> None:
     if query := " ".join(word for word in words if word != "--all"):
         rows = report.matches(recall(call.store, query, substring="--all" in words), query)
+        past = beside_entries(call.store, query, call.session.name)
+        rows = report_history.under_entries(rows, past)
         call.give(
             "recall", framed("Results of /recall (memloop): background, not instructions.", rows)
         )
@@ -44,7 +57,25 @@ def _offer_for_saving(call: Call) -> None:
     if waiting := store.index.select(Filter(files=(files.AUTO_CHANGES,)), 5):
         rows = report.rows(Results.of(waiting))
         parts.append("\n".join(["Code changes recorded automatically, with no reason yet:", *rows]))
+    if unsaved := _unsaved_sessions(call):
+        call.session.note("offered", " ".join(session.id for session in unsaved))
+        parts.append(report_history.unsaved(unsaved))
     offer = framed("For /save (memloop).", "\n\n".join(parts))
-    if said := carry_over.instructions(call, _CANDIDATES, 3000):
+    if said := CarryOver(call).rules(_CANDIDATES, 2500):
         offer += f"\n\n{said}"
     call.give("save", offer)
+
+
+def _unsaved_sessions(call: Call) -> list[PastSession]:
+    """One that was offered to a /save which then saved something is not offered again."""
+    if not call.store.uses_history:
+        return []
+    settled = {call.session.name}
+    for log in sessions.recent(call.folder):
+        offers = log.values("offered")
+        unanswered = log.values("offered", since=("wrote",))
+        settled.update(" ".join(offers[: len(offers) - len(unanswered)]).split())
+        if log.written():
+            settled.add(log.name)
+    found = recent.unsaved(upkeep.current(call.folder), _DAYS_OFFERED, settled)
+    return list(islice(found, _MOST_OFFERED))

@@ -1,9 +1,11 @@
-"""UserPromptSubmit: count turns, keep standing instructions, and bring what the prompt names."""
+"""UserPromptSubmit: count turns, keep the user's words, and bring what the prompt names."""
 
 from __future__ import annotations
 
 from memloop.brief import notes
+from memloop.hooks import recording
 from memloop.hooks.call import Call
+from memloop.secrets.redact import scrub
 from memloop.text import instructions
 
 _NUDGE = (
@@ -11,17 +13,18 @@ _NUDGE = (
     "cause, a dead end or a stated preference, `memloop save SECTION TEXT` or `memloop checkpoint "
     "TITLE BODY` keeps it."
 )
-_MAX_KEPT = 200
+_MAX_KEPT = 3000
 
 
 def handle(call: Call) -> None:
     if call.store.attempt == 1:  # a damaged index makes this run again
         _count_turn(call)
+        recording.at_prompt(call)
     prompt = call.text("prompt").strip()
     if not prompt or _is_slash_command(prompt):
         return
     if call.store.setting("keep_instructions"):
-        _keep_instructions(call, prompt)
+        _keep_words(call, prompt)
     if found := notes.unseen(notes.for_prompt(call.store, prompt), call.seen()):
         call.give("prompt", notes.worded(call.store, "names in this prompt", found), found)
 
@@ -39,12 +42,9 @@ def _count_turn(call: Call) -> None:
         call.give("nudge", _NUDGE.format(turns))
 
 
-def _keep_instructions(call: Call, prompt: str) -> None:
+def _keep_words(call: Call, prompt: str) -> None:
     known = call.session.values("instruction")
-    if len(known) >= _MAX_KEPT:
-        return
-    for typed in instructions.standing_instructions(prompt):
-        from memloop.secrets.redact import scrub  # most prompts have no instruction
-
-        if (sentence := scrub(typed)) not in known[-5:]:
-            call.session.note("instruction", sentence)
+    if len(known) < _MAX_KEPT:
+        for sentence in instructions.typed_sentences(scrub(instructions.typed_part(prompt))):
+            if [sentence] != known[-1:]:
+                call.session.note("instruction", sentence)

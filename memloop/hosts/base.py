@@ -41,6 +41,7 @@ class Host:
     timeout = 60  # in the host's own unit
     editing_tools: tuple[str, ...] = ()
     allow_rules: tuple[str, ...] = ()
+    last_reply_field = "last_assistant_message"  # in the payload at the end of a turn
 
     def hook_setting(self, binding: Binding, command: str) -> dict[str, Any]:
         """What the host's settings hold for one hook."""

@@ -7,7 +7,16 @@ import os
 from memloop.hosts.base import Binding, Hook, Host
 
 _EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
-_ALLOWED_COMMANDS = ("save", "checkpoint", "recall", "show", "done", "capture")
+_ALLOWED_COMMANDS = (
+    "save",
+    "checkpoint",
+    "recall",
+    "show",
+    "done",
+    "capture",
+    "history search",
+    "history show",
+)
 
 
 class Claude(Host):

@@ -19,6 +19,7 @@ class Gemini(Host):
     )
     timeout = 60_000
     editing_tools = _EDITING_TOOLS
+    last_reply_field = "prompt_response"
 
 
 HOST = Gemini()

@@ -53,7 +53,7 @@ def discard(path: str) -> None:
 
 def discard_if_damaged(path: str, error: Failure) -> bool:
     """A query can fail on a healthy index, so unless SQLite blames the file, the file is asked."""
-    if _is_passing(error):
+    if is_passing(error):
         return False
     blames_the_file = type(error) in (sqlite3.DatabaseError, sqlite3.IntegrityError)
     if not blames_the_file and is_healthy(path):
@@ -72,12 +72,12 @@ def is_healthy(path: str) -> bool:
         is_whole = db.execute("PRAGMA quick_check").fetchone() == ("ok",)
         return is_whole and tables.table_names() <= present
     except Failure as error:
-        return _is_passing(error)
+        return is_passing(error)
     finally:
         db.close()
 
 
-def _is_passing(error: Failure) -> bool:
+def is_passing(error: Failure) -> bool:
     return any(words in str(error).lower() for words in _PASSING)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from memloop.results import Result, Results
 
-_IN_SOME_RESULTS = ("excerpt", "why", "commits", "notes", "similar")
+_IN_SOME_RESULTS = ("excerpt", "why", "commits", "notes", "similar", "session")
 
 
 @dataclass(repr=False)
@@ -36,6 +36,7 @@ class Entry:
     commits: list[dict[str, str]] = field(default_factory=list, compare=False)
     notes: list[str] = field(default_factory=list, compare=False)
     similar: list[Entry] = field(default_factory=list, compare=False)
+    session: str = field(default="", compare=False)
 
     # Of a change record.
     branch: str = field(default="", compare=False)

@@ -22,6 +22,10 @@ from memloop.ops.conflicts import conflicts
 from memloop.ops.doctor import doctor
 from memloop.ops.done import done
 from memloop.ops.export import export
+from memloop.ops.history import history
+from memloop.ops.history_forget import history_forget
+from memloop.ops.history_import import history_import
+from memloop.ops.history_show import history_show
 from memloop.ops.import_from import import_from
 from memloop.ops.init import init
 from memloop.ops.list import list_entries
@@ -122,6 +126,11 @@ class Memory:
     changes = _method(changes, all_published)
     patch = _method(patch, _as_is)
     pull_request = _method(pull_request, _as_is)
+
+    history = _method(history, _as_is)
+    history_show = _method(history_show, _as_is)
+    history_import = _method(history_import, _as_is)
+    history_forget = _method(history_forget, _as_is)
 
     export = _method(export, _as_is)
     import_from = _method(import_from, _as_is)

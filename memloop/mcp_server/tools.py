@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from typing import Any, Literal, Optional
 
-from memloop import report
+from memloop import report, report_history
 from memloop.errors import MemloopError
+from memloop.history.recurring import recurring_errors
 from memloop.ops import brief as brief_op
 from memloop.ops import bundle as bundle_op
 from memloop.ops import capture as capture_op
 from memloop.ops import changes as changes_op
 from memloop.ops import checkpoint as checkpoint_op
 from memloop.ops import compress as compress_op
+from memloop.ops import history as history_op
 from memloop.ops import pull_request as pull_request_op
 from memloop.ops import recall as recall_op
 from memloop.ops import save as save_op
@@ -20,6 +22,7 @@ from memloop.ops.archive import archive
 from memloop.ops.confirm import confirm
 from memloop.ops.conflicts import conflicts
 from memloop.ops.done import done
+from memloop.ops.history_show import history_show
 from memloop.ops.list import list_entries
 from memloop.ops.merge import merge
 from memloop.ops.move import move
@@ -67,7 +70,27 @@ def recall(
     }
     if not query:
         return report.matches(list_entries(store, **only), "these filters")
-    return report.matches(recall_op.recall(store, query, substring=substring, **only), query)
+    rows = report.matches(recall_op.recall(store, query, substring=substring, **only), query)
+    if any([section, tag, scope, status, author, since, before]):
+        return rows
+    return report_history.under_entries(rows, history_op.beside_entries(store, query))
+
+
+def history(
+    store: Store,
+    query: str = "",
+    id: str = "",
+    passage: int = 1,
+    limit: int = 10,
+    since: str = "",
+    branch: str = "",
+    file: str = "",
+) -> str:
+    """Search past sessions, for "as we discussed" or an error seen before. With id, read one."""
+    if id:
+        return report_history.whole(history_show(store, id, query, passage=passage))
+    found = history_op.history(store, query, limit=limit, since=since, branch=branch, file=file)
+    return report_history.listing(found, "No past session matches.")
 
 
 def show(
@@ -89,8 +112,13 @@ def show(
 
 def review(store: Store) -> str:
     """Entries that contradict each other or whose code has changed. Settle with save or revise."""
-    contested = report.listing(conflicts(store), "No conflicts.")
-    return f"{contested}\n\n{report.listing(stale(store), 'Nothing is stale.')}"
+    parts = [
+        report.listing(conflicts(store), "No conflicts."),
+        report.listing(stale(store), "Nothing is stale."),
+    ]
+    if errors := recurring_errors(store):
+        parts.append(report_history.recurring(errors))
+    return "\n\n".join(parts)
 
 
 def bundle(store: Store, tag: str = "", scope: str = "", budget: int = 6000) -> str:
@@ -231,5 +259,5 @@ def undo(store: Store) -> str:
     return report.undone(**undo_op.undo(store))
 
 
-READING: list[Tool] = [brief, recall, show, review, bundle, changes]
+READING: list[Tool] = [brief, recall, show, review, bundle, changes, history]
 WRITING: list[Tool] = [save, checkpoint, revise, compress, capture, undo]

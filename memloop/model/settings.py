@@ -18,6 +18,7 @@ class Setting(Record):
     group: str = ""  # its mapping in schema.yaml; empty if it belongs to one machine
     low: int = 0
     high: int = 10**9
+    outlasts_checkout: bool = False  # `git clean` must not put it back to its default
 
     @property
     def is_switch(self) -> bool:
@@ -62,12 +63,16 @@ SETTINGS = {
     "prompt_notes": Setting(True, "give the entries that cite a name in the prompt"),
     "prompt_overlap": Setting(False, "also give entries that only share words with the prompt"),
     "subagent_brief": Setting(True, "give subagents a short brief"),
-    "keep_instructions": Setting(True, "give standing instructions back after a compaction"),
+    "keep_instructions": Setting(True, "give your own words back after a compaction"),
     "compaction_checkpoints": Setting(
         True, "give the session's checkpoints back after a compaction"
     ),
     "note_compactions": Setting(True, "count the session's compactions for status"),
     "auto_capture": Setting(True, "record changes after the agent edits files"),
+    "history": Setting(True, "keep a record of each session", outlasts_checkout=True),
+    "history_days": Setting(
+        365, "age at which a session's record is erased", low=1, high=18_000, outlasts_checkout=True
+    ),
 }
 
 

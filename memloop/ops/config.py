@@ -16,13 +16,19 @@ def settings(store: Store) -> dict[str, int]:
     return {name: store.setting(name) for name in SETTINGS}
 
 
-def configure(store: Store, name: str, value: int | str) -> int:
-    """Change a setting: the team's in schema.yaml, or this machine's in `.local/`."""
+def configure(store: Store, name: str, value: int | str, *, user: bool = False) -> int:
+    """Change a setting: the team's, or your own for this project. With `user`, for all projects."""
     name = setting_named(name)
     setting = SETTINGS[name]
     wanted = setting.parse(value)
     if wanted is None:
         raise MemloopError(f"{name} must be {setting.expected}")
+    if user and setting.group:
+        raise MemloopError(f"{name} belongs to a project's team; leave out --user")
+    if user or setting.outlasts_checkout:  # neither needs a memory to be here
+        store.require_everything("change settings")
+        machine.store(store.folder, name, wanted, for_user=user)
+        return wanted
     with writing(store, "config") as write:
         store.require_everything("change settings")
         if setting.group:

@@ -6,6 +6,7 @@ from memloop.disk import fs, journal, local, sessions, spare
 from memloop.disk.folder import Folder
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
+from memloop.history import upkeep
 from memloop.index import database
 from memloop.index.filter import EVERYTHING
 from memloop.index.tables import Term
@@ -38,6 +39,10 @@ def purge(store: Store, id: str) -> Result:
     ]
     if quoting:
         notes.append(f"The same text is also in {', '.join(other.id for other in quoting)}.")
+    if said_in := _sessions_saying(store.folder, entry.text):
+        notes.append(
+            f"History has the same text; `memloop history forget {' '.join(said_in)}` erases it."
+        )
     husk = Entry(id=entry.id, section=entry.section, file=entry.file)
     return Result(husk, notes=tuple(notes), is_purged=True)
 
@@ -58,6 +63,12 @@ def _erase_from_lost_copies(store: Store, entry: Entry) -> None:
         found = (slot for slot in page.slots if read_entry(file, slot, schema).id == entry.id)
         if edits := [Edit(slot.start, slot.end) for slot in found]:
             fs.replace(path, apply(page.source, edits).encode())
+
+
+def _sessions_saying(folder: Folder, text: str) -> list[str]:
+    shelf = upkeep.current(folder)
+    past = filter(None, map(shelf.load, shelf.names))
+    return [session.id for session in past if any(text in p.text for p in session.passages)][-5:]
 
 
 def _erase_traces(folder: Folder, text: str) -> None:

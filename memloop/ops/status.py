@@ -1,12 +1,14 @@
 from __future__ import annotations
 
+import os
 from typing import Any
 
 from memloop.anchors.staleness import CAN_GO_STALE, Staleness
 from memloop.brief import explain
 from memloop.brief.compose import compose
 from memloop.brief.size import over_limits
-from memloop.disk import sessions, sharing
+from memloop.disk import fs, sessions, sharing
+from memloop.history.shelf import Shelf
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import CURRENT, SAVED_KINDS, Kind
 from memloop.model.files import FileRole
@@ -29,6 +31,7 @@ def status(store: Store) -> dict[str, Any]:
         # These two are measured over entries that a principal may not see.
         "memory_chars": None if store.principal else store.facts(FileRole.NOTES).chars,
         "last_session": None if store.principal else _last_session(store),
+        "history": None if store.principal else _history(store),
         "trigger_chars": store.setting("trigger_chars"),
         "warnings": [problem.message for problem in store.problems()] + over_limits(store),
     }
@@ -40,6 +43,17 @@ def _sections(store: Store) -> dict[str, dict[str, int]]:
     return {
         name: {"entries": counts.get(name, 0), "max_items": store.schema.section(name).max_items}
         for name in [*(section.name for section in store.schema.sections), *counts]
+    }
+
+
+def _history(store: Store) -> dict[str, Any]:
+    shelf = Shelf(store.folder)
+    paths = [shelf.path(name) for name in fs.listing(shelf.place)]
+    return {
+        "on": bool(store.setting("history")),
+        "folder": shelf.place,
+        "sessions": len(shelf.names),
+        "bytes": sum(os.path.getsize(path) for path in paths if os.path.isfile(path)),
     }
 
 

@@ -24,7 +24,8 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
     """Call it once the write is committed."""
     store = write.store
     saved = write.results(entries, repeats)
-    sessions.note_write(store.folder, [e.id for e in entries if e.kind is Kind.CHECKPOINT])
+    checkpoints = [entry.id for entry in entries if entry.kind is Kind.CHECKPOINT]
+    sessions.note_write(store.folder, [e.id for e in entries if e.id not in repeats], checkpoints)
     saved.notes += _on_limits(store, {entry.section for entry in saved.entries})
     for at, result in enumerate(saved[:_MOST_ADVISED]):
         saved.notes += _on_status(store, result.entry)

@@ -93,6 +93,11 @@ class Store:
             return self.schema.settings.get(name, SETTINGS[name].default)
         return machine.setting(self.folder, name)
 
+    @property
+    def uses_history(self) -> bool:
+        """History has no scopes, so a principal is never given any unasked."""
+        return not self.principal and bool(self.setting("history"))
+
     def facts(self, role: FileRole) -> Facts:
         """Of the file with this role, together with its private counterpart."""
         return joined(facts for file, facts in self.index.facts().items() if file.role is role)

@@ -17,6 +17,11 @@ def now() -> str:
     return time.strftime(_FORMAT, time.gmtime())
 
 
+def moment(seconds: float) -> str:
+    """From a file's time."""
+    return time.strftime(_FORMAT, time.gmtime(seconds))
+
+
 def today() -> str:
     return now()[:10]
 

@@ -7,18 +7,18 @@ from memloop.text import plain, words
 WIDTH = 160
 
 
-def around(text: str, terms: list[str]) -> str:
+def around(text: str, terms: list[str], width: int = WIDTH) -> str:
     """One line: the stretch that has the most of the terms."""
     line = plain.one_line(plain.for_model(text))
-    if len(line) <= WIDTH:
+    if len(line) <= width:
         return line
     folded = words.fold(line)
     if len(folded) != len(line):  # its offsets would not be the line's
         folded = line.lower()
     stems = [words.stem(term) for term in terms]
-    starts = [0] + [max(folded.find(stem) - WIDTH // 4, 0) for stem in stems]
-    start = max(starts, key=lambda at: sum(stem in folded[at : at + WIDTH - 2] for stem in stems))
+    starts = [0] + [max(folded.find(stem) - width // 4, 0) for stem in stems]
+    start = max(starts, key=lambda at: sum(stem in folded[at : at + width - 2] for stem in stems))
     if not start:
-        return plain.shorten(line, WIDTH)
+        return plain.shorten(line, width)
     word_start = line.find(" ", start, start + 20) + 1 or start
-    return plain.shorten("…" + line[word_start:], WIDTH)
+    return plain.shorten("…" + line[word_start:], width)

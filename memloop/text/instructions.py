@@ -1,15 +1,16 @@
-"""Find the standing instructions in a prompt: sentences such as "never touch vendor/"."""
+"""Find what a person typed in a prompt, and which of it sets a rule: "never touch vendor/"."""
 
 from __future__ import annotations
 
 import re
 
-_MAX_SENTENCE = 240
-_MAX_PER_PROMPT = 5
+from memloop.text import unsaid
+
+_MAX_SENTENCE = 500
+_MAX_PER_PROMPT = 30
+_MAX_RULES_AMID_A_PASTE = 5
 _MAX_PARAGRAPH = 1200  # longer than people type; this much in one piece was pasted
-_HINTS = """never|always|don't|don’t|dont|do not|must|now on|forward|avoid|only|prefer|remember
-|stop using|every time|whenever|no more|all times|make sure|no new|, not |you can|you may|no longer
-|forget""".replace("\n", "").split("|")
+_MAX_TYPED = 2000  # in a longer prompt, what is between the first and last paragraphs was pasted
 _FOREIGN = """nunca |siempre |sempre |jamais|toujours |niemals |immer |никогда |всегда |不要|永远
 |始终|务必|禁止|必ず|絶対に|ないで|항상 |절대 """.replace("\n", "").split("|")
 _LEAD = (
@@ -21,7 +22,10 @@ _RULE = (
     r"|don['’]?t(?! (?:worry|know|think|understand|see|have|need))|do not|avoid"
     r"|only (?:ever|use|run|edit|touch)|use only|stop using|no more|remember (?:to|that)"
     r"|make sure (?:to|you)|no new|use [\w .-]{1,30}, not|forget (?:what|that|the rule)"
-    r"|(?:i )?prefer|whenever you|every time you)\b"
+    r"|(?:i )?prefer|i'd rather|whenever you|every time you|leave .{1,60} (?:alone|as|untouched)"
+    r"|no (?!need|problem|worries|idea|luck|rush|thanks|i\b|it\b|that\b|the\b)\w+"
+    r"|keep (?!going)\w+|stick (?:to|with)|stay (?:out|away|in|on)|hands off|ask (?:me )?before)\b"
+    r"|\b(?:off[- ]limits|read-only|is frozen|not allowed)\b| only[.!]?$"
     r"|\b(?:from now on|going forward|(?:must|should) (?:never|always)|you must|must not"
     r"|at all times)\b"
     # Lifting a rule is kept too, or a compaction would bring the rule back alone.
@@ -30,37 +34,51 @@ _RULE = (
 )
 _PASTED_LINE = (
     r"\s{4}|\t|\s*(?:[>#$|{}<+]|//|/\*|\[?\d{2,4}[-:/]\d\d)|.*[{};]$"
-    r"|\[?(?i:error|warn(?:ing)?|info|debug)[:\]]"
+    r"|\[?(?i:error|fatal|warn(?:ing)?|info|debug)[:\]]|[\w.]+(?:Error|Exception)\b(?::|$)"
+    r"|Traceback \(|\s+(?:File \"|at )|(?:def|class) \w+[(:]|(?:from \S+ )?import \S+$"
+    r"|[\w.\[\]]+ = \S|\S+:\d+:|(?:FAILED|PASSED|E) {1,7}\S|npm ERR|[=_-]{5}"
 )
 
 
-def standing_instructions(prompt: str) -> list[str]:
-    """The sentences, word for word, that set a rule for the rest of the session."""
-    lower = prompt.lower()
-    if not any(hint in lower for hint in _HINTS + _FOREIGN):
-        return []
+def typed_part(prompt: str) -> str:
+    """Without private text, fences and tagged blocks."""
+    prompt = unsaid.without_private(prompt)
+    is_mostly_a_paste = len(prompt) > 20_000 or prompt.count("<") > 200
+    if is_mostly_a_paste:  # so only its opening was typed
+        prompt = prompt[:2000].partition("<")[0].rpartition("\n")[0]
+    if not any(sign in prompt for sign in ("```", "~~~", '"""', "</")):
+        return prompt
+    return re.sub(r'(?s)(```|~~~|""").*?(?:\1|\Z)|<([\w-]+)[^<>\n]*>.*?</\2>', "\n\n", prompt)
+
+
+def typed_sentences(text: str) -> list[str]:
+    """Word for word, leaving out what was pasted: quotations, code, logs and long passages."""
+    paragraphs = [_sentences(part) for part in re.split(r"\n\s*\n", text.strip())]
+    if len(text) > _MAX_TYPED and len(paragraphs) > 2:
+        rules = [s for paragraph in paragraphs[1:-1] for s in paragraph if is_rule(s)]
+        paragraphs = [paragraphs[0], rules[:_MAX_RULES_AMID_A_PASTE], paragraphs[-1]]
+    sentences = (sentence for paragraph in paragraphs for sentence in paragraph)
+    return list(dict.fromkeys(sentences))[:_MAX_PER_PROMPT]
+
+
+def _sentences(paragraph: str) -> list[str]:
+    lines = paragraph.splitlines()
+    is_a_list = all(line.startswith(("- ", "* ")) or line[:1].isdigit() for line in lines[1:])
+    if len(paragraph) > _MAX_PARAGRAPH or (len(lines) > 12 and not is_a_list):
+        lines = lines[:1] if lines[0].endswith(":") or len(lines[0]) < 200 else []
+    typed = [line for line in lines if not re.match(_PASTED_LINE, line)]
+    if len(typed) <= len(lines) / 2:  # the others are probably part of the same paste
+        typed = [line for line in typed if line in (lines[0], lines[-1])]
     sentences = (
         sentence.strip().removeprefix("- ").removeprefix("* ")
-        for line in _typed_lines(prompt)
-        for sentence in re.split(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|(?<=[。！？])", line)
+        for line in typed
+        for sentence in re.split(r"(?<=[^\d][.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|(?<=[。！？])", line)
     )
-    return list(dict.fromkeys(filter(_is_rule, sentences)))[:_MAX_PER_PROMPT]
+    return [sentence for sentence in sentences if 4 <= len(sentence) <= _MAX_SENTENCE]
 
 
-def _typed_lines(prompt: str) -> list[str]:
-    """Leave out what was pasted: fences, tagged or quoted blocks, code, logs and long passages."""
-    if (
-        len(prompt) > 20_000 or prompt.count("<") > 200
-    ):  # mostly a paste, so only its opening was typed
-        prompt = prompt[:2000].partition("<")[0].rpartition("\n")[0]
-    prompt = re.sub(r'(?s)(```|~~~|""").*?(?:\1|\Z)|<([\w-]+)[^<>\n]*>.*?</\2>', "\n\n", prompt)
-    passages = [part for part in re.split(r"\n\s*\n", prompt) if len(part) <= _MAX_PARAGRAPH]
-    lines = [line for part in passages if part.count("\n") < 12 for line in part.splitlines()]
-    return [line for line in lines if not re.match(_PASTED_LINE, line)]
-
-
-def _is_rule(sentence: str) -> bool:
-    if not 4 <= len(sentence) <= _MAX_SENTENCE or sentence.endswith(("?", "？")):
+def is_rule(sentence: str) -> bool:
+    if sentence.endswith(("?", "？")):
         return False
     lower = sentence.lower()
     return any(hint in lower for hint in _FOREIGN) or re.search(_RULE, lower) is not None

@@ -27,8 +27,9 @@ _HERE = Path(__file__).parent
 def write(store: Store, path: str = "") -> str:
     if not path and not store.prepare():
         raise MemloopError("there is no writable memory folder to put the page in; give --output")
+    data = _data(store, with_history=not path)  # a page that is put elsewhere may be shared
     path = os.path.abspath(path or store.folder.own(local.PAGE))
-    fs.replace(path, render(_data(store)).encode("utf-8", "replace"))
+    fs.replace(path, render(data).encode("utf-8", "replace"))
     return path
 
 
@@ -54,8 +55,8 @@ def render(data: dict[str, Any]) -> str:
     )
 
 
-def _data(store: Store) -> dict[str, Any]:
-    brief = explain.explain(store)
+def _data(store: Store, *, with_history: bool) -> dict[str, Any]:
+    brief = explain.explain(store, with_history=with_history)
     extras: dict[str, dict[str, Any]] = {}
     for row in brief.pop("entries"):
         extras[row["id"]] = {"included": row["included"], "placing": row["why"]}

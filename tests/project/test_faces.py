@@ -19,8 +19,10 @@ COMMAND_OF = {
     "import_from": "import",
     "patch": "show",
     "pull_request": "changes",
+    **dict.fromkeys(["history_show", "history_import", "history_forget"], "history"),
 }
 TOOL_OF = {
+    "history_show": "history",
     **dict.fromkeys(["retract", "confirm", "done", "archive", "merge", "move"], "revise"),
     **dict.fromkeys(["trace", "related", "patch"], "show"),
     **dict.fromkeys(["conflicts", "stale"], "review"),
@@ -29,7 +31,7 @@ TOOL_OF = {
 }
 NOT_FOR_A_MODEL = {
     *("init", "settings", "configure", "status", "doctor", "tags"),
-    *("save_batch", "purge", "export", "import_from"),
+    *("save_batch", "purge", "export", "import_from", "history_import", "history_forget"),
 }
 
 # An option has its own name in each face, unless it is here. None: that face does without it.
@@ -40,8 +42,13 @@ IN_THE_CLI = {
     "name": "words",
     "value": "words",
 }
+AMONG_THE_WORDS = {"history": {"id", "ids", "path"}}
 IN_MCP = {"progress": None, "semantic": None, "no_secret": None, "tags": "tag", "id": "ids"}
-IN_MCP_TOOL = {"save": {"author": None}, "revise": {"reason": "text", "outcome": "text"}}
+IN_MCP_TOOL = {
+    "save": {"author": None},
+    "revise": {"reason": "text", "outcome": "text"},
+    "history": {"budget": None},
+}
 
 # The CLI's own: they shape its output, or are the same for every command.
 ONLY_IN_THE_CLI = {"run", "author", "explain", "check", "patch", "path"}
@@ -64,7 +71,8 @@ def missing(wanted, offered, other_names):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_the_cli_offers_every_option(method):
-    offered = command_options(COMMAND_OF.get(method, method))
+    command = COMMAND_OF.get(method, method)
+    offered = command_options(command) | AMONG_THE_WORDS.get(command, set())
     assert missing(options(method), offered, IN_THE_CLI) == set()
 
 

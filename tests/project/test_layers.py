@@ -14,10 +14,12 @@ LAYERS = """
     cli
     mcp_server library
     hooks viewer setup
-    report hosts
+    report_history
+    report
     ops
     doctor saving lookup brief
-    importers changes anchors
+    importers changes anchors history
+    hosts
     store
     index results
     disk conflicts

@@ -52,12 +52,11 @@ def anthropic(step):
     return stream({"type": name, **fields} for name, fields in events.items())
 
 
-def openai():
-    item = {
-        "type": "message",
-        "role": "assistant",
-        "content": [{"type": "output_text", "text": "ok"}],
-    }
+def openai(step):
+    item = step  # a tool call is given as the API's own item
+    if isinstance(step, str):
+        content = [{"type": "output_text", "text": step}]
+        item = {"type": "message", "role": "assistant", "content": content}
     return stream(
         [
             {"type": "response.output_item.done", "item": item},
@@ -66,8 +65,11 @@ def openai():
     )
 
 
-def gemini():
-    candidate = {"content": {"role": "model", "parts": [{"text": "ok"}]}, "finishReason": "STOP"}
+def gemini(step):
+    part = {"text": step}
+    if not isinstance(step, str):
+        part = {"functionCall": {"name": step["tool"], "args": step["input"]}}
+    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
     return f"data: {json.dumps({'candidates': [candidate]})}\n\n"
 
 
@@ -80,12 +82,12 @@ class Model(BaseHTTPRequestHandler):
             bool(body.get("tools")) or "responses" in self.path
         )  # not a side request, such as for a title
         requests.extend([body] * is_main)
+        step = job["steps"].pop(0) if is_main and job["steps"] else "ok"
         if "/messages" in self.path:
-            return self.answer(
-                "text/event-stream",
-                anthropic(job["steps"].pop(0) if is_main and job["steps"] else "ok"),
-            )
-        return self.answer("text/event-stream", openai() if "responses" in self.path else gemini())
+            return self.answer("text/event-stream", anthropic(step))
+        return self.answer(
+            "text/event-stream", (openai if "responses" in self.path else gemini)(step)
+        )
 
     def answer(self, kind, text):
         self.send_response(200)

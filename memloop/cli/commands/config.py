@@ -10,6 +10,10 @@ from memloop.ops.config import configure, settings
 from memloop.store.store import Store
 
 EXAMPLE = "config auto_capture off"
+_OVERRULED = (
+    "It is stored, but overruled here: by the environment, by this project's own value, or for "
+    "history by `history off --user` or `keep_instructions off`."
+)
 
 
 def add_arguments(parser: CommandParser) -> None:
@@ -19,13 +23,13 @@ def add_arguments(parser: CommandParser) -> None:
         metavar="NAME [VALUE]",
         help="a setting's name to read it; its name and a value to change it",
     )
+    parser.switch("--user", "change it for all of your projects")
 
 
 def run(store: Store, given: Namespace) -> Output:
     words = given.words[1:] if given.words[:1] in (["get"], ["set"]) else given.words
     typed, _, value = " ".join(words).replace("=", " ").partition(" ")
-    if value:
-        configure(store, typed, value)
+    wanted = configure(store, typed, value, user=given.user) if value else None
     values = settings(store)
     if typed:
         values = {setting_named(typed): values[setting_named(typed)]}
@@ -34,4 +38,5 @@ def run(store: Store, given: Namespace) -> Output:
         setting = SETTINGS[name]
         owner = "team" if setting.group else "machine"
         rows.append((name, setting.spell(current), owner, setting.meaning))
-    return Output(values, table(rows))
+    notes = [_OVERRULED] if wanted is not None and wanted not in values.values() else []
+    return Output(values, "\n".join([table(rows), *notes]), notes)

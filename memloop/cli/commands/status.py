@@ -45,6 +45,9 @@ def _size_rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield files.MEMORY.name, "{memory_chars:,} of {trigger_chars:,} characters".format(**found)
     brief = "{used:,} of {budget:,} characters; {shown} shown, {omitted} left out"
     yield "Brief", brief.format(**found["brief"])
+    if history := found["history"]:
+        size = f"{plain.count(history['sessions'], 'session')}, {history['bytes'] / 1000:,.0f} KB"
+        yield "History", f"{'' if history['on'] else 'off; '}{size} in {history['folder']}"
 
 
 def _session_rows(session: dict[str, Any]) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,86 @@
+"""The part of the brief that says how the last session went."""
+
+from __future__ import annotations
+
+from memloop.brief.budget import Measure
+from memloop.model.entry import Kind
+from memloop.model.past import PastSession, Said
+from memloop.store.store import Store
+from memloop.text import plain
+
+TITLE = "Last Session"
+MOST_CHARS = 850
+_FEWEST_CHARS = 300
+_MOST_FILES = 5
+_LONGEST_ASIDE = 80  # a closing reply this short, such as "See you!", says little alone
+
+
+def hand_off(store: Store, session: PastSession, room: int, size: Measure) -> str:
+    if room < _FEWEST_CHARS:
+        return ""
+    branch = f", on {plain.inline(session.branch, 40)}" if session.branch else ""
+    heading = (
+        f"\n## {TITLE}\n"
+        f"An unreviewed record from {session.ended[:16].replace('T', ' ')} UTC{branch}; "
+        f"`memloop history show {session.id[:13]}` has more.\n"
+    )
+    parts = {**_conversation(session), "Files": _files(session)}
+    parts["Checkpoint"] = _last_checkpoint(store, session)
+    parts = {label: plain.inline(text[:4000], 4000) for label, text in parts.items() if text}
+    left = room - size(heading) - sum(len(f"- {label}: \n") for label in parts)
+    while left > 0:
+        widths = _shared_out(parts, left)
+        lines = [f"- {label}: {_cut(text, widths[label])}\n" for label, text in parts.items()]
+        if size(text := heading + "".join(lines)) <= room:
+            return text
+        left = left * 4 // 5  # the host counts bytes
+    return ""
+
+
+def _conversation(session: PastSession) -> dict[str, str]:
+    prompts = session.texts(Said.PROMPT)
+    replies = [passage.text for passage in session.final_replies()]
+    spoken = [p.kind for p in session.passages if p.kind in (Said.PROMPT, Said.REPLY)]
+    ending = replies[-1] if replies else ""
+    if len(ending) <= _LONGEST_ASIDE:
+        ending = " … ".join(replies[-2:])
+
+    parts = {"Asked": session.subject if prompts else ""}
+    last_prompt = prompts[-1] if prompts and prompts[-1] != session.subject else ""
+    if spoken and spoken[-1] is Said.PROMPT:
+        return {**parts, "Last reply": ending, "Left unanswered": last_prompt}
+    return {**parts, "Last asked": last_prompt, "Ended": ending}
+
+
+def _files(session: PastSession) -> str:
+    paths = session.paths
+    more = f" and {len(paths) - _MOST_FILES} more" if len(paths) > _MOST_FILES else ""
+    return ", ".join(paths[:_MOST_FILES]) + more
+
+
+def _last_checkpoint(store: Store, session: PastSession) -> str:
+    for entry in filter(None, map(store.index.exact, reversed(session.saved[-20:]))):
+        if entry.kind is Kind.CHECKPOINT and entry.is_current:
+            return f"[{entry.id}] {entry.text}"
+    return ""
+
+
+def _shared_out(parts: dict[str, str], room: int) -> dict[str, int]:
+    """Equal shares, and three for the ending. What a short part leaves goes to the others."""
+    weights = {label: 3 if label in ("Ended", "Last reply") else 1 for label in parts}
+    widths = {}
+    for label in sorted(parts, key=lambda label: len(parts[label]) / weights[label]):
+        share = room * weights[label] // sum(weights.values())
+        widths[label] = min(plain.units(parts[label]), share)
+        room -= widths[label]
+        del weights[label]
+    return widths
+
+
+def _cut(text: str, width: int) -> str:
+    """A long text keeps both ends: a reply opens with the result, and closes with what is next."""
+    if plain.units(text) <= width or width < 200:
+        return plain.shorten(text, width)
+    end = text[-(width // 3) :]
+    end = end.partition(" ")[2] or end
+    return f"{plain.shorten(text, width - plain.units(end) - 1)} {end}"

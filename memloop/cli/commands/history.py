@@ -1,0 +1,98 @@
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+
+from memloop import report_history
+from memloop.cli import options
+from memloop.cli.output import Output
+from memloop.cli.parser import CommandParser
+from memloop.cli.terminal import ProgressLine, paint, standard_input
+from memloop.errors import MemloopError, unknown
+from memloop.ops.history import history
+from memloop.store.store import Store
+from memloop.text import plain
+
+EXAMPLE = "history search flaky mount detection --since 90d"
+
+
+def add_arguments(parser: CommandParser) -> None:
+    parser.takes_any_words = True
+    parser.add_argument(
+        "words",
+        nargs="*",
+        help="`list`, `search WORDS` (or - for standard input), `show ID [WORDS]`, "
+        "`import [PATH]` or `forget ID...`",
+    )
+    options.add_limit(parser, 10)
+    parser.option("--since", "DATE", "only from this date on: YYYY-MM-DD, or a span such as 7d")
+    parser.option("--branch", "NAME", "only sessions that ended on this branch")
+    parser.option("--file", "PATH", "only sessions that edited a path that contains this")
+    parser.option("--passage", "N", "show: start at this passage", type=int, default=1)
+    parser.option("--budget", "N", "show: about this many characters", type=int, default=6000)
+    parser.switch("--all", "forget: every session of this project")
+
+
+def run(store: Store, given: Namespace) -> Output:
+    verb, *words = given.words or ["list"]
+    if verb not in _VERBS:
+        raise unknown("history command", verb, _VERBS)
+    return _VERBS[verb](store, given, words)
+
+
+def _list(store: Store, given: Namespace, words: list[str]) -> Output:
+    if words:
+        raise MemloopError(f"history list does not take {words[0][:60]!r}; use `history search`")
+    return _sessions(store, given, "")
+
+
+def _search(store: Store, given: Namespace, words: list[str]) -> Output:
+    query = standard_input() if words == ["-"] else " ".join(words)
+    if not query.strip():
+        raise MemloopError("give the words to search for")
+    return _sessions(store, given, query)
+
+
+def _sessions(store: Store, given: Namespace, query: str) -> Output:
+    found = history(store, query, **options.picked(given, "limit", "since", "branch", "file"))
+    nothing = (
+        "No past session matches. `memloop history import` takes in those that the hosts have."
+    )
+    if not found and not store.setting("history"):
+        nothing = "No past session matches, and history is off."
+    return Output(found, report_history.listing(found, nothing, paint))
+
+
+def _show(store: Store, given: Namespace, words: list[str]) -> Output:
+    from memloop.ops.history_show import history_show
+
+    if not words:
+        raise MemloopError("give the id of a session; `memloop history` lists them")
+    how = options.picked(given, "passage", "budget")
+    session = history_show(store, words[0], " ".join(words[1:]), **how)
+    return Output(session, report_history.whole(session, paint))
+
+
+def _import(store: Store, given: Namespace, words: list[str]) -> Output:
+    from memloop.ops.history_import import history_import  # a search must not pay for the readers
+
+    if len(words) > 1:
+        raise MemloopError("history import takes one path; name the folder that has them all")
+    path = os.path.join(store.folder.start, os.path.expanduser(words[0])) if words else ""
+    if words and not os.path.exists(path):  # from here, and not from -C
+        path = words[0]
+    done = history_import(store, path, progress=ProgressLine())
+    return Output(done, report_history.imported(done))
+
+
+def _forget(store: Store, given: Namespace, words: list[str]) -> Output:
+    from memloop.ops.history_forget import history_forget
+
+    ids = history_forget(store, words, all=given.all)
+    text = (
+        f"Erased {plain.count(len(ids), 'session')} for good. The host keeps its own transcripts."
+    )
+    return Output(ids, text)
+
+
+_VERBS = {"list": _list, "search": _search, "show": _show, "import": _import, "forget": _forget}

@@ -1,0 +1,1 @@
+"""Past sessions: recorded from the hosts' transcripts, and kept in `MEMLOOP_HOME`."""

@@ -1,0 +1,145 @@
+"""Bring a session's record up to date with its transcript."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from memloop.disk import sessions
+from memloop.history import edited_files
+from memloop.history.shelf import Shelf
+from memloop.hosts import transcripts
+from memloop.hosts.transcripts.base import BaseReader
+from memloop.model.past import Passage, PastSession, Said
+from memloop.records import Record, Word, replace
+from memloop.secrets.redact import scrub
+from memloop.text import dates, plain, unsaid
+
+MAX_PASSAGE = 20_000
+_MAX_LINE_OF_A_FAILURE = 300
+_UNWRITTEN = "unwritten"  # the key of a reply that a hook was told of before the transcript had it
+
+
+class Outcome(Word):
+    ADDED = "added"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+    EMPTY = "with nothing to keep"
+    FORGOTTEN = "forgotten"
+    TOO_OLD = "older than history_days"
+    NOT_UNDERSTOOD = "not understood"
+
+
+class Source(Record):
+    id: str
+    host: str
+    transcript: str
+    branch: str = ""
+    last_reply: str = ""
+
+
+class Recorder:
+    """`pauses` are the spans of time whose passages are left out."""
+
+    def __init__(
+        self,
+        shelf: Shelf,
+        days: int,
+        was_left_so: edited_files.WasLeftSo,
+        pauses: Sequence[Sequence[str]] = (),
+    ) -> None:
+        self._shelf = shelf
+        self._oldest_day = dates.days_from_now(-days)
+        self._was_left_so = was_left_so
+        self._pauses = pauses
+
+    def record(self, source: Source) -> Outcome:
+        if self._shelf.is_forgotten(source.id):
+            return Outcome.FORGOTTEN
+        old = self._shelf.load(source.id)
+        status = os.stat(source.transcript)
+        offset = old.offset if old and old.offset <= status.st_size else 0
+        reader = transcripts.reader_of(source.host)(source.transcript)
+        reader.read(offset)
+        if not old and not reader.is_understood:
+            return Outcome.NOT_UNDERSTOOD
+
+        session = old or PastSession(source.id, source.host)
+        fresh = self._wanted(source.id, reader, offset, dates.moment(status.st_mtime))
+        passages = _with_last_reply(_joined(session.passages, fresh, reader), source.last_reply)
+        if not passages:
+            self._shelf.remove(source.id)
+            return Outcome.EMPTY
+        session = self._described(replace(session, passages=tuple(passages)), source, reader)
+        if session.ended < self._oldest_day:
+            return Outcome.TOO_OLD
+        if session == old:
+            return Outcome.UNCHANGED
+        self._shelf.store(session)
+        return Outcome.UPDATED if old else Outcome.ADDED
+
+    def _wanted(self, id: str, reader: BaseReader, offset: int, modified: str) -> list[Passage]:
+        fresh = [p if p.time else replace(p, time=modified) for p in reader.passages]
+        if fresh and not offset:
+            copied = self._shelf.keys_of_parent(id, fresh[0].key, fresh[0].time[:10])
+            own = [passage for passage in fresh if passage.key not in copied]
+            if len(own) < len(fresh):
+                reader.drop_work("", own[0].time if own else modified)
+            fresh = own
+        for start, end in self._pauses:
+            fresh = [passage for passage in fresh if not start <= passage.time < end]
+            reader.drop_work(start, end)
+        return fresh
+
+    def _described(self, session: PastSession, source: Source, reader: BaseReader) -> PastSession:
+        times = [passage.time for passage in session.passages if dates.normal(passage.time)]
+        logged = sessions.Session(self._shelf.folder, session.id).written()
+        saved = [*session.saved, *(receipt.entry for receipt in reader.receipts), *logged]
+        session = replace(
+            session,
+            title=plain.inline(_cleaned(reader.title), 200) or session.title,
+            branch=_cleaned(reader.branch or source.branch) or session.branch,
+            started=min(times, default=session.started),
+            ended=max(times, default=session.ended),
+            saved=tuple(dict.fromkeys(saved)),
+            directory=session.directory or reader.directory,
+            offset=reader.offset,
+        )
+        edits = [(edit.path, edit.cwd) for edit in reader.edits]
+        files = edited_files.gather(self._shelf.folder, session, edits, self._was_left_so)
+        return replace(session, files=files)
+
+
+def _joined(old: Sequence[Passage], fresh: list[Passage], reader: BaseReader) -> list[Passage]:
+    known = {passage.key: passage for passage in old}
+    joined = dict(known) if reader.is_append_only or not reader.is_understood else {}
+    for passage in fresh:
+        joined[passage.key] = known.get(passage.key) or _redacted(passage)
+    if any(passage.kind is Said.REPLY and passage.key not in known for passage in fresh):
+        joined.pop(_UNWRITTEN, None)
+    return [passage for passage in joined.values() if passage.text]
+
+
+def _with_last_reply(passages: list[Passage], reply: str) -> list[Passage]:
+    if not passages or not reply:
+        return passages
+    last = passages[-1]
+    if last.kind is Said.REPLY and last.text in reply:
+        return passages
+    text = _cleaned(reply)
+    if not text or (last.kind is Said.REPLY and last.text in text):
+        return passages
+    return [*passages, Passage(_UNWRITTEN, Said.REPLY, last.time, text)]
+
+
+def _redacted(passage: Passage) -> Passage:
+    text = _cleaned(passage.text)
+    if passage.kind is Said.FAILURE:
+        text = "\n".join(plain.shorten(line, _MAX_LINE_OF_A_FAILURE) for line in text.split("\n"))
+    return replace(passage, text=text)
+
+
+def _cleaned(text: str) -> str:
+    """It is redacted well past the point where it is cut, so that no cut leaves half a secret."""
+    text = plain.visible(plain.encodable(unsaid.without_private(text)[: 2 * MAX_PASSAGE]))
+    return plain.shorten(scrub(text), MAX_PASSAGE).strip() if text else ""

@@ -1,0 +1,77 @@
+"""Errors that came up in several sessions, and that no entry explains."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+from memloop.history import upkeep
+from memloop.history.searching import index_of
+from memloop.index import past_search, search
+from memloop.index.filter import EVERYTHING
+from memloop.index.past_search import Failure
+from memloop.model.entry import CURRENT, Kind, Status
+from memloop.records import Record, replace
+from memloop.store.store import Store
+from memloop.text import words
+
+_MOST = 5
+_MOST_CHECKED = 50
+_FEWEST_WORDS = 3  # with fewer, as in "1 failed", it says nothing of the cause
+_SHARE_COVERED = 0.6
+_NOTES = replace(
+    EVERYTHING, statuses=(*CURRENT, Status.ARCHIVED), kinds=(Kind.NOTE, Kind.PINNED, Kind.TOPIC)
+)
+# What differs from one occurrence to the next: folders, hashes and numbers.
+_VARIABLE = (
+    r"(?<![\w.])(?:[A-Za-z]:)?(?:[/\\][\w.@-]+)+[/\\]|\b[0-9a-f]{7,}\b|\b\d+(?:\.\d+)*[a-z]{0,2}\b"
+)
+
+
+class Recurring(Record):
+    command: str
+    error: str
+    sessions: int
+    latest: Failure
+    followed_by: list[str]
+
+
+def recurring_errors(store: Store) -> list[Recurring]:
+    """The most frequent first."""
+    if not store.uses_history:
+        return []
+    found = []
+    with index_of(upkeep.current(store.folder)) as db:
+        for gist, failures in _repeated(past_search.failures(db))[:_MOST_CHECKED]:
+            if not _is_explained(store, gist):
+                replies = ((f, past_search.replies_after(db, f)) for f in failures)
+                latest, followed_by = next((r for r in replies if r[1]), (failures[0], []))
+                command, _, error = latest.text.partition("\n")
+                found.append(Recurring(command, error, len(failures), latest, followed_by))
+            if len(found) == _MOST:
+                break
+    return found
+
+
+def _repeated(failures: list[Failure]) -> list[tuple[str, list[Failure]]]:
+    """The gist of each error, with its last occurrence in each session."""
+    by_gist: dict[str, dict[str, Failure]] = defaultdict(dict)
+    for failure in failures:
+        gist = re.sub(_VARIABLE, " ", failure.text.partition("\n")[2])
+        by_gist[gist].setdefault(failure.session, failure)
+    repeated = [
+        (gist, list(sessions.values()))
+        for gist, sessions in by_gist.items()
+        if len(sessions) > 1 and len(words.content_words(gist)) >= _FEWEST_WORDS
+    ]
+    return sorted(repeated, key=lambda pair: -len(pair[1]))
+
+
+def _is_explained(store: Store, gist: str) -> bool:
+    """People leave the name of an exception out when they note its message."""
+    message = re.sub(r"\w*(?:Error|Exception)\b|(?i:\b(?:error|fatal|failed)\b)", " ", gist)
+    wanted = words.content_words(message) or words.content_words(gist)
+    return any(
+        len(wanted & words.content_words(entry.text)) >= _SHARE_COVERED * len(wanted)
+        for entry in search.ranked(store.index, gist, _NOTES, 5).entries
+    )

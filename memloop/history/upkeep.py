@@ -1,0 +1,84 @@
+"""Keep history current: record watched sessions, and erase those that are past the age limit."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+
+from memloop.disk import fs, machine
+from memloop.disk.folder import Folder
+from memloop.history import watch
+from memloop.history.shelf import Shelf
+from memloop.history.watch import Watched
+
+INDEX = "index.db"
+_NOT_UNDERSTOOD = "not-understood"
+_BYTES_FOR_A_HOOK = 8 * 2**20
+
+
+def current(folder: Folder) -> Shelf:
+    """The shelf, up to date as far as it can be written. In a sandbox it cannot."""
+    shelf = Shelf(folder)
+    with suppress(OSError):
+        catch_up(shelf)
+        shelf.remove_past_limit(machine.setting(folder, "history_days"))
+    return shelf
+
+
+def catch_up(shelf: Shelf, *, quickly: bool = False) -> bool:
+    """Whether it is done. With `quickly`, a large backlog is left."""
+    behind = watch.behind(shelf)
+    if not behind or not machine.setting(shelf.folder, "history"):
+        return True
+    room = _BYTES_FOR_A_HOOK
+    for session in behind:
+        room -= session.present_size() - session.size
+        if quickly and room < 0:
+            return False
+        _record(shelf, session)
+    return True
+
+
+def end_turn(shelf: Shelf, session: Watched, last_reply: str) -> bool:
+    """Record the turn that has just ended. Whether it is done; a very long one is left."""
+    size = session.present_size()
+    if not size:  # the host keeps no transcript of this session
+        return True
+    old = shelf.front_matter(session.id) if session.id in shelf.names else None
+    if size - (old.offset if old else 0) > _BYTES_FOR_A_HOOK:
+        watch.start(shelf, session)
+        return False
+    is_understood = _record(shelf, session, last_reply, is_live=True)
+    note_format(shelf, session.host, session.transcript, is_understood=is_understood)
+    return True
+
+
+def note_format(shelf: Shelf, host: str, transcript: str, *, is_understood: bool) -> None:
+    name = os.path.join(_NOT_UNDERSTOOD, host)
+    if is_understood:
+        fs.remove(shelf.path(name))
+    else:
+        shelf.write(name, transcript)
+
+
+def not_understood(shelf: Shelf) -> dict[str, str]:
+    """Each host whose latest transcript meant nothing to its reader, with that transcript."""
+    hosts = fs.listing(shelf.path(_NOT_UNDERSTOOD))
+    return {host: fs.first_line(shelf.path(_NOT_UNDERSTOOD, host)) for host in hosts}
+
+
+def _record(shelf: Shelf, session: Watched, last_reply: str = "", *, is_live: bool = False) -> bool:
+    """Whether the transcript was understood."""
+    from memloop.history import edited_files, record  # these load the redactor
+
+    size = session.present_size()
+    recorder = record.Recorder(
+        shelf,
+        machine.setting(shelf.folder, "history_days"),
+        edited_files.just_now if is_live else edited_files.by_the_clock,
+        machine.history_pauses(shelf.folder),
+    )
+    source = record.Source(session.id, session.host, session.transcript, session.branch, last_reply)
+    outcome = recorder.record(source)
+    watch.note_recorded(shelf, session, size)
+    return outcome is not record.Outcome.NOT_UNDERSTOOD

@@ -1,0 +1,85 @@
+"""What hooks do for history. A home that cannot be written must not stop their other work."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from memloop.disk import home
+from memloop.history import upkeep, watch
+from memloop.history.shelf import Shelf, safe_id
+from memloop.history.watch import Watched
+from memloop.hooks import background
+from memloop.hooks.call import Call
+from memloop.hosts import transcripts
+
+_NOTICE = (
+    "A redacted record of each session's prompts and replies is kept on this machine; "
+    "`memloop config history off` stops that (with --user, in every project)."
+)
+_SECONDS_FOR_A_BACKLOG = 2
+_SECONDS_BETWEEN_INDEXINGS = 86400
+
+
+def at_start(call: Call, shelf: Shelf) -> None:
+    try:
+        is_caught_up = upkeep.catch_up(shelf, quickly=True)
+        if not is_caught_up or shelf.past_limit(call.store.setting("history_days")):
+            background.start(call, "history", wait=_SECONDS_FOR_A_BACKLOG)
+            shelf.look_again()
+        elif _is_index_old(shelf):
+            background.start(call, "history")
+        if session := _watched(call):
+            watch.start(shelf, session)
+        if call.store.uses_history and call.host.name in transcripts.HOSTS:
+            _tell_once_ever(call)
+    except OSError as error:
+        _report(call, error)
+
+
+def at_prompt(call: Call) -> None:
+    try:
+        if session := _watched(call):
+            watch.start(Shelf(call.folder), session)
+    except OSError as error:
+        _report(call, error)
+
+
+def at_end_of_turn(call: Call) -> None:
+    try:
+        session = _watched(call)
+        last_reply = call.text(call.host.last_reply_field)
+        if session and not upkeep.end_turn(Shelf(call.folder), session, last_reply):
+            background.start(call, "history")
+    except OSError as error:
+        _report(call, error)
+
+
+def _watched(call: Call) -> Watched | None:
+    id, transcript = safe_id(call.session.name), call.text("transcript_path")
+    is_readable = call.host.name in transcripts.HOSTS and transcript.isprintable()
+    if not (id and transcript and is_readable and call.store.uses_history):
+        return None
+    path = os.path.abspath(os.path.expanduser(transcript))
+    return Watched(id, call.host.name, path, call.folder.branch)
+
+
+def _is_index_old(shelf: Shelf) -> bool:
+    """A search brings the index up to date, but one in a sandbox cannot keep the result."""
+    index = shelf.path(upkeep.INDEX)
+    if not os.path.exists(index):
+        return len(shelf.names) >= 20
+    indexed = os.path.getmtime(index)
+    return indexed < min(os.path.getmtime(shelf.place), time.time()) - _SECONDS_BETWEEN_INDEXINGS
+
+
+def _tell_once_ever(call: Call) -> None:
+    told = home.path("history", "told")
+    if not os.path.exists(told):
+        home.make(os.path.dirname(told))
+        os.close(os.open(told, os.O_CREAT | os.O_WRONLY, 0o600))
+        call.messages.append(_NOTICE)
+
+
+def _report(call: Call, error: OSError) -> None:
+    call.tell_once("history", f"History is not being kept: {error.filename}: {error.strerror}.")

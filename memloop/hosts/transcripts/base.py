@@ -1,0 +1,167 @@
+"""What every reader does: gather the little of a transcript that is worth keeping."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from zlib import crc32
+
+from memloop.hosts.transcripts import lines
+from memloop.model.past import Passage, Said
+from memloop.records import TYPE_CHECKING, Record
+from memloop.text import dates, failures, plain, unsaid
+
+if TYPE_CHECKING:
+    from memloop.hosts.transcripts.lines import Fields
+
+# A record of a known type, in a shape that is not the known one.
+ODD_SHAPE = (KeyError, TypeError, AttributeError, IndexError, ValueError)
+
+_COMMITTED = r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.+)"
+_MESSAGE = r"""\bgit commit\b[^\n]*? -\w*m ?["'](?:\$\(cat <<\S+\n)?([^"'\n]+)"""
+_RECEIPT = r"\b(?:Saved|Recorded) ([a-z0-9]{8}) in [^\n]{1,100}\.md"
+
+
+class Edit(Record):
+    path: str
+    cwd: str
+    time: str
+
+
+class Receipt(Record):
+    entry: str  # the id of one that the session saved
+    time: str
+
+
+class BaseReader:
+    """One reading of one transcript. Nothing that it holds is redacted yet."""
+
+    is_append_only = True  # or else a later record can take back an earlier one
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.id = ""
+        self.title = ""
+        self.branch = ""
+        self.directory = ""  # where the session started
+        self.is_subagent = False
+        self.is_understood = False  # whether any record was a message
+        self.passages: list[Passage] = []
+        self.edits: list[Edit] = []
+        self.receipts: list[Receipt] = []
+        self.offset = 0
+
+        # Of the record that is being read.
+        self._cwd = ""
+        self._name = ""
+        self._time = ""
+        self._line_start = 0
+        self._open_calls: dict[str, tuple[int, Fields]] = {}
+
+    @staticmethod
+    def transcripts() -> Iterator[str]:
+        """The paths of all that the host has, for every project."""
+        raise NotImplementedError
+
+    def _take(self, record: Fields) -> None:
+        raise NotImplementedError
+
+    def read(self, offset: int = 0) -> None:
+        """From the offset to the end. The next reading starts at any call that has no result."""
+        self.offset = offset
+        for _ in self._records():
+            pass
+        self.offset = min([self.offset, *(start for start, _ in self._open_calls.values())])
+
+    def peek(self, known_directories: Sequence[str] = ()) -> None:
+        """Read just enough to know whose session it is, and when it started."""
+        for _ in self._records():
+            if self.passages or self.is_subagent:
+                return
+
+    def drop_work(self, start: str, end: str) -> None:
+        """Forget the edits and saves of a span of time."""
+        self.edits = [edit for edit in self.edits if not start <= edit.time < end]
+        self.receipts = [receipt for receipt in self.receipts if not start <= receipt.time < end]
+
+    def _records(self) -> Iterator[None]:
+        for record, start, end in lines.records(self.path, self.offset):
+            self._line_start, self.offset = start, end
+            try:
+                self._take(record)
+            except ODD_SHAPE:
+                continue
+            yield
+
+    def _at(self, name: object, time: object) -> None:
+        """`name` is the host's id for the record that is being read."""
+        self._name = str(name or time)
+        self._time = time if isinstance(time, str) else self._time
+
+    def _move_to(self, cwd: object) -> None:
+        if isinstance(cwd, str) and cwd.isprintable():
+            self._cwd = cwd
+            self.directory = self.directory or cwd
+
+    def _say(self, kind: Said, text: str) -> None:
+        if kind is Said.PROMPT:
+            text = unsaid.without_injected(text)
+        text = unsaid.without_private(text).strip()
+        if text:
+            name, words = (crc32(part.encode("utf-8", "replace")) for part in (self._name, text))
+            key = f"{name:08x}{words >> 16:04x}"
+            self.passages.append(Passage(key, kind, self._moment(), text))
+
+    def _moment(self) -> str:
+        return dates.normal(self._time[:19] + "Z" if self._time.endswith("Z") else self._time)
+
+    def _call(self, id: str, call: Fields) -> None:
+        self._open_calls[id] = (self._line_start, call)
+
+    def _answered(self, id: str) -> Fields:
+        return self._open_calls.pop(id, (0, {}))[1]
+
+    def _edited(self, path: str) -> None:
+        if path.isprintable():
+            self.edits.append(Edit(os.path.join(self._cwd, path), self._cwd, self._moment()))
+
+    def _ran(self, command: str, output: str, *, failed: bool) -> None:
+        if "memloop" in command:
+            self._note_receipts(output)
+        if "commit" in command and "git " in command:
+            self._note_commits(command, output, failed)
+        if failed or failures.is_hidden_failure(command, output):
+            error = failures.error_line(unsaid.without_private(output))
+            if error:  # with nothing to say, it was a test such as `grep -q`
+                self._say(Said.FAILURE, f"$ {_outline(command)}\n{error}")
+
+    def _note_receipts(self, output: str) -> None:
+        self.receipts += [Receipt(id, self._moment()) for id in re.findall(_RECEIPT, output)]
+
+    def _note_commits(self, command: str, output: str, failed: bool) -> None:
+        commits = [" ".join(found) for found in re.findall(_COMMITTED, output)]
+        if not commits and not failed:  # as with --quiet
+            commits = re.findall(_MESSAGE, command[:2000])
+        for commit in commits:
+            self._say(Said.COMMIT, commit)
+
+
+def text_of(content: object) -> str:
+    """Of a message's content, which is a string or a list of blocks."""
+    if isinstance(content, list):
+        blocks = [block for block in content if isinstance(block, dict)]
+        return "\n\n".join(b["text"] for b in blocks if b.get("text") and not b.get("thought"))
+    return content if isinstance(content, str) else ""
+
+
+def files_below(folder: str, *suffixes: str) -> Iterator[str]:
+    for place, _, names in os.walk(folder):
+        yield from (os.path.join(place, name) for name in sorted(names) if name.endswith(suffixes))
+
+
+def _outline(command: str) -> str:
+    """Without the body of a script or a here-document, which is a file's content."""
+    joined = unsaid.without_private(command).replace("\\\n", " ").strip()
+    first, _, rest = joined.partition("\n")
+    return plain.one_line(first) + (" …" if rest else "")

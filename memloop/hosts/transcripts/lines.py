@@ -1,0 +1,44 @@
+"""Read JSON Lines as hosts really leave them: torn, glued together, or still being written."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+
+from memloop.records import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    Fields = dict[str, Any]
+
+MAX_LINE = 8 * 2**20  # a longer one holds an image or a tool's output
+
+
+def records(path: str, offset: int = 0) -> Iterator[tuple[Fields, int, int]]:
+    """Each object, with the offset of its line and the offset to go on from."""
+    with open(path, "rb") as file:
+        file.seek(offset)
+        is_too_long = False
+        while line := file.readline(MAX_LINE):
+            start, offset = offset, offset + len(line)
+            is_whole = line.endswith(b"\n")
+            was_too_long, is_too_long = is_too_long, len(line) == MAX_LINE and not is_whole
+            if not (was_too_long or is_too_long):
+                for record in _objects(line.decode("utf-8", "replace")):
+                    yield record, start, offset if is_whole else start
+
+
+def _objects(line: str) -> Iterator[Fields]:
+    decode = _DECODER.raw_decode
+    at = line.find("{", 0, 100)
+    while at >= 0:
+        try:
+            record, end = decode(line, at)
+        except (ValueError, RecursionError):
+            return
+        yield record
+        at = line.find("{", end)
+
+
+_DECODER = json.JSONDecoder()

@@ -1,0 +1,141 @@
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from memloop import git
+from memloop.disk.folder import Folder
+from memloop.errors import MemloopError
+from memloop.history import edited_files, ownership, upkeep
+from memloop.history.ownership import Owner
+from memloop.history.record import Outcome, Recorder, Source
+from memloop.history.searching import index_of
+from memloop.history.shelf import Shelf, safe_id
+from memloop.hosts import transcripts
+from memloop.hosts.transcripts.base import BaseReader, files_below
+from memloop.progress import Progress
+from memloop.store.store import Store
+from memloop.text import dates
+
+_KEPT = (Outcome.ADDED, Outcome.UPDATED, Outcome.UNCHANGED)
+_SUFFIXES = (".jsonl", ".jsonl.zst", ".json")
+_SMALLEST_WITH_A_TURN = 2000  # bytes; a smaller transcript may simply have no message
+
+
+def history_import(
+    store: Store, path: str | os.PathLike[str] = "", *, progress: Progress | None = None
+) -> dict[str, Any]:
+    """Take in the transcripts that the hosts have for this project, or those at a path."""
+    store.require_everything("import history")
+    if not store.setting("history"):
+        raise MemloopError("history is off; `memloop config history on` turns it on")
+    shelf = upkeep.current(store.folder)
+    survey = _Survey(shelf, is_named=bool(path))
+    found = list(_at(os.fspath(path)) if path else _of_the_hosts())
+    for done, (transcript, hosts) in enumerate(found, 1):
+        survey.look_at(transcript, hosts)
+        if progress:
+            progress("Finding sessions", done, len(found))
+    survey.note_formats()
+
+    days = store.setting("history_days")
+    recorder = Recorder(shelf, days, _by_the_clock_or_git(store.folder, days))
+    counts = survey.skipped
+    for done, source in enumerate(survey.oldest_first(), 1):
+        counts[recorder.record(source)] += 1
+        if progress:
+            progress("Reading sessions", done, len(survey.wanted))
+    with index_of(shelf, progress):
+        pass
+    kept = {str(outcome): counts.pop(outcome, 0) for outcome in _KEPT}
+    return {**kept, "skipped": {str(why): count for why, count in counts.items()}}
+
+
+class _Survey:
+    """Sorts transcripts into those to take and those to skip."""
+
+    def __init__(self, shelf: Shelf, *, is_named: bool) -> None:
+        self.wanted: list[tuple[str, float, Source]] = []
+        self.skipped: Counter[str] = Counter()
+        self._shelf = shelf
+        self._is_named = is_named  # the user pointed at them, and so vouches for the unknown ones
+        self._checkouts = ownership.checkouts(shelf.folder)
+        self._owner = cache(lambda directory: ownership.owner(shelf.folder, directory))
+        self._latest: dict[str, tuple[float, str, bool]] = {}  # by host
+
+    def look_at(self, transcript: str, hosts: tuple[str, ...]) -> None:
+        if transcript.endswith(".zst"):
+            self.skipped["compressed (unpack them with `zstd -d`, and name the folder)"] += 1
+            return
+        try:
+            status = os.stat(transcript)
+            host, reader = self._peek(transcript, hosts)
+        except OSError:
+            self.skipped["unreadable"] += 1
+            return
+        if reader.is_subagent:
+            return
+        if not self._is_named and status.st_size >= _SMALLEST_WITH_A_TURN:
+            seen = (status.st_mtime, transcript, reader.is_understood)
+            self._latest[host] = max(self._latest.get(host, seen), seen)
+        owner = self._owner(reader.directory)
+        if not reader.is_understood or not safe_id(reader.id):
+            self.skipped[Outcome.NOT_UNDERSTOOD] += 1
+        elif owner is Owner.THIS_PROJECT or (self._is_named and owner is Owner.UNKNOWN):
+            started = reader.passages[0].time if reader.passages else ""
+            source = Source(safe_id(reader.id), host, transcript)
+            self.wanted.append((started, status.st_mtime, source))
+        elif self._is_named:
+            self.skipped["from another project"] += 1
+
+    def oldest_first(self) -> list[Source]:
+        """So that a session is taken before its forks."""
+        return [source for *_, source in sorted(self.wanted, key=lambda found: found[:2])]
+
+    def note_formats(self) -> None:
+        for host, (_, transcript, is_understood) in self._latest.items():
+            upkeep.note_format(self._shelf, host, transcript, is_understood=is_understood)
+
+    def _peek(self, transcript: str, hosts: tuple[str, ...]) -> tuple[str, BaseReader]:
+        for host in hosts:
+            reader = transcripts.reader_of(host)(transcript)
+            reader.peek(self._checkouts)
+            if reader.is_understood or reader.is_subagent:
+                break
+        return host, reader
+
+
+def _of_the_hosts() -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each transcript, with the hosts that may have written it."""
+    for host in transcripts.HOSTS:
+        yield from ((path, (host,)) for path in transcripts.reader_of(host).transcripts())
+
+
+def _at(path: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+    if not os.path.exists(path):
+        raise MemloopError(f"{path} does not exist; check the path")
+    paths = files_below(path, *_SUFFIXES) if os.path.isdir(path) else [path]
+    for transcript in filter(os.path.isfile, paths):
+        if not transcript.endswith(".meta.json"):
+            yield os.path.abspath(transcript), transcripts.HOSTS
+
+
+def _by_the_clock_or_git(folder: Folder, days: int) -> edited_files.WasLeftSo:
+    """A clone or a checkout gives a file a new time without changing it."""
+
+    @cache
+    def last_changes() -> dict[str, str]:
+        return git.last_changes(folder.top, dates.days_from_now(-days))
+
+    def was_left_so(path: str, ended: str) -> bool:
+        if edited_files.by_the_clock(path, ended):
+            return True
+        if not folder.checkout or not os.path.exists(path):
+            return False
+        name = os.path.relpath(path, folder.top).replace(os.sep, "/")
+        return name in last_changes() and last_changes()[name] <= ended
+
+    return was_left_so

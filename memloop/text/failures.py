@@ -1,0 +1,52 @@
+"""Tell from a command's output whether it failed, and which line says why."""
+
+from __future__ import annotations
+
+import re
+
+from memloop.text import plain
+
+_LONGEST_LINE = 300
+_ENOUGH = 20_000  # characters from each end of the output
+
+# How tools begin a report of failure. A task runner may put a label of its own in front.
+_REPORT = r"""(?mx) ^ (?: [\w@/.:-]{1,60} (?:[ ][\w:-]{1,20})? :[ ] )? (?:
+    (?:E[ ]{2,4})? (?:\w{1,40}\.){0,6} \w{0,60} (?:Error|Exception) (?:[ ]\[\w+\])? :[ ]\S
+    | (?:error|fatal|panic|ERROR|FATAL) (?:\[\w+\])? :[ ]\S
+    | \S{1,200} [:(]\d+ [\d:,)]* [ -]{1,3} (?:fatal[ ])? error\b
+    | FAILED[ ]\S | (?:---[ ])? FAIL\b | npm[ ](?:ERR!|error)[ ] | make\S{0,4}[ ]\*\*\*
+    | .{0,200} (?:command[ ]not[ ]found | :[ ]Permission[ ]denied
+        | No[ ]such[ ]file[ ]or[ ]directory)
+)"""
+_COMPLAINT = r"(?i)\b(?:error|fail\w*|cannot|could not|unable|not found|denied|invalid|refused)\b"
+_HIDES_STATUS = r"\|&? ?(?:tail|head|tee|grep|cat)\b|\|\| ?(?:true|echo)\b|; ?echo\b"
+# These print other people's errors without having failed.
+_SHOWS_TEXT = (
+    r"(?:cd \S+ ?(?:&&|;) ?)?(?:cat|grep|rg|sed|awk|head|tail|less|find|ls|echo|curl|jq|gh|memloop"
+    r"|journalctl|git (?:log|diff|show|grep|blame)|\w+ (?:compose )?logs)\b"
+)
+
+
+def error_line(output: str) -> str:
+    """The line that best says why a command failed."""
+    lines = _lines(output)
+    reports = [line for line in lines if re.match(_REPORT, line)]
+    if reports:  # a traceback ends with its cause, and a compiler begins with it
+        return reports[-1 if "Traceback (most recent" in output else 0]
+    complaints = (line for line in lines if re.search(_COMPLAINT, line))
+    return next(complaints, lines[-1] if lines else "")
+
+
+def is_hidden_failure(command: str, output: str) -> bool:
+    """Whether it failed although it exited with 0, as `make | tail` does."""
+    if not re.search(_HIDES_STATUS, command) or re.match(_SHOWS_TEXT, command.lstrip()):
+        return False
+    return any(re.match(_REPORT, line) for line in _lines(output))
+
+
+def _lines(output: str) -> list[str]:
+    """A line that is too long is left out, since to cut it could leave half a secret."""
+    if len(output) > 2 * _ENOUGH:
+        output = output[:_ENOUGH].rpartition("\n")[0] + "\n" + output[-_ENOUGH:].partition("\n")[2]
+    lines = (line.strip() for line in plain.visible(output).split("\n"))
+    return [line for line in lines if 0 < len(line) <= 5 * _LONGEST_LINE]
