@@ -19,10 +19,7 @@ from typing import Any
 from benchmarks.recall import read
 from benchmarks.scratch import print_table, project
 from memloop import Memory
-from memloop.disk.locate import find_folder
-from memloop.history.searching import index_of
-from memloop.history.shelf import Shelf, safe_id
-from memloop.index import past_search
+from memloop.history.shelf import safe_id
 
 Rows = list[dict[str, Any]]
 Search = Callable[[str], list[str]]  # a query, to ids in order
@@ -90,22 +87,21 @@ def score(folder: Path) -> list[object]:
 
     with project() as where:
         import_as_transcripts(where, sessions)
-        with index_of(Shelf(find_folder(str(where)))) as db:
+        memory = Memory.open(where)
 
-            def best_sessions(query: str) -> list[str]:
-                terms = past_search.terms_of(db, query)
-                return [s.id for s in past_search.ranked(db, query, terms, past_search.Only(), 50)]
+        def best_sessions(query: str) -> list[str]:
+            return [session["id"] for session in memory.history(query, limit=50)]
 
-            def best_turns(query: str) -> list[str]:
-                found = past_search.best_passages(db, past_search.terms_of(db, query), 10)
-                return [sessions[id][number - 1]["id"] for id, number in found]
+        def best_turns(query: str) -> list[str]:
+            found = memory.history(query)
+            return [sessions[s["id"]][number - 1]["id"] for s in found for number in s["to_read"]]
 
-            row = [sessions_found(s, queries, dates) for s in (plain_search(whole), best_sessions)]
-            if len(sessions) == len(corpus):
-                return [folder.name, len(queries), *row, "", ""]
-            plain_turns = plain_search({turn["id"]: turn["text"] for turn in corpus})
-            row += [turns_found(search, queries) for search in (plain_turns, best_turns)]
-            return [folder.name, len(queries), *row]
+        row = [sessions_found(s, queries, dates) for s in (plain_search(whole), best_sessions)]
+        if len(sessions) == len(corpus):
+            return [folder.name, len(queries), *row, "", ""]
+        plain_turns = plain_search({turn["id"]: turn["text"] for turn in corpus})
+        row += [turns_found(search, queries) for search in (plain_turns, best_turns)]
+        return [folder.name, len(queries), *row]
 
 
 def main() -> None:

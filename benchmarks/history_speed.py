@@ -1,4 +1,4 @@
-"""Time history on copies of real Claude Code transcripts, padded with tool output to a real size."""
+"""Time history on copies of real Claude Code transcripts, padded to a real size."""
 
 from __future__ import annotations
 
@@ -83,10 +83,8 @@ def column(samples: list[list[dict[str, Any]]], count: int, runs: int) -> dict[s
         start_time = time.perf_counter()
         peak = peak_megabytes([LAUNCHER, "history", "import", str(folder)], where, "")
         seconds = time.perf_counter() - start_time
-        found = {
-            "Transcripts": f"{size / 1e6:,.0f} MB",
-            "`history import`": f"{seconds:.1f} s, {seconds / baseline:.1f}x `json.loads`, {peak:.0f} MB",
-        }
+        cost = f"{seconds:.1f} s, {seconds / baseline:.1f}x `json.loads`, {peak:.0f} MB"
+        found = {"Transcripts": f"{size / 1e6:,.0f} MB", "`history import`": cost}
         issue = (ROOT / "docs" / "teams.md").read_text("utf-8")[:2000]
         every = cases(where, folder, samples[0], issue)
         return {**found, **{case.name: measure(case, where, runs) for case in every}}

@@ -29,7 +29,9 @@ def listing(sessions: Sequence[Session], nothing: str, paint: Paint = unpainted)
         lines.append(_headline(session, paint))
         if session["excerpt"]:
             place = f"#{session['passage']} " if session["passage"] else ""
-            lines.append(f"    {place}{session['excerpt']}")
+            others = [f"#{n}" for n in session["to_read"] if n != session["passage"]]
+            also = f" (also {', '.join(others)})" if others else ""
+            lines.append(f"    {place}{session['excerpt']}{also}")
         lines += [f"    {line}" for line in _files(session)]
     ending = "`memloop history show ID` gives a session; add `--passage N` to start at #N."
     return "\n".join([*lines, paint("quiet", ending)])

@@ -56,6 +56,12 @@ def front_matter(id: str, lines: Iterable[str]) -> PastSession:
     )
 
 
+def keys(data: bytes) -> set[str]:
+    """Those of its passages, without the cost of parsing it."""
+    headings = (section.partition(b"\n")[0] for section in data.split(b"\n## ")[1:])
+    return {heading.partition(b"<!--")[2].strip(b" ->\r").decode("latin-1") for heading in headings}
+
+
 def _passage(section: str) -> Passage | None:
     heading, _, body = section.partition("\n")
     label, _, comment = heading.partition("<!--")

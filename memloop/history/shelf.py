@@ -117,12 +117,13 @@ class Shelf:
     def _keys_of(self, id: str) -> set[str]:
         name = self.names.get(id, "")
         if name not in self._keys:
-            session = self.load(id)
-            self._keys[name] = {passage.key for passage in session.passages} if session else set()
+            self._keys[name] = (
+                past_page.keys(fs.read_bytes(self.path(name)) or b"") if name else set()
+            )
         return self._keys[name]
 
     def _open(self, id: str) -> io.TextIOWrapper:
-        return open(self.path(self.names[id]), encoding="utf-8-sig", errors="replace")
+        return open(self.path(self.names[id]), encoding="utf-8", errors="replace")
 
 
 def safe_id(id: str) -> str:

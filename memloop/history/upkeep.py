@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 
 from memloop.disk import fs, machine
 from memloop.disk.folder import Folder
@@ -19,9 +18,11 @@ _BYTES_FOR_A_HOOK = 8 * 2**20
 def current(folder: Folder) -> Shelf:
     """The shelf, up to date as far as it can be written. In a sandbox it cannot."""
     shelf = Shelf(folder)
-    with suppress(OSError):
+    try:
         catch_up(shelf)
         shelf.remove_past_limit(machine.setting(folder, "history_days"))
+    except OSError:
+        pass
     return shelf
 
 

@@ -139,7 +139,7 @@ def _add(db: database.Connection, session: PastSession, signature: str) -> None:
     db.executemany("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", prepared.items())
 
     labels = _prepared(" ".join([session.title, session.branch, *session.paths]))
-    final_words = [prepared[at] for at, p in passages.items() if id(p) in is_final]
+    final_words = [labels, *(prepared[at] for at, p in passages.items() if id(p) in is_final)]
     all_words = [labels, _date_in_words(session.ended), *prepared.values()]
     for table, texts in [("final_words", final_words), ("session_words", all_words)]:
         db.execute(f"INSERT INTO {table} (rowid, words) VALUES (?, ?)", (row, "\n".join(texts)))

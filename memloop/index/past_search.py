@@ -7,6 +7,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from itertools import islice
 
 from memloop.index.database import Connection
 from memloop.index.past import PLACES
@@ -17,16 +18,19 @@ from memloop.text import words
 # A session's score is the sum of three BM25 scores. A final reply is the model's own summary of
 # the work, and finds the helpful session more often than anything else does.
 _FINAL_REPLIES = 1.0
-_WHOLE_SESSION = 0.7
-_BEST_PASSAGE = 0.3
+_WHOLE_SESSION = 0.45
+_BEST_PASSAGE = 0.15
 
 # An answer seldom repeats the words of its question, so a passage shares in its neighbours' scores.
-_NEIGHBOURS = {-2: 0.25, -1: 0.5, 1: 0.3, 2: 0.15}
+_NEIGHBOURS = {-2: 0.25, -1: 0.5, 0: 1.0, 1: 0.3, 2: 0.15}
+_MOST_TO_READ = 10
 
 _MAX_QUERY = 50_000
 _MAX_CANDIDATE_TERMS = 400
 _MAX_TERMS = 60
 _SHORTLIST = 10  # sessions, beyond the limit, whose passages are scored
+
+_HAS_PASSAGE = "SELECT 1 FROM passages WHERE row = ?"
 
 Terms = dict[str, int]  # each with its weight
 
@@ -39,7 +43,6 @@ class Only(Record):
 
 
 class Listed(Record):
-    row: int
     id: str
     host: str
     title: str
@@ -48,6 +51,7 @@ class Listed(Record):
     files: dict[str, str]
     text: str  # the passage that matched, or else how the session ended
     passage: int = 0  # the number of that passage
+    to_read: tuple[int, ...] = ()  # its passages that are among the best of all the results
 
 
 class Failure(Record):
@@ -73,33 +77,29 @@ def ranked(db: Connection, query: str, terms: Terms, only: Only, limit: int) -> 
     for phrase in _phrases(query):
         having = _scores(db, "session_words", {phrase: 1})
         allowed = [row for row in allowed if row in having]
-    scores = _session_scores(db, terms)
-    matching = sorted((row for row in allowed if row in scores), key=lambda row: -scores[row])
-    shortlist = matching[: limit + _SHORTLIST]
+    whole = _scores(db, "session_words", terms)
+    finals = _scores(db, "final_words", terms)
+    scores = {
+        row: _WHOLE_SESSION * whole[row] + _FINAL_REPLIES * finals[row]
+        for row in allowed
+        if row in whole
+    }
+    shortlist = sorted(scores, key=lambda row: -scores[row])[: limit + _SHORTLIST]
 
-    best: dict[int, tuple[float, int]] = {}
-    for passage, score in _passage_scores(db, terms, shortlist).items():
-        row = passage // PLACES
-        best[row] = max(best.get(row, (0, 0)), (score, passage))
-    shortlist.sort(key=lambda row: -scores[row] - _BEST_PASSAGE * best.get(row, (0, 0))[0])
-    return [_listed(db, row, best.get(row, (0, 0))[1]) for row in shortlist[:limit]]
+    passages = _passage_scores(db, terms, shortlist)
+    best = {passage // PLACES: passage for passage in sorted(passages, key=passages.__getitem__)}
+    for row, passage in best.items():
+        scores[row] += _BEST_PASSAGE * passages[passage]
+    found = sorted(shortlist, key=lambda row: -scores[row])[:limit]
+    to_read = _worth_reading(db, passages, {row: whole[row] for row in found})
+    return [_listed(db, row, best.get(row, 0), to_read) for row in found]
 
 
-def best_passages(db: Connection, terms: Terms, limit: int, id: str = "") -> list[tuple[str, int]]:
-    """Each as a session's id and a number; within one session, if `id` names it."""
-    ids = dict(db.execute("SELECT row, id FROM sessions WHERE ? IN ('', id)", (id,)))
-    sessions = _session_scores(db, terms)
-    own = _passage_scores(db, terms, ids)
-    scores = Counter(own)
-    for distance, share in _NEIGHBOURS.items():
-        for passage, score in own.items():
-            scores[passage - distance] += share * score  # type: ignore[assignment]
-    present = "SELECT 1 FROM passages WHERE row = ?"
-    order = sorted(
-        scores, key=lambda at: -scores[at] - _BEST_PASSAGE * sessions.get(at // PLACES, 0)
-    )
-    found = [at for at in order[: 5 * limit] if db.execute(present, (at,)).fetchone()]
-    return [(ids[at // PLACES], at % PLACES) for at in found[:limit]]
+def best_passage(db: Connection, terms: Terms, id: str) -> int:
+    """Its number in that session; 0 if none matches."""
+    rows = [row for (row,) in db.execute("SELECT row FROM sessions WHERE id = ?", (id,))]
+    scores = _passage_scores(db, terms, rows)
+    return max(scores, key=scores.__getitem__, default=0) % PLACES
 
 
 def terms_of(db: Connection, query: str) -> Terms:
@@ -114,7 +114,11 @@ def terms_of(db: Connection, query: str) -> Terms:
     (total,) = db.execute("SELECT count(*) FROM sessions").fetchone()
     count = "SELECT count(*) FROM session_words WHERE session_words MATCH ?"
     worth = {}
-    for term, _ in counts.most_common(_MAX_CANDIDATE_TERMS):
+    # A pasted log is full of numbers and ids, which must not crowd the words out.
+    candidates = sorted(
+        counts, key=lambda term: (not term.replace(" ", "").isalpha(), -counts[term])
+    )
+    for term in candidates[:_MAX_CANDIDATE_TERMS]:
         if having := db.execute(count, (f'"{term}"',)).fetchone()[0]:
             worth[term] = weights[term] * math.log((total + 1) / having)
     return {term: weights[term] for term in sorted(worth, key=lambda t: -worth[t])[:_MAX_TERMS]}
@@ -139,7 +143,10 @@ def replies_after(db: Connection, failure: Failure) -> list[str]:
 
 def _telling(text: str) -> list[str]:
     every = [*words.tokens(text), *words.identifier_parts(text)]
-    return [word for word in every if word not in words.STOP_WORDS] or every
+    telling = [word for word in every if word not in words.STOP_WORDS] or every
+    # The tokenizer splits `late_fee` and `fees.py`, which say more whole than their parts do.
+    joined = (words.tokens(name) for name in re.findall(r"\w{2,}(?:[._]\w+)+", text))
+    return telling + [" ".join(pair) for name in joined for pair in zip(name, name[1:])]
 
 
 def _phrases(query: str) -> list[str]:
@@ -158,12 +165,16 @@ def _allowed(db: Connection, only: Only) -> list[int]:
     return [row for (row,) in db.execute(select, (only.since, only.branch, only.but, only.file))]
 
 
-def _session_scores(db: Connection, terms: Terms) -> dict[int, float]:
-    finals = _scores(db, "final_words", terms)
-    return {
-        row: _WHOLE_SESSION * score + _FINAL_REPLIES * finals.get(row, 0)
-        for row, score in _scores(db, "session_words", terms).items()
-    }
+def _worth_reading(db: Connection, own: dict[int, float], sessions: dict[int, float]) -> list[int]:
+    """The best passages of these sessions, by their own, neighbours' and session's scores."""
+    scores: dict[int, float] = defaultdict(float)
+    for passage, score in own.items():
+        if passage // PLACES in sessions:
+            for distance, share in _NEIGHBOURS.items():
+                scores[passage - distance] += share * score
+    order = sorted(scores, key=lambda at: -scores[at] - sessions.get(at // PLACES, 0))
+    present = (at for at in order if db.execute(_HAS_PASSAGE, (at,)).fetchone())
+    return sorted(islice(present, _MOST_TO_READ))
 
 
 def _passage_scores(db: Connection, terms: Terms, sessions: Collection[int]) -> dict[int, float]:
@@ -181,8 +192,9 @@ def _scores(db: Connection, table: str, terms: Terms, within: str = "") -> dict[
     return scores
 
 
-def _listed(db: Connection, row: int, passage: int = 0) -> Listed:
+def _listed(db: Connection, row: int, passage: int = 0, to_read: Collection[int] = ()) -> Listed:
     select = """SELECT id, host, title, branch, ended, files,
         coalesce((SELECT text FROM passages WHERE row = ?), ending) FROM sessions WHERE row = ?"""
     id, host, title, branch, ended, files, text = db.execute(select, (passage, row)).fetchone()
-    return Listed(row, id, host, title, branch, ended, json.loads(files), text, passage % PLACES)
+    own = tuple(at % PLACES for at in to_read if at // PLACES == row)
+    return Listed(id, host, title, branch, ended, json.loads(files), text, passage % PLACES, own)

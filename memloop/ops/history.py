@@ -66,6 +66,7 @@ def _published(folder: Folder, session: Listed, terms: list[str]) -> dict[str, A
         "changed": edited_files.changed_since(folder, session.files.items()),
         "excerpt": excerpts.around(session.text, terms, _WIDTH),
         "passage": session.passage or None,
+        "to_read": list(session.to_read),
     }
 
 

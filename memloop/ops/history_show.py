@@ -52,10 +52,10 @@ def history_show(
 
 def _matching(shelf: Shelf, session: PastSession, query: str) -> int:
     with index_of(shelf) as db:
-        found = past_search.best_passages(db, past_search.terms_of(db, query), 1, session.id)
+        found = past_search.best_passage(db, past_search.terms_of(db, query), session.id)
     if not found:
         raise MemloopError(f"nothing in that session matches {query[:60]!r}; try other words")
-    return found[0][1]
+    return found
 
 
 def _page(session: PastSession, first: int, room: int) -> list[dict[str, Any]]:

@@ -111,18 +111,19 @@ def _passwords(text: str, lower: str) -> Iterator[Finding]:
 
 
 def _assigned(text: str, hints: list[int]) -> Iterator[Finding]:
-    assignment, name_end = re.compile(_ASSIGNMENT), re.compile(_NAME_END)
+    name_end = re.compile(_NAME_END)
     end = 0
     for at in hints:
         if at < end:
             continue
         rest = name_end.match(text, at)
         end = rest.end() if rest else at
-        found = assignment.match(text, end)
-        if not found:
-            continue
         before = text[max(at - 80, 0) : at]
         name = re.split(r"[^\w.-]", before)[-1] + text[at:end]
+        # The name comes first, since a hook would rather not compile the long pattern.
+        found = re.compile(_ASSIGNMENT).match(text, end) if names.holds(name) else None
+        if not found:
+            continue
         start, value = _value_of(found)
         if _is_secret(name, before.removesuffix(name[: len(name) - (end - at)]), found, value):
             yield _finding(start, value, "secret")
@@ -133,7 +134,7 @@ def _is_secret(name: str, before: str, found: re.Match[str], value: str) -> bool
     sign = found["sign"].strip(" \t*")
     is_in_sentence = sign in ("", ":") and re.search(r"[A-Za-z] $", before) is not None
     holds = names.holds(f"{before.split()[-1]} {name}" if is_in_sentence else name)
-    if not names.holds(name) or not holds or not value or values.is_stand_in(value):
+    if not holds or not value or values.is_stand_in(value):
         return False
     if sign == "(" and not re.search(r"(?i)(?:^|\.)(?:set|with)", name):  # a call, but no setter
         return values.is_random(value)
@@ -175,7 +176,7 @@ def _is_plain_password(
 
 
 def _in_prose(text: str, lower: str) -> Iterator[Finding]:
-    if "pass" in lower or "pw" in lower:
+    if any(word in lower for word in ("password", "passphrase", "pw")):
         for found in re.finditer(_IN_PROSE, text):
             start, value = _value_of(found)
             is_phrase = found["quote"] in ('"', "'") and value.islower() and len(value) >= 12

@@ -17,7 +17,8 @@ _PRIVATE_KEY = (
 )
 
 # Each of these is followed by at least 16 characters that look random.
-_PREFIXES = """
+_PREFIXES = tuple(
+    """
     sk- sk_live_ sk_test_ rk_live_ rk_test_ whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt-
     gldt- glptt- glsa_ glc_ AKIA ASIA AIza ya29. GOCSPX- xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- xapp-
     npm_ hf_ gsk_ r8_ shpat_ shpss_ shpca_ sbp_ sb_secret_ dop_v1_ doo_v1_ lin_api_ ntn_ pypi-Ag
@@ -25,6 +26,7 @@ _PREFIXES = """
     PMAK- pul- pscale_tkn_ pscale_pw_ sntrys_ sntryu_ NRAK- ATATT3 ATBB figd_ fo1_ tskey- xkeysib-
     nfp_ squ_ sqp_ tvly- ops_eyJ HRKU-
 """.split()
+)
 _CANDIDATE = r"[A-Za-z0-9][\w.-]{19,8000}"
 _JSON_WEB_TOKEN = r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"
 _OTHER_FORMS = {  # by a word that must be there
@@ -32,7 +34,6 @@ _OTHER_FORMS = {  # by a word that must be there
     "/api/webhooks/": r"(?<=/api/webhooks/)\d{10,22}/[\w-]{30,100}",  # a Discord webhook
     ":AA": r"(?<!\d)\d{8,10}:AA[\w-]{30,40}",  # a Telegram bot
 }
-_PREFIX = r"(?:^|(?<=[._-]))(?:" + "|".join(map(re.escape, _PREFIXES)) + ")"
 
 
 def find(text: str) -> Iterator[Finding]:
@@ -53,12 +54,14 @@ def _token_in(word: str) -> str:
     """The end of the word, from where a token starts."""
     if word.startswith("eyJ") and re.fullmatch(_JSON_WEB_TOKEN, word):
         return word
-    prefix = re.search(_PREFIX, word[:100])
-    if not prefix:
+    starts = [0, *(at + 1 for at, char in enumerate(word[:100]) if char in "._-")]
+    start = next((at for at in starts if word.startswith(_PREFIXES, at)), None)
+    if start is None:
         return ""
-    body = word[prefix.end() :]
-    if prefix[0] in ("AKIA", "ASIA"):
+    prefix = next(prefix for prefix in _PREFIXES if word.startswith(prefix, start))
+    body = word[start + len(prefix) :]
+    if prefix in ("AKIA", "ASIA"):
         is_token = re.fullmatch("[A-Z0-9]{16}", body) is not None and "EXAMPLE" not in body
     else:
         is_token = len(body) >= 16 and values.has_random_part(body)
-    return word[prefix.start() :] if is_token else ""
+    return word[start:] if is_token else ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from memloop.text import plain, words
 
 WIDTH = 160
+_MOST_STEMS = 16
 
 
 def around(text: str, terms: list[str], width: int = WIDTH) -> str:
@@ -15,7 +16,7 @@ def around(text: str, terms: list[str], width: int = WIDTH) -> str:
     folded = words.fold(line)
     if len(folded) != len(line):  # its offsets would not be the line's
         folded = line.lower()
-    stems = [words.stem(term) for term in terms]
+    stems = [stem for stem in map(words.stem, terms) if stem in folded][:_MOST_STEMS]
     starts = [0] + [max(folded.find(stem) - width // 4, 0) for stem in stems]
     start = max(starts, key=lambda at: sum(stem in folded[at : at + width - 2] for stem in stems))
     if not start:

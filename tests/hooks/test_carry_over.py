@@ -1,3 +1,40 @@
+from transcripts import Transcript
+
+
+def after_compaction(project):
+    return project.hook("session_start", source="compact").context
+
+
+def test_rules_come_first_and_then_the_rest_in_order(project, memory):
+    memory.init()
+    typed = ["Fix the login page.", "British spelling for the docs.", "No docstrings please"]
+    for prompt in [*typed, "Leave the changelog alone", "<private>my salary</private>"]:
+        project.prompt(prompt)
+    context = after_compaction(project)
+    order = ["No docstrings", "Leave the changelog", "Fix the login", "British spelling"]
+    assert sorted(order, key=context.index) == order
+    assert project.holds("salary") == []
+
+
+def test_an_early_rule_outlasts_a_long_session_beside_a_full_brief(project, memory):
+    memory.save_batch("## Gotchas\n" + "".join(f"- rule {n} {'x' * 200}\n" for n in range(99)))
+    project.prompt("Leave the changelog alone. Tabs, like the old code.")
+    for n in range(8):
+        project.prompt(
+            " ".join(f"Now look at why case {n}-{m} {'is slow ' * 9}here." for m in range(10))
+        )
+    context = after_compaction(project)
+    assert "- Leave the changelog alone.\n" in context
+    assert "- Tabs, like the old code.\n" in context
+    assert 8500 < len(context) <= 9000
+
+
+def test_the_reason_for_rejecting_a_call_comes_back(project, memory):
+    memory.init()
+    Transcript(project, "one").prompt("build it").rejected("npm i", "use pnpm, not npm").stop()
+    assert "word for word:\n- use pnpm, not npm" in after_compaction(project)
+
+
 def test_instructions_and_checkpoints_come_back_after_a_compaction(project, memory):
     memory.save_batch("## Gotchas\n" + "".join(f"- rule {n} {'x' * 200}\n" for n in range(99)))
     memory.checkpoint("from an earlier session")
@@ -7,9 +44,7 @@ def test_instructions_and_checkpoints_come_back_after_a_compaction(project, memo
         "never pasted\n```"
     )
     assert project.snapshot() == before
-    assert (
-        project.holds("abc123xyz") == project.holds("login page") == project.holds("pasted") == []
-    )
+    assert project.holds("abc123xyz") == project.holds("pasted") == []
     project.cli("checkpoint", "found the cause", CLAUDE_CODE_SESSION_ID="one")
     context = project.hook("session_start", source="compact").context
     assert "\n- Never touch vendor/!\n" in context

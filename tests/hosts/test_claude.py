@@ -7,7 +7,7 @@ import uuid
 
 import pytest
 from helpers import ROOT, texts
-from real_host import RealHost, install
+from real_host import Codex, RealHost, install
 
 
 class Claude(RealHost):
@@ -86,6 +86,55 @@ def test_what_is_saved_is_there_next_session_and_after_a_compaction(claude, proj
     memory.archive(memory.save("Gotchas", "it's a; b that breaks").id)
     assert "it's a; b that breaks" in claude.say("/recall it's a; b").sent()
     assert "of 9,000 characters" in claude.say("/memloop:status").sent()
+
+
+def test_an_unsaved_session_is_known_to_the_next_and_found_by_recall(claude, project, memory):
+    project.put("disks.py", "")
+    project.commit()
+    claude.say(
+        "Why are bind mounts reported twice on the kiosk?",
+        tool("Bash", command="ls mtab"),
+        "mtab repeats them. We agreed to use mountinfo, tomorrow.",
+    )
+    first = claude.session[1]
+    claude.new_session()
+    assert "Ended: mtab repeats them. We agreed to use mountinfo" in claude.say("hello").sent()
+    assert first[:13] in claude.say("/recall kiosk mounts").sent().partition("Past sessions")[2]
+
+    assert [session["id"] for session in memory.history("mountinfo")] == [first]
+    assert memory.history("unreviewed background") == []
+    kinds = [passage["kind"] for passage in memory.history_show(first)["passages"]]
+    assert kinds == ["prompt", "failure", "reply"]
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_a_fork_and_a_compaction_repeat_nothing(claude, memory):
+    claude.say("Where is the zebra crossing drawn?", "In roads.py.")
+    parent = claude.session[1]
+    claude.say("And the pelican crossing?", "In lights.py.", options=["--fork-session"])
+    claude.say("/compact", "<summary>We looked at crossings.</summary>")
+    assert [session["id"] for session in memory.history("zebra")] == [parent]
+    (fork,) = memory.history("pelican")
+    assert memory.history_show(fork["id"])["total"] == 2
+    kinds = [passage["kind"] for passage in memory.history_show(parent)["passages"]]
+    assert (kinds.count("reply"), kinds.count("summary")) == (1, 1)
+
+
+def test_a_session_with_no_transcript_is_not_recorded(claude, memory):
+    claude.say("Where is the zebra crossing drawn?", options=["--no-session-persistence"])
+    assert memory.history() == []
+
+
+def test_a_codex_session_is_handed_on(claude, prepared, project, memory, tmp_path):
+    prepared("codex")
+    script = 'await tools.exec_command({cmd: "ls nope"}); await tools.apply_patch(`%s`)'
+    patch = "*** Begin Patch\n*** Add File: disks.py\n+x\n*** End Patch"
+    call = {"type": "custom_tool_call", "call_id": "c", "name": "exec", "input": script % patch}
+    codex = Codex(tmp_path / "home", project)
+    codex.say("Why are bind mounts reported twice?", call, "We agreed to use mountinfo.")
+    sent = claude.say("hello").sent()
+    assert "Ended: We agreed to use mountinfo.\n- Files: disks.py" in sent
+    assert "cannot access 'nope'" in memory.history("nope")[0]["excerpt"]
 
 
 def test_the_nudge_comes_on_the_eighth_turn(claude):

@@ -46,6 +46,7 @@ def test_the_tool_list_is_small_and_marks_what_only_reads(project):
         "show",
         "review",
         "bundle",
+        "history",
         "changes",
     }
     assert not {"export", "import", "purge"} & {tool.name for tool in tools}

@@ -2,6 +2,7 @@ import re
 
 import pytest
 from helpers import MEMLOOP, ROOT, posix_only
+from transcripts import Transcript
 
 PROMPTS = [*(ROOT / "commands").glob("*.md"), ROOT / "skills/memloop/SKILL.md"]
 
@@ -20,6 +21,7 @@ def test_every_memloop_line_that_the_model_reads_runs_and_is_allowed(project, me
         r"(?m)^(memloop .*<<'EOF'\n[\s\S]*?^EOF|memloop .*)$|`(memloop [^`]+)`", body
     )
     assert found
+    Transcript(project, "SESSION").prompt("an earlier question").stop()
     for n, line in enumerate(map("".join, found)):
         section = "Current State" if "Current State" in line else "Active Goals"
         fresh = (memory.save(section, f"entry {n} {letter}").id for letter in "ab")
@@ -31,4 +33,5 @@ def test_every_memloop_line_that_the_model_reads_runs_and_is_allowed(project, me
             PYTHON=MEMLOOP[0],
             MAIN=MEMLOOP[1],
         )
-        assert path.stem == "SKILL" or f"Bash(memloop {line.split()[1]}:*)" in front
+        allowed = re.findall(r"Bash\((.*?):\*\)", front)
+        assert path.stem == "SKILL" or line.startswith(tuple(allowed))

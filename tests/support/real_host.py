@@ -61,6 +61,7 @@ class RealHost:
             "PATH": path,
             "LANG": "C.UTF-8",
             "MEMLOOP_CACHE": os.environ["MEMLOOP_CACHE"],
+            "MEMLOOP_HOME": os.environ["MEMLOOP_HOME"],
             **env,
         }
 
@@ -75,6 +76,21 @@ class RealHost:
         done = subprocess.run(command, input=json.dumps(job), capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return Turn(json.loads(done.stdout))
+
+
+class Codex(RealHost):
+    def __init__(self, home, project):
+        program = install("@openai/codex@0.177.3", ".bin/codex")
+        super().__init__(program, home, project.path, DUMMY_KEY="dummy")
+        (home / ".codex").mkdir()
+        trust = f'[projects.{json.dumps(str(project.path))}]\ntrust_level = "trusted"\n'
+        (home / ".codex" / "config.toml").write_text(trust)
+
+    def say(self, prompt, *steps):
+        provider = '{name="scripted",base_url="{url}/v1",env_key="DUMMY_KEY"}'
+        options = ["-c", f"model_providers.scripted={provider}", "-c", 'model_provider="scripted"']
+        options += ["--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"]
+        return self.run("exec", *options, prompt, steps=steps)
 
 
 def check_brief_and_skill(sent):

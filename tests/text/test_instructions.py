@@ -1,6 +1,10 @@
 import pytest
 
-from memloop.text.instructions import standing_instructions
+from memloop.text.instructions import is_rule, typed_part, typed_sentences
+
+
+def typed(prompt):
+    return typed_sentences(typed_part(prompt))
 
 
 @pytest.mark.parametrize(
@@ -17,5 +21,19 @@ from memloop.text.instructions import standing_instructions
         ),
     ],
 )
-def test_only_standing_instructions_are_kept(prompt, kept):
-    assert standing_instructions(prompt) == kept
+def test_rules_are_told_from_the_rest(prompt, kept):
+    assert list(filter(is_rule, typed(prompt))) == kept
+
+
+@pytest.mark.parametrize(
+    "paste",
+    [
+        "```\nsome words in a fence\n```",
+        'Traceback (most recent call last):\n  File "a.py", line 1\n    go()\nKeyError: 1',
+        "2026-01-01 10:00 started\nretrying now\n2026-01-01 10:01 stopped\n2026-01-01 10:02 gone",
+        "<pasted_content>a colleague's message</pasted_content>",
+        "\n\n".join(f"Paragraph {n} of a long issue. {'It goes on. ' * 20}" for n in range(12)),
+    ],
+)
+def test_a_paste_is_left_out(paste):
+    assert typed(f"Look at this:\n\n{paste}\n\nWhat now?") == ["Look at this:", "What now?"]

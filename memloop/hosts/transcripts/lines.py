@@ -17,7 +17,7 @@ MAX_LINE = 8 * 2**20  # a longer one holds an image or a tool's output
 
 def records(path: str, offset: int = 0) -> Iterator[tuple[Fields, int, int]]:
     """Each object, with the offset of its line and the offset to go on from."""
-    with open(path, "rb") as file:
+    with open(path, "rb", buffering=2**18) as file:
         file.seek(offset)
         is_too_long = False
         while line := file.readline(MAX_LINE):

@@ -1,0 +1,40 @@
+import json
+
+from transcripts import said
+
+from memloop.text import dates
+
+
+def test_a_rollout_with_an_event_for_each_message(project, memory):
+    output = "Process exited with code 1\nOutput:\nNO\nfatal: no upstream"
+    records = [
+        ("session_meta", {"id": "c", "cwd": str(project.path), "git": {"branch": "work"}}),
+        ("response_item", {"type": "message", "role": "user", "content": [{"text": "NO"}]}),
+        ("event_msg", {"type": "user_message", "message": "push it"}),
+        (
+            "response_item",
+            {
+                "type": "function_call",
+                "name": "exec_command",
+                "call_id": "1",
+                "arguments": '{"cmd": "git push"}',
+            },
+        ),
+        ("response_item", {"type": "function_call_output", "call_id": "1", "output": output}),
+        ("event_msg", {"type": "patch_apply_end", "success": True, "changes": {"a.py": {}}}),
+        ("event_msg", {"type": "agent_message", "message": "Pushed."}),
+        ("event_msg", {"type": "task_complete", "last_agent_message": "Pushed."}),
+        ("compacted", {"message": "so far"}),
+    ]
+    lines = [json.dumps({"timestamp": dates.now(), "type": t, "payload": p}) for t, p in records]
+    project.put("../codex_home/archived_sessions/rollout-c.jsonl", "\n".join(lines))
+    project.put("../codex_home/sessions/2026/01/01/rollout-d.jsonl.zst", b"\x28\xb5")
+    assert "skipped 1 compressed" in project.cli("history", "import")
+    assert said(memory, "c") == [
+        ("prompt", "push it"),
+        ("failure", "$ git push\nfatal: no upstream"),
+        ("reply", "Pushed."),
+        ("summary", "so far"),
+    ]
+    (session,) = memory.history()
+    assert (session["host"], session["branch"], session["files"]) == ("codex", "work", ["a.py"])
