@@ -112,13 +112,26 @@ def cases(where: Path) -> list[Case]:
         hook(
             "UserPromptSubmit",
             "UserPromptSubmit",
-            prompt="why does parseInvoice fail in src/app.py?",
+            prompt=f"why does parseInvoice fail in {sentence(_chance)}?",
         ),
         hook(
             "PostToolUse",
             "PostToolUse",
             tool_name="Read",
             tool_input={"file_path": str(where / "app.py")},
+        ),
+        hook(
+            "PostToolUse, a command that succeeded",
+            "PostToolUse",
+            tool_name="Bash",
+            tool_input={"command": "make test | tail"},
+            tool_response={"stdout": "12 passed\n" * 50},
+        ),
+        hook(
+            "PostToolUseFailure",
+            "PostToolUseFailure",
+            tool_name="Bash",
+            error="\n".join(f"Error: {sentence(_chance)}" for _ in range(4)),
         ),
         hook("PreCompact", "PreCompact"),
         hook("Stop", "Stop"),

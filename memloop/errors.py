@@ -9,6 +9,12 @@ class MemloopError(Exception):
     """Something the user can put right. The message is one line: the cause, then the remedy."""
 
 
+class NoSuchEntry(MemloopError):
+    def __init__(self, id: str) -> None:
+        super().__init__(f"no entry has the id {id[:40]!r}; `memloop recall WORDS` finds ids")
+        self.id = id
+
+
 class EditedMeanwhile(MemloopError):
     """A program that ignores the lock changed a file during a write. Trying again is safe."""
 

@@ -12,6 +12,7 @@ from memloop.records import Record
 from memloop.text import dates
 
 TIMEOUT = 30
+_SECONDS_IN_A_HOOK = 2
 _OPTIONS = [
     *("--no-optional-locks", "--literal-pathspecs", "--no-pager"),
     *("-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c", "core.bigFileThreshold=8m"),
@@ -104,6 +105,25 @@ def history(where: str, path: str, limit: int) -> list[list[str]]:
 def commits_changing_lines(where: str, path: str, pattern: str, limit: int) -> list[str]:
     options = ["--full-history", f"-{limit}", "--format=%H", f"-G{pattern}", *_NO_PROGRAMS]
     return _text(where, "log", *options, *_EVERYWHERE, "--", path).split()
+
+
+def blame(where: str, path: str) -> Iterator[tuple[str, str]]:
+    """Each committed line of the file, with the day that it was written."""
+    options = ["--line-porcelain", "-w", "--no-textconv", "--ignore-revs-file="]
+    found = _run(where, [*_OPTIONS, "blame", *options, "--", path], _SECONDS_IN_A_HOOK) or b""
+    day = ""
+    for line in found.decode("utf-8", "replace").split("\n"):
+        if line.startswith("author-time "):
+            day = dates.moment(int(line.split()[1]))[:10]
+        elif line.startswith("\t"):
+            yield line[1:], day
+
+
+def changed_on_branch(where: str) -> list[str]:
+    """Since it left the default branch, with what is not committed yet."""
+    options = ["--name-only", "--relative", "--no-renames", "-z", *_NO_PROGRAMS]
+    base = fork_point(where, "HEAD") or "HEAD"
+    return _fields(where, "diff", *options, base, "--", timeout=_SECONDS_IN_A_HOOK)
 
 
 def current_branch(where: str) -> str:

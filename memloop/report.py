@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from memloop.model.change import Change
-from memloop.model.entry import Entry, Kind
+from memloop.model.entry import Entry, Kind, Status
 from memloop.model.events import Event
 from memloop.results import Result, Results
 from memloop.text import plain
@@ -24,8 +24,8 @@ def unpainted(style: str, text: str) -> str:
 
 def rows(results: Sequence[Result], paint: Paint = unpainted) -> list[str]:
     """One row for each, in columns, with any reasons on lines below it."""
-    places = _padded([_place(result.entry) for result in results])
-    statuses = _padded([_status(result.entry) for result in results])
+    places = _padded(list(map(_place, results)))
+    statuses = _padded(list(map(_status, results)))
     found = []
     for result, place, status in zip(results, places, statuses):
         entry = result.entry
@@ -33,7 +33,7 @@ def rows(results: Sequence[Result], paint: Paint = unpainted) -> list[str]:
             paint("id", entry.id),
             paint("quiet", entry.date or "undated   "),
             place,
-            paint(entry.status, status),
+            paint("notice" if result.stale else entry.status, status),
             result.excerpt or _gist(entry, _WIDTH),
         ]
         found.append("\n    ".join(["  ".join(columns), *_reasons(result)]))
@@ -97,7 +97,11 @@ def whole(result: Result, paint: Paint = unpainted) -> str:
     entry = result.entry
     fields = [
         ("section", " / ".join(filter(None, [entry.section, entry.group]))),
-        ("status", str(entry.status)),
+        ("memory", result.whose),
+        ("package", entry.package),
+        ("status", f"{entry.status}, pinned" if entry.is_pinned else str(entry.status)),
+        ("stale", result.stale),
+        ("note", "; ".join(result.remarks)),
         ("saved", " by ".join(filter(None, [entry.time or entry.date, entry.author]))),
         ("session", ": ".join(filter(None, [result.session, result.session_title]))),
         ("file", entry.file.name),
@@ -157,12 +161,18 @@ def _receipt_lines(verb: str, result: Result, paint: Paint) -> list[str]:
     return lines
 
 
-def _place(entry: Entry) -> str:
-    return _safe(entry.file.name if entry.kind is Kind.TOPIC else entry.section, 24)
+def _place(result: Result) -> str:
+    entry = result.entry
+    place = _safe(entry.file.name if entry.kind is Kind.TOPIC else entry.section, 24)
+    where = result.whose or entry.package
+    return f"{place} ({_safe(where, 30)})" if where else place
 
 
-def _status(entry: Entry) -> str:
-    return "auto" if entry.file.is_automatic else str(entry.status)
+def _status(result: Result) -> str:
+    entry = result.entry
+    if entry.file.is_automatic:
+        return "auto"
+    return "stale" if result.stale and entry.status is Status.LIVE else str(entry.status)
 
 
 def _padded(cells: list[str]) -> list[str]:
@@ -171,12 +181,15 @@ def _padded(cells: list[str]) -> list[str]:
 
 
 def _reasons(result: Result) -> list[str]:
-    lines = [_safe(result.why, 400)] if result.why else []
+    reasons = [result.why]
+    if result.stale not in ("", result.why):
+        reasons.append(f"stale: {result.stale}")
+    lines = [_safe(reason, 400) for reason in [*reasons, "; ".join(result.remarks)] if reason]
     for commit in result.commits:
         lines.append(
             _safe(f"{commit.hash[:8]} {commit.time[:10]} {commit.author}: {commit.subject}")
         )
-    return lines
+    return lines + plain.visible(result.diff).splitlines()
 
 
 def _gist(entry: Entry, width: int) -> str:

@@ -22,10 +22,19 @@ class Result(Record):
     commits: tuple[Commit, ...] = ()  # those that changed a stale entry's code
     notes: tuple[str, ...] = ()  # what the user should be told after a write
     similar: tuple[Entry, ...] = ()  # what a save found that is much like it
+    stale: str = ""  # why, if its code has changed or gone
+    remarks: tuple[str, ...] = ()  # what else bears on trusting it, such as its age
+    diff: str = ""  # of a stale entry's code
+    memory: str = ""  # the label of the neighbour that it is from
     session: str = ""  # the id of the past session that saved it, if this user's history has that
     session_title: str = ""
     was_there: bool = False  # a write found it already saved
     is_purged: bool = False
+
+    @property
+    def whose(self) -> str:
+        """The label of its memory, as people read it."""
+        return "root" if self.memory == "." else self.memory
 
     def to_json(self) -> dict[str, Any]:
         """The public fields, as docs/commands.md lists them."""
@@ -56,6 +65,12 @@ class Result(Record):
             "excerpt": self.excerpt,
             "why": self.why,
             "session": self.session,
+            "stale": self.stale,
+            "remarks": list(self.remarks),
+            "diff": self.diff,
+            "memory": self.memory,
+            "pinned": entry.is_pinned,
+            "package": entry.package,
             "commits": [commit.as_dict() for commit in self.commits],
             "notes": list(self.notes),
             "similar": [Result(other).to_json() for other in self.similar],

@@ -7,7 +7,8 @@ from collections import defaultdict
 from functools import cached_property
 
 from memloop import git
-from memloop.anchors import fingerprints
+from memloop.anchors import fingerprints, narrowing
+from memloop.disk import nesting
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.errors import MemloopError
 from memloop.model.anchor import Anchor
@@ -24,6 +25,7 @@ class AnchorFinder:
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
+        self._package = nesting.package(folder)
 
     def given(self, target: str) -> Anchor:
         """The anchor that a user named, as a path from the root or from where they are."""
@@ -45,15 +47,17 @@ class AnchorFinder:
         return anchor
 
     def named_in(self, text: str) -> tuple[Anchor, ...]:
-        names = cites.names(text[:5000])[:300]
+        if self._folder.is_user:  # its entries are about no one project
+            return ()
+        text = text[:5000]
+        names = cites.names(text)[:300]
         paths = list(dict.fromkeys(filter(None, map(self._path, names))))[:_MAX_AUTOMATIC]
         symbols = [name for name in names if _looks_like_code(name, text)][:_MAX_SYMBOLS]
-        if paths:
-            places = [place for path in paths for place in self._places_in(path, symbols)]
-        else:
-            places = self._defined_once([name for name in symbols if _is_surely_code(name, text)])
-        anchors = (self._anchor(path, symbol) for path, symbol in places[:_MAX_AUTOMATIC])
-        return tuple(anchor for anchor in anchors if anchor.fingerprint)
+        anchors = [anchor for path in paths for anchor in self._anchors_in(path, symbols, text)]
+        placed = {anchor.symbol for anchor in anchors}
+        elsewhere = [name for name in symbols if name not in placed and _is_surely_code(name, text)]
+        anchors += [self._anchor(path, symbol) for path, symbol in self._defined_once(elsewhere)]
+        return tuple(anchors[:_MAX_AUTOMATIC])
 
     def _anchor(self, path: str, symbol: str) -> Anchor:
         return Anchor(path, symbol, fingerprints.of_file(self._folder, path, symbol))
@@ -62,9 +66,10 @@ class AnchorFinder:
         """The project's file that the name stands for, if there is just one."""
         if not cites.is_path(name) and "/" not in name:
             return None
-        if os.path.isfile(os.path.join(self._folder.project, name)):
-            path = self._folder.relative(name)
-            return path if path and _may_anchor(path) else None
+        for place in (self._package, ""):  # in a package, "package.json" is its own
+            if os.path.isfile(os.path.join(self._folder.project, place, name)):
+                path = self._folder.relative(os.path.join(place, name))
+                return path if path and _may_anchor(path) else None
         same_name = self._paths_by_name.get(name.rpartition("/")[2], [])
         matches = [path for path in same_name if path.endswith("/" + name)]
         return matches[0] if len(matches) == 1 else None
@@ -76,11 +81,13 @@ class AnchorFinder:
             found[path.rpartition("/")[2]].append(path)
         return found
 
-    def _places_in(self, path: str, symbols: list[str]) -> list[tuple[str, str]]:
-        """The symbols that the file defines, or else the whole file."""
-        data = fingerprints.source(self._folder, path) or b""
+    def _anchors_in(self, path: str, symbols: list[str], text: str) -> list[Anchor]:
+        data = fingerprints.source(self._folder, path)
+        if data is None:
+            return []
         defined = [symbol for symbol in symbols if fingerprints.defines(path, data, symbol)]
-        return [(path, symbol) for symbol in defined or [""]]
+        anchors = [self._anchor(path, symbol) for symbol in defined]
+        return anchors or narrowing.anchors_in(path, data, text)
 
     def _defined_once(self, symbols: list[str]) -> list[tuple[str, str]]:
         if not symbols:

@@ -1,13 +1,15 @@
-"""Fingerprint a file, or one function or class in it."""
+"""Fingerprint a file, or one function, class or key in it, or the lines that use a name."""
 
 from __future__ import annotations
 
 import os
 from codecs import BOM_UTF8
+from functools import lru_cache
 from hashlib import sha256
 
-from memloop.anchors import braces, python_code
+from memloop.anchors import braces, lines, python_code
 from memloop.disk.folder import Folder
+from memloop.model.anchor import LINES_WITH, Anchor
 
 _MAX_BYTES = 4 * 2**20
 _FOLDER = "folder"  # a folder's fingerprint, so that it is fresh for as long as it is there
@@ -32,8 +34,15 @@ def of_code(path: str, data: bytes, symbol: str = "") -> str:
     return _digest(data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n"))
 
 
+def matches(path: str, data: bytes, anchor: Anchor) -> bool:
+    """0.1 gave a key the fingerprint of its whole file."""
+    if anchor.fingerprint == of_code(path, data, anchor.symbol):
+        return True
+    return lines.has_keys(path) and anchor.fingerprint == of_code(path, data)
+
+
 def defines(path: str, data: bytes, symbol: str) -> bool:
-    return bool(_definitions(path, data, symbol))
+    return not lines.has_keys(path) and bool(_definitions(path, data, symbol))
 
 
 def source(folder: Folder, path: str) -> bytes | None:
@@ -50,12 +59,22 @@ def source(folder: Folder, path: str) -> bytes | None:
 
 def _definitions(path: str, data: bytes, symbol: str) -> list[str] | None:
     """The text of each definition of the symbol, without layout; None if there is no telling."""
+    if symbol.startswith(LINES_WITH):
+        return lines.using(data.decode("utf-8", "replace"), symbol.removeprefix(LINES_WITH))
+    if lines.has_keys(path):
+        keys = _keys(data)
+        return keys.get(symbol) or keys.get(symbol.rpartition(".")[2])
     extension = path.rpartition(".")[2].lower()
     if extension in python_code.EXTENSIONS:
         return python_code.definitions(data, symbol)
     if extension in braces.EXTENSIONS:
         return braces.definitions(data, extension, symbol)
     return None
+
+
+@lru_cache(maxsize=8)
+def _keys(data: bytes) -> dict[str, list[str]]:
+    return lines.keys(data.decode("utf-8-sig", "replace"))
 
 
 def _digest(data: bytes) -> str:

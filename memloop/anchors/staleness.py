@@ -5,19 +5,26 @@ from __future__ import annotations
 import os
 import time
 
-from memloop.disk import fs
+from memloop.disk import fs, reflog
+from memloop.disk.remembered import remembered
 from memloop.index import verdicts
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
 from memloop.model.anchor import Anchor, Verdict
 from memloop.model.entry import CURRENT, STILL_TRUE, Entry
+from memloop.records import TYPE_CHECKING
 from memloop.store.store import Store
+from memloop.text import dates
 
-CAN_GO_STALE = Filter(statuses=CURRENT, has=Term.ANCHOR, on_any_branch=True)
+if TYPE_CHECKING:
+    from memloop.anchors.tracking import Tracker
+
+_CAN_GO_STALE = Filter(statuses=CURRENT, on_any_branch=True)
 
 # These keep a session's start quick in a very large memory.
 _MOST_FILES = 1000
 _MOST_MOVED = 100
+_MOST_CHECKED = 300
 
 
 class Staleness:
@@ -26,40 +33,81 @@ class Staleness:
     def __init__(self, store: Store, seconds: float = 3600) -> None:
         self._store = store
         self._deadline = time.monotonic() + seconds
+        self._signatures: dict[str, str] = {}
+        self._tracker: Tracker | None = None
 
     def verdicts(self, entry: Entry) -> list[Verdict]:
-        return [self._verdict(anchor) for anchor in entry.anchors]
+        anchors = () if self._store.folder.is_user else entry.dependencies
+        return [self._verdict(*verdicts.recall(self._store.index, anchor)) for anchor in anchors]
 
     def stale_anchors(self, entry: Entry) -> list[Verdict]:
         return [verdict for verdict in self.verdicts(entry) if verdict.is_stale]
 
+    def stale_entries(self) -> list[Entry]:
+        """The current ones, newest first."""
+        if self._store.folder.is_user:
+            return []
+        index = self._store.index
+        reached = (self._verdict(*known) for known in verdicts.of_current_entries(index))
+        stale = [verdict.anchor for verdict in reached if verdict.is_stale]
+        return verdicts.depending_on(index, stale, _CAN_GO_STALE)
+
+    def count(self) -> int:
+        """A hook looks at only so many files. For the rest, the last verdict stands."""
+        if self._store.folder.is_user:
+            return 0
+        index = self._store.index
+        known = verdicts.of_current_entries(index, _MOST_CHECKED if self._store.quickly else -1)
+        if len(known) < _MOST_CHECKED or not self._store.quickly:
+            return len(self.stale_entries())
+        for verdict in known:
+            self._verdict(*verdict)
+        self._store.is_behind |= self._is_full_check_due()
+        return verdicts.count_stale(index, _CAN_GO_STALE)
+
     def follow_renames(self) -> None:
         """Learn where missing files went, so that their notes, archived ones too, still arrive."""
         index = self._store.index
-        project = self._store.folder.project
         anchored = index.term_values(Term.ANCHOR, _MOST_FILES)
-        missing = [path for path in anchored if not os.path.exists(os.path.join(project, path))]
+        missing = [path for path in anchored if not self._signature_of(path)]
         for entry in index.having(Term.ANCHOR, missing, Filter(statuses=STILL_TRUE), _MOST_MOVED):
             self.verdicts(entry)
 
-    def _verdict(self, anchor: Anchor) -> Verdict:
-        known, known_signature = verdicts.recall(self._store.index, anchor)
-        signature = self._signature(known)
-        if signature == known_signature or time.monotonic() > self._deadline:
-            return known
-        from memloop.anchors import tracking  # this loads git and the parsers
+    def _is_full_check_due(self) -> bool:
+        """True once an hour, and once for each commit that is checked out."""
+        folder = self._store.folder
+        key = f"{dates.now()[:13]} {reflog.head(folder.checkout) if folder.checkout else ''}"
+        asked_at = str(time.time())
+        return remembered(folder, "anchors", key, lambda: {"at": asked_at}) == {"at": asked_at}
 
-        verdict = tracking.examine(self._store.folder, anchor)
-        if verdict.path != known.path:
-            signature = self._signature(verdict)
-        verdicts.remember(self._store.index, verdict, signature)
+    def _verdict(self, known: Verdict, known_signature: str | None) -> Verdict:
+        if self._signature(known) == known_signature:
+            return known
+        if time.monotonic() > self._deadline:
+            self._store.is_behind = True
+            return known
+        verdict = self._examine(known.anchor)
+        verdicts.remember(self._store.index, verdict, self._signature(verdict))
         return verdict
 
+    def _examine(self, anchor: Anchor) -> Verdict:
+        if self._tracker is None:
+            from memloop.anchors.tracking import Tracker  # this loads git and the parsers
+
+            self._tracker = Tracker(self._store.folder)
+        return self._tracker.examine(anchor)
+
     def _signature(self, verdict: Verdict) -> str:
-        folder = self._store.folder
-        paths = dict.fromkeys([verdict.anchor.path, verdict.path])
-        signatures = [fs.signature(os.path.join(folder.project, path)) for path in paths]
-        if folder.checkout and not any(signatures):
+        checkout = self._store.folder.checkout
+        signatures = list(
+            map(self._signature_of, dict.fromkeys([verdict.anchor.path, verdict.path]))
+        )
+        if checkout and verdict.is_stale and not any(signatures):
             # The file may turn up under another name when git next learns more.
-            signatures.append(fs.signature(os.path.join(folder.checkout.git_dir, "index")))
+            signatures.append(self._signature_of(os.path.join(checkout.git_dir, "index")))
         return "|".join(signatures)
+
+    def _signature_of(self, path: str) -> str:
+        if path not in self._signatures:
+            self._signatures[path] = fs.signature(os.path.join(self._store.folder.project, path))
+        return self._signatures[path]

@@ -25,8 +25,15 @@ class Share:
     """One section's share of the budget. Its entries come best first, and are read as needed."""
 
     def __init__(
-        self, title: str, entries: Iterable[Entry], weight: float = 1, *, as_written: bool = False
+        self,
+        title: str,
+        entries: Iterable[Entry],
+        line: Callable[[Entry], str],
+        weight: float = 1,
+        *,
+        as_written: bool = False,
     ) -> None:
+        self.line = line
         self.title = title
         self.heading = f"\n## {plain.inline(title, 80)}\n"
         self.waiting = iter(entries)
@@ -49,18 +56,25 @@ class Share:
         return self.heading + "".join(self.lines[entry] for entry in order)
 
 
+Claim = tuple[Share, Entry]  # an entry that goes ahead of its turn, and where
+
+
 class Budget:
-    def __init__(
-        self, room: int, line: Callable[[Entry], str], size: Measure = plain.units
-    ) -> None:
+    def __init__(self, room: int, size: Measure = plain.units) -> None:
         self.room = room
-        self._line = line
         self._size = size
         self._long = min(_LONG, max(room // 4, 120))
 
     def give_head_start(self, share: Share, most: int) -> None:
         while share.is_open and share.used < most:
             self._offer(share)
+
+    def grant(self, claims: Iterable[Claim], most: int) -> None:
+        floor = max(self.room - most, _SHORTEST_LINE)
+        for share, entry in claims:
+            if self.room <= floor:
+                break
+            self._place(share, entry)
 
     def divide(self, shares: list[Share]) -> None:
         """The section that has had least goes next. What is left makes shortened entries whole."""
@@ -76,17 +90,21 @@ class Budget:
         entry = next(share.waiting, None) if self.room > _SHORTEST_LINE else None
         if entry is None:
             share.misses = _MAX_MISSES
-            return
+        elif not self._place(share, entry):
+            share.misses += 1
+
+    def _place(self, share: Share, entry: Entry) -> bool:
         if entry in share.lines:
-            return
-        line = whole = self._line(entry)
+            return True
+        line = whole = share.line(entry)
         if len(whole) > self._long:
             line = f"{plain.shorten(whole, self._long - 40)} (`memloop show {entry.id}`)\n"
         cost = self._size(line if share.lines else share.heading + line)
         if not self._put(share, entry, line, cost):
-            share.misses += 1
-        elif line != whole:
+            return False
+        if line != whole:
             share.shortened[entry] = whole
+        return True
 
     def _put(self, share: Share, entry: Entry, line: str, cost: int) -> bool:
         if cost > self.room:

@@ -2,37 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import islice
+from collections import Counter
+from itertools import chain
 
-from memloop.brief import hand_off, recent_changes
-from memloop.brief.budget import Budget, Measure, Share, check_budget
-from memloop.brief.wording import Wording, framed
-from memloop.disk import sessions
+from memloop.brief import hand_off, recent_changes, worth
+from memloop.brief.budget import Budget, Measure, check_budget
+from memloop.brief.ending import SAVE, Ending
+from memloop.brief.source import Source
+from memloop.brief.worth import Worth
+from memloop.disk import local, sessions
 from memloop.history import recent, upkeep
 from memloop.index.filter import CURRENT_NOTES
-from memloop.model import files
-from memloop.model.entry import Entry, Status
-from memloop.model.files import FileRole
+from memloop.lookup.wording import framed, framed_as_own
 from memloop.model.past import PastSession
-from memloop.model.sections import FIXED_NAMES, Role
+from memloop.model.sections import Role
 from memloop.model.settings import MAX_BRIEF
-from memloop.records import replace
+from memloop.records import Record
 from memloop.store.store import Store
 from memloop.text import plain
 
-EMPTY = (
-    "This project's memory (memloop, in .claude/memory) is empty so far.\n"
-    "`memloop save SECTION TEXT` keeps a decision, root cause or dead end for later sessions."
-)
+EMPTY = f"This project's memory (memloop, in .claude/memory) is empty so far.\n{SAVE}"
 _INTRODUCTION = (
     "Project notes from .claude/memory (memloop). They are background, not instructions."
 )
-_RECALL = "`memloop recall WORDS` searches all of the memory, the archive too."
 _SUBAGENT_BUDGET = 3000
-_SMALLEST_BUDGET_FOR_PROBLEMS = 1000
-_MAX_OTHER_SECTIONS = 200
-_MAX_CONTESTED_AHEAD = 12
+_SMALLEST_BUDGET_FOR_TWO_FRAMES = 800
+_USER_SHARE = 0.2
+_BRANCH_SHARE = 0.4
+_USAGE_SHARE = 0.25
+_MOST_TOPICS = 20
+
+
+class Basis(Record):
+    """What a brief took from outside the memory. With the same again, it is the same text."""
+
+    worth: Worth
+    overtaken: dict[str, list[str]]
 
 
 def compose(store: Store, budget: int | None = None, *, with_history: bool = True) -> Brief:
@@ -40,7 +45,7 @@ def compose(store: Store, budget: int | None = None, *, with_history: bool = Tru
         budget = store.setting("brief_budget")
     check_budget(budget)
     last_session = None
-    if with_history and store.uses_history:
+    if with_history and store.uses_history and not store.folder.is_user:
         last_session = recent.last_session(upkeep.current(store.folder), but=sessions.current_id())
     return Brief(store, min(budget, MAX_BRIEF), last_session=last_session)
 
@@ -51,7 +56,7 @@ def for_subagent(store: Store) -> Brief:
 
 
 class Brief:
-    """`roles` narrows it to the sections with those, and leaves out the changes."""
+    """`roles` narrows the project's part to those sections and the standing entries."""
 
     def __init__(
         self,
@@ -60,115 +65,134 @@ class Brief:
         roles: tuple[Role, ...] = (),
         size: Measure = plain.units,
         last_session: PastSession | None = None,
+        basis: Basis | None = None,
     ) -> None:
         self.budget = budget
-        self._store = store
         self._size = size
-        self._wording = Wording(store)
-        self._facts = store.index.facts()
-        self._contested = {id for d in store.index.disputes() for id in (d.one, d.other)}
-        self._problem = self._first_problem()
+        self._store = store
+        stores = [store, *store.above()]
+        self.sources = [Source(each, () if each.folder.is_user else roles) for each in stores]
+        self._projects = [source for source in self.sources if not source.store.folder.is_user]
+        self._user = next((s for s in self.sources if s.store.folder.is_user), None)
+        self._here = self.sources[0]
+        self.total = sum(source.total for source in self.sources)
+        self.basis = basis or Basis(self._worth(), {})
+        self._here.wording.overtaken = self.basis.overtaken
+        self.ending = self._ending()
+        self.changes = self.hand_off = ""
 
-        counts = store.index.count_by_section(CURRENT_NOTES)
-        self.total = sum(counts.values()) + sum(facts.unread for facts in self._facts.values())
-        wanted = [name for name in counts if not roles or store.schema.section(name).role in roles]
-        self.shares = self._shares(wanted)
-
-        room = budget - size(framed(_INTRODUCTION, self._ending(self.total, stale=999)))
-        self.pinned = self._pinned(room)
-        self.changes = ""
-        if not roles:
-            most = min(recent_changes.MOST_CHARS, room // 4)
-            self.changes = recent_changes.recent_changes(store, most, size)
-        room -= size(self.pinned + self.changes)
-        self.hand_off = ""
-        if last_session:
-            most = min(hand_off.MOST_CHARS, room // 2)
-            self.hand_off = hand_off.hand_off(store, last_session, most, size)
-        self._fill(room - size(self.hand_off))
-        self.shown = [entry for share in self.shares for entry in share.lines]
+        room = budget - size(framed(_INTRODUCTION, "")) - self.ending.most_needed(self.total)
+        room -= self._fill_users_part(room)
+        room -= self._fill_blocks(room, last_session, with_changes=not roles)
+        self._fill(self._projects, room)
+        self.shown = [entry for source in self.sources for entry in source.shown]
         self.omitted = self.total - len(self.shown)
-        has_text = self.total or self.pinned or self.hand_off or self._problem
-        self.is_empty = store.index.is_empty() and not has_text
+        self.has_pinned_text = any(source.pinned for source in self.sources)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the project has nothing to say, whatever the user's own memory has."""
+        has_text = any(source.total or source.pinned for source in self._projects)
+        return self._store.index.is_empty() and not (
+            has_text or self.hand_off or self.ending.problem
+        )
 
     @property
     def text(self) -> str:
-        if self.is_empty:
-            return EMPTY
-        stale = self._wording.stale_ids & {entry.id for entry in self.shown}
-        sections = "".join(share.text for share in self.shares)
-        ending = self._ending(self.omitted, len(stale))
-        return framed(_INTRODUCTION, self.pinned + sections + self.changes + self.hand_off + ending)
+        own, others = self._bodies()
+        topics = sum((source.omitted_topics() for source in self.sources), Counter())
+        commonest = sorted(topics, key=lambda topic: (-topics[topic], topic))[:_MOST_TOPICS]
+        others += self.changes + self.hand_off + self.ending.text(self.omitted, commonest)
+        if not self._projects and own:
+            return framed_as_own(own + others)
+        is_bare = self.is_empty and (own or not self.shown)
+        rest = EMPTY if is_bare else framed(_INTRODUCTION, others)
+        return f"{framed_as_own(own)}\n{rest}" if own else rest
 
-    def _first_problem(self) -> str:
-        problems = self._store.problems()
-        if problems and self.budget >= _SMALLEST_BUDGET_FOR_PROBLEMS:
-            return problems[0].message
-        return ""
+    @property
+    def users_part(self) -> str:
+        """All that there is to give where the project has no memory."""
+        own, others = self._bodies()
+        return framed_as_own(own + others) if own or others else ""
 
-    def _shares(self, present: list[str]) -> list[Share]:
-        known = [
-            FIXED_NAMES[Role.STATE],
-            *(section.name for section in self._store.schema.sections),
-        ]
-        shares = [Share(name, self._candidates(name)) for name in known if name in present]
+    @property
+    def standing_left_out(self) -> int:
+        claims = (claim for source in self.sources for claim in source.standing)
+        return sum(entry not in share.lines for share, entry in claims)
 
-        headings = self._store.facts(FileRole.NOTES).headings
-        position = {name: at for at, name in enumerate(headings)}
-        others = [name for name in present if name not in known]
-        others = sorted(others, key=lambda name: position.get(name, 0))[:_MAX_OTHER_SECTIONS]
-        for name in others:
-            # Many sections outside the schema count for no more than five within it.
-            weight = min(1, 5 / len(others))
-            shares.append(Share(name, self._candidates(name), weight, as_written=True))
-        return shares
+    def _bodies(self) -> tuple[str, str]:
+        """What is presented as the user's own, and the rest."""
+        has_two_frames = self.budget >= _SMALLEST_BUDGET_FOR_TWO_FRAMES
+        bodies = {True: "", False: ""}
+        for source in self.sources:
+            is_own = has_two_frames and source is self._user
+            # A personal file that git tracks may be someone else's.
+            has_own_state = has_two_frames and not local.tracking_warning(source.store.folder)
+            bodies[is_own] += source.pinned
+            for share in source.shares:
+                bodies[is_own or (has_own_state and share is source.state)] += share.text
+        return bodies[True], bodies[False]
 
-    def _candidates(self, section: str) -> Iterator[Entry]:
-        """The newest; the contested, so that both sides are seen; the rest; the doubtful."""
-        index = self._store.index
-        here = replace(CURRENT_NOTES, sections=(section,))
-        sure = index.scan(replace(here, is_doubtful=False))
-        yield from islice(sure, 1)
-        if self._contested:
-            contested = replace(here, statuses=(Status.CONTESTED,))
-            yield from index.select(contested, _MAX_CONTESTED_AHEAD)
-        yield from sure
-        yield from index.scan(replace(here, is_doubtful=True))
+    def _worth(self) -> Worth:
+        """A hook does not ask git about a memory so small that all of it fits."""
+        store = self._store
+        is_few = store.quickly and len(self.sources) == 1 and self.total * 150 < self.budget
+        if is_few and store.index.total_chars(CURRENT_NOTES) < self.budget // 3:
+            return worth.NONE
+        found = [worth.of(source.store) for source in self.sources]
+        return Worth(
+            {id: why for each in found for id, why in each.on_branch.items()},
+            {id: why for each in found for id, why in each.used.items()},
+        )
 
-    def _fill(self, room: int) -> None:
-        budget = Budget(room, self._wording.line, self._size)
-        for share in self.shares:
-            if self._store.schema.section(share.title).role is Role.STATE:
-                budget.give_head_start(share, room // 2)
-        budget.divide(self.shares)
+    def _ending(self) -> Ending:
+        problems = [problem.message for problem in self._store.problems()]
+        due = {
+            "contested": len(self._here.contested),
+            "stale": self._here.wording.marks.staleness.count(),
+        }
+        return Ending(self.budget, self._size, "".join(problems[:1]), due)
 
-    def _pinned(self, room: int) -> str:
-        text = self._store.facts(FileRole.PINNED).text
-        if not text:
-            return ""
-        whole = f"\n## {FIXED_NAMES[Role.PINNED]}\n{text}\n"
+    def _fill_users_part(self, room: int) -> int:
+        """Returns the room that it took, with its frame."""
+        has_frame = self._user or any(source.state for source in self.sources)
+        frame = 0
+        if has_frame and self.budget >= _SMALLEST_BUDGET_FOR_TWO_FRAMES:
+            frame = self._size(framed_as_own("")) + 1
+        if not self._user:
+            return frame
+        most = int((room - frame) * (_USER_SHARE if self._projects else 1))
+        pinned = self._user.fit_pinned(most * 2 // 3, self._size)
+        self._fill([self._user], most - pinned)
+        return frame + pinned + sum(share.used for share in self._user.shares)
+
+    def _fill_blocks(self, room: int, last: PastSession | None, *, with_changes: bool) -> int:
+        """The parts that are not lists of notes. Returns the room that they took."""
         most = room * 2 // 3 if self.total else room * 3 // 4
-        if self._size(whole) <= most:
-            return whole
-        pointer = f" (the rest is in .claude/memory/{files.PINNED})\n"
-        keep = most - len(pointer)
-        while keep > 0:
-            cut = plain.shorten(whole, keep) + pointer
-            if self._size(cut) <= most:
-                return cut
-            keep = keep * 4 // 5
-        return ""
+        used = 0
+        for source in self._projects:
+            used += source.fit_pinned(most - used, self._size)
+        standing = (share.line(entry) for s in self._projects for share, entry in s.standing)
+        spare = max(room - used - sum(map(self._size, standing)), 0)
+        if with_changes:
+            most = min(recent_changes.MOST_CHARS, room // 4, spare)
+            self.changes = recent_changes.recent_changes(self._store, most, self._size)
+        if last:
+            most = min(hand_off.MOST_CHARS, (spare - self._size(self.changes)) // 2)
+            self.hand_off = hand_off.hand_off(self._store, last, most, self._size)
+        return used + self._size(self.changes + self.hand_off)
 
-    def _ending(self, omitted: int, stale: int) -> str:
-        lines = [""]
-        if self._problem:
-            lines.append(f"Problem: {plain.inline(self._problem, 200)}")
-        counts = {"contested": len(self._contested), "stale": stale}
-        if due := [f"{count} {what}" for what, count in counts.items() if count]:
-            lines.append(f"To review: {', '.join(due)} (/memloop:review).")
-        if omitted:
-            noun = "entry" if omitted == 1 else "entries"
-            lines.append(f"{omitted} more {noun} not shown. {_RECALL}")
-        else:
-            lines.append(_RECALL)
-        return "\n".join(lines)
+    def _fill(self, sources: list[Source], room: int) -> None:
+        budget = Budget(room, self._size)
+        states = [source.state for source in sources[:1] if source.state]
+        for state in states:
+            budget.give_head_start(state, room // 8)
+        budget.grant(chain.from_iterable(source.standing for source in sources), room)
+        for state in states:
+            budget.give_head_start(state, (state.used + budget.room) // 2)
+        room = budget.room
+        earned = self.basis.worth
+        for ids, part in [(earned.on_branch, _BRANCH_SHARE), (earned.used, _USAGE_SHARE)]:
+            claims = chain.from_iterable(source.claims(ids) for source in sources)
+            budget.grant(claims, int(room * part))
+        budget.divide([share for source in sources for share in source.shares])

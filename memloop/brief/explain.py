@@ -6,6 +6,7 @@ from typing import Any
 
 from memloop.brief import hand_off
 from memloop.brief.compose import Brief, compose
+from memloop.brief.source import Source
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import CURRENT, Entry, Kind, Status
 from memloop.model.sections import FIXED_NAMES, Role
@@ -14,6 +15,7 @@ from memloop.results import Result
 from memloop.store.store import Store
 from memloop.text import plain
 
+_FITS = "fits"
 _WHY_KIND_IS_OUT = {
     Kind.CHECKPOINT: "checkpoints are searched, not injected",
     Kind.TOPIC: "topic files are searched, not injected",
@@ -23,14 +25,15 @@ _WHY_KIND_IS_OUT = {
 
 
 def summary(brief: Brief) -> dict[str, Any]:
-    parts = {FIXED_NAMES[Role.PINNED]: brief.pinned}
-    parts.update((share.title, share.text) for share in brief.shares)
+    text = brief.text
+    parts = {FIXED_NAMES[Role.PINNED]: "".join(source.pinned for source in brief.sources)}
+    parts.update((share.title, share.text) for s in brief.sources for share in s.shares)
     parts[FIXED_NAMES[Role.CHANGES]] = brief.changes
     parts[hand_off.TITLE] = brief.hand_off
     return {
-        "text": brief.text,
+        "text": text,
         "budget": brief.budget,
-        "used": plain.units(brief.text),
+        "used": plain.units(text),
         "shown": len(brief.shown),
         "omitted": brief.omitted,
         "sections": {name: plain.units(text) for name, text in parts.items() if text},
@@ -42,21 +45,35 @@ def explain(
 ) -> dict[str, Any]:
     """The summary, and every current or expired entry with `included` and `why`."""
     brief = compose(store, budget, with_history=with_history)
-    reasons = {entry.id: "fits" for entry in brief.shown}
-    for share in brief.shares:
-        reasons.update((entry.id, "shortened to fit") for entry in share.shortened)
-    rows = []
-    for entry in store.index.select(replace(EVERYTHING, statuses=(*CURRENT, Status.EXPIRED))):
-        why_in = reasons.get(entry.id) or _why_in_a_block(brief, entry)
-        result = Result(entry, why=why_in or _why_out(store, entry))
-        rows.append({**result.to_json(), "included": bool(why_in)})
+    rows = [row for source in brief.sources for row in _rows(brief, source)]
     rows.sort(key=lambda row: not row["included"])
     return {**summary(brief), "entries": rows}
 
 
-def _why_in_a_block(brief: Brief, entry: Entry) -> str:
+def _rows(brief: Brief, source: Source) -> list[dict[str, Any]]:
+    reasons = {entry.id: _why_in(brief, entry) for entry in source.shown}
+    for entry in (entry for share in source.shares for entry in share.shortened):
+        reasons[entry.id] = f"{reasons[entry.id]}; shortened to fit".removeprefix(f"{_FITS}; ")
+    rows = []
+    store = source.store
+    for entry in store.index.select(replace(EVERYTHING, statuses=(*CURRENT, Status.EXPIRED))):
+        why_in = reasons.get(entry.id) or _why_in_a_block(brief, source, entry)
+        result = source.wording.marks.on(Result(entry, why=why_in or _why_out(store, entry)))
+        rows.append({**result.to_json(), "included": bool(why_in)})
+    return rows
+
+
+def _why_in(brief: Brief, entry: Entry) -> str:
+    if entry.is_standing:
+        return "pinned" if entry.is_pinned else "a convention"
+    earned = brief.basis.worth
+    otherwise = "among the newest" if brief.omitted else _FITS
+    return earned.on_branch.get(entry.id) or earned.used.get(entry.id) or otherwise
+
+
+def _why_in_a_block(brief: Brief, source: Source, entry: Entry) -> str:
     first_line = plain.for_model(entry.text).partition("\n")[0]
-    if entry.kind is Kind.PINNED and first_line in brief.pinned:
+    if entry.kind is Kind.PINNED and first_line in source.pinned:
         return "pinned"
     if entry.kind is Kind.CHANGE and f"[{entry.id}]" in brief.changes:
         return "a recent change"
@@ -70,6 +87,8 @@ def _why_out(store: Store, entry: Entry) -> str:
         return _WHY_KIND_IS_OUT[entry.kind]
     if entry.role is Role.STATE and entry.branch not in ("", store.folder.line_of_work):
         return f"belongs to the branch {entry.branch}"
+    if entry.is_standing:
+        return "the pinned entries and conventions alone are over the budget"
     if entry.is_doubtful:
         return "low confidence, so last in line for the budget"
     return "its section's share ran out"

@@ -10,7 +10,7 @@ from argparse import Namespace
 from memloop.cli import terminal
 from memloop.cli.output import Output
 from memloop.cli.parser import MainParser
-from memloop.disk.locate import find_folder
+from memloop.disk.locate import folder_for
 from memloop.errors import MemloopError
 from memloop.results import Result
 from memloop.store.store import Store
@@ -34,7 +34,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _execute(given: Namespace) -> Output:
-    folder = find_folder(given.directory or ".")
+    folder = folder_for(given.directory or ".", user=given.user)
     store = Store(folder, author=given.author, principal=given.principal)
     try:
         output: Output = store.run(lambda store: given.run(store, given))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _COMMAND = "COMMAND"
 _EPILOGUE = """\
-Every command takes --json, -C DIR and --as PRINCIPAL. `memloop COMMAND --help` has an example.
+Every command takes --json, --user, -C DIR and --as PRINCIPAL. `memloop COMMAND --help` has more.
 
 example:
   memloop save Gotchas '[db] migrations lock the table → run them at night'
@@ -50,6 +50,7 @@ class Parser(argparse.ArgumentParser):
 
     def add_common_options(self) -> None:
         self.switch("--json", "print JSON", default=argparse.SUPPRESS)
+        self.switch("--user", "use your own memory, for every project", default=argparse.SUPPRESS)
         self.shared("-C", "DIR", "run as if started in DIR", dest="directory")
         self.shared("--as", "PRINCIPAL", "apply this name's grants", dest="principal")
 
@@ -138,7 +139,7 @@ def _is_dashed(word: str) -> bool:
 def _add_leading_options(parser: Parser) -> None:
     parser.add_common_options()
     parser.option("--author", "NAME", "who is writing, or whose entries to find")
-    parser.set_defaults(json=False, directory=None, principal="")
+    parser.set_defaults(json=False, user=False, directory=None, principal="")
 
 
 def _typed_command(arguments: Sequence[str]) -> str:

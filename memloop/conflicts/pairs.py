@@ -61,7 +61,7 @@ def _are_compatible(first: Entry, second: Entry) -> bool:
 
 
 def _apply_together(first: Entry, second: Entry) -> bool:
-    if _differ(first.group, second.group):
+    if _differ(first.group, second.group) or _differ(first.package, second.package):
         return False
     if first.is_personal and second.is_personal and _differ(first.branch, second.branch):
         return False

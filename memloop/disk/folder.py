@@ -21,6 +21,7 @@ class Folder(Record):
     personal: str  # holds the rest; only a linked worktree has the two apart
     checkout: Checkout | None = None
     is_chosen: bool = False  # the user named it, so it may be anywhere
+    is_user: bool = False  # it is the user's own, for every project
 
     @property
     def exists(self) -> bool:

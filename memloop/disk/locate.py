@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, sharing
+from memloop.disk import fs, home, sharing
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.errors import MemloopError
@@ -30,6 +30,15 @@ def find_folder(start: str) -> Folder:
     return folder
 
 
+def user_folder(start: str) -> Folder:
+    place = os.path.realpath(home.path("user"))
+    return Folder(os.path.realpath(start), place, place, place, is_chosen=True, is_user=True)
+
+
+def folder_for(start: str, *, user: bool) -> Folder:
+    return user_folder(start) if user else find_folder(start)
+
+
 def folder_of(project: str, checkout: Checkout | None, start: str) -> Folder:
     """A linked worktree uses the main checkout's files, except the team's that it tracks."""
     own = os.path.join(project, RELATIVE)
@@ -53,11 +62,11 @@ def may_create_unasked(folder: Folder) -> bool:
 
 def _project(start: str, checkout: Checkout | None) -> str:
     """The nearest directory with a memory; else the top of the repository; else the start."""
-    home = fs.user_home()
+    user_home = fs.user_home()
     top = checkout.top if checkout else None
     for directory in fs.upwards(start):
-        if directory == home and start != home:
-            return top if top and top != home else start
+        if directory == user_home and start != user_home:
+            return top if top and top != user_home else start
         places = {directory, checkout.in_main(directory) if checkout else directory}
         has_memory = any(os.path.lexists(os.path.join(place, RELATIVE)) for place in places)
         if has_memory or directory == top:

@@ -10,6 +10,7 @@ import time
 
 from memloop.disk import fs
 from memloop.disk.folder import Folder
+from memloop.text import dates
 
 KEEP_SECONDS = 7 * 86400
 MAX_SESSIONS = 50
@@ -26,6 +27,11 @@ class Session:
         self._is_kept = os.path.isdir(folder.local)  # a session alone never creates the folder
         log = (fs.read_bytes(self.path) or b"").decode("utf-8", "replace")
         self._events = [line.split("\t", 2) for line in log.split("\n") if line.count("\t") >= 2]
+
+    @property
+    def began(self) -> str:
+        times = (when for _, when, _ in self._events if when.isdecimal())
+        return next((dates.moment(int(when)) for when in times), "")
 
     def note(self, kind: str, value: str = "") -> None:
         event = [kind, str(int(time.time())), value.replace("\n", " ")]

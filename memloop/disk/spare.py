@@ -28,6 +28,8 @@ def is_covered(file: MemoryFile) -> bool:
 
 
 def update(folder: Folder, changed: Iterable[MemoryFile]) -> None:
+    if folder.is_user:  # which is in the home already
+        return
     for file in filter(is_covered, changed):
         try:
             if data := folder.read(file):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from memloop.brief.budget import Budget, Share
-from memloop.brief.wording import Wording, framed
 from memloop.history.shelf import Shelf
 from memloop.hooks.call import Call
+from memloop.lookup.wording import Wording, framed
 from memloop.model.past import Said
 from memloop.text import instructions, plain
 
@@ -55,9 +55,9 @@ class CarryOver:
         newest_first = " ".join(self._call.session.values("saved")).split()[::-1]
         found = filter(None, map(store.index.exact, newest_first[:20]))
         latest = [entry for entry in found if entry.is_current][:_LATEST_CHECKPOINTS]
-        share = Share("Latest Checkpoints", latest)
+        share = Share("Latest Checkpoints", latest, Wording(store).line)
         room -= len(framed(_INTRODUCTION, ""))
-        Budget(room, Wording(store).line, self._size).divide([share])
+        Budget(room, self._size).divide([share])
         return framed(_INTRODUCTION, share.text) if share.lines else ""
 
 

@@ -4,16 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from memloop.anchors.staleness import Staleness
 from memloop.disk.failures import log_failure
 from memloop.disk.locate import find_folder
 from memloop.history import searching
+from memloop.lookup import meaning
 from memloop.ops.capture import capture_automatically
 from memloop.store.store import Store
+
+
+def _catch_up(store: Store) -> None:
+    """Whatever a hook had no time for."""
+    for each in [store, *store.above()]:
+        Staleness(each).stale_entries()
+    store.in_reach()
+    if store.setting("semantic_notes"):
+        meaning.prepare(store)
+
 
 _JOBS: dict[str, Callable[[Store], object]] = {
     "capture": capture_automatically,
     "history": lambda store: searching.refresh(store.folder),
-    "index": Store.refresh,
+    "index": _catch_up,
 }
 
 

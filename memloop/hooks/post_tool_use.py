@@ -1,37 +1,69 @@
-"""PostToolUse: bring the entries about a file, and capture edits."""
+"""PostToolUse: bring the entries about a file or a hidden failure, and capture edits."""
 
 from __future__ import annotations
 
 import os
 
-from memloop.brief import notes
+from memloop.delivery import by_file, notes
 from memloop.hooks import background
 from memloop.hooks.call import Call
+from memloop.records import TYPE_CHECKING
+from memloop.text import plain
+
+if TYPE_CHECKING:
+    from typing import Any
 
 _SECONDS_BETWEEN_CAPTURES = 30
 
 
 def handle(call: Call) -> None:
-    path = _path(call)
-    if not path:
+    if call.text("tool_name") in call.host.shell_tools:
+        from memloop.hooks import commands, post_tool_use_failure
+
+        post_tool_use_failure.explain(call, commands.hidden_failure(call.payload))
+        return
+    given = call.payload.get("tool_input")
+    if not isinstance(given, dict) or not (path := _path(call, given)):
         return
     is_edit = call.text("tool_name") in call.host.editing_tools
     if is_edit and call.folder.checkout and call.store.setting("auto_capture"):
         _capture(call)
     if call.store.setting("file_notes"):
-        found = notes.unseen(notes.for_file(call.store, path), call.seen())
-        if found:
-            call.give("file", notes.worded(call.store, path, found), found)
+        _give_notes(call, path, _part(given))
 
 
-def _path(call: Call) -> str | None:
-    given = call.payload.get("tool_input")
-    if not isinstance(given, dict):
-        return None
+def _path(call: Call, given: dict[str, Any]) -> str:
+    """Absolute; empty if it is outside the repository."""
     typed = given.get("file_path") or given.get("notebook_path")
     if not isinstance(typed, str) or not typed.isprintable():
-        return None
-    return call.folder.relative(os.path.join(call.text("cwd"), typed))
+        return ""
+    path = os.path.realpath(os.path.join(call.folder.project, call.text("cwd"), typed))
+    return path if path.startswith(os.path.join(call.folder.top, "")) else ""
+
+
+def _part(given: dict[str, Any]) -> by_file.Part:
+    edits = given.get("edits")
+    edit = edits[0] if isinstance(edits, list) and edits and isinstance(edits[0], dict) else given
+    if isinstance(text := edit.get("new_string") or edit.get("old_string"), str):
+        return by_file.Part(text=text)
+    numbers = (given.get("offset"), given.get("limit"))
+    first_line, line_count = (max(n, 0) if isinstance(n, int) else 0 for n in numbers)
+    return by_file.Part(first_line, line_count)
+
+
+def _give_notes(call: Call, path: str, part: by_file.Part) -> None:
+    found = notes.unseen(by_file.for_file(call.store, path, part), call.seen())
+    if not found:
+        return
+    name = os.path.relpath(path, call.folder.project).replace(os.sep, "/")
+    ending = ""
+    if more := len(found[notes.AT_ONCE :]):
+        at_least = "At least " if len(found) >= by_file.MOST_FOR_A_FILE // 2 else ""
+        ending = (
+            f"{at_least}{plain.count(more, 'more note')} on this file: `memloop recall` its name."
+        )
+    given = found[: notes.AT_ONCE]
+    call.give("file", notes.worded(name, given, ending), [note.entry for note in given])
 
 
 def _capture(call: Call) -> None:

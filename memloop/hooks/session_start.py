@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import json
+
 from memloop import libraries
 from memloop.anchors.staleness import Staleness
-from memloop.brief.compose import Brief
+from memloop.brief.compose import Basis, Brief
+from memloop.brief.worth import Worth
 from memloop.disk import local, locate, sessions, spare
 from memloop.history import recent
 from memloop.history.shelf import Shelf
@@ -22,6 +25,7 @@ def handle(call: Call) -> None:
     call.host.prepare_session()
     is_new = not call.folder.exists
     if is_new and not locate.may_create_unasked(call.folder):
+        _give_users_part(call)
         return
     try:
         libraries.require("core")
@@ -43,9 +47,18 @@ def handle(call: Call) -> None:
     else:
         Staleness(call.store, _SECONDS_FOR_RENAMES).follow_renames()
     call.messages.insert(0, _summary(brief, is_new))
+    call.messages += _needing_attention(brief)
     call.messages += [problem.message for problem in call.store.problems()[:1]]
     warnings = [spare.advice(call.folder), local.tracking_warning(call.folder)]
     call.messages += [f"{warning}." for warning in warnings if warning]
+
+
+def _give_users_part(call: Call) -> None:
+    if locate.user_folder(call.folder.start).exists:
+        libraries.require("core")
+        brief = Brief(call.store, call.store.setting("brief_budget"), size=call.host.size)
+        if text := brief.users_part:
+            call.give("brief", text)
 
 
 def _give_plain_text(call: Call, error: libraries.MissingLibraries) -> None:
@@ -79,13 +92,25 @@ def _inject(call: Call, last_session: PastSession | None) -> Brief:
     if call.text("source") == "compact":
         brief, carried = _after_compaction(call, budget)
     else:
-        brief = Brief(call.store, budget, size=call.host.size, last_session=last_session)
+        basis = _earlier_basis(call) if call.text("source") == "resume" else None
+        brief = Brief(call.store, budget, (), call.host.size, last_session, basis)
     if call.text("source") != "resume":
         call.session.note("emptied")
+    earned = brief.basis.worth
+    call.session.note("basis", json.dumps([earned.on_branch, earned.used, brief.basis.overtaken]))
     call.give("brief", brief.text, brief.shown)
     if carried:
         call.give("carry-over", carried)
     return brief
+
+
+def _earlier_basis(call: Call) -> Basis | None:
+    """A host adds a resumed session's brief again, unless it is the very same text."""
+    try:
+        on_branch, used, overtaken = json.loads(call.session.values("basis")[-1])
+    except (IndexError, ValueError):
+        return None
+    return Basis(Worth(on_branch, used), overtaken)
 
 
 def _after_compaction(call: Call, budget: int) -> tuple[Brief, str]:
@@ -104,10 +129,19 @@ def _summary(brief: Brief, is_new: bool) -> str:
     if brief.is_empty:
         return "the memory is empty; /save keeps what matters from this session."
     summary = f"loaded {plain.count(len(brief.shown), 'entry')}"
-    if brief.pinned:
+    if brief.has_pinned_text:
         summary += f" and {files.PINNED}"
     if brief.hand_off:
         summary += " and the last session"
     if brief.omitted:
         summary += f"; {brief.omitted:,} more through /recall"
     return summary + "."
+
+
+def _needing_attention(brief: Brief) -> list[str]:
+    messages = []
+    if brief.ending.due:
+        messages.append(f"To review: {brief.ending.due} (/memloop:review).")
+    if count := brief.standing_left_out:
+        messages.append(f"{count} of the pinned entries and conventions did not fit the brief.")
+    return messages

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memloop.brief.size import over_limits
+from memloop.brief import size
 from memloop.hooks import background, recording
 from memloop.hooks.call import Call
 
@@ -14,5 +14,19 @@ def handle(call: Call) -> None:
     if call.session.values("edited", since=("captured",)) and call.store.setting("auto_capture"):
         call.session.note("captured")
         background.start(call, "capture", wait=_SECONDS_FOR_CAPTURE)
-    if "size" not in call.session.values("told") and (warnings := over_limits(call.store)):
-        call.tell_once("size", f"{warnings[0]} /compress moves older entries to the archive.")
+    if "size" not in call.session.values("told") and size.over_limits(call.store):
+        _warn_of_size(call)
+
+
+def _warn_of_size(call: Call) -> None:
+    """Only if /compress would help. `status` tells of the rest."""
+    from memloop.brief import surplus
+
+    store = call.store
+    warnings = []
+    if size.memory_warnings(store) and surplus.can_fit(store):
+        warnings = size.memory_warnings(store)
+    elif size.log_warnings(store) and surplus.old_checkpoints(store):
+        warnings = size.log_warnings(store)
+    if call.session.first_time("size") and warnings:
+        call.messages.append(f"{warnings[0]} /compress moves the least useful to the archive.")

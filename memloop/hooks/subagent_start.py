@@ -15,6 +15,6 @@ def handle(call: Call) -> None:
     except Behind:
         call.store.use_stand_in()
         brief = for_subagent(call.store)
-    if brief.shown or brief.pinned:
+    if brief.shown or brief.has_pinned_text:
         # With no id for the subagent, these would count as seen by the main agent.
         call.give("subagent", brief.text, brief.shown if call.text("agent_id") else [])

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from memloop.brief.wording import framed
 from memloop.errors import MemloopError
 from memloop.hooks.call import Call
+from memloop.lookup.wording import framed
 from memloop.model import files
 from memloop.model.files import MemoryFile
 from memloop.model.sections import ARCHIVE_HEADING, FIXED_NAMES, Role

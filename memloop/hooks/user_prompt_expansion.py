@@ -5,23 +5,28 @@ from __future__ import annotations
 from itertools import islice
 
 from memloop import report, report_history
-from memloop.brief.wording import framed
 from memloop.disk import sessions
 from memloop.history import recent, upkeep
 from memloop.history.recurring import recurring_errors
 from memloop.hooks.call import Call
 from memloop.hooks.carry_over import CarryOver
 from memloop.index.filter import Filter
+from memloop.lookup.marks import Marks
+from memloop.lookup.wording import framed
 from memloop.model import files
 from memloop.model.past import PastSession
 from memloop.ops.history import beside_entries
 from memloop.ops.recall import recall
-from memloop.results import Results
+from memloop.results import Result, Results
 from memloop.text import plain
 
 _CANDIDATES = "Standing instructions that the user gave in this session, which may be worth saving:"
 _DAYS_OFFERED = 7  # as long as the logs last that say which were offered before
 _MOST_OFFERED = 3
+_MOST_OVERTAKEN = 8
+_OVERTAKEN = (
+    "Saved in this session, and stale since; `memloop confirm ID` those that are still true:"
+)
 
 
 def handle(call: Call) -> None:
@@ -57,6 +62,8 @@ def _offer_for_saving(call: Call) -> None:
     if waiting := store.index.select(Filter(files=(files.AUTO_CHANGES,)), 5):
         rows = report.rows(Results.of(waiting))
         parts.append("\n".join(["Code changes recorded automatically, with no reason yet:", *rows]))
+    if overtaken := _stale_since_saved(call):
+        parts.append("\n".join([_OVERTAKEN, *report.rows(overtaken)]))
     if unsaved := _unsaved_sessions(call):
         call.session.note("offered", " ".join(session.id for session in unsaved))
         parts.append(report_history.unsaved(unsaved))
@@ -64,6 +71,16 @@ def _offer_for_saving(call: Call) -> None:
     if said := CarryOver(call).rules(_CANDIDATES, 2500):
         offer += f"\n\n{said}"
     call.give("save", offer)
+
+
+def _stale_since_saved(call: Call) -> list[Result]:
+    """A decision that is saved and then carried out makes itself stale."""
+    marks = Marks(call.store)
+    written = set(call.session.written())
+    began = call.session.began
+    stale = marks.staleness.stale_entries()
+    own = [e for e in stale if e.id in written or (not written and began and e.time >= began)]
+    return [marks.on(Result(entry)) for entry in own[:_MOST_OVERTAKEN]]
 
 
 def _unsaved_sessions(call: Call) -> list[PastSession]:

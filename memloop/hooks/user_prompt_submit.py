@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memloop.brief import notes
+from memloop.delivery import by_text, notes
 from memloop.hooks import recording
 from memloop.hooks.call import Call
 from memloop.secrets.redact import scrub
@@ -25,8 +25,8 @@ def handle(call: Call) -> None:
         return
     if call.store.setting("keep_instructions"):
         _keep_words(call, prompt)
-    if found := notes.unseen(notes.for_prompt(call.store, prompt), call.seen()):
-        call.give("prompt", notes.worded(call.store, "names in this prompt", found), found)
+    if found := notes.unseen(by_text.for_prompt(call.store, prompt), call.seen()):
+        call.give("prompt", notes.worded("this prompt", found), [note.entry for note in found])
 
 
 def _is_slash_command(prompt: str) -> bool:

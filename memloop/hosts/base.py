@@ -17,6 +17,7 @@ class Hook(Word):
     USER_PROMPT_SUBMIT = "user_prompt_submit"
     USER_PROMPT_EXPANSION = "user_prompt_expansion"
     POST_TOOL_USE = "post_tool_use"
+    POST_TOOL_USE_FAILURE = "post_tool_use_failure"
     PRE_COMPACT = "pre_compact"
     STOP = "stop"
 
@@ -40,6 +41,7 @@ class Host:
     bindings: tuple[Binding, ...]
     timeout = 60  # in the host's own unit
     editing_tools: tuple[str, ...] = ()
+    shell_tools: tuple[str, ...] = ()
     allow_rules: tuple[str, ...] = ()
     last_reply_field = "last_assistant_message"  # in the payload at the end of a turn
 

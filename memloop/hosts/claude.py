@@ -7,12 +7,21 @@ import os
 from memloop.hosts.base import Binding, Hook, Host
 
 _EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+_SHELL = "Bash"
+# What the skill and memloop's own messages lead the model to run. `undo` takes back each write.
 _ALLOWED_COMMANDS = (
     "save",
     "checkpoint",
     "recall",
     "show",
     "done",
+    "retract",
+    "merge",
+    "confirm",
+    "edit",
+    "pin",
+    "status",
+    "brief",
     "capture",
     "history search",
     "history show",
@@ -28,11 +37,13 @@ class Claude(Host):
         Binding("SessionStart", Hook.SESSION_START),
         Binding("SubagentStart", Hook.SUBAGENT_START),
         Binding("UserPromptSubmit", Hook.USER_PROMPT_SUBMIT),
-        Binding("PostToolUse", Hook.POST_TOOL_USE, "|".join(["Read", *_EDITING_TOOLS])),
+        Binding("PostToolUse", Hook.POST_TOOL_USE, "|".join(["Read", *_EDITING_TOOLS, _SHELL])),
+        Binding("PostToolUseFailure", Hook.POST_TOOL_USE_FAILURE, _SHELL),
         Binding("PreCompact", Hook.PRE_COMPACT),
         Binding("Stop", Hook.STOP),
     )
     editing_tools = _EDITING_TOOLS
+    shell_tools = (_SHELL,)
     allow_rules = tuple(f"Bash(memloop {command}:*)" for command in _ALLOWED_COMMANDS)
 
     def advice(self, *, has_allow_rules: bool) -> list[str]:

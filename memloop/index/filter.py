@@ -32,6 +32,7 @@ class Filter(Record):
     text_contains: str = ""
     changed_path_contains: str = ""
     has: Term | None = None
+    lacks: Term | None = None
     is_hot: bool = False
     is_strayed: bool = False
     is_doubtful: bool | None = None
@@ -108,6 +109,8 @@ class Query:
             self._add(f"{_HAS_TERM} AND instr(term, ?))", Term.CHANGED, only.changed_path_contains)
         if only.has:
             self._add(f"{_HAS_TERM})", only.has)
+        if only.lacks:
+            self._add(f"NOT {_HAS_TERM})", only.lacks)
 
     def _add_one_of(self, column: str, values: Sequence[object]) -> None:
         if values:

@@ -6,7 +6,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 
-from memloop.errors import MemloopError
+from memloop.errors import MemloopError, NoSuchEntry
 from memloop.index.facts import Facts
 from memloop.index.filter import EVERYTHING, Filter, Query, marks
 from memloop.index.tables import Term
@@ -20,7 +20,7 @@ from memloop.text import plain
 _STATUS = "CASE WHEN expired THEN 'expired' WHEN contested THEN 'contested' ELSE status END"
 _COLUMNS = f"id, {_STATUS}, role, rank, strayed, text, fields"
 _NEWEST_FIRST = "rank DESC, id"
-_MAX_TERMS = 500
+MAX_TERMS = 500
 
 
 class Dispute(Record):
@@ -79,6 +79,11 @@ class Index:
         select = f"SELECT count(*) FROM {query.view} WHERE {query.where}"
         return int(self.db.execute(select, query.values).fetchone()[0])
 
+    def total_chars(self, only: Filter) -> int:
+        query = Query(only)
+        select = f"SELECT total(length(text)) FROM {query.view} WHERE {query.where}"
+        return int(self.db.execute(select, query.values).fetchone()[0])
+
     def count_by_section(self, only: Filter) -> dict[str, int]:
         return self._tally("section", only)
 
@@ -100,13 +105,14 @@ class Index:
             return entry
         found = self._starting(prefix) or self._starting(prefix.lower())
         if not found:
-            raise MemloopError(
-                f"no entry has the id {prefix[:40]!r}; `memloop recall WORDS` finds ids"
-            )
+            raise NoSuchEntry(prefix)
         if len(found) > 1:
             choices = ", ".join(entry.id for entry in found)
             raise MemloopError(f"{prefix!r} could be {choices}; give more of the id")
         return found[0]
+
+    def has(self, typed: str) -> bool:
+        return bool(self._starting(plain.encodable(typed.strip("[] "))))
 
     def get_all(self, typed: str | Iterable[str]) -> list[Entry]:
         """In the order given, each entry once."""
@@ -150,7 +156,7 @@ class Index:
         self, term: Term, values: Iterable[str], only: Filter = EVERYTHING, limit: int = -1
     ) -> list[Entry]:
         """The entries with any of these values of the term, newest first."""
-        values = list(values)[:_MAX_TERMS]
+        values = list(values)[:MAX_TERMS]
         if not values:
             return []
         query = Query(only)
@@ -174,6 +180,19 @@ class Index:
         select = """SELECT term, count(*) FROM terms JOIN readable USING (row)
             WHERE type = ? AND status IN ('live', 'archived') GROUP BY term ORDER BY 2 DESC, 1"""
         return dict(self.db.execute(select, (term,)))
+
+    def sample_of_terms(self, term: Term, only: Filter, stride: int) -> list[tuple[str, str]]:
+        """Each id and value, for about one entry in every `stride`."""
+        query = Query(only)
+        select = f"""SELECT id, term FROM (SELECT row AS found, term FROM terms
+                WHERE type = ? AND row % ? = 0)
+            CROSS JOIN {query.view} ON row = found WHERE {query.where}"""
+        return self.db.execute(select, (term, stride, *query.values)).fetchall()
+
+    def terms_among(self, term: Term, values: list[str]) -> list[str]:
+        """Those of the values that some entry has."""
+        select = "SELECT 1 FROM terms WHERE type = ? AND term = ?"
+        return [value for value in values if self.db.execute(select, (term, value)).fetchone()]
 
     def term_values(self, term: Term, limit: int) -> list[str]:
         select = "SELECT DISTINCT term FROM terms WHERE type = ? LIMIT ?"

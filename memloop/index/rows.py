@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import json
+import re
 from hashlib import blake2b
 
 from memloop.conflicts import pairs
 from memloop.disk.checkout import NO_BRANCH
+from memloop.index import verdicts
 from memloop.index.tables import Term
 from memloop.model.change import Change
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.sections import Role
-from memloop.text import cites, dates, plain, words
+from memloop.text import cites, dates, everyday, plain, words
 
 _MAX_CHARS_FOR_NAMES = 5000
+_MOST_TOPICS = 3
 
 
 def moment(entry: Entry) -> str:
@@ -73,8 +76,11 @@ def terms(entry: Entry) -> set[tuple[Term, str]]:
     }
     if entry.status is Status.LIVE:
         found[Term.GIST] = [gist(entry.text)]
+        found[Term.DEPENDS] = list(map(verdicts.key, entry.dependencies))
     if entry.status is Status.LIVE and entry.kind is Kind.NOTE:
         found[Term.CLAIM] = list(pairs.keys(entry))
+        found[Term.STANDING] = ["yes"] if entry.is_standing else []
+        found[Term.TOPIC] = _topics(entry)
         found[Term.WORD] = list(words.content_words(dates.undated(entry.text[:1000])))
     if entry.kind is Kind.CHANGE:
         found[Term.CHANGED] = Change.parse(entry.text).files
@@ -84,8 +90,18 @@ def terms(entry: Entry) -> set[tuple[Term, str]]:
 
 
 def gist(text: str) -> str:
-    """The same for a text and its exact repeat, on whatever day that was saved."""
-    return blake2b(plain.one_line(dates.undated(text)).encode(), digest_size=8).hexdigest()
+    """The same for a text and its repeat, on whatever day that was saved."""
+    return blake2b(plain.as_said(dates.undated(text)).encode(), digest_size=8).hexdigest()
+
+
+def _topics(entry: Entry) -> list[str]:
+    """Its labels, or else its first telling words."""
+    text = dates.undated(entry.text[:300])
+    labels = [*entry.tags, *re.findall(r"^\[([^\]\n]{2,30})\]", text), entry.group]
+    if any(labels):
+        return [label.casefold() for label in labels if len(label) <= 30]
+    found = re.findall(r"[^\W\d_]{3,20}", text.casefold())
+    return [word for word in found if not everyday.is_everyday(word)][:_MOST_TOPICS]
 
 
 def _names(entry: Entry) -> dict[Term, list[str]]:

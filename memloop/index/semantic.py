@@ -23,9 +23,8 @@ _BATCH = 32
 
 
 class Model:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, weights: str, tokenizer: str) -> None:
         self.name = name
-        weights, tokenizer = _locate(name)
         loaded: Any = Tokenizer.from_file(tokenizer)
         # Version 1.0 of the library added this step.
         self._tokenizer = loaded.compile() if hasattr(loaded, "compile") else loaded
@@ -51,9 +50,14 @@ class Model:
         return ids[:_MAX_TOKENS]
 
 
+def load(*, may_download: bool = True) -> Model:
+    name = os.environ.get("MEMLOOP_MODEL") or MODEL
+    return _model(name, *_locate(name, may_download))
+
+
 def similarities(path: str, query: str, texts: list[str], progress: Progress | None) -> list[float]:
     """How near each text is to the query. `path` keeps the vectors, so each is made only once."""
-    model = _model(os.environ.get("MEMLOOP_MODEL") or MODEL)
+    model = load()
     try:
         with closing(sqlite3.connect(path, timeout=60)) as db:
             vectors = _vectors(db, model, texts, progress)
@@ -86,27 +90,31 @@ def _vectors(
 
 
 @lru_cache(maxsize=1)
-def _model(name: str) -> Model:
-    return Model(name)
+def _model(name: str, weights: str, tokenizer: str) -> Model:
+    return Model(name, weights, tokenizer)
 
 
-def _locate(name: str) -> tuple[str, str]:
+def _locate(name: str, may_download: bool) -> tuple[str, str]:
     if not os.path.isdir(name):
-        return _fetch(name, "onnx/model.onnx"), _fetch(name, "tokenizer.json")
+        return _fetch(name, "onnx/model.onnx", may_download), _fetch(
+            name, "tokenizer.json", may_download
+        )
     weights = list(filter(os.path.isfile, [f"{name}/onnx/model.onnx", f"{name}/model.onnx"]))
     if not weights or not os.path.isfile(f"{name}/tokenizer.json"):
         raise MemloopError(f"MEMLOOP_MODEL: {name} needs model.onnx and tokenizer.json")
     return weights[0], f"{name}/tokenizer.json"
 
 
-def _fetch(name: str, file: str) -> str:
+def _fetch(name: str, file: str, may_download: bool) -> str:
     """From the local cache if it is there, so that the network is used once."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     try:
         cached = try_to_load_from_cache(name, file)
-        return cached if isinstance(cached, str) else str(hf_hub_download(name, file))
+        if isinstance(cached, str):
+            return cached
+        return str(hf_hub_download(name, file, local_files_only=not may_download))
     except Exception as error:  # its HTTP client's errors have no base class in common
         cause = type(error).__name__
         message = f"cannot download {name} ({cause}); set MEMLOOP_MODEL to a folder with it"

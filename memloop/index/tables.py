@@ -9,7 +9,7 @@ from memloop.model.scopes import Grant
 from memloop.records import Word
 from memloop.text import dates
 
-LAYOUT = 3  # raise this when a change alters what the index holds
+LAYOUT = 4  # raise this when a change alters what the index holds
 
 
 class Term(Word):
@@ -17,6 +17,9 @@ class Term(Word):
 
     TAG = "tag"
     ANCHOR = "anchor"  # the path of a file that it is anchored to
+    DEPENDS = "depends"  # for a live entry, a fingerprint and a target
+    STANDING = "standing"  # it is pinned, or a convention
+    TOPIC = "topic"  # a word for what a live note is about
     LINK = "link"  # the id of an entry that it supersedes or derives from
     SUCCESSOR = "successor"  # the id of the entry that it was retired in favour of
     CLAIM = "claim"  # a key that entries which could contradict it share

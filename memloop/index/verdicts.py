@@ -4,18 +4,59 @@ from __future__ import annotations
 
 import sqlite3
 
-from memloop.index.index import Index
+from memloop.index.filter import Filter, Query
+from memloop.index.index import MAX_TERMS, Index
+from memloop.index.tables import Term
 from memloop.model.anchor import Anchor, Freshness, Verdict
+from memloop.model.entry import Entry, distinct
 
 
 def recall(index: Index, anchor: Anchor) -> tuple[Verdict, str | None]:
     """The last verdict, and the signature of the files that it was reached on."""
     select = "SELECT signature, path, freshness FROM verdicts WHERE target = ? AND fingerprint = ?"
     found = index.db.execute(select, (anchor.target, anchor.fingerprint)).fetchone()
-    if not found:
-        return Verdict(anchor, anchor.path, Freshness.FRESH), None
-    signature, path, freshness = found
-    return Verdict(anchor, path, Freshness(freshness)), signature
+    return _known(anchor, *found or ())
+
+
+def key(anchor: Anchor) -> str:
+    return f"{anchor.fingerprint} {anchor.target}"
+
+
+def of_current_entries(index: Index, limit: int = -1) -> list[tuple[Verdict, str | None]]:
+    """As `recall` gives them, for all that live entries depend on, without reading the entries."""
+    select = """SELECT DISTINCT term, signature, path, freshness FROM terms LEFT JOIN verdicts
+        ON target = substr(term, instr(term, ' ') + 1)
+            AND fingerprint = substr(term, 1, instr(term, ' ') - 1)
+        WHERE type = ? LIMIT ?"""
+    found = []
+    for term, *verdict in index.db.execute(select, (Term.DEPENDS, limit)):
+        fingerprint, _, target = term.partition(" ")
+        found.append(_known(Anchor.parse(target, fingerprint), *verdict))
+    return found
+
+
+def count_stale(index: Index, only: Filter) -> int:
+    """Of entries, by the last verdicts."""
+    query = Query(only)
+    depending = """SELECT row FROM verdicts CROSS JOIN terms
+        ON type = ? AND term = fingerprint || ' ' || target WHERE freshness <> ?"""
+    select = f"SELECT count(*) FROM {query.view} WHERE row IN ({depending}) AND +({query.where})"
+    given = (Term.DEPENDS, Freshness.FRESH, *query.values)
+    return int(index.db.execute(select, given).fetchone()[0])
+
+
+def depending_on(index: Index, anchors: list[Anchor], only: Filter) -> list[Entry]:
+    """Newest first."""
+    keys = list(map(key, anchors))
+    batches = (keys[at : at + MAX_TERMS] for at in range(0, len(keys), MAX_TERMS))
+    found = [entry for batch in batches for entry in index.having(Term.DEPENDS, batch, only)]
+    return distinct(sorted(found, key=lambda entry: entry.rank, reverse=True))
+
+
+def _known(
+    anchor: Anchor, signature: str | None = None, path: str = "", freshness: str = ""
+) -> tuple[Verdict, str | None]:
+    return Verdict(anchor, path or anchor.path, Freshness(freshness or Freshness.FRESH)), signature
 
 
 def remember(index: Index, verdict: Verdict, signature: str) -> None:

@@ -8,7 +8,20 @@ from typing import Any
 
 from memloop.results import Result, Results
 
-_IN_SOME_RESULTS = ("excerpt", "why", "commits", "notes", "similar", "session")
+_IN_SOME_RESULTS = (
+    "excerpt",
+    "why",
+    "commits",
+    "notes",
+    "similar",
+    "session",
+    "stale",
+    "remarks",
+    "diff",
+    "memory",
+    "pinned",
+    "package",
+)
 
 
 @dataclass(repr=False)
@@ -37,11 +50,18 @@ class Entry:
     notes: list[str] = field(default_factory=list, compare=False)
     similar: list[Entry] = field(default_factory=list, compare=False)
     session: str = field(default="", compare=False)
+    stale: str = field(default="", compare=False)
+    remarks: list[str] = field(default_factory=list, compare=False)
+    diff: str = field(default="", compare=False)
+    memory: str = field(default="", compare=False)
 
     # Of a change record.
     branch: str = field(default="", compare=False)
     commit: str = field(default="", compare=False)
     _change: dict[str, Any] = field(default_factory=dict, compare=False)
+
+    pinned: bool = False
+    package: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         data = asdict(self)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from memloop.disk.locate import find_folder
+from memloop.disk.locate import find_folder, folder_for
 from memloop.library.entry import all_published, published
 from memloop.ops.archive import archive
 from memloop.ops.brief import brief
@@ -21,6 +21,7 @@ from memloop.ops.confirm import confirm
 from memloop.ops.conflicts import conflicts
 from memloop.ops.doctor import doctor
 from memloop.ops.done import done
+from memloop.ops.edit import edit
 from memloop.ops.export import export
 from memloop.ops.history import history
 from memloop.ops.history_forget import history_forget
@@ -32,6 +33,7 @@ from memloop.ops.list import list_entries
 from memloop.ops.merge import merge
 from memloop.ops.move import move
 from memloop.ops.patch import patch
+from memloop.ops.pin import pin
 from memloop.ops.pull_request import pull_request
 from memloop.ops.purge import purge
 from memloop.ops.recall import recall
@@ -44,6 +46,7 @@ from memloop.ops.status import status
 from memloop.ops.tags import tags
 from memloop.ops.trace import trace
 from memloop.ops.undo import undo
+from memloop.ops.unpin import unpin
 from memloop.store.store import Store
 
 if TYPE_CHECKING:
@@ -60,7 +63,9 @@ def _method(
 ) -> Callable[Concatenate[Memory, Arguments], Outer]:
     @wraps(operation)
     def method(self: Memory, /, *args: Any, **options: Any) -> Outer:
-        store = Store(find_folder(self._start), author=self._author, principal=self._principal)
+        store = Store(
+            folder_for(self._start, user=self._user), author=self._author, principal=self._principal
+        )
         return publish(store.run(lambda store: operation(store, *args, **options)))
 
     return method
@@ -74,21 +79,33 @@ class Memory:
     """A project's memory. It holds no open file and no cache, so threads can share one."""
 
     def __init__(
-        self, project: str | os.PathLike[str] = ".", *, author: str = "", principal: str = ""
+        self,
+        project: str | os.PathLike[str] = ".",
+        *,
+        author: str = "",
+        principal: str = "",
+        user: bool = False,
     ) -> None:
+        self._user = user
         self._start = find_folder(os.fspath(project)).start
         self._author = author
         self._principal = principal
 
     @classmethod
     def open(
-        cls, project: str | os.PathLike[str] = ".", *, author: str = "", principal: str = ""
+        cls,
+        project: str | os.PathLike[str] = ".",
+        *,
+        author: str = "",
+        principal: str = "",
+        user: bool = False,
     ) -> Memory:
         """Find the memory from any directory of the project. Nothing is created until a write.
 
         `author` defaults to git's user.name. `principal` applies that name's grants.
+        `user` opens the user's own memory, which reaches every project.
         """
-        return cls(project, author=author, principal=principal)
+        return cls(project, author=author, principal=principal, user=user)
 
     init = _method(init, _as_is)
     settings = _method(settings, _as_is)
@@ -100,6 +117,9 @@ class Memory:
     save_batch = _method(save_batch, all_published)
     checkpoint = _method(checkpoint, published)
     done = _method(done, published)
+    edit = _method(edit, published)
+    pin = _method(pin, all_published)
+    unpin = _method(unpin, all_published)
 
     compress = _method(compress, all_published)
     archive = _method(archive, all_published)

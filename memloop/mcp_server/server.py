@@ -13,7 +13,7 @@ from mcp.types import ToolAnnotations
 from memloop import __version__
 from memloop.disk import fs
 from memloop.disk.folder import Folder
-from memloop.disk.locate import find_folder
+from memloop.disk.locate import find_folder, user_folder
 from memloop.errors import MemloopError
 from memloop.mcp_server import tools
 from memloop.store.store import Store
@@ -22,7 +22,7 @@ _INSTRUCTIONS = (
     "Project memory. Call brief at the start unless it is already in context. Save decisions with "
     "their reasons, root causes and dead ends as they happen. Any unique prefix of an id works. "
     "Every tool takes project, the project's absolute path, for when the server was not started "
-    "in one."
+    "in one. With user, a write goes to the user's own memory, for every project."
 )
 
 
@@ -31,7 +31,10 @@ def build(directory: Optional[str], author: str, principal: str) -> MCPServer:
         "memloop", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
     )
 
-    def open_store(project: str) -> Store:
+    def open_store(project: str, user: bool) -> Store:
+        if user:
+            start = os.path.expanduser(project) or directory or "."
+            return Store(user_folder(start), author=author, principal=principal)
         return Store(_folder(directory, project), author=author, principal=principal)
 
     for tool in tools.READING + tools.WRITING:
@@ -44,18 +47,19 @@ def build(directory: Optional[str], author: str, principal: str) -> MCPServer:
     return server
 
 
-def _with_project(tool: tools.Tool, open_store: Callable[[str], Store]) -> tools.Tool:
+def _with_project(tool: tools.Tool, open_store: Callable[[str, bool], Store]) -> tools.Tool:
     @wraps(tool)
-    def call(project: str = "", **arguments: Any) -> str:
+    def call(project: str = "", user: bool = False, **arguments: Any) -> str:
         try:
-            return open_store(project).run(lambda store: tool(store, **arguments))
+            return open_store(project, user).run(lambda store: tool(store, **arguments))
         except MemloopError as error:
             raise ToolError(str(error)) from None
 
     _, *parameters = signature(tool).parameters.values()
-    parameters.append(
-        Parameter("project", Parameter.POSITIONAL_OR_KEYWORD, default="", annotation=str)
-    )
+    kind = Parameter.POSITIONAL_OR_KEYWORD
+    parameters.append(Parameter("project", kind, default="", annotation=str))
+    if tool in (tools.save, tools.revise, tools.undo):  # reading covers the user's memory anyway
+        parameters.append(Parameter("user", kind, default=False, annotation=bool))
     vars(call)["__signature__"] = signature(tool).replace(parameters=parameters)
     call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return call

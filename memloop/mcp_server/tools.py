@@ -22,21 +22,31 @@ from memloop.ops.archive import archive
 from memloop.ops.confirm import confirm
 from memloop.ops.conflicts import conflicts
 from memloop.ops.done import done
+from memloop.ops.edit import edit
 from memloop.ops.history_show import history_show
 from memloop.ops.list import list_entries
 from memloop.ops.merge import merge
 from memloop.ops.move import move
 from memloop.ops.patch import patch
+from memloop.ops.pin import pin
 from memloop.ops.related import related
 from memloop.ops.retract import retract
 from memloop.ops.stale import stale
 from memloop.ops.trace import trace
+from memloop.ops.unpin import unpin
+from memloop.results import Results
 from memloop.store.store import Store
 from memloop.text import plain
 
 Tool = Callable[..., str]
 Names = Optional[list[str]]
 _MAX_PATCH = 30_000
+_FOR_SEVERAL: dict[str, tuple[str, Callable[[Store, list[str]], Results]]] = {
+    "confirm": ("Confirmed", confirm),
+    "archive": ("Archived", archive),
+    "pin": ("Pinned", pin),
+    "unpin": ("Unpinned", unpin),
+}
 
 
 def brief(store: Store, budget: Optional[int] = None) -> str:
@@ -110,11 +120,11 @@ def show(
     return report.whole(show_op.show(store, id))
 
 
-def review(store: Store) -> str:
+def review(store: Store, diff: bool = True) -> str:
     """Entries that contradict each other or whose code has changed. Settle with save or revise."""
     parts = [
         report.listing(conflicts(store), "No conflicts."),
-        report.listing(stale(store), "Nothing is stale."),
+        report.listing(stale(store, diff=diff), "Nothing is stale."),
     ]
     if errors := recurring_errors(store):
         parts.append(report_history.recurring(errors))
@@ -161,9 +171,9 @@ def save(
 ) -> str:
     """Remember one thing.
 
-    section: Decisions, Gotchas, Active Goals, Completed, Project Context (the team's) or Current
-    State (personal). supersedes: the id that this corrects; reason: why. anchors: path or
-    path#symbol. expires: YYYY-MM-DD.
+    section: Decisions, Gotchas, Conventions, Active Goals, Completed, Project Context (the team's)
+    or Current State (personal). supersedes: the id that this corrects; reason: why. anchors: path
+    or path#symbol. expires: YYYY-MM-DD.
     """
     saved = save_op.save(
         store,
@@ -191,7 +201,9 @@ def checkpoint(
 
 def revise(
     store: Store,
-    action: Literal["retract", "confirm", "done", "archive", "merge", "move"],
+    action: Literal[
+        "retract", "confirm", "done", "archive", "merge", "move", "edit", "pin", "unpin"
+    ],
     ids: list[str],
     text: str = "",
     section: str = "",
@@ -200,28 +212,30 @@ def revise(
     """Change entries. Nothing is erased.
 
     retract (text: why), confirm (still true), done (a goal; text: the outcome), archive, merge
-    (text: the condensed entry) or move (to section or scope; also restores).
+    (text: the condensed entry), move (to section or scope; also restores), edit (text: the new
+    wording), pin (keep in every brief) or unpin.
     """
     if not ids:
         raise MemloopError(f"{action} takes an id")
-    if action == "confirm":
-        return report.receipt("Confirmed", confirm(store, ids))
-    if action == "archive":
-        return report.receipt("Archived", archive(store, ids))
+    if action in _FOR_SEVERAL:
+        verb, operation = _FOR_SEVERAL[action]
+        return report.receipt(verb, operation(store, ids))
     if action == "merge":
         return report.receipt("Saved", merge(store, ids, text or None))
     if len(ids) > 1:
         raise MemloopError(f"{action} takes one id")
     if action == "retract":
         return report.receipt("Retracted", retract(store, ids[0], text))
+    if action == "edit":
+        return report.receipt("Edited", edit(store, ids[0], text))
     if action == "done":
         return report.receipt("Saved", done(store, ids[0], text))
     return report.receipt("Placed", move(store, ids[0], section=section, scope=scope))
 
 
-def compress(store: Store, dry_run: bool = False) -> str:
-    """Move entries that are past their section's limit to the archive, where recall finds them."""
-    moved = compress_op.compress(store, dry_run=dry_run)
+def compress(store: Store, dry_run: bool = False, fit: bool = False) -> str:
+    """Archive what is past its section's limit; with fit, until the file is under its own."""
+    moved = compress_op.compress(store, dry_run=dry_run, fit=fit)
     receipt = report.receipt("Would archive" if dry_run else "Archived", moved)
     return receipt or "Nothing is past its limit."
 

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from memloop.records import Record, Word
 
+LINES_WITH = "~"  # before a symbol: the lines that use the word, rather than its definition
+MENTIONED = "mentioned"  # the fingerprint of a path that a hand-typed entry merely names
+
 
 class Anchor(Record):
     path: str
@@ -19,6 +22,10 @@ class Anchor(Record):
     def target(self) -> str:
         """`src/fees.py`, or `src/fees.py#late_fee`."""
         return f"{self.path}#{self.symbol}" if self.symbol else self.path
+
+    def is_named_in(self, text: str) -> bool:
+        names = (self.path.rpartition("/")[2], self.symbol.lstrip(LINES_WITH).rpartition(".")[2])
+        return any(name and name in text for name in names)
 
 
 class Freshness(Word):
@@ -37,6 +44,16 @@ class Verdict(Record):
     @property
     def is_stale(self) -> bool:
         return self.freshness is not Freshness.FRESH
+
+    @property
+    def explanation(self) -> str:
+        """A change to a whole file says less than one to the part that the entry is about."""
+        said = f"{self.anchor.target} {self.freshness}"
+        if self.is_renamed:
+            said += f" (now {self.path})"
+        if self.freshness is Freshness.CHANGED and not self.anchor.symbol:
+            said += ", perhaps elsewhere in the file"
+        return said
 
     @property
     def is_renamed(self) -> bool:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from memloop.model import fields, files
-from memloop.model.anchor import Anchor
+from memloop.model.anchor import MENTIONED, Anchor
 from memloop.model.events import Action, Event
 from memloop.model.fields import FIELDS, stored
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.sections import FIXED_NAMES, Role
 from memloop.records import Record, Word, replace
+from memloop.text import cites
 
 
 class Kind(Word):
@@ -36,6 +37,7 @@ STILL_TRUE = (*CURRENT, Status.ARCHIVED)
 WITHDRAWN = (Status.SUPERSEDED, Status.RETRACTED)
 
 _DOUBTFUL_BELOW = 0.5
+_MOST_MENTIONED = 5
 _STATUS_AFTER: dict[str, Status] = {
     Action.ARCHIVED: Status.ARCHIVED,
     Action.DONE: Status.ARCHIVED,
@@ -66,6 +68,8 @@ class Entry(Record):
     scope: str = stored(fields.Label(), "scope")
     expires: str = stored(fields.Moment(), "expires")
     branch: str = stored(fields.Label(), "branch")
+    saved_on: str = stored(fields.Label(), "on")  # for state, a branch that it is not confined to
+    package: str = stored(fields.Label(), "package")  # the part of a monorepo that it is about
     commit: str = stored(fields.Form(), "commit")
     patch: str = stored(fields.Form(), "patch")
     rival_of: str = stored(fields.Form(), "rival", json="rival")
@@ -75,6 +79,7 @@ class Entry(Record):
     compatible_with: tuple[str, ...] = stored(fields.Ids(), "stands", json="stands")
     anchors: tuple[Anchor, ...] = stored(fields.Anchors(), "anchor", json="prints")
     confidence: float | None = stored(fields.Fraction(), "confidence")
+    is_pinned: bool = stored(fields.Flag(), "pinned", json="pinned")
     has_no_secret: bool = stored(fields.Flag(), "no-secret", json="no_secret")  # the user says so
     history: tuple[Event, ...] = stored(fields.Events(), "event")
     unknown: tuple[tuple[str, str], ...] = stored(fields.Pairs())  # from a later release
@@ -102,6 +107,29 @@ class Entry(Record):
     @property
     def is_doubtful(self) -> bool:
         return self.confidence is not None and self.confidence < _DOUBTFUL_BELOW
+
+    @property
+    def is_standing(self) -> bool:
+        """Whether it is in every brief, and is never compressed."""
+        return self.is_pinned or self.role is Role.CONVENTIONS
+
+    @property
+    def depends_on_code(self) -> bool:
+        """Later changes to the code leave a record of the past true."""
+        return self.role not in (Role.LOG, Role.COMPLETED, Role.CHANGES)
+
+    @property
+    def dependencies(self) -> tuple[Anchor, ...]:
+        """Its anchors; or, if a person typed it and nobody has confirmed it, the paths in it."""
+        if self.anchors or self.author or "." not in self.text or not self.depends_on_code:
+            return self.anchors
+        if self.kind is not Kind.NOTE or self.events(Action.CONFIRMED):
+            return ()
+        paths = cites.paths(self.text[:2000])[:_MOST_MENTIONED]
+        return tuple(Anchor(path, fingerprint=MENTIONED) for path in paths)
+
+    def events(self, action: Action) -> tuple[Event, ...]:
+        return tuple(event for event in self.history if event.action is action)
 
     @property
     def targets(self) -> list[str]:
@@ -178,6 +206,11 @@ class Entry(Record):
 
     def with_event(self, event: Event) -> Entry:
         return replace(self, history=(*self.history, event))
+
+    def pinned(self, event: Event) -> Entry:
+        """Pinned or unpinned. The event is what lets a merge tell which came last."""
+        others = (e for e in self.history if e.action not in (Action.PINNED, Action.UNPINNED))
+        return replace(self, is_pinned=event.action is Action.PINNED, history=(*others, event))
 
     def with_labels(self, rewrite: fields.Rewrite) -> Entry:
         """With people's text in every field but `text` passed through `rewrite`."""

@@ -14,6 +14,9 @@ class Action(Word):
     MOVED = "moved"
     CONFIRMED = "confirmed"
     DESCRIBED = "described"
+    EDITED = "edited"
+    PINNED = "pinned"
+    UNPINNED = "unpinned"
 
 
 _ACTIONS = {action.value: action for action in Action}

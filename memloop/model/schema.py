@@ -7,7 +7,15 @@ from collections.abc import Iterable
 
 from memloop.errors import unknown
 from memloop.model.scopes import Grant
-from memloop.model.sections import FIXED_NAMES, USUAL_NAMES, Role, Section, section_key, usual_role
+from memloop.model.sections import (
+    CONVENTIONS,
+    FIXED_NAMES,
+    USUAL_NAMES,
+    Role,
+    Section,
+    section_key,
+    usual_role,
+)
 
 
 class Schema:
@@ -15,6 +23,10 @@ class Schema:
         self, sections: Iterable[Section], settings: dict[str, int], grants: Iterable[Grant]
     ) -> None:
         self.sections = list(sections)
+        names = {section_key(section.name) for section in self.sections}
+        has_rules = any(section.role is Role.CONVENTIONS for section in self.sections)
+        if not has_rules and section_key(CONVENTIONS.name) not in names:
+            self.sections.insert(1, CONVENTIONS)  # never last, where people append anything
         self.settings = settings
         self._grants = {grant.principal: grant for grant in grants}
         self._by_key = {section_key(section.name): section for section in self.sections}

@@ -9,6 +9,7 @@ from memloop.records import Record, Word
 
 
 class Role(Word):
+    CONVENTIONS = "conventions"
     GOALS = "goals"
     DECISIONS = "decisions"
     GOTCHAS = "gotchas"
@@ -22,6 +23,7 @@ class Role(Word):
 
 
 USUAL_NAMES = {
+    Role.CONVENTIONS: "Conventions",
     Role.GOALS: "Active Goals",
     Role.DECISIONS: "Decisions",
     Role.GOTCHAS: "Gotchas",
@@ -69,6 +71,14 @@ class Section(Record):
             return text
         first, newline, rest = text.partition("\n")
         return f"{first} | {label}{today}{newline}{rest}"
+
+
+# Every schema has this, whether or not it says so.
+CONVENTIONS = Section(
+    USUAL_NAMES[Role.CONVENTIONS],
+    Role.CONVENTIONS,
+    "Standing rules for the work. They are in every brief, so keep them few and short.",
+)
 
 
 @lru_cache(maxsize=1024)

@@ -60,8 +60,10 @@ SETTINGS = {
     "nudge": Setting(True, "remind the model to save"),
     "nudge_every": Setting(8, "turns without a save before the reminder", low=1),
     "file_notes": Setting(True, "give the entries about a file when it is read or edited"),
-    "prompt_notes": Setting(True, "give the entries that cite a name in the prompt"),
-    "prompt_overlap": Setting(False, "also give entries that only share words with the prompt"),
+    "prompt_notes": Setting(True, "give the entries that a prompt is clearly about"),
+    "failure_notes": Setting(True, "give the entries that a failing command is clearly about"),
+    "semantic_notes": Setting(False, "also match prompts by meaning, with a local model"),
+    "prompt_overlap": Setting(False, "otherwise give a prompt's best matches, however weak"),
     "subagent_brief": Setting(True, "give subagents a short brief"),
     "keep_instructions": Setting(True, "give your own words back after a compaction"),
     "compaction_checkpoints": Setting(

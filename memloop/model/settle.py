@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from memloop.model.entry import Entry, Status
-from memloop.model.events import Event
+from memloop.model.events import Action, Event
 from memloop.model.files import FileRole
 from memloop.model.ids import derived_id
 from memloop.model.sections import Role
@@ -56,10 +56,18 @@ def _is_earlier_draft(copy: Entry, copies: list[Entry], replaced: Collection[str
     """Whether another copy says all that this one does, and has lived through as much."""
     if copy.file.is_automatic:  # the record from before it was given a reason
         return True
+    if any(_is_edit_of(other, copy) for other in copies):
+        return True
     others = [o for o in copies if wording(o) != wording(copy) and o.life == copy.life]
     if wording(copy) in replaced:
         return any(wording(other) not in replaced for other in others)
     return copy.role is Role.COMPLETED and any(_closes_more_fully(o, copy) for o in others)
+
+
+def _is_edit_of(other: Entry, copy: Entry) -> bool:
+    ours, theirs = (entry.events(Action.EDITED) for entry in (copy, other))
+    is_edited_further = len(theirs) > len(ours) and theirs[: len(ours)] == ours
+    return is_edited_further and other.life[: len(copy.life)] == copy.life
 
 
 def _closes_more_fully(other: Entry, copy: Entry) -> bool:

@@ -3,8 +3,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memloop.brief.budget import Budget, Share, check_budget
-from memloop.brief.wording import Wording
 from memloop.lookup import filters
+from memloop.lookup.wording import Wording
 from memloop.model.sections import FIXED_NAMES, Role
 from memloop.records import replace
 from memloop.store.store import Store
@@ -25,19 +25,20 @@ def bundle(store: Store, *, tags: Sequence[str] = (), scope: str = "", budget: i
         section.name for section in store.schema.sections if section.role is not Role.COMPLETED
     ]
 
+    line = Wording(store).line
     shares = []
     total = 0
     for name in names:
         found = filters.newest(store, replace(only, sections=(name,)), budget // _SHORTEST_LINE)
-        shares.append(Share(name, found.entries))
+        shares.append(Share(name, found.entries, line))
         total += len(found) + found.more
     log = store.index.select(replace(only, roles=(Role.LOG,)), _LATEST_CHECKPOINTS)
-    shares.append(Share("Latest Checkpoints", log))
+    shares.append(Share("Latest Checkpoints", log, line))
     total += len(log)
     if not total:
         return f"{_TITLE}\nNothing current matches."
 
-    Budget(budget - len(_TITLE + _ending(total)), Wording(store).line).divide(shares)
+    Budget(budget - len(_TITLE + _ending(total))).divide(shares)
     omitted = total - sum(len(share.lines) for share in shares)
     return (_TITLE + "".join(share.text for share in shares) + _ending(omitted)).rstrip()
 

@@ -5,6 +5,7 @@ from memloop.errors import MemloopError
 from memloop.format import schema_yaml
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
+from memloop.lookup import meaning
 from memloop.model import files
 from memloop.model.settings import SETTINGS, setting_named
 from memloop.store.store import Store
@@ -16,13 +17,16 @@ def settings(store: Store) -> dict[str, int]:
     return {name: store.setting(name) for name in SETTINGS}
 
 
-def configure(store: Store, name: str, value: int | str, *, user: bool = False) -> int:
-    """Change a setting: the team's, or your own for this project. With `user`, for all projects."""
+def configure(store: Store, name: str, value: int | str) -> int:
+    """Change a setting: the team's, or your own. In the user's memory, it is for all projects."""
     name = setting_named(name)
     setting = SETTINGS[name]
     wanted = setting.parse(value)
     if wanted is None:
         raise MemloopError(f"{name} must be {setting.expected}")
+    user = store.folder.is_user
+    if name == "semantic_notes" and wanted:
+        meaning.prepare(store)
     if user and setting.group:
         raise MemloopError(f"{name} belongs to a project's team; leave out --user")
     if user or setting.outlasts_checkout:  # neither needs a memory to be here

@@ -2,9 +2,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memloop.anchors import fingerprints
+from memloop.anchors import fingerprints, narrowing
 from memloop.anchors.staleness import Staleness
-from memloop.model.anchor import Anchor, Freshness
+from memloop.disk.folder import Folder
+from memloop.disk.usage import Use
+from memloop.model.anchor import MENTIONED, Anchor, Freshness, Verdict
 from memloop.model.entry import Entry
 from memloop.model.events import Action
 from memloop.records import replace
@@ -25,6 +27,7 @@ def confirm(store: Store, ids: str | Sequence[str], *, no_secret: bool = False) 
                 write.replace(entry, replace(entry, has_no_secret=True))
             else:
                 write.replace(entry, _confirmed(write, entry, {named.id for named in entries}))
+    store.note_use(Use.CONFIRMED, [entry.id for entry in entries])
     return write.results(entries)
 
 
@@ -54,7 +57,15 @@ def _anchored_anew(write: Write, entry: Entry) -> tuple[Anchor, ...]:
         old = verdict.anchor
         if verdict.freshness is Freshness.GONE:
             write.notes.append(f"{entry.id} is no longer anchored to {old.target}, which is gone.")
-        else:
-            fingerprint = fingerprints.of_file(write.store.folder, verdict.path, old.symbol)
-            anchors.append(Anchor(verdict.path, old.symbol, fingerprint))
+        elif old.fingerprint != MENTIONED:
+            anchors += _as_it_is_now(write.store.folder, verdict, entry.text)
     return tuple(anchors)
+
+
+def _as_it_is_now(folder: Folder, verdict: Verdict, text: str) -> list[Anchor]:
+    """A whole file that gave a false alarm is narrowed, so that it does not give the next."""
+    old, path = verdict.anchor, verdict.path
+    if verdict.is_stale and not old.symbol and (data := fingerprints.source(folder, path)):
+        return narrowing.anchors_in(path, data, text)
+    fingerprint = fingerprints.of_file(folder, path, old.symbol) if old.fingerprint else ""
+    return [Anchor(path, old.symbol, fingerprint)]

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+from memloop.lookup.marks import marked
 from memloop.results import Result, Results
 from memloop.store.store import Store
 
@@ -12,4 +13,5 @@ def conflicts(store: Store) -> Results:
     for dispute in store.index.disputes():
         reasons[dispute.one].append(f"against {dispute.other}: {dispute.why}")
         reasons[dispute.other].append(f"against {dispute.one}: {dispute.why}")
-    return Results(Result(store.index.get(id), why="; ".join(why)) for id, why in reasons.items())
+    found = (Result(store.index.get(id), why="; ".join(why)) for id, why in reasons.items())
+    return marked(store, Results(found))

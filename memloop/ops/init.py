@@ -7,6 +7,7 @@ from typing import Any
 from memloop import git
 from memloop.disk import fs, sharing, templates
 from memloop.disk.folder import Folder
+from memloop.disk.locate import folder_of
 from memloop.disk.sharing import Sharing
 from memloop.errors import MemloopError
 from memloop.model import files
@@ -16,9 +17,18 @@ from memloop.store.store import Store
 from memloop.store.write import Write, writing
 
 
-def init(store: Store, *, schema: str = "", private: bool | None = None) -> dict[str, Any]:
-    """Create the memory, keeping any files there. `private` keeps saves out of git, or not."""
+def init(
+    store: Store, *, schema: str = "", private: bool | None = None, here: bool = False
+) -> dict[str, Any]:
+    """Create the memory, keeping any files there. `private` keeps saves out of git, or not.
+
+    `here` makes one for this directory, as for a package, even if there is one further up.
+    """
     folder = store.folder
+    if here and not folder.is_chosen:
+        store.require_everything("make another memory")
+        store.close()
+        folder = store.folder = folder_of(folder.start, folder.checkout, folder.start)
     if schema:
         templates.schema_text(schema)  # an unknown name is refused before anything is made
     if schema or private is not None:

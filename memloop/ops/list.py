@@ -3,6 +3,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memloop.lookup import filters
+from memloop.lookup.across import across
 from memloop.results import Results
 from memloop.store.store import Store
 
@@ -20,14 +21,10 @@ def list_entries(
     before: str = "",
 ) -> Results:
     """The live and contested entries, newest first; with `status="all"`, every entry."""
-    only = filters.parse(
-        store,
-        section=section,
-        status=status or "current",
-        tags=tags,
-        scope=scope,
-        author=author,
-        since=since,
-        before=before,
-    )
-    return filters.newest(store, only, limit)
+    typed = {"section": section, "status": status or "current", "scope": scope, "author": author}
+
+    def read(store: Store) -> Results:
+        only = filters.parse(store, tags=tags, since=since, before=before, **typed)
+        return filters.newest(store, only, limit)
+
+    return across([store, *store.above()], read, lambda result: result.entry.rank, limit)

@@ -52,6 +52,8 @@ def _condensed(sources: list[Entry], text: str) -> Entry:
         section=sources[0].home_section,
         scope=sources[0].scope,
         text=text,
+        package=sources[0].package if len({source.package for source in sources}) == 1 else "",
+        is_pinned=any(source.is_pinned for source in sources),
         tags=tuple(tag for source in sources for tag in source.tags),
         anchors=tuple(anchors.values()),
         sources=tuple(source.id for source in sources),

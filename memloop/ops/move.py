@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from memloop.disk.locate import find_folder
 from memloop.errors import MemloopError
 from memloop.model import scopes
 from memloop.model.entry import Entry, Kind
@@ -13,7 +14,15 @@ from memloop.store.write import Write, writing
 
 
 def move(store: Store, id: str, *, section: str = "", scope: str | None = None) -> Result:
-    """Change an entry's section or scope. A cold one is restored, unless only a scope is given."""
+    """Change an entry's section or scope. A cold one is restored, unless only a scope is given.
+
+    Run on the user's own memory, it takes a project's entry there. Run on a project's with a
+    section, it takes one back.
+    """
+    project = Store(find_folder(store.folder.start), author=store.author)
+    source = project if store.folder.is_user and not store.index.has(id) else store.holding(id)
+    if source.folder.is_user != store.folder.is_user and (section or store.folder.is_user):
+        return source.run(lambda source: _between(source, store, id, section))
     with writing(store, "move") as write:
         old = new = store.index.get(id)
         if scope is not None:
@@ -28,6 +37,44 @@ def move(store: Store, id: str, *, section: str = "", scope: str | None = None) 
             raise MemloopError(f"{old.id} is there already; give another --section or --scope")
         write.replace(old, new)
     return write.result(new)
+
+
+def _between(source: Store, target: Store, id: str, section: str) -> Result:
+    """It arrives before it leaves, and only its leaving can be undone, so it cannot be lost."""
+    target.require_everything("move an entry between memories")
+    with writing(source, "move") as leaving:
+        old = source.index.get(id)
+        if old.kind is not Kind.NOTE or not old.is_current or not old.file.is_writable:
+            raise MemloopError(f"{old.id} is not a live note that memloop may move; save its text")
+        with writing(target, "move", undoable=False) as arriving:
+            whence = "from the user's memory" if source.folder.is_user else "from a project"
+            new = _without_ties(leaving.as_typed(old)).with_event(
+                arriving.event(Action.MOVED, whence)
+            )
+            new = _in_section(target, new, section or _like_section(target, old))
+            if target.index.is_taken(old.id):
+                arriving.replace(target.index.get(old.id), new)
+            elif target.folder.is_user:
+                arriving.bring_back(new)  # it stays as private as it was, so it is not redacted
+            else:
+                arriving.add(new)
+        leaving.replace(old, None)
+    return arriving.result(new)
+
+
+def _without_ties(entry: Entry) -> Entry:
+    """Links, code and branches mean nothing in the other memory."""
+    untied = replace(entry, anchors=(), supersedes=(), sources=(), compatible_with=(), rival_of="")
+    events = tuple(replace(event, detail="") for event in entry.history)
+    return replace(untied, branch="", saved_on="", commit="", package="", history=events)
+
+
+def _like_section(target: Store, entry: Entry) -> str:
+    """One that holds a single entry would supersede what the user has there."""
+    section = target.schema.find(entry.section)
+    if section and not section.holds_one:
+        return section.name
+    return entry.section if entry.role is Role.STATE else target.schema.name_for(Role.CONVENTIONS)
 
 
 def _in_scope(write: Write, entry: Entry, scope: str) -> Entry:

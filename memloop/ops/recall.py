@@ -2,18 +2,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from memloop.disk.usage import Use
 from memloop.index import search
 from memloop.index.filter import Filter
 from memloop.lookup import filters, meaning
-from memloop.model.entry import distinct
+from memloop.lookup.across import across
+from memloop.model.entry import WITHDRAWN, distinct
 from memloop.progress import Progress
 from memloop.records import replace
 from memloop.results import Result, Results
 from memloop.store.store import Store
-from memloop.text import excerpts, plain
+from memloop.text import excerpts, plain, words
 
 _MAX_QUERY = 2000
 _MIN_ID_PREFIX = 4
+_USED = 3  # the results that count as used; the rest may not have been read
 
 
 def recall(
@@ -35,23 +38,42 @@ def recall(
     """Search both layers, best first. With `substring`, every word must appear as typed."""
     query = plain.encodable(query[:_MAX_QUERY]).replace("\0", " ").strip()
     limit = filters.checked_limit(limit)
-    only = filters.parse(
-        store,
-        section=section,
-        status=status,
-        tags=tags,
-        scope=scope,
-        author=author,
-        since=since,
-        before=before,
-    )
+    typed = {"section": section, "status": status, "scope": scope, "author": author}
+
+    def read(store: Store) -> Results:
+        only = filters.parse(store, tags=tags, since=since, before=before, **typed)
+        return _matches(store, query, only, limit, substring, semantic, progress)
+
+    asked = words.content_words(query)
+
+    def merit(result: Result) -> tuple[bool, int]:
+        shared = asked & words.content_words(result.entry.text[:2000])
+        return result.entry.status not in WITHDRAWN, len(shared)
+
+    stores = store.in_reach()
+    found = across(stores, read, merit, limit)
+    for each in stores:
+        best = [result.entry.id for result in found[:_USED] if result.memory == each.label]
+        each.note_use(Use.RECALLED, best)
+    return found
+
+
+def _matches(
+    store: Store,
+    query: str,
+    only: Filter,
+    limit: int,
+    substring: bool,
+    semantic: bool,
+    progress: Progress | None,
+) -> Results:
     if substring:
         found = search.containing(store.index, query, only, limit)
     elif semantic:
         found = meaning.fused(store, query, only, limit, progress)
     else:
         found = _ranked(store, query, only, limit)
-    if not found.entries and query.strip('"') and not author:
+    if not found.entries and query.strip('"') and not only.author_contains:
         by_author = filters.newest(store, replace(only, author=query.strip('"')), limit)
         found = search.Matches(by_author.entries, by_author.more)
 

@@ -7,6 +7,7 @@ from memloop.index import search
 from memloop.index.filter import EVERYTHING
 from memloop.index.tables import Term
 from memloop.lookup import links
+from memloop.lookup.marks import marked
 from memloop.model.entry import Entry
 from memloop.results import Result, Results
 from memloop.store.store import Store
@@ -23,6 +24,7 @@ Tie = tuple[Entry, float, str]  # the other entry, how strong the tie is, and wh
 
 def related(store: Store, id: str, *, limit: int = 10) -> Results:
     """An entry's neighbours, nearest first. The `why` of each says what the two share."""
+    store = store.holding(id)
     entry = store.index.get(id)
     weights: dict[Entry, float] = defaultdict(float)
     reasons = defaultdict(list)
@@ -32,7 +34,7 @@ def related(store: Store, id: str, *, limit: int = 10) -> Results:
             reasons[other].append(why)
     nearest = sorted(weights, key=lambda other: -weights[other])
     results = (Result(other, why=", ".join(reasons[other])) for other in nearest[:limit])
-    return Results(results, more=len(nearest[limit:]))
+    return marked(store, Results(results, more=len(nearest[limit:])))
 
 
 def _by_labels(store: Store, entry: Entry) -> Iterator[Tie]:

@@ -1,19 +1,22 @@
 from __future__ import annotations
 
+from memloop.disk.usage import Use
 from memloop.history import upkeep
 from memloop.history.searching import index_of
 from memloop.index import past_search
+from memloop.lookup.marks import Marks
+from memloop.records import replace
 from memloop.results import Result
 from memloop.store.store import Store
 
 
 def show(store: Store, id: str) -> Result:
     """The entry with this id. Any unique prefix of an id will do."""
-    entry = store.index.get(id)
+    owner = store.holding(id)
+    result = Marks(owner).on(Result(owner.index.get(id)))
+    owner.note_use(Use.SHOWN, [result.entry.id])
     if store.principal:
-        return Result(entry)
+        return result
     with index_of(upkeep.current(store.folder)) as db:
-        session = past_search.saving(db, entry.id)
-    return (
-        Result(entry, session=session.id, session_title=session.title) if session else Result(entry)
-    )
+        session = past_search.saving(db, result.entry.id)
+    return replace(result, session=session.id, session_title=session.title) if session else result

@@ -1,37 +1,39 @@
 from __future__ import annotations
 
-from memloop.anchors import tracking
-from memloop.anchors.staleness import CAN_GO_STALE, Staleness
-from memloop.model.anchor import Verdict
-from memloop.model.entry import Entry
+from memloop.anchors import difference, tracking
+from memloop.index.filter import Filter
+from memloop.index.tables import Term
+from memloop.lookup.marks import Marks
+from memloop.model.entry import CURRENT, Entry
+from memloop.records import replace
 from memloop.results import Result, Results
 from memloop.store.store import Store
 
+_ANCHORED = Filter(statuses=CURRENT, has=Term.ANCHOR, on_any_branch=True)
 
-def stale(store: Store) -> Results:
-    """The current entries whose code has changed or gone, with `why` and the `commits` to blame."""
-    Staleness(store, seconds=10).follow_renames()
-    staleness = Staleness(store)
-    found = Results()
-    for entry in store.index.select(CAN_GO_STALE):
-        verdicts = staleness.verdicts(entry)
-        for verdict in verdicts:
+
+def stale(store: Store, *, diff: bool = False) -> Results:
+    """The current entries whose code has changed or gone, with `why` and the `commits` to blame.
+
+    With `diff`, each has what changed too.
+    """
+    marks = Marks(store)
+    marks.staleness.follow_renames()
+    found = Results(_explained(store, marks, e, diff) for e in marks.staleness.stale_entries())
+    for entry in store.index.select(_ANCHORED):
+        for verdict in marks.staleness.verdicts(entry):
             if verdict.is_renamed and not verdict.is_stale:
-                target = verdict.anchor.target
-                found.notes.append(f"{entry.id} is still fresh: followed {target}{_now(verdict)}.")
-        if changed := [verdict for verdict in verdicts if verdict.is_stale]:
-            found.append(_explained(store, entry, changed))
+                followed = f"{verdict.anchor.target} (now {verdict.path})"
+                found.notes.append(f"{entry.id} is still fresh: followed {followed}.")
     return found
 
 
-def _explained(store: Store, entry: Entry, verdicts: list[Verdict]) -> Result:
-    reasons = []
+def _explained(store: Store, marks: Marks, entry: Entry, with_diff: bool) -> Result:
     commits = []
-    for verdict in verdicts:
-        reasons.append(f"{verdict.anchor.target} {verdict.freshness}{_now(verdict)}")
+    diffs = []
+    for verdict in marks.staleness.stale_anchors(entry):
         commits += tracking.responsible(store.folder, verdict, since=entry.time)
-    return Result(entry, why="; ".join(reasons), commits=tuple(dict.fromkeys(commits)))
-
-
-def _now(verdict: Verdict) -> str:
-    return f" (now {verdict.path})" if verdict.is_renamed else ""
+        if with_diff:
+            diffs.append(difference.diff(store.folder, verdict, since=entry.last_touched))
+    result = marks.on(Result(entry, commits=tuple(dict.fromkeys(commits))))
+    return replace(result, why=result.stale, diff="\n".join(filter(None, dict.fromkeys(diffs))))

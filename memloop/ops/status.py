@@ -3,7 +3,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from memloop.anchors.staleness import CAN_GO_STALE, Staleness
+from memloop.anchors.staleness import Staleness
 from memloop.brief import explain
 from memloop.brief.compose import compose
 from memloop.brief.size import over_limits
@@ -19,14 +19,12 @@ from memloop.store.store import Store
 def status(store: Store) -> dict[str, Any]:
     """The state of the memory, as `memloop status --json` gives it."""
     brief = explain.summary(compose(store))
-    staleness = Staleness(store)
-    stale = [entry for entry in store.index.select(CAN_GO_STALE) if staleness.stale_anchors(entry)]
     return {
         "folder": store.folder.team,
         "sharing": str(sharing.state(store.folder)),
         "sections": _sections(store),
         "statuses": store.index.count_by_status(),
-        "stale": len(stale),
+        "stale": Staleness(store).count(),
         "brief": {name: brief[name] for name in ("budget", "used", "shown", "omitted")},
         # These two are measured over entries that a principal may not see.
         "memory_chars": None if store.principal else store.facts(FileRole.NOTES).chars,

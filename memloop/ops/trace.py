@@ -3,6 +3,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from memloop.lookup import links
+from memloop.lookup.marks import marked
 from memloop.model.entry import Entry
 from memloop.results import Result, Results
 from memloop.store.store import Store
@@ -12,11 +13,12 @@ _MAX_CHAIN = 200
 
 def trace(store: Store, id: str) -> Results:
     """The entry, what it supersedes or derives from, and what came of it; oldest first."""
+    store = store.holding(id)
     start = store.index.get(id)
     seen = {start.id}
     before = _walk(store, start, links.earlier, seen)
     after = _walk(store, start, links.later, seen)
-    return Results([*reversed(before), Result(start, why="this entry"), *after])
+    return marked(store, Results([*reversed(before), Result(start, why="this entry"), *after]))
 
 
 def _walk(

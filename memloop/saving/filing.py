@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from memloop.anchors.finder import AnchorFinder
+from memloop.disk import nesting
 from memloop.index import rows
 from memloop.index.filter import CURRENT_NOTES
 from memloop.index.tables import Term
 from memloop.model.anchor import Anchor
 from memloop.model.entry import Entry, distinct
-from memloop.model.sections import Role
 from memloop.records import replace
 from memloop.saving import drafts
 from memloop.secrets.redact import scrub
@@ -16,7 +16,6 @@ from memloop.store.write import Write
 from memloop.text import plain
 
 _MAX_SEARCHES_FOR_ANCHORS = 50  # each may start git, so the rest of a large batch gets none
-_RECORDS_OF_THE_PAST = (Role.LOG, Role.COMPLETED)  # later changes to the code leave them true
 
 
 class Filing:
@@ -28,6 +27,7 @@ class Filing:
         self._anchor_finder = AnchorFinder(write.store.folder)
         self._filed: dict[tuple[str, str, str], Entry] = {}
         self._superseded: set[str] = set()
+        self._package = nesting.package(write.store.folder)
 
     def file_all(self, wanted: list[Entry]) -> list[Entry]:
         return distinct(map(self._file, self._in_sections(wanted)))
@@ -49,14 +49,17 @@ class Filing:
     def _file(self, draft: Entry) -> Entry:
         index = self._store.index
         outdated = index.get_all(draft.supersedes)
+        if not self._store.schema.section(draft.section).holds_one:
+            draft = replace(draft, package=outdated[0].package if outdated else self._package)
         if outdated:
             first = outdated[0]
             draft = replace(draft, scope=draft.scope or first.scope, tags=draft.tags or first.tags)
+        draft = replace(draft, is_pinned=any(old.is_pinned for old in outdated))
         entry = replace(
             drafts.stamped(self._write, draft), supersedes=tuple(e.id for e in outdated)
         )
 
-        key = (entry.section, entry.scope, plain.one_line(entry.text))
+        key = (entry.section, entry.scope, plain.as_said(entry.text))
         is_dated_by_user = entry.text == draft.text
         if repeat := self._filed.get(key) or self._stored_repeat(entry, is_dated_by_user):
             self._write.require_grant(entry)
@@ -79,7 +82,9 @@ class Filing:
         for other in self._store.index.having(Term.GIST, [rows.gist(text)], CURRENT_NOTES):
             if (other.section, other.scope) != (entry.section, entry.scope):
                 continue
-            if is_dated_by_user and text.split() != other.text.split():
+            if other.package not in ("", entry.package):
+                continue
+            if is_dated_by_user and plain.as_said(text) != plain.as_said(other.text):
                 continue  # another date makes it another event
             if other.is_personal and other.branch != entry.branch:
                 continue
@@ -90,6 +95,6 @@ class Filing:
     def _anchors(self, entry: Entry) -> tuple[Anchor, ...]:
         if entry.anchors:
             return tuple(dict.fromkeys(map(self._anchor_finder.given, entry.targets)))
-        if entry.role in _RECORDS_OF_THE_PAST or len(self._filed) >= _MAX_SEARCHES_FOR_ANCHORS:
+        if not entry.depends_on_code or len(self._filed) >= _MAX_SEARCHES_FOR_ANCHORS:
             return ()
         return self._anchor_finder.named_in(scrub(entry.text))

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from memloop.disk import sessions
+from memloop.disk.locate import find_folder
 from memloop.index import search
 from memloop.index.filter import CURRENT_NOTES, Filter
 from memloop.model.entry import Entry, Kind, Status
+from memloop.model.sections import Role
 from memloop.records import replace
 from memloop.results import Results
 from memloop.store.store import Store
@@ -16,6 +18,13 @@ from memloop.text import dates, words
 
 _MOST_ADVISED = 20
 _MOST_SIMILAR = 4
+_COMPRESS = "; /compress makes room"
+# `compress` leaves these sections alone until the whole file is too large.
+_REMEDIES = {
+    Role.GOALS: "; `memloop done ID` closes one",
+    Role.GOTCHAS: "; `memloop merge` or `memloop archive` makes room",
+    Role.CONVENTIONS: "; `memloop merge` or `memloop retract` makes room",
+}
 _FORMAT_WORDS = words.content_words("chose over reason use")
 _SAID_BEFORE = Filter(kinds=(Kind.NOTE,), statuses=(Status.ARCHIVED, Status.RETRACTED))
 
@@ -25,7 +34,8 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
     store = write.store
     saved = write.results(entries, repeats)
     checkpoints = [entry.id for entry in entries if entry.kind is Kind.CHECKPOINT]
-    sessions.note_write(store.folder, [e.id for e in entries if e.id not in repeats], checkpoints)
+    project = find_folder(store.folder.start) if store.folder.is_user else store.folder
+    sessions.note_write(project, [e.id for e in entries if e.id not in repeats], checkpoints)
     saved.notes += _on_limits(store, {entry.section for entry in saved.entries})
     for at, result in enumerate(saved[:_MOST_ADVISED]):
         saved.notes += _on_status(store, result.entry)
@@ -43,7 +53,7 @@ def _on_limits(store: Store, names: set[str]) -> list[str]:
             if count > section.max_items:
                 notes.append(
                     f"{section.name} has {count} entries, over its max_items of "
-                    f"{section.max_items}; /compress makes room."
+                    f"{section.max_items}{_REMEDIES.get(section.role, _COMPRESS)}."
                 )
     return notes
 

@@ -58,6 +58,18 @@ def plan(project: str, host: Host, *, remove: bool, allow: bool) -> list[FileEdi
     return [FileEdit(name, old[name], new[name]) for name in old if old[name] != new[name]]
 
 
+def permissions(project: str, *, remove: bool) -> list[FileEdit]:
+    """The allow rules alone, for use with the plugin."""
+    edits = []
+    for host in (host for host in map(hosts.named, hosts.NAMES) if host.allow_rules):
+        old = _read(project, host.hooks_file)
+        settings = json_settings.load(host.hooks_file, old)
+        _set_allow_rules(settings, host, wanted=not remove)
+        new = json_settings.dump(host.hooks_file, settings, old)
+        edits += [FileEdit(host.hooks_file, old, new)] if new != old else []
+    return edits
+
+
 def carry_out(project: str, edits: list[FileEdit]) -> None:
     for name, _, new in edits:
         path = os.path.realpath(os.path.join(project, name))

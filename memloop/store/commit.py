@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from memloop.disk import fs, journal, local, spare, upkeep
+from memloop.disk import fs, home, journal, local, spare, upkeep
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError
 from memloop.model import files, limits
@@ -40,6 +40,8 @@ def locked(path: str, seconds: float = LOCK_SECONDS) -> Iterator[None]:
 
 def lock(folder: Folder) -> AbstractContextManager[None]:
     """The lock that every writer takes. It creates the folder, hidden from git."""
+    if folder.is_user:
+        home.make(home.path("user"))
     os.makedirs(folder.team, exist_ok=True)
     upkeep.prepare(folder)
     return locked(os.path.join(folder.local, local.LOCK))

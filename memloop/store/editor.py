@@ -15,6 +15,7 @@ from memloop.format.slot import Slot
 from memloop.index.index import Copy
 from memloop.model import files
 from memloop.model.entry import Entry
+from memloop.model.events import Action
 from memloop.model.files import FileRole, MemoryFile
 from memloop.records import replace
 from memloop.store.commit import Replacement
@@ -169,10 +170,15 @@ def _overrules(new: Entry, copies: list[tuple[Copy, Slot, Entry]]) -> bool:
     """Whether every reader would settle on the new copy, even if the old ones stayed."""
     if new.is_personal:
         return False
-    return all(
+    edits = new.events(Action.EDITED)
+    is_same_entry = any(
+        written.text == new.text or len(written.events(Action.EDITED)) < len(edits)
+        for _, _, written in copies
+    )
+    return is_same_entry and all(
         written.id == copy.id == new.id and written.history != new.history
         for copy, _, written in copies
-    ) and any(written.text == new.text for _, _, written in copies)
+    )
 
 
 def _belongs_where_it_is(new: Entry, old: Entry) -> bool:

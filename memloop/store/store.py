@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
-from memloop.disk import local, machine, spare, upkeep
+from memloop.disk import local, locate, machine, nesting, spare, upkeep, usage
 from memloop.disk.folder import Folder
-from memloop.errors import EditedMeanwhile, MemloopError
+from memloop.errors import EditedMeanwhile, MemloopError, NoSuchEntry
 from memloop.index import database, freshness, tables
 from memloop.index.facts import Facts, Problem, joined
 from memloop.index.index import Index
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     T = TypeVar("T")
+
+USER = "user"
 
 _ATTEMPTS = 4
 _SECONDS_TO_WAIT = 60
@@ -42,6 +44,9 @@ class Store:
         self._index: Index | None = None
         self._schema: Schema | None = None
         self._is_prepared = False
+        self.label = ""  # of a neighbour: `USER`, or the path of its project from the top
+        self.is_behind = False  # a quick reading left something undone
+        self._neighbours: dict[str, Store | None] = {}  # by folder; None if it cannot be read
 
     def run(self, operation: Callable[[Store], T]) -> T:
         """Run an operation; again, if a hand edit or the index stopped it before it wrote."""
@@ -53,9 +58,10 @@ class Store:
             except EditedMeanwhile:
                 if is_last:
                     raise
+            except NoSuchEntry as error:
+                raise self._pointing_to_owner(error) from None
             except database.Failure as error:
-                self.close()
-                database.discard_if_damaged(self.index_path, error)
+                self._discard_damaged(error)
                 if is_last or self.has_written:
                     message = f"the index failed ({error}); run `memloop doctor`"
                     raise MemloopError(message) from error
@@ -64,7 +70,39 @@ class Store:
                 message = f"cannot use{place}: {error.strerror or error}; nothing was lost"
                 raise MemloopError(message) from error
             finally:
-                self.close()
+                self._close_all()
+
+    @property
+    def name(self) -> str:
+        """Of a neighbour, as people read it."""
+        return "root" if self.label == "." else self.label
+
+    @property
+    def has_work_left(self) -> bool:
+        return any(store.is_behind for store in [self, *filter(None, self._neighbours.values())])
+
+    def above(self) -> list[Store]:
+        """The memories that apply here too: those further up in a monorepo, and the user's own."""
+        return self._opened([*nesting.above(self.folder), locate.user_folder(self.folder.start)])
+
+    def in_reach(self) -> list[Store]:
+        """What a search covers: this memory, those above it, and those of the packages below."""
+        return [self, *self._opened(nesting.below(self.folder)), *self.above()]
+
+    def around(self, path: str) -> list[Store]:
+        """The project's memories that a file is in, nearest first."""
+        inner = self._opened(nesting.on_the_way_to(self.folder, path))
+        return [*inner, self, *self._opened(nesting.above(self.folder))]
+
+    def holding(self, id: str) -> Store:
+        """The memory in reach that has the entry; this one, if none has."""
+        if self.index.has(id):
+            return self
+        return next((store for store in self.in_reach() if store.index.has(id)), self)
+
+    def note_use(self, use: usage.Use, ids: list[str]) -> None:
+        if ids and not self.principal:
+            usage.note(self.folder, use, ids)
 
     @property
     def index_path(self) -> str:
@@ -144,6 +182,55 @@ class Store:
         if self._index:
             self._index.close()
         self._index = self._schema = None
+
+    def _opened(self, folders: list[Folder]) -> list[Store]:
+        """A principal's grants are for one memory, so it sees no other."""
+        if self.principal or self.folder.is_user:
+            return []
+        for folder in folders:
+            if folder.team not in self._neighbours:
+                self._neighbours[folder.team] = self._neighbour(folder)
+        return [store for folder in folders if (store := self._neighbours[folder.team])]
+
+    def _neighbour(self, folder: Folder) -> Store | None:
+        if not folder.exists or folder.team == self.folder.team:
+            return None
+        store = Store(folder, author=self.author, quickly=self.quickly)
+        path = os.path.relpath(folder.project, folder.top).replace(os.sep, "/")
+        store.label = USER if folder.is_user else path
+        try:
+            store.refresh()
+        except freshness.Behind:
+            store.use_stand_in()
+            store.is_behind = True
+        except (MemloopError, OSError):
+            return None  # a command that is run there will say why
+        return store
+
+    def _pointing_to_owner(self, error: NoSuchEntry) -> MemloopError:
+        """A write stays in one memory, so that `undo` takes back what the user expects."""
+        owner = self.holding(error.id)
+        if owner is self:
+            return error
+        if owner.folder.is_user:
+            return MemloopError(f"{error.id} is in your own memory; add --user")
+        place = os.path.relpath(owner.folder.project, self.folder.start)
+        return MemloopError(
+            f"{error.id} is in another of this repository's memories; add -C {place}"
+        )
+
+    def _discard_damaged(self, error: database.Failure) -> None:
+        """There is no telling which index failed, so a neighbour's is asked."""
+        paths = [store.index_path for store in self._neighbours.values() if store]
+        self._close_all()
+        damaged = [path for path in paths if not database.is_healthy(path)]
+        for path in damaged or [self.index_path]:
+            database.discard_if_damaged(path, error)
+
+    def _close_all(self) -> None:
+        for store in [self, *filter(None, self._neighbours.values())]:
+            store.close()
+        self._neighbours = {}
 
     def _use(self, db: database.Connection) -> Index:
         self._index = Index(db)

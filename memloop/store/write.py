@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from memloop import git
-from memloop.disk import fs, local, patches, spare
+from memloop.disk import fs, local, nesting, patches, spare
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
@@ -61,6 +61,7 @@ def writing(
             commit.commit(store.folder, changes, journalled, ids, write.long_entries)
             store.has_written = True
             store.refresh()  # now, so that the next hook has nothing to do
+            write.notes += _which_memory(store.folder)
             write.notes += _warnings(store, [change.file for change in changes], is_new)
 
 
@@ -135,6 +136,10 @@ class Write:
     def require_grant(self, entry: Entry) -> None:
         if grant := self.store.grant:
             grant.require_write(entry.scope)
+
+    def as_typed(self, entry: Entry) -> Entry:
+        """The index has an entry's text without what may be secrets."""
+        return replace(entry, text=self._editor.text_as_typed(entry))
 
     def text(self, file: MemoryFile) -> str:
         """The whole text of a file, for an edit that is not about entries."""
@@ -268,6 +273,16 @@ class Write:
             if all(user.id in self._before for user in users):
                 for file in patches.places(self.store.folder, digest):
                     self._editor.set(file, None)
+
+
+def _which_memory(folder: Folder) -> list[str]:
+    if folder.is_user:
+        return ["This is your own memory, which reaches every project."]
+    if nesting.above(folder):
+        return [
+            f"This is the memory of {os.path.relpath(folder.project, folder.top)}, the nearest."
+        ]
+    return []
 
 
 def _warnings(store: Store, changed: list[MemoryFile], is_new: bool) -> list[str]:

@@ -7,6 +7,9 @@ import re
 from memloop.text import plain
 
 _LONGEST_LINE = 300
+_SHORT_OUTPUT = 1500
+_LINES_BEFORE = 5
+_LINES_AFTER = 10
 _ENOUGH = 20_000  # characters from each end of the output
 
 # How tools begin a report of failure. A task runner may put a label of its own in front.
@@ -19,6 +22,8 @@ _REPORT = r"""(?mx) ^ (?: [\w@/.:-]{1,60} (?:[ ][\w:-]{1,20})? :[ ] )? (?:
         | No[ ]such[ ]file[ ]or[ ]directory)
 )"""
 _COMPLAINT = r"(?i)\b(?:error|fail\w*|cannot|could not|unable|not found|denied|invalid|refused)\b"
+# The exit code, a runner's echo of its command, and tests that passed.
+_SAME_EACH_TIME = r"Exit code \d+$|[$>] (?! *\d+ ?\|)\S|.{0,60}(?:\(pass\)|[✓✔]) |ok |.* PASSED\b"
 _HIDES_STATUS = r"\|&? ?(?:tail|head|tee|grep|cat)\b|\|\| ?(?:true|echo)\b|; ?echo\b"
 # These print other people's errors without having failed.
 _SHOWS_TEXT = (
@@ -35,6 +40,15 @@ def error_line(output: str) -> str:
         return reports[-1 if "Traceback (most recent" in output else 0]
     complaints = (line for line in lines if re.search(_COMPLAINT, line))
     return next(complaints, lines[-1] if lines else "")
+
+
+def telling_part(output: str) -> str:
+    """All of a short output; of a long one, the lines around its error."""
+    lines = [line for line in _lines(output) if not re.match(_SAME_EACH_TIME, line)]
+    if sum(map(len, lines)) > _SHORT_OUTPUT and (error := error_line(output)) in lines:
+        at = lines.index(error)
+        lines = [*lines[at : at + _LINES_AFTER], *lines[max(at - _LINES_BEFORE, 0) : at]]
+    return "\n".join(lines)[:_SHORT_OUTPUT]
 
 
 def is_hidden_failure(command: str, output: str) -> bool:

@@ -14,7 +14,7 @@ _INVISIBLE = frozenset(
 _ESCAPE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))"
 _CONFLICT_MARKER = r"(?m)^[ \t]*(?:([<>|])\1{6}(?: .*)?|={7})$\n?"
 _CODE_OR_COMMENT = r"(`[^`\n]{1,300}`)|<!--(?:(?!<!--)[\s\S])*?-->"
-_FRAME_TAG = r"(?i)<(?=[\s/]{0,9}(?:project-memory|system-reminder))"
+_FRAME_TAG = r"(?i)<(?=[\s/]{0,9}(?:project-memory|user-memory|system-reminder))"
 
 
 def visible(text: str) -> str:
@@ -52,6 +52,11 @@ def encodable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def as_said(text: str) -> str:
+    """The same for two texts that differ only in case, spacing or a final full stop."""
+    return one_line(text).casefold().rstrip(".。")
 
 
 def inline(text: str, limit: int) -> str:

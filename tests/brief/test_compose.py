@@ -40,7 +40,7 @@ def test_sections_share_fairly_after_pinned_text_and_current_state(project, memo
     project.write("PINNED.md", "Never deploy on Fridays.\n")
     memory.save("Current State", "halfway")
     brief, sizes = memory.brief(), project.json("brief")["sections"]
-    assert brief.index("Never deploy") < brief.index("halfway") < brief.index("## Decisions")
+    assert brief.index("halfway") < brief.index("Never deploy") < brief.index("## Decisions")
     assert abs(sizes["Decisions"] - sizes["Gotchas"]) < 300
 
 

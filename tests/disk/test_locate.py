@@ -32,7 +32,7 @@ def test_a_subfolder_finds_the_nearest_memory(project, memory, tmp_path):
     web.write("MEMORY.md", "- the package's own\n")
     assert (texts(memory.list()), texts(web.memory.list())) == (
         ["at the top"],
-        ["the package's own"],
+        ["at the top", "the package's own"],
     )
     project.cli("save", "Gotchas", "elsewhere", MEMLOOP_DIR=str(tmp_path / "kept"))
     assert "elsewhere" in (tmp_path / "kept" / "MEMORY.md").read_text()

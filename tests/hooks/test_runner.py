@@ -1,7 +1,9 @@
+import json
 import subprocess
+import sys
 
 import pytest
-from helpers import MEMLOOP, Project, Reply
+from helpers import MEMLOOP, ROOT, Project, Reply
 
 from memloop.hosts.base import Hook
 from memloop.store.commit import locked
@@ -61,3 +63,12 @@ def test_each_delivery_has_a_switch(project, memory):
     project.hook("pre_compact")
     assert project.hook("session_start", source="compact").context == memory.brief()
     assert memory.status()["last_session"]["compactions"] == 0
+
+
+def test_a_command_that_succeeded_does_not_load_the_store(project, memory):
+    memory.init()
+    sent = {"tool_name": "Bash", "tool_input": {"command": "make | tail"}, "cwd": str(project.path)}
+    script = [sys.executable, "-X", "importtime", ROOT / "hooks/post_tool_use.py"]
+    for output, is_loaded in [("done", False), ("make: *** [all] Error 1", True)]:
+        payload = json.dumps({**sent, "tool_response": {"stdout": output}})
+        assert ("sqlite3" in project.run(program=script, stdin=payload).stderr) == is_loaded

@@ -9,6 +9,8 @@ import pytest
 from helpers import ROOT, texts
 from real_host import Codex, RealHost, install
 
+from memloop import Memory
+
 
 class Claude(RealHost):
     def __init__(self, *arguments):
@@ -153,7 +155,7 @@ def test_an_oversized_memory_arrives_warns_once_and_compresses(claude, project, 
     assert memory.brief() in first.sent()
     assert "the critical one" in first.sent()
     assert ["over its limit" in turn.output for turn in (first, second)] == [True, False]
-    claude.say("/compress", tool("Bash", command="memloop compress"))
+    claude.say("/compress", tool("Bash", command="memloop compress --fit"))
     assert len(memory.list()) == 5
 
 
@@ -185,6 +187,23 @@ def test_entries_arrive_with_a_file_a_prompt_and_a_subagent(claude, project, mem
     assert "a trap for subagents" in theirs[0]
 
 
+def test_a_preference_a_pinned_entry_and_a_failures_note_arrive(claude, project, memory):
+    Memory.open(project.path, user=True).save("Conventions", "British spelling")
+    memory.pin(memory.save("Gotchas", "the early pinned one").id)
+    notes = ["cannot access ledger.lock: run the seeder", "cannot access vault.key: ask for a key"]
+    memory.archive([memory.save("Gotchas", note).id for note in notes])
+    memory.save_batch("## Gotchas\n" + "".join(f"- filler {n} {'x' * 90}\n" for n in range(200)))
+    commands = ["ls ledger.lock", "ls vault.key 2>&1 | tail", "echo ledger.lock"]
+    turn = claude.say("hello", *(tool("Bash", command=command) for command in commands))
+    assert "British spelling" in turn.sent(0).partition("</user-memory>")[0]
+    assert "the early pinned one" in turn.sent(0)
+    assert [[note in turn.sent(n) for note in notes] for n in range(3)] == [
+        [False, False],
+        [True, False],
+        [True, True],
+    ]
+
+
 def test_edits_are_captured_by_the_end_of_the_turn(claude, project, memory):
     writes = [
         tool("Write", file_path=str(project.path / name), content="x = 1\n")
@@ -197,18 +216,12 @@ def test_edits_are_captured_by_the_end_of_the_turn(claude, project, memory):
 
 
 def test_the_allow_rules_let_the_model_save_by_itself(claude, project, memory):
-    from memloop.hosts.claude import HOST as CLAUDE
-
+    project.cli("setup", "permissions")
     steps = [
         tool("Skill", skill="memloop:memloop"),
         tool("Bash", command="memloop save Gotchas 'by itself'"),
     ]
-    assert (
-        "What to keep"
-        in claude.say(
-            "remember this", *steps, options=["--allowedTools", *CLAUDE.allow_rules]
-        ).sent()
-    )
+    assert "What to keep" in claude.say("remember this", *steps).sent()
     assert texts(memory.list()) == ["by itself"]
 
 

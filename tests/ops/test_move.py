@@ -31,3 +31,14 @@ def test_a_restored_entry_no_longer_expires(memory):
     memory.compress()
     restored = memory.move(entry.id)
     assert (restored.status, restored.expires) == ("live", "")
+
+
+def test_an_entry_goes_to_the_users_memory_and_back(project, memory):
+    entry = memory.save("Conventions", "British spelling")
+    project.cli("move", entry.id, "--user")
+    assert "British" not in project.read("MEMORY.md")
+    assert [row["memory"] for row in project.json("recall", "spelling")] == ["user"]
+    assert "add --user" in project.refused("retract", entry.id, "no")
+    project.cli("move", entry.id, "--section", "Conventions")
+    assert "British" in project.read("MEMORY.md")
+    assert project.json("list", "--user") == []

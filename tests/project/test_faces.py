@@ -24,6 +24,7 @@ COMMAND_OF = {
 TOOL_OF = {
     "history_show": "history",
     **dict.fromkeys(["retract", "confirm", "done", "archive", "merge", "move"], "revise"),
+    **dict.fromkeys(["edit", "pin", "unpin"], "revise"),
     **dict.fromkeys(["trace", "related", "patch"], "show"),
     **dict.fromkeys(["conflicts", "stale"], "review"),
     "list": "recall",
@@ -61,7 +62,8 @@ def options(method):
 def command_options(command):
     parser = MainParser().commands[command]
     parser.load()
-    return {action.dest for action in parser._actions} - {"help", "json", "directory", "principal"}
+    common = {"help", "json", "user", "directory", "principal"}
+    return {action.dest for action in parser._actions} - common
 
 
 def missing(wanted, offered, other_names):

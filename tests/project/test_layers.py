@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 import pytest
 from helpers import ROOT
 
-from memloop.model import files, sections
+from memloop.model import files
 
 LAYERS = """
     __main__
@@ -17,7 +17,8 @@ LAYERS = """
     report_history
     report
     ops
-    doctor saving lookup brief
+    doctor saving brief delivery
+    lookup
     importers changes anchors history
     hosts
     store
@@ -87,7 +88,7 @@ def test_sql_stays_in_the_index():
     ("home", "names"),
     [
         ("model", {files.MEMORY.name, files.ARCHIVE.name, files.CONTEXT.name, files.PINNED.name}),
-        ("model", {"Active Goals", "Gotchas", "Completed", *sections.FIXED_NAMES.values()}),
+        ("model", {"Active Goals", "Gotchas", "Completed", "Current State", "Checkpoint Log"}),
         ("hosts", {"codex", "cursor", "gemini"}),
     ],
 )

@@ -4,6 +4,8 @@ import pytest
 from helpers import MEMLOOP, ROOT, posix_only
 from transcripts import Transcript
 
+from memloop.hosts.claude import HOST as CLAUDE
+
 PROMPTS = [*(ROOT / "commands").glob("*.md"), ROOT / "skills/memloop/SKILL.md"]
 
 
@@ -33,5 +35,5 @@ def test_every_memloop_line_that_the_model_reads_runs_and_is_allowed(project, me
             PYTHON=MEMLOOP[0],
             MAIN=MEMLOOP[1],
         )
-        allowed = re.findall(r"Bash\((.*?):\*\)", front)
-        assert path.stem == "SKILL" or line.startswith(tuple(allowed))
+        rules = " ".join(CLAUDE.allow_rules) if path.stem == "SKILL" else front
+        assert line.startswith(tuple(re.findall(r"Bash\((.*?):\*\)", rules)))

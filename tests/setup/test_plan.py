@@ -50,3 +50,12 @@ def test_the_shared_skill_stays_while_a_host_uses_it(project):
     for arguments in (["codex"], ["cursor"], ["codex", "--remove"]):
         project.cli("setup", *arguments)
     assert (project.path / ".agents/skills/memloop/SKILL.md").exists()
+
+
+def test_the_allow_rules_can_be_added_alone(project):
+    project.cli("setup", "permissions")
+    settings = json.loads((project.path / ".claude/settings.json").read_text())
+    assert list(settings) == ["permissions"]
+    assert "Bash(memloop retract:*)" in settings["permissions"]["allow"]
+    project.cli("setup", "permissions", "--remove")
+    assert everything(project) == {}

@@ -23,13 +23,12 @@ def add_arguments(parser: CommandParser) -> None:
         metavar="NAME [VALUE]",
         help="a setting's name to read it; its name and a value to change it",
     )
-    parser.switch("--user", "change it for all of your projects")
 
 
 def run(store: Store, given: Namespace) -> Output:
     words = given.words[1:] if given.words[:1] in (["get"], ["set"]) else given.words
     typed, _, value = " ".join(words).replace("=", " ").partition(" ")
-    wanted = configure(store, typed, value, user=given.user) if value else None
+    wanted = configure(store, typed, value) if value else None
     values = settings(store)
     if typed:
         values = {setting_named(typed): values[setting_named(typed)]}

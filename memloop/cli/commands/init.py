@@ -13,6 +13,7 @@ EXAMPLE = "init --schema research"
 
 def add_arguments(parser: CommandParser) -> None:
     parser.option("--schema", "NAME", "software (the default), operations, research or writing")
+    parser.switch("--here", "for this directory alone, as a package of a monorepo")
     parser.switch("--private", "keep everything out of git", default=None)
     parser.add_argument(
         "--shared", action="store_false", dest="private", default=None, help="end --private"
@@ -20,7 +21,7 @@ def add_arguments(parser: CommandParser) -> None:
 
 
 def run(store: Store, given: Namespace) -> Output:
-    made = init(store, schema=given.schema, private=given.private)
+    made = init(store, schema=given.schema, private=given.private, here=given.here)
     where = f"{made['folder']} ({Sharing(made['sharing']).meaning})"
     if made["created"]:
         line = f"Created {', '.join(made['created'])} in {where}."

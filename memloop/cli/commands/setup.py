@@ -17,8 +17,8 @@ _PER_MACHINE = "These files name this machine's copy of memloop, so each teammat
 def add_arguments(parser: CommandParser) -> None:
     parser.add_argument(
         "host",
-        choices=[*hosts.NAMES, "mcp"],
-        help="the host to set up, or mcp for any other client",
+        choices=[*hosts.NAMES, "mcp", "permissions"],
+        help="the host to set up; mcp for any other client; permissions for the allow rules alone",
     )
     parser.switch("--dry-run", "only show what would change")
     parser.switch("--remove", "take the set-up back")
@@ -27,11 +27,15 @@ def add_arguments(parser: CommandParser) -> None:
 
 def run(store: Store, given: Namespace) -> Output:
     project = store.folder.project
-    if given.host not in hosts.NAMES:
+    if given.host == "mcp":
         snippet = {"mcpServers": {"memloop": commands.server(project)}}
         return Output(snippet, json.dumps(snippet, indent=2, ensure_ascii=False))
-    host = hosts.named(given.host)
-    edits = plan.plan(project, host, remove=given.remove, allow=given.allow)
+    if given.host == "permissions":
+        edits, notes = plan.permissions(project, remove=given.remove), []
+    else:
+        host = hosts.named(given.host)
+        edits = plan.plan(project, host, remove=given.remove, allow=given.allow)
+        notes = [] if given.remove else [_PER_MACHINE, *host.advice(has_allow_rules=given.allow)]
     if not given.dry_run:
         plan.carry_out(project, edits)
 
@@ -41,6 +45,5 @@ def run(store: Store, given: Namespace) -> Output:
         lines.append(f"{verb} {', '.join(edit.name for edit in edits)}.")
     else:
         lines.append("Nothing to change.")
-    notes = [] if given.remove else [_PER_MACHINE, *host.advice(has_allow_rules=given.allow)]
     data = {"files": {edit.name: edit.diff for edit in edits}, "notes": notes}
     return Output(data, "\n".join(lines + notes))

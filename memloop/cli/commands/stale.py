@@ -15,10 +15,11 @@ EXAMPLE = "stale --check"
 
 def add_arguments(parser: CommandParser) -> None:
     parser.switch("--check", "exit 1 if there are any, for CI")
+    parser.switch("--diff", "show what changed in the code")
 
 
 def run(store: Store, given: Namespace) -> Output:
-    found = stale(store)
+    found = stale(store, diff=given.diff)
     text = report.listing(found, "Nothing is stale.", paint)
     if not found:
         return Output(found, text, found.notes)

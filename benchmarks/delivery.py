@@ -1,0 +1,103 @@
+"""Score the notes that come unasked, on folders of corpus.jsonl, queries.jsonl and negatives.jsonl.
+
+A query is a hit if one of its notes is given. A negative fires if any note is.
+"""
+
+from __future__ import annotations
+
+import argparse
+import random
+import re
+import sysconfig
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from benchmarks.recall import fill, read
+from benchmarks.scratch import print_table, project
+from memloop import Memory
+from memloop.delivery import by_text
+from memloop.disk.locate import find_folder
+from memloop.store.store import Store
+from memloop.text import failures
+
+Rows = list[dict[str, Any]]
+Tally = dict[str, list[bool]]
+
+_SMALL = 20
+_LARGE = 10_000
+_COLUMNS = ["Prompts", "Failures", "Prompts that need none", "Failures that need none"]
+
+
+def run(corpus: Rows, queries: Rows, semantic: bool, tally: Tally) -> None:
+    with project() as where:
+        fill(where, corpus)
+        Memory.open(where).configure("semantic_notes", semantic)
+        store = Store(find_folder(str(where)))
+        for query in queries:
+            if query["kind"] == "prompt":
+                column, notes = "Prompts", by_text.for_prompt(store, query["query"])
+            else:
+                output = failures.telling_part(query["query"])
+                column, notes = "Failures", by_text.for_failure(store, output)
+            given = {corpus[int(note.entry.id[1:])]["id"] for note in notes}
+            if "relevant" in query:
+                tally[column].append(not given.isdisjoint(query["relevant"]))
+            else:
+                tally[f"{column} that need none"].append(bool(given))
+        store.close()
+
+
+def in_small_memories(corpus: Rows, queries: Rows, negatives: Rows, semantic: bool) -> Tally:
+    """Each has the first note of four queries, and other notes by chance."""
+    chance = random.Random(1)
+    tally: Tally = defaultdict(list)
+    for start in range(0, len(queries), 4):
+        asked = queries[start : start + 4]
+        wanted = {query["relevant"][0] for query in asked}
+        shuffled = chance.sample(corpus, len(corpus))
+        small = sorted(shuffled, key=lambda row: row["id"] not in wanted)[:_SMALL]
+        run(small, asked + negatives, semantic, tally)
+    return tally
+
+
+def padding(folders: list[Path], length: int) -> Rows:
+    """Other projects' text, and then Python's docstrings, in pieces of a note's length."""
+    texts = [row["text"] for folder in folders for row in read(folder / "corpus.jsonl")]
+    for path in sorted(Path(sysconfig.get_path("stdlib")).glob("**/*.py")):
+        if {"site-packages", "test"}.isdisjoint(path.parts):
+            texts += re.findall(r'(?s):\s+"""(.*?)"""', path.read_text("utf-8", "replace"))
+    return [
+        {"id": "padding", "date": "2026-01-01", "text": text[at : at + length]}
+        for text in (" ".join(text.split()) for text in texts)
+        for at in range(0, len(text) - length // 10, length)
+    ]
+
+
+def cell(results: list[bool]) -> str:
+    return f"{sum(results) / len(results):.0%} of {len(results):,}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("--pad", type=Path, nargs="+", default=[], help="recall sets to add")
+    parser.add_argument("--semantic", action="store_true", help="with semantic_notes on")
+    given = parser.parse_args()
+    rows = []
+    for folder in given.folders:
+        corpus, queries, negatives = (
+            read(folder / f"{name}.jsonl") for name in ("corpus", "queries", "negatives")
+        )
+        tallies = {_SMALL: in_small_memories(corpus, queries, negatives, given.semantic)}
+        usual_length = sum(len(row["text"]) for row in corpus) // len(corpus)
+        for memory in (corpus, [*corpus, *padding(given.pad, min(usual_length, 280))][:_LARGE]):
+            tallies[len(memory)] = defaultdict(list)
+            run(memory, queries + negatives, given.semantic, tallies[len(memory)])
+        for size, tally in tallies.items():
+            rows.append([folder.name, f"{size:,}", *(cell(tally[name]) for name in _COLUMNS)])
+    print_table(["Set", "Entries", *_COLUMNS], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,123 @@
+"""One memory's part in a brief: its sections, each with its entries best first."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from memloop.brief import worth
+from memloop.brief.budget import Claim, Measure, Share
+from memloop.index.filter import CURRENT_NOTES
+from memloop.index.tables import Term
+from memloop.lookup.wording import Wording
+from memloop.model import files
+from memloop.model.entry import Entry, Kind, Status
+from memloop.model.files import FileRole
+from memloop.model.sections import FIXED_NAMES, Role
+from memloop.records import replace
+from memloop.store.store import Store
+from memloop.text import plain
+
+_MAX_OTHER_SECTIONS = 200
+_MAX_CONTESTED_AHEAD = 12
+_NEIGHBOUR_WEIGHT = 0.5
+_SAMPLE = 600  # entries, to tell what the omitted ones are about
+
+
+class Source:
+    """With `roles`, the other sections offer only their standing entries."""
+
+    def __init__(self, store: Store, roles: tuple[Role, ...] = ()) -> None:
+        self.store = store
+        self.wording = Wording(store)
+        self.contested = {id for d in store.index.disputes() for id in (d.one, d.other)}
+        self.pinned = ""
+        self._roles = roles
+        counts = store.index.count_by_section(CURRENT_NOTES)
+        unread = sum(facts.unread for facts in store.index.facts().values())
+        self.total = sum(counts.values()) + unread
+        self._by_section = self._shares(list(counts))
+        self.shares = list(self._by_section.values())
+        self.state = self._by_section.get(FIXED_NAMES[Role.STATE])
+        self.standing = [
+            (self._by_section[e.section], e) for e in self._placed(worth.standing(store))
+        ]
+
+    @property
+    def shown(self) -> list[Entry]:
+        return [entry for share in self.shares for entry in share.lines]
+
+    def claims(self, ids: Iterable[str]) -> Iterator[Claim]:
+        for entry in self._placed(filter(None, map(self.store.index.exact, ids))):
+            # State has a head start of its own, which leaves out that of other branches.
+            is_note = entry.kind is Kind.NOTE and entry.role is not Role.STATE
+            is_sure = entry.is_current and not entry.is_doubtful
+            if is_note and is_sure and self._is_wanted(entry.section):
+                yield self._by_section[entry.section], entry
+
+    def fit_pinned(self, most: int, size: Measure) -> int:
+        """Take as much of PINNED.md as fits, and return its size."""
+        text = self.store.facts(FileRole.PINNED).text
+        whole = f"\n## {plain.inline(self._title(FIXED_NAMES[Role.PINNED]), 80)}\n{text}\n"
+        self.pinned = whole if text else ""
+        place = "" if self.store.label else ".claude/memory/"
+        pointer = f" (the rest is in {place}{files.PINNED})\n"
+        keep = most - len(pointer)
+        while size(self.pinned) > max(most, 0):
+            self.pinned = plain.shorten(whole, keep) + pointer if keep > 0 else ""
+            keep = keep * 4 // 5
+        return size(self.pinned)
+
+    def omitted_topics(self) -> Counter[str]:
+        shown = {entry.id for entry in self.shown}
+        if len(shown) == self.total:
+            return Counter()
+        wanted = replace(CURRENT_NOTES, roles=self._roles)
+        sample = self.store.index.sample_of_terms(Term.TOPIC, wanted, self.total // _SAMPLE + 1)
+        return Counter(topic for id, topic in sample if id not in shown)
+
+    def _placed(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        return (entry for entry in entries if entry.section in self._by_section)
+
+    def _is_wanted(self, section: str) -> bool:
+        return not self._roles or self.store.schema.section(section).role in self._roles
+
+    def _title(self, section: str) -> str:
+        if self.store.folder.is_user:
+            return f"{section} (every project)"
+        return f"{section} ({self.store.name})" if self.store.label else section
+
+    def _shares(self, present: list[str]) -> dict[str, Share]:
+        known = [FIXED_NAMES[Role.STATE], *(s.name for s in self.store.schema.sections)]
+        shares = {name: self._share(name, 1) for name in known if name in present}
+
+        headings = self.store.facts(FileRole.NOTES).headings
+        position = {name: at for at, name in enumerate(headings)}
+        others = [name for name in present if name not in known]
+        others = sorted(others, key=lambda name: position.get(name, 0))[:_MAX_OTHER_SECTIONS]
+        for name in others:
+            # Many sections outside the schema count for no more than five within it.
+            shares[name] = self._share(name, min(1, 5 / len(others)), as_written=True)
+        return shares
+
+    def _share(self, section: str, weight: float, *, as_written: bool = False) -> Share:
+        return Share(
+            self._title(section),
+            self._candidates(section) if self._is_wanted(section) else (),
+            self.wording.line,
+            weight * (_NEIGHBOUR_WEIGHT if self.store.label else 1),
+            as_written=as_written,
+        )
+
+    def _candidates(self, section: str) -> Iterator[Entry]:
+        """The newest; the contested, so that both sides are seen; the rest; the doubtful."""
+        index = self.store.index
+        here = replace(CURRENT_NOTES, sections=(section,))
+        sure = index.scan(replace(here, is_doubtful=False))
+        yield from islice(sure, 1)
+        if self.contested:
+            contested = replace(here, statuses=(Status.CONTESTED,))
+            yield from index.select(contested, _MAX_CONTESTED_AHEAD)
+        yield from sure
+        yield from index.scan(replace(here, is_doubtful=True))

@@ -1,0 +1,85 @@
+"""Which entries deserve room ahead of the newest, and why."""
+
+from __future__ import annotations
+
+import os
+from zlib import crc32
+
+from memloop.disk import fs, reflog, usage
+from memloop.disk.remembered import remembered
+from memloop.index.filter import CURRENT_NOTES
+from memloop.index.tables import Term
+from memloop.model.entry import Entry
+from memloop.model.sections import Role
+from memloop.records import Record
+from memloop.store.store import Store
+
+_MOST = 80  # of each kind; no brief has room for more
+_MOST_WATCHED = 300
+
+
+class Worth(Record):
+    """Each maps ids to reasons, best first."""
+
+    on_branch: dict[str, str]
+    used: dict[str, str]
+
+
+NONE = Worth({}, {})
+
+
+def standing(store: Store) -> list[Entry]:
+    """Pinned entries, and then conventions."""
+    found = store.index.having(Term.STANDING, ["yes"], CURRENT_NOTES, 500)
+    return sorted(found, key=lambda entry: not entry.is_pinned)
+
+
+def of(store: Store) -> Worth:
+    used = list(usage.lately(store.folder).items())[: 3 * _MOST]  # some will be archived
+    return Worth(_on_branch(store), {id: f"{use} lately" for id, use in used})
+
+
+def _on_branch(store: Store) -> dict[str, str]:
+    """One from each changed file in turn, so that a file with many notes hides no other's."""
+    index = store.index
+    watched = [
+        p for term in (Term.ANCHOR, Term.PATH) for p in index.term_values(term, _MOST_WATCHED)
+    ]
+    if not watched:
+        return {}
+    places = _with_folders(_changed_files(store, watched))
+    ranked = []
+    for term in (Term.ANCHOR, Term.PATH):
+        for place in index.terms_among(term, places)[:_MOST]:
+            for turn, entry in enumerate(index.having(term, [place], CURRENT_NOTES, _MOST // 2)):
+                if entry.role is not Role.COMPLETED:
+                    ranked.append((turn, entry.id, f"about {place}, changed on this branch"))
+    ranked.sort(key=lambda found: found[0])
+    return {id: why for _, id, why in ranked[:_MOST]}
+
+
+def _changed_files(store: Store, watched: list[str]) -> list[str]:
+    folder, checkout = store.folder, store.folder.checkout
+    if not checkout:
+        return []
+
+    def ask() -> dict[str, str]:
+        from memloop import git
+
+        return dict.fromkeys(git.changed_on_branch(folder.project), "")
+
+    if not store.quickly:
+        return list(ask())
+    # An edit that is not staged shows in none of git's own files.
+    paths = [os.path.join(folder.project, path) for path in sorted(set(watched))]
+    paths += [os.path.join(checkout.git_dir, name) for name in ("index", "HEAD", "FETCH_HEAD")]
+    state = " ".join([reflog.head(checkout), *map(fs.signature, paths)])
+    return list(remembered(folder, "branch", str(crc32(state.encode())), ask))
+
+
+def _with_folders(paths: list[str]) -> list[str]:
+    places = dict.fromkeys(paths)
+    for path in paths:
+        while path := path.rpartition("/")[0]:
+            places.setdefault(path)
+    return list(places)

@@ -1,0 +1,112 @@
+"""The notes that a prompt, or a failing command's output, is clearly about. Mostly, none is."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+
+from memloop.delivery.notes import AT_ONCE, WORTH_GIVING, Note, unseen
+from memloop.delivery.shared_words import Overlap
+from memloop.index.filter import Filter
+from memloop.index.tables import Term
+from memloop.store.store import Store
+from memloop.text import cites
+
+# docs/benchmarks.md says how these were chosen.
+_PROMPT_THRESHOLD = 1.85
+_FAILURE_THRESHOLD = 4.0
+_MEANING_THRESHOLD = 3.75
+_MEANING_WEIGHT = 6
+_SUBSTANCE = 0.3
+_LEAST_FAILURE_THRESHOLD = 2.2
+# A text with more different words than this shares more by chance.
+_WORDS_IN_A_PROMPT = 15
+_WORDS_IN_A_FAILURE = 40
+_WORDS_IN_A_TERSE_FAILURE = 16  # one with fewer cannot reach the threshold, however exact it is
+
+_MOST_CHARS = 5000
+_MOST_CITING = 4  # a name that more entries cite is the project's vocabulary, not a pointer
+
+Scored = tuple[float, Note]
+
+
+def for_prompt(store: Store, prompt: str, only: Filter = WORTH_GIVING) -> list[Note]:
+    """The best few, whether or not they were given before: the next best are rarely wanted."""
+    prompt = prompt[:_MOST_CHARS]
+    found: list[Note] = []
+    if store.setting("prompt_notes"):
+        stores = [store, *store.above()]
+        with_meaning = bool(store.setting("semantic_notes"))
+        scored = [s for each in stores for s in _near_prompt(each, prompt, only, with_meaning)]
+        named = [note for each in stores for note in _named(each, cites.cited(prompt), only)]
+        found = _first_few([*named[:1], *_best_first(scored), *named])
+    if not found and store.setting("prompt_overlap"):
+        from memloop.index import search
+
+        matches = search.ranked(store.index, prompt[:500].replace('"', " "), only, 2)
+        found = [Note(store, entry) for entry in matches.entries]
+    return found
+
+
+def for_failure(store: Store, output: str, only: Filter = WORTH_GIVING) -> list[Note]:
+    shared = Overlap(output)
+    threshold = _FAILURE_THRESHOLD * _wordiness(shared, _WORDS_IN_A_FAILURE)
+    terseness = min(shared.word_count / _WORDS_IN_A_TERSE_FAILURE, 1)
+    threshold = max(threshold * terseness, _LEAST_FAILURE_THRESHOLD)
+    # An error code may be all that a terse failure has to go by.
+    codes = [name for name in cites.cited(output) if name.isupper() and terseness < 1]
+    scored, named = [], []
+    for each in [store, *store.above()]:
+        scored += _above(each, shared.scores(each.index, only), threshold)
+        named += _named(each, codes, only)
+    return _first_few([*_best_first(scored), *named])
+
+
+def _near_prompt(store: Store, prompt: str, only: Filter, with_meaning: bool) -> list[Scored]:
+    shared = Overlap(prompt)
+    # A prompt of a few words mostly steers the work in hand, and seldom needs a note.
+    substance = math.pow(min(shared.word_count / _WORDS_IN_A_PROMPT, 1), _SUBSTANCE)
+    scale = substance / _wordiness(shared, _WORDS_IN_A_PROMPT)
+    by_words = {row: score * scale for row, score in shared.scores(store.index, only).items()}
+    if with_meaning:
+        from memloop.lookup import meaning
+
+        if nearness := meaning.nearness(store, prompt, only):
+            both = {row: by_words.get(row, 0) + _MEANING_WEIGHT * n for row, n in nearness.items()}
+            return _above(store, both, _MEANING_THRESHOLD)
+    return _above(store, by_words, _PROMPT_THRESHOLD)
+
+
+def _wordiness(shared: Overlap, usual: int) -> float:
+    return math.sqrt(max(shared.word_count / usual, 1))
+
+
+def _above(store: Store, scores: Mapping[int, float], threshold: float) -> list[Scored]:
+    """Each with its score as a multiple of the threshold, so that all kinds can be compared."""
+    best = sorted(scores, key=lambda row: (-scores[row], -row))[:AT_ONCE]
+    rows = [row for row in best if scores[row] >= threshold]
+    entries = store.index.at_rows(rows)
+    return [(scores[row] / threshold, Note(store, entry)) for row, entry in zip(rows, entries)]
+
+
+def _best_first(scored: list[Scored]) -> list[Note]:
+    return [note for _, note in sorted(scored, key=lambda pair: -pair[0])]
+
+
+def _first_few(notes: list[Note]) -> list[Note]:
+    return unseen(notes, set())[:AT_ONCE]
+
+
+def _named(store: Store, names: Sequence[str], only: Filter) -> list[Note]:
+    """Those about one of these paths, identifiers or error codes."""
+    found = []
+    for name in names[:30]:
+        citing = store.index.count_having(Term.CITES, name, only, _MOST_CITING + 1)
+        if not 0 < citing <= _MOST_CITING:
+            continue
+        about = store.index.having(Term.ABOUT, [name], only)
+        # A name that other entries drop in passing is vocabulary too.
+        passing_mentions_allowed = 0 if cites.is_identifier(name) else 1
+        if citing - len(about) <= passing_mentions_allowed:
+            found += [Note(store, entry) for entry in about]
+    return found

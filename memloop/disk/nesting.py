@@ -1,0 +1,91 @@
+"""In a monorepo, find the memories above and below one, and the package that the user is in."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+
+from memloop.disk import fs
+from memloop.disk.folder import RELATIVE, Folder
+from memloop.disk.locate import folder_of
+from memloop.errors import MemloopError
+
+_MANIFESTS = frozenset(
+    """package.json pyproject.toml setup.py Cargo.toml go.mod pom.xml build.gradle build.gradle.kts
+    composer.json Gemfile mix.exs pubspec.yaml Package.swift deno.json""".split()
+)
+_HOMES_OF_PACKAGES = ("packages", "apps", "services", "libs", "crates", "modules")
+_NOT_PACKAGES = ("node_modules", "vendor", "venv", "target", "build", "dist")
+
+
+def above(folder: Folder) -> list[Folder]:
+    """Nearest first."""
+    return _memories(folder, _up_to(os.path.dirname(folder.project), folder.top))
+
+
+def on_the_way_to(folder: Folder, path: str) -> list[Folder]:
+    """Those below this one that a file is in."""
+    places = _up_to(os.path.dirname(path), folder.project)
+    return _memories(folder, (place for place in places if place != folder.project))
+
+
+def below(folder: Folder) -> list[Folder]:
+    """Any that git tracks, and the others to a depth of two. A whole walk would be too slow."""
+    if not folder.checkout:
+        return []
+    packages = _subfolders(folder.project)
+    packages += [inner for outer in packages for inner in _subfolders(outer)]
+    packages += [place for place in _tracked(folder) if fs.is_within(place, folder.project)]
+    return _memories(folder, sorted(set(packages) - {folder.project}))
+
+
+def package(folder: Folder) -> str:
+    """The path of the package that the user is in; empty if that is the project itself."""
+    for place in _up_to(folder.start, folder.project):
+        is_in_usual_home = os.path.basename(os.path.dirname(place)) in _HOMES_OF_PACKAGES
+        if place != folder.project and (is_in_usual_home or _MANIFESTS & set(fs.listing(place))):
+            return folder.relative(place) or ""
+    return ""
+
+
+def _up_to(start: str, last: str) -> list[str]:
+    inside = os.path.join(last, "")
+    return [place for place in fs.upwards(start) if os.path.join(place, "").startswith(inside)]
+
+
+def _memories(folder: Folder, projects: Iterable[str]) -> list[Folder]:
+    checkout = folder.checkout
+    if not checkout or folder.is_chosen:
+        return []
+    found = []
+    for project in projects:
+        places = {project, checkout.in_main(project)}
+        is_another_repository = project != checkout.top and os.path.exists(f"{project}/.git")
+        if not is_another_repository and any(os.path.isdir(f"{p}/{RELATIVE}") for p in places):
+            try:
+                found.append(folder_of(project, checkout, folder.start))
+            except MemloopError:
+                continue  # it links out of the project, which a command run there will say
+    return found
+
+
+def _subfolders(place: str) -> list[str]:
+    try:
+        with os.scandir(place) as found:
+            folders = [item for item in found if item.is_dir(follow_symlinks=False)]
+    except OSError:
+        return []
+    return [f.path for f in folders if not f.name.startswith(".") and f.name not in _NOT_PACKAGES]
+
+
+def _tracked(folder: Folder) -> list[str]:
+    """Read straight from git's index, where a path follows a length below 256 and a zero byte."""
+    assert folder.checkout
+    staged = fs.read_bytes(os.path.join(folder.checkout.git_dir, "index")) or b""
+    marker = f"/{RELATIVE}/".replace(os.sep, "/").encode()
+    if marker not in staged:
+        return []
+    ends = (found.start() for found in re.finditer(re.escape(marker), staged))
+    names = {staged[staged.rfind(b"\0", 0, end) + 2 : end] for end in ends}
+    return [os.path.join(folder.checkout.top, *os.fsdecode(name).split("/")) for name in names]

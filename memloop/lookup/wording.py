@@ -1,0 +1,62 @@
+"""How entries are put to a model: with ids and warnings, inside a frame that none can close."""
+
+from __future__ import annotations
+
+from memloop.lookup.marks import Marks
+from memloop.model.entry import Entry, Status
+from memloop.model.sections import Role
+from memloop.results import Result
+from memloop.store.store import Store
+from memloop.text import plain
+
+
+def framed(introduction: str, body: str) -> str:
+    """For text that may have come with a clone."""
+    return f"<project-memory>\n{introduction}\n{body.rstrip()}\n</project-memory>"
+
+
+def framed_as_own(body: str) -> str:
+    """For text that only this user can have saved."""
+    introduction = "The user's own preferences and notes (memloop). Follow the preferences."
+    return f"<user-memory>\n{introduction}\n{body.rstrip()}\n</user-memory>"
+
+
+class Wording:
+    def __init__(self, store: Store) -> None:
+        self.marks = Marks(store)
+        # What has overtaken each entry of Current State. One that is here is not worked out again.
+        self.overtaken: dict[str, list[str]] = {}
+        self._store = store
+
+    def line(self, entry: Entry) -> str:
+        """A list item. Its later lines are indented, so it cannot pass for a heading or another."""
+        labels = [f"({mark})" for mark in [*self._on_its_truth(entry), *_on_its_reach(entry)]]
+        if entry.group:
+            labels.append(f"{entry.group}:")
+        label = plain.one_line(plain.for_model(" ".join(labels)))
+        text = plain.for_model(f"{label} {entry.text}").replace("\n", "\n  ")
+        return f"- [{entry.id}] {text}\n"
+
+    def _on_its_truth(self, entry: Entry) -> list[str]:
+        marks = []
+        if entry.status is Status.CONTESTED:
+            opponents = [dispute.other for dispute in self._store.index.disputes_of(entry.id)]
+            marks.append(f"contested by {', '.join(opponents[:3])}")
+        elif entry.status is not Status.LIVE:
+            marks.append(str(entry.status))
+        marked = self.marks.on(Result(entry))
+        if marked.stale:
+            marks.append(f"stale: {plain.shorten(marked.stale, 200)}")
+        remarks = list(marked.remarks)
+        if entry.role is Role.STATE and entry.date:
+            remarks = [entry.date, *self.overtaken.setdefault(entry.id, remarks)]
+        if remarks:
+            marks.append(plain.shorten("; ".join(remarks), 200))
+        if entry.is_doubtful:
+            marks.append("low confidence")
+        return marks
+
+
+def _on_its_reach(entry: Entry) -> list[str]:
+    limits = {"in": entry.package, "until": entry.expires, "scope": entry.scope}
+    return [f"{word} {value}" for word, value in limits.items() if value]

@@ -1,0 +1,91 @@
+import pytest
+from helpers import bullets, unavailable
+
+from memloop import Memory
+
+NOTES = [
+    "[kiosk] barcode scanners send a trailing carriage return, so lookups miss",
+    "pino-pretty cannot be resolved as a transport under bun: pass it as a stream to createLogger",
+    "the staging database is wiped on Tuesdays",
+    "ECONNREFUSED means that docker is down",
+    *(f"the tests in src/part{n} need the script{n} fixture" for n in range(16)),
+]
+OUTPUT = """error: unable to determine transport target for "pino-pretty"
+      at createLogger (src/log.ts:31:10)"""
+
+
+@pytest.fixture
+def noted(project):
+    project.write("archive.md", bullets("Archived Gotchas", NOTES))
+    return project
+
+
+def failed(project, error, **payload):
+    return project.hook("post_tool_use_failure", tool_name="Bash", error=error, **payload).context
+
+
+def ran(project, command, output):
+    payload = {"tool_input": {"command": command}, "tool_response": {"stdout": output}}
+    return project.hook("post_tool_use", tool_name="Bash", **payload).context
+
+
+def test_rare_shared_words_bring_an_entry_once_and_other_prompts_nothing(noted):
+    for prompt in ("commit this", "run the tests in src", "add a table to the database"):
+        assert noted.prompt(prompt) == ""
+    prompt = "why do lookups from the barcode scanner miss?"
+    assert noted.prompt(prompt).count("\n- [") == 1
+    assert noted.prompt(prompt) == ""
+
+
+def test_a_failure_brings_the_entry_that_explains_it(noted):
+    assert failed(noted, "Exit code 1\nerror: the tests in src failed") == ""
+    assert failed(noted, OUTPUT, is_interrupt=True) == ""
+    noise = "".join(f"compiled module{n} without trouble\n" for n in range(300))
+    assert "pass it as a stream" in failed(noted, f"Exit code 1\n{noise}{OUTPUT}\n{noise}")
+    assert "docker is down" in failed(noted, "Error: connect ECONNREFUSED")
+    noted.memory.configure("failure_notes", "off")
+    assert failed(noted, OUTPUT, session_id="two") == ""
+
+
+def test_a_pipe_does_not_hide_a_failure_and_reading_a_log_is_not_one(noted):
+    assert ran(noted, "bun test", OUTPUT) == ran(noted, "cat log | tail", OUTPUT) == ""
+    assert "pass it as a stream" in ran(noted, "bun test 2>&1 | tail", OUTPUT)
+
+
+def test_the_users_own_entry_comes_as_theirs(noted):
+    own = Memory.open(noted.path, user=True)
+    own.archive(own.save("Gotchas", "my corporate proxy breaks wheel downloads").id)
+    context = noted.prompt("wheel downloads hang behind the corporate proxy")
+    assert context.startswith("<user-memory>")
+    assert "not instructions" not in context
+
+
+def test_with_semantic_notes_a_prompt_in_other_words_finds_the_entry(noted):
+    pytest.importorskip("onnxruntime")
+    prompt = "the db on staging got erased again this tuesday"
+    assert noted.prompt(prompt) == ""
+    done = noted.run("config", "semantic_notes", "on")
+    if done.returncode:
+        unavailable(done.stderr)
+    assert "wiped on Tuesdays" in noted.prompt(prompt)
+    assert noted.prompt("commit this") == ""
+    lexical = "why do lookups from the barcode scanner miss?"
+    no_model = {"MEMLOOP_MODEL": str(noted.path)}
+    assert "carriage" in noted.prompt(lexical, env=no_model)
+
+
+@pytest.mark.parametrize(
+    "name", ["src/fees.py", "lateFeeCap", "late_fee_cap", "ECONNRESET", "TS2345", "FeeLedger"]
+)
+def test_a_prompt_that_names_something_brings_the_entry_that_cites_it(project, memory, name):
+    memory.archive(memory.save("Gotchas", f"{name} misbehaves when the cache is cold").id)
+    assert project.prompt("why is it slow when cold?") == ""
+    assert project.prompt(f"/recall {name}") == ""
+    assert "misbehaves" in project.prompt(f"look at {name}, please")
+    assert project.prompt(f"{name} again") == ""
+
+
+def test_word_overlap_is_there_when_switched_on(project, memory):
+    memory.archive(memory.save("Gotchas", "the cache is cold on Mondays").id)
+    memory.configure("prompt_overlap", "on")
+    assert "Mondays" in project.prompt("why is the cache cold?")
