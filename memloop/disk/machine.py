@@ -18,7 +18,7 @@ _VARIABLES = {
     "nudge": ("MEMLOOP_NUDGE", "MAGNUM_MEMORY_NUDGE"),
     "nudge_every": ("MEMLOOP_NUDGE_EVERY", "MAGNUM_MEMORY_NUDGE_EVERY"),
 }
-_PAUSES = "history_pauses"
+_PAUSES = {"history": "history_pauses", "keep_instructions": "instruction_pauses"}
 _UNENDED = "9999"
 
 
@@ -40,15 +40,22 @@ def store(folder: Folder, name: str, value: int, *, for_user: bool = False) -> N
         path = _in_home(folder) if SETTINGS[name].outlasts_checkout else _in_checkout(folder)
     if path != _in_checkout(folder):
         home.make(os.path.dirname(path))
-    stored = {**_stored(path), name: value}
-    if name == "history":
-        stored[_PAUSES] = _with_switch(stored.get(_PAUSES, []), is_on=bool(value))
-    fs.replace(path, json.dumps(stored, indent=2).encode())
+    _update(path, name, value)
+    if name in _PAUSES:
+        lasting = _of_user() if for_user else _in_home(folder)
+        home.make(os.path.dirname(lasting))
+        pauses = _stored(lasting).get(_PAUSES[name], [])
+        _update(lasting, _PAUSES[name], _with_switch(pauses, is_on=bool(value)))
 
 
 def history_pauses(folder: Folder) -> list[list[str]]:
     """When history was off, so that turning it on does not record what was said in between."""
-    return [pause for p in (_in_home(folder), _of_user()) for pause in _stored(p).get(_PAUSES, [])]
+    places = [_stored(_in_home(folder)), _stored(_of_user())]
+    return [pause for stored in places for key in _PAUSES.values() for pause in stored.get(key, [])]
+
+
+def _update(path: str, key: str, value: object) -> None:
+    fs.replace(path, json.dumps({**_stored(path), key: value}, indent=2).encode())
 
 
 def _with_switch(pauses: list[list[str]], *, is_on: bool) -> list[list[str]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from memloop.disk import sessions
 from memloop.history import edited_files
@@ -17,6 +18,7 @@ from memloop.text import dates, plain, unsaid
 
 MAX_PASSAGE = 20_000
 _MAX_LINE_OF_A_FAILURE = 300
+_KEY_OF_TEXT = 4  # the digits at the end of a passage's key, which depend only on its words
 _UNWRITTEN = "unwritten"  # the key of a reply that a hook was told of before the transcript had it
 
 
@@ -83,6 +85,9 @@ class Recorder:
         if fresh and not offset:
             copied = self._shelf.keys_of_parent(id, fresh[0].key, fresh[0].time[:10])
             own = [passage for passage in fresh if passage.key not in copied]
+            if reader.parent:
+                said_before = {key[-_KEY_OF_TEXT:] for key in self._shelf.keys_ever(reader.parent)}
+                own = list(dropwhile(lambda p: p.key[-_KEY_OF_TEXT:] in said_before, own))
             if len(own) < len(fresh):
                 reader.drop_work("", own[0].time if own else modified)
             fresh = own

@@ -19,6 +19,7 @@ _MOST = 5
 _MOST_CHECKED = 50
 _FEWEST_WORDS = 3  # with fewer, as in "1 failed", it says nothing of the cause
 _SHARE_COVERED = 0.6
+_SAYS_NO_CAUSE = r"expect\(received\)|\(pass\)|[✓✔]|exited with code|Command failed with exit code"
 _NOTES = replace(
     EVERYTHING, statuses=(*CURRENT, Status.ARCHIVED), kinds=(Kind.NOTE, Kind.PINNED, Kind.TOPIC)
 )
@@ -63,6 +64,7 @@ def _repeated(failures: list[Failure]) -> list[tuple[str, list[Failure]]]:
         (gist, list(sessions.values()))
         for gist, sessions in by_gist.items()
         if len(sessions) > 1 and len(words.content_words(gist)) >= _FEWEST_WORDS
+        if not re.search(_SAYS_NO_CAUSE, gist)
     ]
     return sorted(repeated, key=lambda pair: -len(pair[1]))
 

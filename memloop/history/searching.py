@@ -8,14 +8,12 @@ from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.history import upkeep
 from memloop.history.shelf import Shelf, safe_id
-from memloop.index import past
 from memloop.index.database import Connection
 from memloop.progress import Progress
 
 
 def index_of(shelf: Shelf, progress: Progress | None = None) -> closing[Connection]:
-    files = {id: shelf.path(name) for id, name in shelf.names.items()}
-    return closing(past.connect(shelf.path(upkeep.INDEX), files, shelf.load, progress))
+    return closing(upkeep.open_index(shelf, progress))
 
 
 def refresh(folder: Folder) -> None:

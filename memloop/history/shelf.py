@@ -109,6 +109,11 @@ class Shelf:
         others += self._forgotten_keys
         return set().union(*others) if any(first_key in keys for keys in others) else set()
 
+    def keys_ever(self, id: str) -> set[str]:
+        """Of a session's passages, even if it was forgotten."""
+        id = safe_id(id) or "unnamed"
+        return self._keys_of(id) | set(fs.first_line(self.path("forgotten", id)).split())
+
     @cached_property
     def _forgotten_keys(self) -> list[set[str]]:
         paths = [self.path("forgotten", id) for id in fs.listing(self.path("forgotten"))]

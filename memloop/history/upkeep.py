@@ -9,6 +9,8 @@ from memloop.disk.folder import Folder
 from memloop.history import watch
 from memloop.history.shelf import Shelf
 from memloop.history.watch import Watched
+from memloop.index.database import Connection
+from memloop.progress import Progress
 
 INDEX = "index.db"
 _NOT_UNDERSTOOD = "not-understood"
@@ -20,10 +22,21 @@ def current(folder: Folder) -> Shelf:
     shelf = Shelf(folder)
     try:
         catch_up(shelf)
-        shelf.remove_past_limit(machine.setting(folder, "history_days"))
+        days = machine.setting(folder, "history_days")
+        if shelf.past_limit(days):
+            shelf.remove_past_limit(days)
+            if os.path.exists(shelf.path(INDEX)):  # it has their text too
+                open_index(shelf).close()
     except OSError:
         pass
     return shelf
+
+
+def open_index(shelf: Shelf, progress: Progress | None = None) -> Connection:
+    from memloop.index import past  # no hook needs this
+
+    files = {id: shelf.path(name) for id, name in shelf.names.items()}
+    return past.connect(shelf.path(INDEX), files, shelf.load, progress)
 
 
 def catch_up(shelf: Shelf, *, quickly: bool = False) -> bool:

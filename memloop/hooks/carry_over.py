@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import os
+
 from memloop.brief.budget import Budget, Share
 from memloop.history.shelf import Shelf
 from memloop.hooks.call import Call
+from memloop.hosts import transcripts
 from memloop.lookup.wording import Wording, framed
 from memloop.model.past import Said
+from memloop.secrets.redact import scrub
 from memloop.text import instructions, plain
 
 _LATEST_CHECKPOINTS = 3
@@ -61,6 +65,18 @@ class CarryOver:
         return framed(_INTRODUCTION, share.text) if share.lines else ""
 
 
+def _inherited(call: Call) -> list[str]:
+    """A fork's record leaves out its parent's prompts, though the user means them to hold."""
+    path = call.text("transcript_path")
+    if not (call.session.values("forked") and call.host.name in transcripts.HOSTS):
+        return []
+    if not path.isprintable() or not os.path.isfile(path):
+        return []
+    reader = transcripts.reader_of(call.host.name)(path)
+    reader.read()
+    return [scrub(passage.text) for passage in reader.passages if passage.kind is Said.PROMPT]
+
+
 def _sentences(call: Call) -> list[str]:
     """In order, each at the last place where it was said."""
     if not call.store.setting("keep_instructions"):
@@ -69,8 +85,8 @@ def _sentences(call: Call) -> list[str]:
     said = list(logged)
     # No hook sees the reason for rejecting a call, but history does.
     record = Shelf(call.folder).load(call.session.name) if call.store.uses_history else None
-    if record:
-        prompts = [text for text in record.texts(Said.PROMPT) if not text.startswith(("/", "!"))]
+    if texts := _inherited(call) + (record.texts(Said.PROMPT) if record else []):
+        prompts = [text for text in texts if not text.startswith(("/", "!"))]
         said = [
             s for p in prompts for s in instructions.typed_sentences(instructions.typed_part(p))
         ]

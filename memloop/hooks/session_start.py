@@ -35,6 +35,8 @@ def handle(call: Call) -> None:
     if is_new:
         _create(call)
     sessions.prune(call.folder)
+    if call.text("source") == "fork":
+        call.session.note("forked")
     shelf = Shelf(call.folder)
     recording.at_start(call, shelf)
     last_session = _last_session(call, shelf)

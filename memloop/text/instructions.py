@@ -27,7 +27,8 @@ _RULE = (
     r"|keep (?!going)\w+|stick (?:to|with)|stay (?:out|away|in|on)|hands off|ask (?:me )?before)\b"
     r"|\b(?:off[- ]limits|read-only|is frozen|not allowed)\b| only[.!]?$"
     r"|\b(?:from now on|going forward|(?:must|should) (?:never|always)|you must|must not"
-    r"|at all times)\b"
+    r"|at all times|(?:must|has to|have to) (?:stay|remain|be kept))\b"
+    r"|^(?:every|all|each|any) (?:new )?[\w -]{1,30} (?:needs?|must|should|gets?|goes|go)\b"
     # Lifting a rule is kept too, or a compaction would bring the rule back alone.
     r"|\byou (?:can|may) (?:now\b|.{1,80} (?:now|again)\b)|^actually,? you (?:can|may)\b"
     r"|\byou no longer\b"
@@ -37,28 +38,50 @@ _PASTED_LINE = (
     r"|\[?(?i:error|fatal|warn(?:ing)?|info|debug)[:\]]|[\w.]+(?:Error|Exception)\b(?::|$)"
     r"|Traceback \(|\s+(?:File \"|at )|(?:def|class) \w+[(:]|(?:from \S+ )?import \S+$"
     r"|[\w.\[\]]+ = \S|\S+:\d+:|(?:FAILED|PASSED|E) {1,7}\S|npm ERR|[=_-]{5}"
+    r"|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d|-- |(?:SELECT|FROM|ALTER|CREATE|UPDATE) |\s{2}[\w-]+:(?: |$)"
+)
+_LEADS_INTO_A_PASTE = (
+    r"(?i)(?!.*\b(?:rules?|instructions?|conventions?|want|need|remember)\b)"
+    r".*\b(?:here(?:['’]s| is| are)|look at|says?|said|wrote|readme|logs?|output|issue|docs?"
+    r"|paste\w*|config|query|this)\b.{0,60}:$"
 )
 
 
 def typed_part(prompt: str) -> str:
-    """Without private text, fences and tagged blocks."""
+    """Without private text, and with an empty quotation for each fence or tagged block."""
     prompt = unsaid.without_private(prompt)
     is_mostly_a_paste = len(prompt) > 20_000 or prompt.count("<") > 200
     if is_mostly_a_paste:  # so only its opening was typed
         prompt = prompt[:2000].partition("<")[0].rpartition("\n")[0]
     if not any(sign in prompt for sign in ("```", "~~~", '"""', "</")):
         return prompt
-    return re.sub(r'(?s)(```|~~~|""").*?(?:\1|\Z)|<([\w-]+)[^<>\n]*>.*?</\2>', "\n\n", prompt)
+    return re.sub(r'(?s)(```|~~~|""").*?(?:\1|\Z)|<([\w-]+)[^<>\n]*>.*?</\2>', "\n\n>\n\n", prompt)
 
 
 def typed_sentences(text: str) -> list[str]:
     """Word for word, leaving out what was pasted: quotations, code, logs and long passages."""
-    paragraphs = [_sentences(part) for part in re.split(r"\n\s*\n", text.strip())]
+    paragraphs = list(map(_sentences, _without_announced_paste(re.split(r"\n\s*\n", text.strip()))))
     if len(text) > _MAX_TYPED and len(paragraphs) > 2:
         rules = [s for paragraph in paragraphs[1:-1] for s in paragraph if is_rule(s)]
         paragraphs = [paragraphs[0], rules[:_MAX_RULES_AMID_A_PASTE], paragraphs[-1]]
     sentences = (sentence for paragraph in paragraphs for sentence in paragraph)
     return list(dict.fromkeys(sentences))[:_MAX_PER_PROMPT]
+
+
+def _without_announced_paste(paragraphs: list[str]) -> list[str]:
+    """After "here is the README:", only a short last paragraph is taken to be typed again."""
+    for at, paragraph in enumerate(paragraphs):
+        lead, _, rest = paragraph.partition("\n")
+        if len(lead) < _MAX_SENTENCE and re.match(_LEADS_INTO_A_PASTE, lead.rstrip()):
+            after = paragraphs[at + 1 if rest else at + 2 :]
+            return [*paragraphs[:at], lead, *(p for p in after[-1:] if p.count("\n") < 3)]
+    return paragraphs
+
+
+def _is_typed_alone(line: str) -> bool:
+    """A rule can start as code does: "$HOME must never be written to"."""
+    is_prose = re.search(r"(?:\b[A-Za-z']+,? ){3}", line) is not None
+    return is_prose and not line.startswith((">", " ", "\t", "//")) and is_rule(line)
 
 
 def _sentences(paragraph: str) -> list[str]:
@@ -69,6 +92,8 @@ def _sentences(paragraph: str) -> list[str]:
     typed = [line for line in lines if not re.match(_PASTED_LINE, line)]
     if len(typed) <= len(lines) / 2:  # the others are probably part of the same paste
         typed = [line for line in typed if line in (lines[0], lines[-1])]
+    if not typed and "\n" not in paragraph and _is_typed_alone(paragraph[:_MAX_PARAGRAPH]):
+        typed = lines
     sentences = (
         sentence.strip().removeprefix("- ").removeprefix("* ")
         for line in typed

@@ -8,8 +8,10 @@ import re
 _INJECTED = (
     "system-reminder|system[-_]instruction|task-notification|teammate-message|local-command-[a-z]+"
     "|bash-std(?:out|err)|ide_[a-z_]+|[a-z-]+-hook|(?:hook|session|environment)_context"
-    "|user_instructions|turn_aborted|project-memory"
+    "|user_instructions|turn_aborted|project-memory|user-memory"
 )
+# Alone in backticks, the tag is being talked about.
+_PRIVATE_TAG = r"(?i)((?!(?<=`)</?private>`)</?private(?:\s[^<>\n]{0,100})?>)"
 
 
 def without_private(text: str) -> str:
@@ -18,10 +20,9 @@ def without_private(text: str) -> str:
         return text
     kept = []
     depth = 0
-    for piece in re.split(r"(?i)(</?private\s*>)", text):
-        tag = piece[:9].lower()
-        if piece.endswith(">") and tag.rstrip("> \t\n") in ("<private", "</private"):
-            depth = max(depth + (-1 if "/" in tag else 1), 0)
+    for at, piece in enumerate(re.split(_PRIVATE_TAG, text)):
+        if at % 2:
+            depth = max(depth + (-1 if piece.startswith("</") else 1), 0)
         elif not depth:
             kept.append(piece)
     return "".join(kept)

@@ -18,6 +18,7 @@ _RUSSIAN_ENDING = (
     r"(?:[иыоая]ми|[ое]го|[ое]му|[аеия]ть|[аяиы]х|[еоая]м|[ое]в|[аеиоуыэюя]{1,2}т?|ь)\b"
 )
 _STROKED = {"đ": "d", "ł": "l", "ø": "o", "ı": "i"}  # Unicode does not split these from their marks
+_MARKS_AND_JOINERS = "[\u0300-\u036f\u200c\u200d]"
 _PART = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 
 
@@ -25,7 +26,7 @@ def fold(text: str) -> str:
     """Without case, accents or compatibility forms."""
     if text.isascii():
         return text.lower()
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
+    bare = re.sub(_MARKS_AND_JOINERS, "", unicodedata.normalize("NFKD", text).casefold())
     for letter, plain_letter in _STROKED.items():
         bare = bare.replace(letter, plain_letter)
     return unicodedata.normalize("NFC", bare)

@@ -55,3 +55,9 @@ def test_instructions_and_checkpoints_come_back_after_a_compaction(project, memo
     assert (
         "vendor/" not in project.hook("session_start", source="compact", session_id="two").context
     )
+
+
+def test_a_fork_keeps_its_parents_rules(project):
+    fork = Transcript(project, "parent").prompt("Never touch vendor/.").stop().fork("fork")
+    fork.start("fork")
+    assert "- Never touch vendor/." in fork.prompt("go on").stop().start("compact").context

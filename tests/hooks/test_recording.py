@@ -3,6 +3,7 @@ import stat
 import time
 from pathlib import Path
 
+import pytest
 from helpers import posix_only
 from transcripts import Transcript, found, home_holds, said
 
@@ -92,7 +93,8 @@ def test_the_users_no_and_keep_instructions_both_overrule_the_project(project, m
     assert home_holds("scanner") == []
 
 
-def test_what_was_said_while_it_was_off_stays_out(project, memory, monkeypatch):
+@pytest.mark.parametrize("setting", ["history", "keep_instructions"])
+def test_what_was_said_while_it_was_off_stays_out(project, memory, monkeypatch, setting):
     session = Transcript(project, "a", days_ago=3).prompt("before").stop()
     for days_ago, value in [(2, "off"), (0, "on")]:
         with monkeypatch.context() as clock:
@@ -100,7 +102,7 @@ def test_what_was_said_while_it_was_off_stays_out(project, memory, monkeypatch):
                 "time.gmtime",
                 lambda *_, days=days_ago, real=time.gmtime: real(time.time() - days * 86400),
             )
-            memory.configure("history", value)
+            memory.configure(setting, value)
     session.age /= 3
     session.prompt("during").age *= 0
     session.prompt("after").stop()

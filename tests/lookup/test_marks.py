@@ -14,7 +14,7 @@ def test_a_stale_entry_is_marked_everywhere_and_the_counts_agree(repo):
     start = repo.hook("session_start")
     assert "1 stale" in start.message and "1 stale" in start.context
     assert repo.memory.status()["stale"] == 1
-    assert "-    return 'a'\n    +    return 1" in repo.cli("stale", "--diff")
+    assert "-    return 'a.py'\n    +    return 1" in repo.cli("stale", "--diff")
 
 
 def test_save_lists_what_the_session_made_stale(repo):

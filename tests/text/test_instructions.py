@@ -37,3 +37,23 @@ def test_rules_are_told_from_the_rest(prompt, kept):
 )
 def test_a_paste_is_left_out(paste):
     assert typed(f"Look at this:\n\n{paste}\n\nWhat now?") == ["Look at this:", "What now?"]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "$HOME must never be written to.",
+        "<Button> should always get a label.",
+        "Every new endpoint needs a rate limit.",
+        "from now on use tabs in this file;",
+    ],
+)
+def test_a_rule_that_looks_like_code_is_kept(rule):
+    assert list(filter(is_rule, typed(rule))) == [rule]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_paste_that_is_announced_gives_no_rules(gap):
+    readme = "Never run it as root.\n\nAlways pin the version."
+    prompt = f"Here is their README:{gap}{readme}\n\nDon't add it yet."
+    assert list(filter(is_rule, typed(prompt))) == ["Don't add it yet."]

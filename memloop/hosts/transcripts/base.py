@@ -45,6 +45,7 @@ class BaseReader:
         self.title = ""
         self.branch = ""
         self.directory = ""  # where the session started
+        self.parent = ""  # for a fork whose copied records have new ids and times
         self.is_subagent = False
         self.is_understood = False  # whether any record was a message
         self.passages: list[Passage] = []

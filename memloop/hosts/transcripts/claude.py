@@ -120,7 +120,7 @@ def _is_from_a_person(record: Fields) -> bool:
 
 def _as_typed(text: str) -> str:
     """A slash command or a `!command` is written out in tags."""
-    if text.startswith("[Request interrupted by user"):
+    if text.startswith(("[Request interrupted by user", "<task-notification>")):
         return ""
     if text.startswith("<bash-input>"):
         return "!" + _inside("bash-input", text)

@@ -25,6 +25,7 @@ _MESSAGES = {
     "AgentMessage": Said.REPLY,
     "Plan": Said.PLAN,
 }
+_AFTER_IDE_CONTEXT = "\n## My request for Codex:"
 _COMMAND = r'"(?:cmd|command)": ?"((?:[^"\\]|\\.)*)'
 _EXIT_CODE = r'(?:exited with code|Exit code:|"exit_code":) ?(-?\d+)'
 
@@ -41,6 +42,7 @@ class Reader(BaseReader):
         self._at(payload.get("call_id"), record.get("timestamp"))
         if kind == "session_meta" and not self.id:  # a fork goes on to repeat its parent's
             self.id = text_of(payload["id"])
+            self.parent = text_of(payload.get("forked_from_id"))
             self._move_to(payload.get("cwd"))
             self.branch = text_of((payload.get("git") or {}).get("branch"))
             source = payload.get("source")
@@ -59,7 +61,7 @@ class Reader(BaseReader):
         if kind in _MESSAGES:
             text = text_of(event.get("message") or event.get("content") or event["text"])
             self.is_understood = True
-            self._say_once(_MESSAGES[kind], text)
+            self._say_once(_MESSAGES[kind], text.partition(_AFTER_IDE_CONTEXT)[2] or text)
         elif kind == "task_complete":
             self._open_calls.clear()
             if self.passages:  # or else the reply came before the offset

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
+from itertools import islice
 
 from memloop.records import TYPE_CHECKING
 
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
     Fields = dict[str, Any]
 
 MAX_LINE = 8 * 2**20  # a longer one holds an image or a tool's output
+_OPENING = r'\{"(?:parentUuid|type|timestamp|id)":'
+_MOST_OPENINGS = 20
 
 
 def records(path: str, offset: int = 0) -> Iterator[tuple[Fields, int, int]]:
@@ -31,14 +35,28 @@ def records(path: str, offset: int = 0) -> Iterator[tuple[Fields, int, int]]:
 
 def _objects(line: str) -> Iterator[Fields]:
     decode = _DECODER.raw_decode
+    line = line.lstrip("\0")  # what a crash leaves in place of unwritten bytes
     at = line.find("{", 0, 100)
     while at >= 0:
         try:
             record, end = decode(line, at)
         except (ValueError, RecursionError):
+            yield from _after_a_tear(line, at + 1)
             return
         yield record
         at = line.find("{", end)
+
+
+def _after_a_tear(line: str, start: int) -> Iterator[Fields]:
+    """A writer that was cut off left no line end, so the next record ends this line."""
+    if not line.endswith("\n"):
+        return
+    for opening in islice(re.compile(_OPENING).finditer(line, start), _MOST_OPENINGS):
+        try:
+            yield dict(json.loads(line[opening.start() :]))
+            return
+        except (ValueError, RecursionError):
+            continue
 
 
 _DECODER = json.JSONDecoder()

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from transcripts import said
 
 from memloop.text import dates
@@ -38,3 +39,21 @@ def test_a_rollout_with_an_event_for_each_message(project, memory):
     ]
     (session,) = memory.history()
     assert (session["host"], session["branch"], session["files"]) == ("codex", "work", ["a.py"])
+
+
+@pytest.mark.parametrize("is_forgotten", [False, True])
+def test_a_fork_does_not_repeat_its_parent(project, memory, is_forgotten):
+    def rollout(id, second, prompts, **meta):
+        records = [("session_meta", {"id": id, "cwd": str(project.path), **meta})]
+        records += [("event_msg", {"type": "user_message", "message": text}) for text in prompts]
+        time = f"{dates.today()}T00:00:0{second}Z"
+        lines = [json.dumps({"timestamp": time, "type": t, "payload": p}) for t, p in records]
+        project.put(f"../codex_home/sessions/rollout-{id}.jsonl", "\n".join(lines))
+        memory.history_import()
+
+    rollout("parent", 1, ["the zebra"])
+    if is_forgotten:
+        memory.history_forget("parent")
+    from_an_editor = "# Context from my IDE setup:\n\n## My request for Codex:\nthe pelican"
+    rollout("fork", 2, ["the zebra", from_an_editor], forked_from_id="parent")
+    assert said(memory, "fork") == [("prompt", "the pelican")]
