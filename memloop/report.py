@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from memloop.model import context
 from memloop.model.change import Change
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.events import Event
@@ -14,6 +15,7 @@ Paint = Callable[[str, str], str]  # takes a style and a text
 
 MATCHES_BUDGET = 6000
 _WIDTH = 160
+_PLACE_WIDTH = 24
 _MOST_IN_A_RECEIPT = 12
 _MOST_NOTES = 20
 
@@ -34,7 +36,7 @@ def rows(results: Sequence[Result], paint: Paint = unpainted) -> list[str]:
             paint("quiet", entry.date or "undated   "),
             place,
             paint("notice" if result.stale else entry.status, status),
-            result.excerpt or _gist(entry, _WIDTH),
+            _context_of(entry) + (result.excerpt or _gist(entry, _WIDTH)),
         ]
         found.append("\n    ".join(["  ".join(columns), *_reasons(result)]))
     return found
@@ -96,7 +98,8 @@ def undone(action: str, ids: list[str], files: list[str], removed: list[dict[str
 def whole(result: Result, paint: Paint = unpainted) -> str:
     entry = result.entry
     fields = [
-        ("section", " / ".join(filter(None, [entry.section, entry.group]))),
+        ("section", entry.section),
+        ("under", f" {context.SIGN} ".join(entry.context)),
         ("memory", result.whose),
         ("package", entry.package),
         ("status", f"{entry.status}, pinned" if entry.is_pinned else str(entry.status)),
@@ -161,9 +164,20 @@ def _receipt_lines(verb: str, result: Result, paint: Paint) -> list[str]:
     return lines
 
 
+def _context_of(entry: Entry) -> str:
+    """With its section, where the column for that has no room."""
+    is_cut = entry.kind is Kind.TOPIC or len(entry.section) > _PLACE_WIDTH
+    parts = entry.whole_context if is_cut else entry.context
+    return context.before(tuple(_safe(part, context.LONGEST_PART) for part in parts), "")
+
+
 def _place(result: Result) -> str:
     entry = result.entry
-    place = _safe(entry.file.name if entry.kind is Kind.TOPIC else entry.section, 24)
+    place = (
+        _safe(entry.file.name, 60)
+        if entry.kind is Kind.TOPIC
+        else _safe(entry.section, _PLACE_WIDTH)
+    )
     where = result.whose or entry.package
     return f"{place} ({_safe(where, 30)})" if where else place
 

@@ -62,6 +62,7 @@ class Result(Record):
                 Change.parse(entry.text).to_json(), branch=entry.branch, commit=entry.commit
             )
         optional = {
+            "context": list(entry.context),
             "excerpt": self.excerpt,
             "why": self.why,
             "session": self.session,

@@ -2,61 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 
+from memloop.brief.share import Measure, Share
 from memloop.errors import MemloopError
 from memloop.model.entry import Entry
 from memloop.model.settings import MIN_BRIEF
-from memloop.text import plain
+from memloop.text import blocks, plain
 
-Measure = Callable[[str], int]
+Claim = tuple[Share, Entry]  # an entry that goes ahead of its turn, and where
 
 _LONG = 600  # an entry is cut to this until every section has had its turn
 _SHORTEST_LINE = 15
-_MAX_MISSES = 8  # entries passed over for their size before a section is given up
 
 
 def check_budget(budget: int) -> None:
     if budget < MIN_BRIEF:
         raise MemloopError(f"--budget must be at least {MIN_BRIEF}")
-
-
-class Share:
-    """One section's share of the budget. Its entries come best first, and are read as needed."""
-
-    def __init__(
-        self,
-        title: str,
-        entries: Iterable[Entry],
-        line: Callable[[Entry], str],
-        weight: float = 1,
-        *,
-        as_written: bool = False,
-    ) -> None:
-        self.line = line
-        self.title = title
-        self.heading = f"\n## {plain.inline(title, 80)}\n"
-        self.waiting = iter(entries)
-        self.weight = weight
-        self.as_written = as_written  # rather than newest first
-        self.lines: dict[Entry, str] = {}
-        self.shortened: dict[Entry, str] = {}  # each with its whole line
-        self.used = 0
-        self.misses = 0
-
-    @property
-    def is_open(self) -> bool:
-        return self.misses < _MAX_MISSES
-
-    @property
-    def text(self) -> str:
-        if not self.lines:
-            return ""
-        order = sorted(self.lines, key=lambda entry: entry.rank, reverse=not self.as_written)
-        return self.heading + "".join(self.lines[entry] for entry in order)
-
-
-Claim = tuple[Share, Entry]  # an entry that goes ahead of its turn, and where
 
 
 class Budget:
@@ -76,20 +38,27 @@ class Budget:
                 break
             self._place(share, entry)
 
-    def divide(self, shares: list[Share]) -> None:
-        """The section that has had least goes next. What is left makes shortened entries whole."""
-        while still_open := [share for share in shares if share.is_open]:
-            self._offer(min(still_open, key=lambda share: share.used / share.weight))
+    def divide(self, shares: Sequence[Share], series: Sequence[Sequence[Share]] = ()) -> None:
+        """The section that has had least goes next. What is left makes shortened entries whole.
+
+        The shares of a series take their turns as one, each filled before the next.
+        """
+        in_series = {share for some in series for share in some}
+        takers = [*([share] for share in shares if share not in in_series), *series]
+        while takers := [some for some in takers if any(share.is_open for share in some)]:
+            poorest = min(takers, key=lambda some: sum(s.used for s in some) / some[0].weight)
+            self._offer(next(share for share in poorest if share.is_open))
         for share in shares:
             for entry, whole in list(share.shortened.items()):
-                extra = self._size(whole) - self._size(share.lines[entry])
+                extra = self._size(share.laid_out(entry, whole))
+                extra -= self._size(share.laid_out(entry, share.lines[entry]))
                 if self._put(share, entry, whole, extra):
                     del share.shortened[entry]
 
     def _offer(self, share: Share) -> None:
         entry = next(share.waiting, None) if self.room > _SHORTEST_LINE else None
         if entry is None:
-            share.misses = _MAX_MISSES
+            share.close()
         elif not self._place(share, entry):
             share.misses += 1
 
@@ -98,9 +67,8 @@ class Budget:
             return True
         line = whole = share.line(entry)
         if len(whole) > self._long:
-            line = f"{plain.shorten(whole, self._long - 40)} (`memloop show {entry.id}`)\n"
-        cost = self._size(line if share.lines else share.heading + line)
-        if not self._put(share, entry, line, cost):
+            line = blocks.shortened(whole, self._long - 20, f"(`memloop show {entry.id}`)") + "\n"
+        if not self._put(share, entry, line, share.cost(entry, line, self._size)):
             return False
         if line != whole:
             share.shortened[entry] = whole
@@ -109,7 +77,7 @@ class Budget:
     def _put(self, share: Share, entry: Entry, line: str, cost: int) -> bool:
         if cost > self.room:
             return False
-        share.lines[entry] = line
+        share.add(entry, line)
         share.used += cost
         self.room -= cost
         return True

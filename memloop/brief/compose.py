@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from itertools import chain
 
-from memloop.brief import hand_off, recent_changes, worth
-from memloop.brief.budget import Budget, Measure, check_budget
+from memloop.brief import hand_off, recent_changes, topics, worth
+from memloop.brief.budget import Budget, check_budget
 from memloop.brief.ending import SAVE, Ending
+from memloop.brief.share import Measure
 from memloop.brief.source import Source
 from memloop.brief.worth import Worth
 from memloop.disk import local, sessions
@@ -79,7 +80,7 @@ class Brief:
         self.basis = basis or Basis(self._worth(), {})
         self._here.wording.overtaken = self.basis.overtaken
         self.ending = self._ending()
-        self.changes = self.hand_off = ""
+        self.topics = self.changes = self.hand_off = ""
 
         room = budget - size(framed(_INTRODUCTION, "")) - self.ending.most_needed(self.total)
         room -= self._fill_users_part(room)
@@ -100,9 +101,10 @@ class Brief:
     @property
     def text(self) -> str:
         own, others = self._bodies()
-        topics = sum((source.omitted_topics() for source in self.sources), Counter())
-        commonest = sorted(topics, key=lambda topic: (-topics[topic], topic))[:_MOST_TOPICS]
-        others += self.changes + self.hand_off + self.ending.text(self.omitted, commonest)
+        counts = sum((source.omitted_topics() for source in self.sources), Counter())
+        commonest = sorted(counts, key=lambda topic: (-counts[topic], topic))[:_MOST_TOPICS]
+        others += self.topics + self.changes + self.hand_off
+        others += self.ending.text(self.omitted, commonest)
         if not self._projects and own:
             return framed_as_own(own + others)
         is_bare = self.is_empty and (own or not self.shown)
@@ -177,10 +179,13 @@ class Brief:
         if with_changes:
             most = min(recent_changes.MOST_CHARS, room // 4, spare)
             self.changes = recent_changes.recent_changes(self._store, most, self._size)
+            most = min(topics.MOST_CHARS, (spare - self._size(self.changes)) // 6)
+            self.topics = topics.topic_files(self._store, most, self._size)
+            spare -= self._size(self.topics)
         if last:
             most = min(hand_off.MOST_CHARS, (spare - self._size(self.changes)) // 2)
             self.hand_off = hand_off.hand_off(self._store, last, most, self._size)
-        return used + self._size(self.changes + self.hand_off)
+        return used + self._size(self.topics + self.changes + self.hand_off)
 
     def _fill(self, sources: list[Source], room: int) -> None:
         budget = Budget(room, self._size)
@@ -195,4 +200,5 @@ class Brief:
         for ids, part in [(earned.on_branch, _BRANCH_SHARE), (earned.used, _USAGE_SHARE)]:
             claims = chain.from_iterable(source.claims(ids) for source in sources)
             budget.grant(claims, int(room * part))
-        budget.divide([share for source in sources for share in source.shares])
+        shares = [share for source in sources for share in source.shares]
+        budget.divide(shares, [source.series for source in sources])

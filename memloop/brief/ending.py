@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memloop.brief.budget import Measure
+from memloop.brief.share import Measure
 from memloop.text import plain
 
 SAVE = "`memloop save SECTION TEXT` keeps a decision, root cause or dead end for later sessions."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from memloop.brief import hand_off
+from memloop.brief import hand_off, topics
 from memloop.brief.compose import Brief, compose
 from memloop.brief.source import Source
 from memloop.index.filter import EVERYTHING
@@ -12,6 +12,7 @@ from memloop.model.entry import CURRENT, Entry, Kind, Status
 from memloop.model.sections import FIXED_NAMES, Role
 from memloop.records import replace
 from memloop.results import Result
+from memloop.store.lists import introduced_by
 from memloop.store.store import Store
 from memloop.text import plain
 
@@ -29,6 +30,7 @@ def summary(brief: Brief) -> dict[str, Any]:
     parts = {FIXED_NAMES[Role.PINNED]: "".join(source.pinned for source in brief.sources)}
     parts.update((share.title, share.text) for s in brief.sources for share in s.shares)
     parts[FIXED_NAMES[Role.CHANGES]] = brief.changes
+    parts[topics.TITLE] = brief.topics
     parts[hand_off.TITLE] = brief.hand_off
     return {
         "text": text,
@@ -77,6 +79,8 @@ def _why_in_a_block(brief: Brief, source: Source, entry: Entry) -> str:
         return "pinned"
     if entry.kind is Kind.CHANGE and f"[{entry.id}]" in brief.changes:
         return "a recent change"
+    if entry.is_lead and any(e in source.shown for e in introduced_by(source.store.index, entry)):
+        return "it introduces entries that are in"
     return ""
 
 

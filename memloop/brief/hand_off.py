@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memloop.brief.budget import Measure
+from memloop.brief.share import Measure
 from memloop.model.entry import Kind
 from memloop.model.past import PastSession, Said
 from memloop.store.store import Store

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memloop.brief.budget import Measure
+from memloop.brief.share import Measure
 from memloop.index.filter import Filter
 from memloop.model.change import Change
 from memloop.model.entry import CURRENT, Kind

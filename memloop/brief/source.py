@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from memloop.brief import worth
-from memloop.brief.budget import Claim, Measure, Share
-from memloop.index.filter import CURRENT_NOTES
+from memloop.brief.budget import Claim
+from memloop.brief.share import Measure, Share
+from memloop.index.filter import CURRENT_NOTES, Filter
 from memloop.index.tables import Term
 from memloop.lookup.wording import Wording
 from memloop.model import files
@@ -16,12 +17,16 @@ from memloop.model.entry import Entry, Kind, Status
 from memloop.model.files import FileRole
 from memloop.model.sections import FIXED_NAMES, Role
 from memloop.records import replace
+from memloop.store import lists
 from memloop.store.store import Store
-from memloop.text import plain
+from memloop.text import blocks, plain
 
 _MAX_OTHER_SECTIONS = 200
 _MAX_CONTESTED_AHEAD = 12
 _NEIGHBOUR_WEIGHT = 0.5
+_SERIES_WEIGHT = 3
+_LAST_ADDED = 2
+_LISTED = replace(CURRENT_NOTES, without_leads=True)  # a lead is shown above what it introduces
 _SAMPLE = 600  # entries, to tell what the omitted ones are about
 
 
@@ -34,9 +39,10 @@ class Source:
         self.contested = {id for d in store.index.disputes() for id in (d.one, d.other)}
         self.pinned = ""
         self._roles = roles
-        counts = store.index.count_by_section(CURRENT_NOTES)
+        counts = store.index.count_by_section(_LISTED)
         unread = sum(facts.unread for facts in store.index.facts().values())
         self.total = sum(counts.values()) + unread
+        self.series: list[Share] = []  # the sections with dated headings, newest first
         self._by_section = self._shares(list(counts))
         self.shares = list(self._by_section.values())
         self.state = self._by_section.get(FIXED_NAMES[Role.STATE])
@@ -62,10 +68,10 @@ class Source:
         whole = f"\n## {plain.inline(self._title(FIXED_NAMES[Role.PINNED]), 80)}\n{text}\n"
         self.pinned = whole if text else ""
         place = "" if self.store.label else ".claude/memory/"
-        pointer = f" (the rest is in {place}{files.PINNED})\n"
+        pointer = f"(the rest is in {place}{files.PINNED})\n"
         keep = most - len(pointer)
         while size(self.pinned) > max(most, 0):
-            self.pinned = plain.shorten(whole, keep) + pointer if keep > 0 else ""
+            self.pinned = blocks.shortened(whole, keep + len(pointer), pointer) if keep > 0 else ""
             keep = keep * 4 // 5
         return size(self.pinned)
 
@@ -73,12 +79,12 @@ class Source:
         shown = {entry.id for entry in self.shown}
         if len(shown) == self.total:
             return Counter()
-        wanted = replace(CURRENT_NOTES, roles=self._roles)
+        wanted = replace(_LISTED, roles=self._roles)
         sample = self.store.index.sample_of_terms(Term.TOPIC, wanted, self.total // _SAMPLE + 1)
         return Counter(topic for id, topic in sample if id not in shown)
 
     def _placed(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        return (entry for entry in entries if entry.section in self._by_section)
+        return (e for e in entries if e.section in self._by_section and not e.is_lead)
 
     def _is_wanted(self, section: str) -> bool:
         return not self._roles or self.store.schema.section(section).role in self._roles
@@ -92,13 +98,19 @@ class Source:
         known = [FIXED_NAMES[Role.STATE], *(s.name for s in self.store.schema.sections)]
         shares = {name: self._share(name, 1) for name in known if name in present}
 
-        headings = self.store.facts(FileRole.NOTES).headings
-        position = {name: at for at, name in enumerate(headings)}
-        others = [name for name in present if name not in known]
-        others = sorted(others, key=lambda name: position.get(name, 0))[:_MAX_OTHER_SECTIONS]
-        for name in others:
-            # Many sections outside the schema count for no more than five within it.
-            shares[name] = self._share(name, min(1, 5 / len(others)), as_written=True)
+        facts = self.store.facts(FileRole.NOTES)
+        position = {name: at for at, name in enumerate(facts.headings)}
+        day = dict(zip(facts.headings, facts.days))
+        others = sorted(set(present) - set(known), key=lambda name: (position.get(name, 0), name))
+        undated = [name for name in others if not day.get(name)][:_MAX_OTHER_SECTIONS]
+        dated = sorted(filter(day.get, others), key=day.__getitem__, reverse=True)
+        dated = dated[:_MAX_OTHER_SECTIONS]
+        # Many sections outside the schema count for no more than five within it.
+        weights = dict.fromkeys(undated, 5 / max(len(undated), 5))
+        weights.update(dict.fromkeys(dated, min(len(dated), _SERIES_WEIGHT)))
+        for name in filter(weights.__contains__, others):
+            shares[name] = self._share(name, weights[name], as_written=True)
+        self.series = [shares[name] for name in dated]
         return shares
 
     def _share(self, section: str, weight: float, *, as_written: bool = False) -> Share:
@@ -111,13 +123,37 @@ class Source:
         )
 
     def _candidates(self, section: str) -> Iterator[Entry]:
+        """A step brings the others of its list, from the first."""
+        for entry in self._best_first(section):
+            yield from filter(
+                lambda step: step.is_current, lists.steps_with(self.store.index, entry)
+            )
+
+    def _best_first(self, section: str) -> Iterator[Entry]:
         """The newest; the contested, so that both sides are seen; the rest; the doubtful."""
         index = self.store.index
-        here = replace(CURRENT_NOTES, sections=(section,))
-        sure = index.scan(replace(here, is_doubtful=False))
+        here = replace(_LISTED, sections=(section,))
+        sure = self._newest_then_top(replace(here, is_doubtful=False), section)
         yield from islice(sure, 1)
         if self.contested:
             contested = replace(here, statuses=(Status.CONTESTED,))
             yield from index.select(contested, _MAX_CONTESTED_AHEAD)
         yield from sure
         yield from index.scan(replace(here, is_doubtful=True))
+
+    def _newest_then_top(self, only: Filter, section: str) -> Iterator[Entry]:
+        """People put what matters at the top, but some also add at the end of a log."""
+        index = self.store.index
+        if self.store.schema.section(section).role in (Role.OTHER, Role.CONVENTIONS):
+            yield from index.scan(only)
+            return
+        undated = 0
+        for entry in index.scan(only):
+            if not entry.is_typed or entry.date:
+                yield entry
+                continue
+            if not undated:
+                from_the_top = index.scan_as_written(replace(only, is_undated_by_hand=True))
+            yield next(from_the_top, entry)
+            if (undated := undated + 1) <= _LAST_ADDED:
+                yield entry

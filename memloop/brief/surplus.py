@@ -11,11 +11,12 @@ from memloop.model.entry import CURRENT, Entry, Kind, Status, distinct
 from memloop.model.files import FileRole
 from memloop.model.sections import Role, Section
 from memloop.records import replace
+from memloop.store import lists
 from memloop.store.store import Store
 from memloop.text import dates
 
 _FILL = 0.9  # of the limit, so that the next save does not bring the warning back
-_NOT_STANDING = replace(CURRENT_NOTES, lacks=Term.STANDING)
+_NOT_STANDING = replace(CURRENT_NOTES, lacks=Term.STANDING, without_leads=True)
 STUCK = (
     "What is left is pinned, a convention or contested: "
     "unpin or archive some of it, or raise trigger_chars with `memloop config`."
@@ -26,7 +27,7 @@ def past_limits(store: Store) -> list[Entry]:
     """By each section's own limit; oldest first."""
     expired = store.index.select(replace(EVERYTHING, statuses=(Status.EXPIRED,), is_hot=True))
     due = expired + old_checkpoints(store) + _old_notes(store) + _old_changes(store)
-    return sorted(_movable(store, due), key=lambda entry: entry.rank)
+    return sorted(_leaving_lists_whole(store, _movable(store, due)), key=lambda entry: entry.rank)
 
 
 def least_useful(store: Store, going: list[Entry]) -> list[Entry]:
@@ -37,12 +38,15 @@ def least_useful(store: Store, going: list[Entry]) -> list[Entry]:
         return []
     gone = {entry.id for entry in going}
     found = []
-    for entry in _least_useful_first(store):
+    candidates = _leaving_lists_whole(store, _least_useful_first(store))
+    for least in candidates:
         if chars <= limit * _FILL:
             break
-        if entry.id not in gone:
-            found.append(entry)
-            chars -= _chars(entry)
+        for entry in lists.with_their_lists(store.index, lists.steps_with(store.index, least)):
+            if entry.id not in gone:
+                gone.add(entry.id)
+                found.append(entry)
+                chars -= _chars(entry)
     return found
 
 
@@ -92,6 +96,19 @@ def _movable(store: Store, entries: list[Entry]) -> list[Entry]:
         if entry.file.is_writable and entry.status is not Status.CONTESTED
         if not grant or grant.may_write(entry.scope)
     ]
+
+
+def _leaving_lists_whole(store: Store, entries: list[Entry]) -> list[Entry]:
+    """Without those that cannot go unless another entry does: a step, or what opens a list."""
+    ids = {entry.id for entry in entries}
+
+    def is_free(entry: Entry) -> bool:
+        if not entry.is_typed and not entry.context:
+            return True
+        together = lists.with_their_lists(store.index, lists.steps_with(store.index, entry))
+        return all(other.id in ids or other.is_lead for other in together)
+
+    return list(filter(is_free, entries))
 
 
 def _is_in_memory(entry: Entry) -> bool:

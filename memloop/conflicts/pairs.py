@@ -27,7 +27,7 @@ def keys(entry: Entry) -> set[str]:
     """A live note can be at odds only with those that share one of these."""
     found = {_VERSION_OF + (entry.rival_of or entry.id)}
     found.update(_CORRECTION_OF + id for id in entry.supersedes)
-    if entry.role is not Role.COMPLETED:  # a record of the past contradicts nothing
+    if entry.role is not Role.COMPLETED and not entry.is_lead:  # the past contradicts nothing
         for claim in _claims(entry.text):
             found |= _keys(claim)
     return found
@@ -55,17 +55,32 @@ def at_odds(key: str, entries: dict[int, Entry]) -> list[tuple[int, int, str]]:
     return pairs
 
 
+def contradict(first: Entry, second: Entry) -> bool:
+    """By their words alone, wherever they stand."""
+    both = product(_claims(first.text), _claims(second.text))
+    return any(_keys(a) & _keys(b) and contradiction.judge(a, b) for a, b in both)
+
+
 def _are_compatible(first: Entry, second: Entry) -> bool:
     is_confirmed = first.id in second.compatible_with or second.id in first.compatible_with
     return is_confirmed or first.text == second.text
 
 
 def _apply_together(first: Entry, second: Entry) -> bool:
-    if _differ(first.group, second.group) or _differ(first.package, second.package):
+    if _are_in_different_contexts(first, second) or _differ(first.package, second.package):
         return False
     if first.is_personal and second.is_personal and _differ(first.branch, second.branch):
         return False
     return covers(first.scope, second.scope) or covers(second.scope, first.scope)
+
+
+def _are_in_different_contexts(first: Entry, second: Entry) -> bool:
+    """What was saved with no context of its own is meant to hold anywhere."""
+    if first.is_typed and second.is_typed:
+        is_a_log = first.role is Role.OTHER and _differ(first.date, second.date)
+        return is_a_log or first.whole_context != second.whole_context
+    both_have_one = first.whole_context and second.whole_context
+    return bool(both_have_one) and first.whole_context != second.whole_context
 
 
 def _differ(ours: str, theirs: str) -> bool:

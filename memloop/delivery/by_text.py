@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from memloop.delivery.notes import AT_ONCE, WORTH_GIVING, Note, unseen
-from memloop.delivery.shared_words import Overlap
+from memloop.delivery.shared_words import Overlap, by_chance
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
 from memloop.store.store import Store
@@ -73,7 +73,7 @@ def _near_prompt(store: Store, prompt: str, only: Filter, with_meaning: bool) ->
 
         if nearness := meaning.nearness(store, prompt, only):
             both = {row: by_words.get(row, 0) + _MEANING_WEIGHT * n for row, n in nearness.items()}
-            return _above(store, both, _MEANING_THRESHOLD)
+            return _above(store, both, _MEANING_THRESHOLD + by_chance(len(nearness)))
     return _above(store, by_words, _PROMPT_THRESHOLD)
 
 

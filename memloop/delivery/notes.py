@@ -6,10 +6,12 @@ from memloop.index.filter import Filter
 from memloop.model.entry import STILL_TRUE, Entry, Kind
 from memloop.records import Record
 from memloop.store.store import Store
-from memloop.text import plain
+from memloop.text import blocks, plain
 
 AT_ONCE = 3
-WORTH_GIVING = Filter(statuses=STILL_TRUE, kinds=(Kind.NOTE, Kind.CHECKPOINT, Kind.TOPIC))
+WORTH_GIVING = Filter(
+    statuses=STILL_TRUE, kinds=(Kind.NOTE, Kind.CHECKPOINT, Kind.TOPIC), without_leads=True
+)
 
 _BUDGET = 1800
 
@@ -34,7 +36,7 @@ def worded(subject: str, notes: list[Note], ending: str = "") -> str:
 
     own, others = "", ""
     for note in notes:
-        line = Wording(note.store).line(note.entry).rstrip()
+        line = Wording(note.store).line_alone(note.entry).rstrip()
         if note.store.folder.is_user:
             own += _shortened(line, note.entry, len(notes))
             continue
@@ -49,6 +51,7 @@ def worded(subject: str, notes: list[Note], ending: str = "") -> str:
 
 def _shortened(line: str, entry: Entry, sharing: int) -> str:
     room = _BUDGET // sharing
+    room += sum(map(len, entry.context))
     if plain.units(line) > room:
-        line = f"{plain.shorten(line, room - 40)} (`memloop show {entry.id}`)"
+        line = blocks.shortened(line, room, f"(`memloop show {entry.id}`)")
     return line + "\n"

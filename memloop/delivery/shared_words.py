@@ -26,7 +26,7 @@ _PATH_WEIGHT = 0.5  # the project's own name and folders are in every trace
 _REPEAT_WEIGHT = 0.5  # for a word that the entry has more than once
 _PAIR_WEIGHT = 0.6
 _LENGTH_WEIGHT = 0.1
-_CHANCE_PER_E_FOLD = 0.1  # the best match of a larger memory shares more by chance
+_CHANCE_PER_E_FOLD = 0.1
 
 
 class Overlap:
@@ -65,14 +65,18 @@ class Overlap:
                 for row in with_both.intersection(rows):
                     totals[row] += weight * _rarity(len(rows), count)
 
-        by_chance = _CHANCE_PER_E_FOLD * math.log(max(count / _LEAST_SIZE, 1))
         found = {}
         for row, text in texts.items():
             repeated = _repeated(text, [stem for stem in having if row in having[stem]])
             total = totals[row] + _REPEAT_WEIGHT * sum(worth[stem] for stem in repeated)
             bulk = 1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * len(text) / usual_length
-            found[row] = total / bulk - by_chance
+            found[row] = total / bulk - by_chance(count)
         return found
+
+
+def by_chance(count: int) -> float:
+    """How much higher the best of so many entries scores, for no reason."""
+    return _CHANCE_PER_E_FOLD * math.log(max(count / _LEAST_SIZE, 1))
 
 
 def _rarity(having: int, count: int) -> float:

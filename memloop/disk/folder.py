@@ -12,6 +12,7 @@ from memloop.model.files import FileRole, MemoryFile
 from memloop.records import Record
 
 RELATIVE = os.path.join(".claude", "memory")
+_DEEPEST_TOPIC = 4  # folders
 
 
 class Folder(Record):
@@ -125,16 +126,13 @@ class Folder(Record):
 
     def pages(self) -> list[MemoryFile]:
         """The Markdown files that there are."""
-        shared = [file for file in self._listed(self.team, "") if file.is_shared]
+        shared = [file for file in _below(self.team, "") if file.is_shared]
         personal = [file for file in files.PERSONAL if self.has(file)]
-        return shared + self.pending() + self._listed(self.private, files.PRIVATE_FOLDER) + personal
+        return shared + _below(self.private, files.PRIVATE_FOLDER) + personal
 
     def pending(self) -> list[MemoryFile]:
-        listed = self._listed(os.path.join(self.team, files.PENDING_FOLDER), files.PENDING_FOLDER)
+        listed = _below(os.path.join(self.team, files.PENDING_FOLDER), files.PENDING_FOLDER)
         return [file for file in listed if file.role is FileRole.PENDING]
-
-    def _listed(self, place: str, prefix: str) -> list[MemoryFile]:
-        return [files.named(prefix + name) for name in fs.listing(place) if name.endswith(".md")]
 
     def relative(self, path: str) -> str | None:
         """A path as entries name it, from the project's root; None if it is outside."""
@@ -155,3 +153,15 @@ class Folder(Record):
             raise MemloopError(
                 f"{name} links outside the project and is not read; use MEMLOOP_DIR instead"
             )
+
+
+def _below(place: str, prefix: str) -> list[MemoryFile]:
+    """The Markdown files in a folder, and then in its subfolders. A link to a folder is not one."""
+    names = fs.listing(place)
+    found = [files.named(prefix + name) for name in names if name.endswith(".md")]
+    for name in names if prefix.count("/") < _DEEPEST_TOPIC else ():
+        inner = os.path.join(place, name)
+        may_be_folder = files.holds_topics(name) and not name.endswith((".md", ".yaml"))
+        if may_be_folder and os.path.isdir(inner) and not os.path.islink(inner):
+            found += _below(inner, f"{prefix}{name}/")
+    return found

@@ -6,7 +6,6 @@ import os
 import platform
 from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import Path
 
 from memloop import __version__, git
 from memloop.disk import local, sessions, sharing, spare
@@ -15,7 +14,7 @@ from memloop.format import typed_secrets
 from memloop.format.page import Page, read_page
 from memloop.history import upkeep
 from memloop.history.shelf import Shelf
-from memloop.importers import detect
+from memloop.importers import nearby
 from memloop.index import database, health, loading
 from memloop.index.filter import Filter
 from memloop.markdown.outline import without_conflict_markers
@@ -145,7 +144,5 @@ def _dangling_links(store: Store) -> Iterator[str]:
 
 
 def _other_stores(store: Store) -> Iterator[str]:
-    project = Path(store.folder.project)
-    for path in detect.stores_in(project):
-        name = path.relative_to(project).as_posix()
+    for name in nearby.stores_in(store.folder.project):
         yield f"Another tool's store is here; `memloop import {name}` takes it over."

@@ -8,7 +8,8 @@ from memloop.errors import MemloopError, unknown
 from memloop.format import headings
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
-from memloop.model import files, limits
+from memloop.model import context, files, limits
+from memloop.model.context import Context
 from memloop.model.entry import Entry
 from memloop.model.schema import Schema
 from memloop.records import Record
@@ -32,6 +33,8 @@ class Request(Record):
     expires: str = ""
     confidence: float | str | None = None
     no_secret: bool = False
+    context: Context = ()
+    is_lead: bool = False
 
 
 def read_batch(markdown: str) -> list[Request]:
@@ -69,7 +72,12 @@ def _request(entry: Entry) -> Request:
     for key in as_typed:
         if key not in _OPTION_NAMES:
             raise unknown("option", key, _OPTION_NAMES)
+    above = (
+        entry.context[1:] if entry.context[:1] == (context.part(entry.group),) else entry.context
+    )
     return Request(
+        context=above if context.without_steps(above) else (),  # bare numbers are only a style
+        is_lead=entry.is_lead,
         section=entry.section,
         text=f"{entry.group}: {entry.text}" if entry.group else entry.text,
         supersedes=entry.supersedes,

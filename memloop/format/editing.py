@@ -11,11 +11,13 @@ from memloop.format.page import Page, Part, read_page
 from memloop.format.reading import read_entry, runs_newest_first
 from memloop.format.slot import Shape, Slot
 from memloop.markdown import containers
-from memloop.markdown.splice import Edit, splice
-from memloop.model.entry import Entry, Kind
+from memloop.markdown.splice import WALL, Edit, splice
+from memloop.model import context
+from memloop.model.entry import Entry, Kind, typed_ones_as_written
 from memloop.model.files import FileRole
 from memloop.model.schema import Schema
-from memloop.model.sections import NO_HEADING, section_key
+from memloop.model.sections import NO_HEADING, same_numbers, section_key
+from memloop.records import replace
 from memloop.text import dates, plain
 
 _UPDATED = re.compile(r"<!-- Updated: [^<>\n]* -->")
@@ -53,8 +55,10 @@ class Revision:
         edits = [self._replacement(slot, entry) for slot, entry in self._changed.items()]
         # New sections go last, after any addition to the section that ends the file.
         for heading in sorted(self._added, key=lambda heading: self._part(heading) is None):
-            edits.append(self._addition(heading, self._added[heading]))
+            edits.append(self._addition(heading, typed_ones_as_written(self._added[heading])))
         result = splice(page.source, edits + self._updated_stamps(), self._is_as_planned)
+        if result is not None:
+            self._check_contexts(read_page(page.file, result))
         if result is None:
             line = page.line_at(page.blocks[-1].start if page.blocks else 0)
             raise MemloopError(
@@ -65,10 +69,25 @@ class Revision:
 
     def _fix_ids_of_twins(self) -> None:
         """A repeated block's id depends on the ones before it, so write it before they change."""
-        changing = {slot.raw for slot in self._changed}
+        changing = set(map(_words, self._changed))
         for slot in self.page.slots:
-            if slot.twins_before and slot.raw in changing:
+            if slot.twins_before and _words(slot) in changing:
                 self._changed.setdefault(slot, self._read(slot))
+
+    def _check_contexts(self, result: Page) -> None:
+        """Refuse to leave an entry under another label or sentence than it had."""
+        if any(e and e.text != self._read(slot).text for slot, e in self._changed.items()):
+            return  # the user may be rewording that very sentence
+        now = {(slot.raw, context.without_steps(slot.context)) for slot in result.slots}
+        for slot in self.page.slots:
+            if (
+                slot not in self._changed
+                and (slot.raw, context.without_steps(slot.context)) not in now
+            ):
+                raise MemloopError(
+                    f"that would change what {self.page.file}:{self.page.line_at(slot.start)} "
+                    "stands under, so nothing was written; edit the file by hand"
+                )
 
     def _expect(self, heading: str, text: str) -> None:
         self._expected[_identity(heading, text)] += 1
@@ -85,7 +104,16 @@ class Revision:
             if blank_after and self._follows_blank_line(slot.start):
                 return Edit(slot.start, blank_after.end())
             return Edit(slot.start, slot.end)
-        if self._read(slot).text == entry.text:
+        as_read = self._read(slot)
+        brought = self._parts_brought(slot)
+        # What its place says is not written again, or it would outlast a hand edit of that place.
+        entry = replace(
+            entry,
+            context=as_read.context[len(as_read.context) - brought :],
+            context_parts=brought,
+            is_lead=entry.is_lead and not slot.is_lead,
+        )
+        if as_read.text == entry.text:
             as_typed = plain.with_newlines(source[slot.start : slot.end])
             text = rendering.stamped(comment.PATTERN.sub("", as_typed).rstrip(), entry, slot.shape)
         else:
@@ -93,6 +121,11 @@ class Revision:
             text = rendering.render(entry, slot.shape, bullet, self._schema)
         self._expect(slot.heading, text)
         return Edit(slot.start, slot.end, text)
+
+    def _parts_brought(self, slot: Slot) -> int:
+        found = comment.PATTERN.search(slot.raw)
+        count = comment.read(found).context_parts if found else 0
+        return count if count <= slot.raw.count(context.SIGN) else 0
 
     def _addition(self, heading: str, entries: list[Entry]) -> Edit:
         part = self._part(heading)
@@ -107,16 +140,26 @@ class Revision:
             start, end = part.placeholders[0].start, part.placeholders[0].end
         elif self._adds_at_top(neighbours):
             start = end = neighbours[0].start
-            entries = entries[::-1]
+            entries = entries if any(entry.context for entry in entries) else entries[::-1]
         else:
             start = end = part.end if goes_last else part.own_end
+            if neighbours and _is_under_a_lead(neighbours[-1]) and not self._is_walled(part):
+                # Or else people would read the new entries as more of that list.
+                return self._insertion(
+                    start, end, f"\n{WALL}\n\n{self._lines(entries, part.heading, [])}"
+                )
         return self._insertion(start, end, self._lines(entries, part.heading, neighbours))
+
+    def _is_walled(self, part: Part) -> bool:
+        return self.page.source[: part.own_end].rstrip().endswith(WALL)
 
     def _part(self, heading: str) -> Part | None:
         """The last part with exactly this heading, or else the last with the same key."""
         top, *headed = self.page.parts
         alike = [part for part in headed if part.heading and part.key == section_key(heading)]
         exact = [part for part in alike if part.heading == heading]
+        if any(map(str.isdecimal, heading)):  # another date makes it another section
+            alike = [part for part in alike if same_numbers(part.heading, heading)]
         if alike:
             return (exact or alike)[-1]
         return top if heading == NO_HEADING and top.slots else None
@@ -132,7 +175,9 @@ class Revision:
     def _adds_at_top(self, neighbours: list[Slot]) -> bool:
         if self.page.file.role is not FileRole.NOTES:
             return False
-        typed = (self._read(slot) for slot in neighbours if " at:" not in slot.raw)
+        if neighbours and _is_under_a_lead(neighbours[0]):
+            return False
+        typed = (self._read(slot) for slot in neighbours if not slot.was_saved)
         return runs_newest_first([entry.date for entry in typed if entry.date])
 
     def _lines(self, entries: list[Entry], heading: str, neighbours: list[Slot]) -> str:
@@ -189,6 +234,14 @@ class Revision:
 
     def _read(self, slot: Slot) -> Entry:
         return read_entry(self.page.file, slot, self._schema)
+
+
+def _is_under_a_lead(slot: Slot) -> bool:
+    return not slot.was_saved and (slot.is_lead or bool(context.without_steps(slot.context)))
+
+
+def _words(slot: Slot) -> str:
+    return plain.one_line(slot.raw[len(containers.marker(slot.raw)) :])
 
 
 def _next_bullet(bullet: str) -> str:

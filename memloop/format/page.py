@@ -6,10 +6,12 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from memloop.format import comment, headings
+from memloop.format import comment, contexts, front_matter, headings
 from memloop.format.slot import Shape, Slot, completed, parted
+from memloop.markdown import containers
 from memloop.markdown.outline import Block, outline
 from memloop.markdown.splice import WALL, Edit, apply
+from memloop.model import context
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.sections import section_key
 from memloop.text import dates
@@ -19,6 +21,7 @@ _PLACEHOLDER = re.compile(r"(?:[-*+] )?[_*]\(?(?:None yet|Not yet set)[^\n]*[_*]
 _EMPTY_ITEM = re.compile(r"(?:[-*+]|\d+[.)])(?:\s+\[ \])?(?:\s+<!--[^>]*-->)?")
 _COMPACTION_MARKER = re.compile(r"###[^\n]*compaction \(\w+\)")
 _OPENS_REGION = re.compile(r"\b(?:begin|start)\b", re.I)
+_NAMES_A_FILE = re.compile(r"\b(?:memory|archive|context)\b", re.I)
 
 
 class Part:
@@ -41,12 +44,20 @@ class Page:
         self.source = source
         self.blocks = outline(source)
         self.body_start = self.blocks[0].start if self.blocks else len(source)
+        self.front = front_matter.fields(source[: self.body_start])
         self.parts = [Part("", 0, self.body_start, self.body_start)]
+        if file.role is FileRole.TOPIC and (about := front_matter.about(self.front)):
+            self.parts[0].slots.append(Slot(0, self.body_start, Shape.PROSE, "", "", about))
         self._group = ""
+        self._trail: list[Block] = []  # the headings that are open
+        self._passage: list[Slot] = []
+        self._title = _title([b for b in self.blocks if b.kind == "heading" and b.level == 1])
         self._prose_seen: Counter[tuple[str, str]] = Counter()
+        self._item_places: dict[tuple[str, ...], list[object]] = {}
         at = 0
         while at < len(self.blocks):
             at = self._take(at)
+        self._end_passage()
         self._complete_tails()
         self._mark_repeated_headings()
         self.slots = [slot for part in self.parts for slot in part.slots]
@@ -72,6 +83,8 @@ class Page:
         block = self.blocks[at]
         part = self.parts[-1]
         last = at
+        if block.kind == "rule" or (block.kind == "comment" and self.text(block) == WALL):
+            self._end_passage()
         if self._belongs_to_what_follows(block):
             return at + 1
         if block.kind in ("item", "prose"):
@@ -83,16 +96,49 @@ class Page:
             if self._opens_record(block):
                 last = self._record_end(at)
                 self._add(Shape.RECORD, block.start, self.blocks[last].end)
-            elif block.level <= 2 or part.level != 2:
-                self.parts.append(Part(block.title, block.level, block.start, block.end))
-                self._group = ""
+            elif self._open_heading(block):
                 return at + 1
-            else:
-                self._group = block.title
         part.end = self.blocks[last].end
         if not self._group:
             part.own_end = part.end
         return last + 1
+
+    def _open_heading(self, block: Block) -> bool:
+        """Whether it opens a section."""
+        self._end_passage()
+        self._trail = [*(above for above in self._trail if above.level < block.level), block]
+        if block.level > 2 and self.parts[-1].level == 2:
+            self._group = block.title
+            return False
+        self.parts.append(Part(block.title, block.level, block.start, block.end))
+        self._group = ""
+        return True
+
+    def _end_passage(self) -> None:
+        part = self.parts[-1]
+        above = [
+            context.part(heading.title)
+            for heading in self._trail
+            if heading.start != part.start and heading != self._title
+        ]
+        for slot in contexts.in_context(self._passage, tuple(filter(None, above))):
+            part.slots.append(slot if slot.id else self._counted(slot))
+        self._passage = []
+
+    def _counted(self, slot: Slot) -> Slot:
+        """A bullet that one list repeats is one fact. Anywhere else, a repeat is another entry."""
+        key = self.parts[-1].key
+        if slot.shape is Shape.PROSE:
+            self._prose_seen[key, slot.raw] += 1
+            return slot._replace(twins_before=self._prose_seen[key, slot.raw] - 1)
+        if slot.shape is Shape.RECORD:
+            return slot
+        words = slot.raw[len(containers.marker(slot.raw)) :].split()
+        places = self._item_places.setdefault((key, slot.group, *words), [])
+        place = (self._passage[0].start, slot.context)
+        if not places or places[-1] != place:
+            places.append(place)
+        return slot._replace(twins_before=len(places) - 1) if len(places) > 1 else slot
 
     def _belongs_to_what_follows(self, block: Block) -> bool:
         """New entries go before a rule, and before the start of another tool's region."""
@@ -135,18 +181,14 @@ class Page:
     def _add(self, shape: Shape, start: int, end: int) -> None:
         part = self.parts[-1]
         raw = self.source[start:end].strip()
-        slot = Slot(start, end, shape, part.heading, self._group, raw)
+        is_indented = self.source.startswith(("    ", "\t"), start)
+        slot = Slot(start, end, shape, part.heading, self._group, raw, is_indented=is_indented)
         if comment.OPENING in raw:
-            part.slots += parted(self.source, slot)
+            self._passage += parted(self.source, slot)
         elif _PLACEHOLDER.fullmatch(raw):
             part.placeholders.append(Block(shape, start, end))
-        elif _EMPTY_ITEM.fullmatch(raw) or _COMPACTION_MARKER.fullmatch(raw):
-            pass
-        elif shape is Shape.PROSE:  # a repeated bullet is one fact, but steps do repeat
-            part.slots.append(slot._replace(twins_before=self._prose_seen[part.key, raw]))
-            self._prose_seen[part.key, raw] += 1
-        else:
-            part.slots.append(slot)
+        elif not (_EMPTY_ITEM.fullmatch(raw) or _COMPACTION_MARKER.fullmatch(raw)):
+            self._passage.append(slot)
 
     def _complete_tails(self) -> None:
         slots = [slot for part in self.parts for slot in part.slots]
@@ -165,6 +207,13 @@ class Page:
         for part in self.parts:
             if counts[part.key] > 1:
                 part.slots = [slot._replace(heading_repeats=True) for slot in part.slots]
+
+
+def _title(top_headings: list[Block]) -> Block | None:
+    """The heading that names the whole file, and so is no entry's context."""
+    if len(top_headings) == 1 or (top_headings and _NAMES_A_FILE.search(top_headings[0].title)):
+        return top_headings[0]
+    return None
 
 
 @lru_cache(maxsize=4)

@@ -9,15 +9,18 @@ from memloop.format import comment, headings
 from memloop.format.page import RECORD_TITLE
 from memloop.format.slot import Shape, Slot
 from memloop.markdown import containers
+from memloop.model import context
+from memloop.model.context import Context
 from memloop.model.entry import Entry, Kind
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.ids import derived_id
 from memloop.model.schema import Schema
 from memloop.model.sections import Role, section_key
 from memloop.records import replace
-from memloop.text import dates, plain
+from memloop.text import dates, plain, spelled_dates
 
 _DATE_IN_TEXT = re.compile(rf"^[\[*(]{{0,2}}({dates.DAY})|\| [a-z]+: ({dates.DAY})\s*$", re.M)
+_MARKUP_BEFORE_A_DATE = 6
 _KINDS = {
     FileRole.NOTES: Kind.NOTE,
     FileRole.PINNED: Kind.PINNED,
@@ -36,6 +39,7 @@ def read_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
         section = stated.section
     role = schema.section(section).role
 
+    above, text = _context(slot, stated, text, section, group)
     time = stated.time
     if slot.shape is Shape.RECORD and (title := RECORD_TITLE.match(text)):
         text = (title[2] + text[title.end() :]).strip()
@@ -43,7 +47,11 @@ def read_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
 
     entry = replace(
         stated,
-        id=stated.id or _id_from_content(slot, section, group, time, text),
+        id=stated.id or _id_from_content(file, slot, section, group, time, text),
+        context=above,
+        context_parts=0,
+        is_lead=slot.is_lead or stated.is_lead,
+        is_item=slot.shape is Shape.ITEM,
         text=text,
         time=time,
         date=_date(text, time, slot),
@@ -63,7 +71,24 @@ def read_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
 
 def runs_newest_first(typed_dates: Sequence[str]) -> bool:
     """Whether a section's hand-typed dates show that its author adds at the top."""
-    return len(set(typed_dates)) > 1 and list(typed_dates) == sorted(typed_dates, reverse=True)
+    pairs = list(zip(typed_dates, typed_dates[1:]))
+    return sum(a > b for a, b in pairs) > 3 * sum(a < b for a, b in pairs)
+
+
+def _context(slot: Slot, stated: Entry, text: str, section: str, group: str) -> tuple[Context, str]:
+    """What its place gives, then what it brought from where it was; and its text without that."""
+    above = slot.context
+    if slot.group and slot.group != group:  # in an archive's batch, that names the section
+        above = tuple(part for part in above if part != context.part(slot.group))
+    is_dated_heading = slot.heading != section and not slot.was_saved and "20" in slot.heading
+    if is_dated_heading and section_key(slot.heading) == section_key(section):
+        above = (context.part(slot.heading), *above)
+    if stated.context_parts:
+        brought, text = context.taken_from(text, stated.context_parts)
+        return above + brought, text
+    if stated.group and not slot.group:
+        above += (context.part(stated.group),)
+    return above, text
 
 
 def _is_strayed(slot: Slot, stated_section: str, section: str) -> bool:
@@ -77,8 +102,12 @@ def _is_strayed(slot: Slot, stated_section: str, section: str) -> bool:
     return section_key(stated_section) != section_key(section)
 
 
-def _id_from_content(slot: Slot, section: str, group: str, time: str, text: str) -> str:
+def _id_from_content(
+    file: MemoryFile, slot: Slot, section: str, group: str, time: str, text: str
+) -> str:
     parts = [section_key(section), group, time, plain.one_line(text)]
+    if file.role is FileRole.TOPIC and "/" in file.public.name:
+        parts.append(file.name)
     if slot.twins_before:
         parts.append(str(slot.twins_before))
     return derived_id(*parts)
@@ -129,5 +158,10 @@ def _date(text: str, time: str, slot: Slot) -> str:
             return day
     if time:
         return time[:10]
-    in_heading = re.search(dates.DAY, f"{slot.group} {slot.heading}")
-    return dates.normal(in_heading[0]) if in_heading else ""
+    day, at = spelled_dates.find(text[:200].partition("\n")[0])
+    if day and at <= _MARKUP_BEFORE_A_DATE:
+        return day
+    for above in (*reversed(slot.context), slot.heading):
+        if in_heading := spelled_dates.find(above[:200])[0]:
+            return in_heading
+    return day if day <= dates.today() else ""  # a later one is a deadline

@@ -11,16 +11,19 @@ from memloop.format.reading import read_entry
 from memloop.format.slot import Shape
 from memloop.markdown import containers
 from memloop.markdown.outline import conflict_markers
-from memloop.model import files
+from memloop.model import context, files
 from memloop.model.entry import Entry, Kind
 from memloop.model.schema import Schema
 from memloop.model.sections import FIXED_NAMES, Role
+from memloop.records import replace
 
 _PLAIN_LINE = re.compile(r" {0,5}(?:[-*+] )?(?:\w|`[^`])")
 
 
 def render(entry: Entry, shape: Shape, bullet: str, schema: Schema) -> str:
-    text = comment.escape(entry.text)
+    """Its context is written in front of it, so that the file says the same to people."""
+    entry = replace(entry, context_parts=len(entry.context))
+    text = comment.escape(context.before(entry.context, entry.text))
     for form_shape, body in _forms(text, entry.time, shape, bullet):
         written = stamped(body, entry, form_shape)
         is_plain_item = form_shape is Shape.ITEM and "\n" not in text and text[0].isalnum()

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from hashlib import blake2b
 from typing import NamedTuple
 
 from memloop.format import comment
 from memloop.markdown.splice import LINE
+from memloop.model.context import Context
 from memloop.records import Word
+
+# A typed entry that memloop has stamped may have its day there, but never a time.
+_SAVED = re.compile(rf"{comment.OPENING}\S+ at:(?:\S+T|\S+ by:)")
 
 
 class Shape(Word):
@@ -26,12 +31,17 @@ class Slot(NamedTuple):
     is_spliced: bool = False  # it is only the end of an entry
     borrowed: str = ""  # first lines that it shares with another copy, outside its own span
     heading_repeats: bool = False
-    twins_before: int = 0  # blocks of prose with the same text, earlier in its section
+    twins_before: int = 0  # places with the same text, earlier in its section
+    is_indented: bool = False
+    context: Context = ()
+    is_lead: bool = False  # all of it is a part of the context of what follows
 
     @property
     def digest(self) -> str:
         """Names the slot for as long as neither its text nor its headings change."""
         place = f"{self.heading}\n{self.heading_repeats}{self.twins_before} {self.group}"
+        if self.context or self.is_lead:
+            place += f"\n{self.context}{self.is_lead}"
         return blake2b(f"{place}\n{self.raw}".encode(), digest_size=8).hexdigest()
 
     @property
@@ -42,7 +52,7 @@ class Slot(NamedTuple):
     @property
     def was_saved(self) -> bool:
         """Whether memloop wrote it, rather than a person."""
-        return " at:" in self.raw and bool(self.id)
+        return " at:" in self.raw and _SAVED.search(self.raw) is not None
 
 
 def parted(source: str, block: Slot) -> list[Slot]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from memloop.brief.budget import Budget, Share
+from memloop.brief.budget import Budget
+from memloop.brief.share import Share
 from memloop.history.shelf import Shelf
 from memloop.hooks.call import Call
 from memloop.hosts import transcripts

@@ -11,7 +11,7 @@ from memloop.brief.worth import Worth
 from memloop.disk import local, locate, sessions, spare
 from memloop.history import recent
 from memloop.history.shelf import Shelf
-from memloop.hooks import background, recording
+from memloop.hooks import background, first_day, recording
 from memloop.hooks.call import Call
 from memloop.index.freshness import Behind
 from memloop.model import files
@@ -49,6 +49,7 @@ def handle(call: Call) -> None:
     else:
         Staleness(call.store, _SECONDS_FOR_RENAMES).follow_renames()
     call.messages.insert(0, _summary(brief, is_new))
+    first_day.welcome(call, shelf)
     call.messages += _needing_attention(brief)
     call.messages += [problem.message for problem in call.store.problems()[:1]]
     warnings = [spare.advice(call.folder), local.tracking_warning(call.folder)]
@@ -133,6 +134,8 @@ def _summary(brief: Brief, is_new: bool) -> str:
     summary = f"loaded {plain.count(len(brief.shown), 'entry')}"
     if brief.has_pinned_text:
         summary += f" and {files.PINNED}"
+    if brief.topics:
+        summary += " and the names of the topic files"
     if brief.hand_off:
         summary += " and the last session"
     if brief.omitted:

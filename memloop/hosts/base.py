@@ -43,6 +43,7 @@ class Host:
     editing_tools: tuple[str, ...] = ()
     shell_tools: tuple[str, ...] = ()
     allow_rules: tuple[str, ...] = ()
+    how_to_import = "`memloop import --dry-run` previews an import"
     last_reply_field = "last_assistant_message"  # in the payload at the end of a turn
 
     def hook_setting(self, binding: Binding, command: str) -> dict[str, Any]:

@@ -44,6 +44,7 @@ class Claude(Host):
     )
     editing_tools = _EDITING_TOOLS
     shell_tools = (_SHELL,)
+    how_to_import = "/memloop:import previews an import"
     allow_rules = tuple(f"Bash(memloop {command}:*)" for command in _ALLOWED_COMMANDS)
 
     def advice(self, *, has_allow_rules: bool) -> list[str]:
@@ -62,6 +63,17 @@ class Claude(Host):
 
             with open(script, "a", encoding="utf-8") as file:
                 file.write(f'export PATH="$PATH":{shlex.quote(os.path.join(root, "bin"))}\n')
+
+
+def projects_folder() -> str:
+    root = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join("~", ".claude")
+    return os.path.join(os.path.expanduser(root), "projects")
+
+
+def own_memory(project: str) -> str:
+    """Where Claude Code keeps its auto memory for a project."""
+    name = "".join(char if char.isascii() and char.isalnum() else "-" for char in project)
+    return os.path.join(projects_folder(), name, "memory")
 
 
 HOST = Claude()

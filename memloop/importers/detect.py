@@ -7,21 +7,36 @@ from pathlib import Path
 from memloop.disk import fs
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
-from memloop.importers import backup, change_memory, continuity, gitmem, notes, sources
+from memloop.hosts import transcripts
+from memloop.importers import (
+    backup,
+    change_memory,
+    continuity,
+    gitmem,
+    mulch,
+    nearby,
+    notes,
+    sources,
+)
 from memloop.importers.result import ImportResult
 from memloop.model.schema import Schema
 
-_GITMEM_FOLDERS = (".gitmem", "memory", ".memory")
-_OTHER_PLACES = (change_memory.FOLDER, "continuity.db", "memory-bank", ".serena/memories")
 _SQLITE_HEADER = b"SQLite format 3"
+_MOST_PEEKED = 20
 
 
-def stores_in(project: Path) -> list[Path]:
-    """The other tools' stores that are in their usual places."""
-    found = [
-        project / name for name in _GITMEM_FOLDERS if (project / name / gitmem.CONFIG).exists()
-    ]
-    return found + [project / name for name in _OTHER_PLACES if (project / name).exists()]
+def is_transcript(path: Path) -> bool:
+    """Or a folder with a host's transcripts at its top, or with nothing but those below it."""
+    found = notes.files_in(path) if path.exists() else []
+    if any(map(notes.is_markdown, found)):
+        found = [file for file in found if file.parent == path]
+    for file in [file for file in found if file.suffix == ".jsonl"][:_MOST_PEEKED]:
+        for host in transcripts.HOSTS:
+            reader = transcripts.reader_of(host)(str(file))
+            reader.peek()
+            if reader.is_understood:
+                return True
+    return False
 
 
 def load(path: Path, folder: Folder, schema: Schema, project: str, *, team: bool) -> ImportResult:
@@ -32,9 +47,11 @@ def load(path: Path, folder: Folder, schema: Schema, project: str, *, team: bool
         return gitmem.load(path, schema)
     if _is_change_memory(path):
         return change_memory.load(path, schema)
-    if path.is_file() and path.suffix.lower() not in (*notes.SUFFIXES, ".txt"):
+    if mulch.holds(path) or (path.suffix == ".jsonl" and path.parent.name == mulch.RECORDS):
+        return mulch.load(path, schema, Path(folder.project))
+    if path.is_file() and not notes.is_markdown(path) and path.suffix.lower() != ".txt":
         return _load_file(path, schema, project, team=team)
-    if not notes.markdown_files(path):
+    if path.is_dir() and not any(map(notes.is_markdown, notes.files_in(path))):
         raise MemloopError(
             f"{path} holds no store that memloop knows, and no Markdown; check the path"
         )
@@ -44,11 +61,11 @@ def load(path: Path, folder: Folder, schema: Schema, project: str, *, team: bool
 
 def _store_at(path: Path) -> Path:
     """The store that the path names: itself, the one that it is in, or the one that it holds."""
-    if path.name in (gitmem.CONFIG, change_memory.LOG):
+    if path.name in (gitmem.CONFIG, change_memory.LOG, mulch.RECORDS):
         return path.parent
     if (path / gitmem.CONFIG).exists() or _is_change_memory(path):
         return path
-    inside = stores_in(path)
+    inside = [path / name for name in nearby.stores_in(str(path))]
     if len(inside) > 1:
         names = ", ".join(store.name for store in inside)
         raise MemloopError(f"there are several stores here ({names}); name one")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from memloop.importers import sources
+from memloop.importers import nearby, sources
 from memloop.importers.result import ImportResult
 from memloop.model.anchor import Anchor
 from memloop.model.entry import Entry
@@ -15,7 +15,7 @@ from memloop.model.schema import Schema
 from memloop.model.sections import Role
 from memloop.records import replace
 
-CONFIG = "gitmem.config.json"
+CONFIG = nearby.GITMEM_CONFIG
 _FACTS = {"decision": Role.DECISIONS, "observation": Role.OTHER, "correction": Role.OTHER}
 
 

@@ -1,16 +1,18 @@
-"""Any Markdown file or folder, such as Claude Code's own memory, Cline's or Serena's."""
+"""Any Markdown file or folder, such as Claude Code's own memory, Cline's, Serena's or Cursor's."""
 
 from __future__ import annotations
 
+import os
 import re
 from pathlib import Path
 
 from memloop.disk import fs
+from memloop.format import front_matter
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
-from memloop.importers import sources
+from memloop.importers import decision_records, selection, sources
 from memloop.importers.result import ImportResult
-from memloop.model import files, limits
+from memloop.model import context, files, limits
 from memloop.model.entry import Entry, Kind
 from memloop.model.files import FileRole
 from memloop.model.schema import Schema
@@ -18,80 +20,176 @@ from memloop.model.sections import NO_HEADING, Role
 from memloop.records import replace
 from memloop.text import plain
 
-SUFFIXES = (".md", ".markdown")
-_HOT = 60  # about what a brief can carry
+SUFFIXES = (".md", ".markdown", ".mdc")
 _MAX_FILES = 5000
 _MAX_SINGLE_MEMORY_CHARS = 5000
+_LONG_DOCUMENT_CHARS = 12_000
 _NOT_NOTES = frozenset(["node_modules", ".git", ".local", ".venv"])
-_FRONT_FIELD = re.compile(r"(?m)^ *(name|description|type): *(.+)$")
+_MEMORY_TYPES = ("user", "feedback", "project", "reference")  # of Claude Code's own memory
+_INDEX_LINE = re.compile(r"[^\n\[]{0,80}\[[^\]\n]*\]\(<?(?:\./)?([^)>\n]+)>?\)[^\n]{0,300}")
 
 
-def markdown_files(path: Path) -> list[Path]:
+def is_markdown(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES or path.name == ".cursorrules"
+
+
+def files_in(path: Path) -> list[Path]:
     if path.is_file():
         return [path]
     found = []
-    for file in sorted(path.rglob("*")):
-        is_markdown = file.suffix.lower() in SUFFIXES and file.is_file()
-        is_hidden = not _NOT_NOTES.isdisjoint(file.relative_to(path).parts)
-        if is_markdown and not is_hidden and fs.is_within(str(file), str(path)):
-            found.append(file)
-    return found
+    for place, folders, names in os.walk(path):
+        folders[:] = [name for name in folders if name not in _NOT_NOTES]
+        found += [Path(place, name) for name in names]
+    return sorted(found)
 
 
 def load(path: Path, schema: Schema, *, team: bool) -> ImportResult:
-    found = ImportResult("Markdown")
-    paths = markdown_files(path)
-    for file in paths[:_MAX_FILES]:
-        with found.skipping_if_bad(file.name):
-            for entry in _entries(found, file, schema):
-                with found.skipping_if_bad(f"{file.name}: {entry.text[:40]!r}"):
-                    if entry.id not in found.entries:
-                        found.add(_placed(entry, schema, team=team))
-    for file in paths[_MAX_FILES:]:
-        found.skip(file.name, f"one import takes {_MAX_FILES:,} files")
-    hot = [entry for entry in found.entries.values() if not entry.is_cold]
-    for entry in sorted(hot, key=lambda entry: entry.date or "9", reverse=True)[_HOT:]:
-        found.retire(entry.id)
-    return found
+    return _Notes(path, schema, team).load()
 
 
-def _entries(found: ImportResult, path: Path, schema: Schema) -> list[Entry]:
+class _Notes:
+    def __init__(self, root: Path, schema: Schema, team: bool) -> None:
+        self._root = root
+        self._schema = schema
+        self._team = team
+        self._is_folder = root.is_dir()
+        self._found = ImportResult("Markdown")
+        self._by_file: dict[str, list[Entry]] = {}
+
+    def load(self) -> ImportResult:
+        found = self._found
+        records = decision_records.Records(found, self._schema)
+        for path in self._wanted():
+            with found.skipping_if_bad(self._name(path)):
+                page = Page(_counterpart(path), sources.read(path, limits.MAX_FILE_BYTES))
+                if record := records.read(path, page):
+                    self._add(path, [record])
+                else:
+                    self._take(path, page)
+        records.retire_outdated()
+        selection.archive_all_but_the_current(found, self._by_file)
+        return found
+
+    def _wanted(self) -> list[Path]:
+        if not self._is_folder:
+            return [self._root]
+        wanted: list[Path] = []
+        for path in files_in(self._root):
+            if not is_markdown(path) or not path.is_file():
+                self._found.skip(self._name(path), "it is not Markdown")
+            elif not fs.is_within(str(path), str(self._root)):
+                self._found.skip(self._name(path), "it links out of the folder")
+            elif path.name in (os.path.basename(name) for name in files.INSTRUCTIONS):
+                self._found.skip(self._name(path), "the host loads it already")
+            elif len(wanted) == _MAX_FILES:
+                self._found.skip(self._name(path), f"one import takes {_MAX_FILES:,} files")
+            else:
+                wanted.append(path)
+        return wanted
+
+    def _take(self, path: Path, page: Page) -> None:
+        name = self._name(path)
+        if _is_one_memory(path, page):
+            self._add(path, [self._whole(page)])
+        elif self._is_long_document(name, page):
+            self._found.topics[self._topic_name(name)] = page.source
+        elif entries := self._entries(path, page):
+            self._add(path, entries)
+        elif not page.slots:
+            self._found.skip(name, "it has no entries")
+
+    def _whole(self, page: Page) -> Entry:
+        front = page.front
+        text = f"{front_matter.about(front)}\n{page.source[page.body_start :]}"
+        globs = front.get("globs", "").strip("[]")
+        is_rule = front.get("alwaysapply", "").lower() == "true"
+        return Entry(
+            id=self._found.id_for(plain.one_line(text)),
+            text=text,
+            tags=(front.get("type", ""),),
+            section=self._schema.name_for(Role.CONVENTIONS) if is_rule else "",
+            context=(context.part(f"For {globs}"),) if globs and not is_rule else (),
+            file=files.CONTEXT if front.get("type") == "user" else files.MEMORY,
+        )
+
+    def _is_long_document(self, name: str, page: Page) -> bool:
+        """A topic file is the team's, and one file that was named alone is wanted as entries."""
+        if not (self._team and self._is_folder) or page.file.role is not FileRole.NOTES:
+            return False
+        is_long = len(page.source) > _LONG_DOCUMENT_CHARS and not selection.is_current(name)
+        return is_long and files.is_topic_name(self._topic_name(name))
+
+    def _topic_name(self, name: str) -> str:
+        return f"{self._root.name.lstrip('.')}/{os.path.splitext(name)[0]}.md"
+
+    def _entries(self, path: Path, page: Page) -> list[Entry]:
+        """A sentence that introduces a list arrives in front of each of its entries."""
+        entries = [read_entry(page.file, slot, self._schema) for slot in page.slots]
+        entries = [entry for entry in entries if not entry.is_lead]
+        if description := page.front.get("description"):
+            about = Entry(id=self._found.id_for(description), text=description, file=page.file)
+            entries.insert(0, about)
+        links = [entry for entry in entries if self._only_points_to_a_file(path, entry)]
+        if links:
+            lines = plain.count(len(links), "line")
+            self._found.skip(self._name(path), f"{lines} only pointed to the other files")
+        if definitions := sum(block.kind == "definition" for block in page.blocks):
+            self._found.skip(self._name(path), plain.count(definitions, "link definition"))
+        entries = [entry for entry in entries if entry not in links]
+        if path.name == page.file.name:
+            return entries
+        tag = page.front.get("type") or path.stem
+        title = (context.part(self._name(path).rpartition(".")[0]),) if self._is_folder else ()
+        return [replace(e, tags=e.tags or (tag,), context=title + e.context) for e in entries]
+
+    def _only_points_to_a_file(self, path: Path, entry: Entry) -> bool:
+        link = _INDEX_LINE.fullmatch(entry.text)
+        if not (link and self._is_folder and path.name == files.MEMORY.name):
+            return False
+        return link[1].isprintable() and os.path.isfile(path.parent / link[1])
+
+    def _add(self, path: Path, entries: list[Entry]) -> None:
+        name = self._name(path)
+        added = self._by_file.setdefault(name, [])
+        own_ids = set()
+        for entry in entries:
+            with self._found.skipping_if_bad(f"{name}: {entry.text[:40]!r}"):
+                if entry.id in own_ids:
+                    raise ValueError("its list has it twice")
+                own_ids.add(entry.id)
+                if entry.id in self._found.entries:  # the same line, in another file
+                    entry = replace(entry, id=self._found.id_for(f"{name} {entry.id}"))
+                added.append(self._found.add(self._placed(entry, path)))
+
+    def _placed(self, entry: Entry, path: Path) -> Entry:
+        if entry.is_personal and entry.section and entry.kind is not Kind.TOPIC:
+            return entry
+        is_shared = self._team and not entry.is_personal
+        if is_shared and (entry.is_cold or self._schema.find(entry.section)):
+            return entry
+        above = entry.context
+        if entry.section not in ("", NO_HEADING):
+            titles = int(self._is_folder and path.name != entry.file.name)  # the file's comes first
+            above = (*above[:titles], context.part(entry.section), *above[titles:])
+        return replace(
+            entry,
+            kind=Kind.NOTE,
+            context=above,
+            section=self._schema.name_for(Role.OTHER if is_shared else Role.STATE),
+            file=files.MEMORY if is_shared else files.CONTEXT,
+        )
+
+    def _name(self, path: Path) -> str:
+        return path.relative_to(self._root).as_posix() if self._is_folder else path.name
+
+
+def _counterpart(path: Path) -> files.MemoryFile:
     file = files.named(path.name)
-    if file.role not in (FileRole.ARCHIVE, FileRole.CONTEXT):
-        file = files.MEMORY
-    source = sources.read(path, limits.MAX_FILE_BYTES)
-    page = Page(file, source)
-    fields = _FRONT_FIELD.findall(source[: page.body_start])
-    front = {key: value.strip("\"' ") for key, value in fields}
-    if "description" in front and len(source) < _MAX_SINGLE_MEMORY_CHARS:
-        title = ": ".join(front[key] for key in ("name", "description") if key in front)
-        text = f"{title}\n{source[page.body_start :]}"
-        id = found.id_for(plain.one_line(text))
-        return [Entry(id=id, text=text, tags=(front.get("type", ""),), file=file)]
-
-    entries = [read_entry(file, slot, schema) for slot in page.slots]
-    if description := front.get("description"):
-        entries.insert(0, Entry(id=found.id_for(description), text=description, file=file))
-    if path.name == file.name:
-        return entries
-    return [
-        replace(entry, tags=entry.tags or (front.get("type") or path.stem,)) for entry in entries
-    ]
+    return file if file.role in (FileRole.ARCHIVE, FileRole.CONTEXT) else files.MEMORY
 
 
-def _placed(entry: Entry, schema: Schema, *, team: bool) -> Entry:
-    if entry.is_personal and entry.kind is not Kind.TOPIC:
-        return entry
-    if team and (entry.is_cold or schema.find(entry.section)):
-        return entry
-    headings = [
-        heading for heading in (entry.section, entry.group) if heading not in ("", NO_HEADING)
-    ]
-    is_shared = team and not entry.is_personal
-    return replace(
-        entry,
-        kind=Kind.NOTE,
-        group=" / ".join(headings),
-        section=schema.name_for(Role.OTHER if is_shared else Role.STATE),
-        file=files.MEMORY if is_shared else files.CONTEXT,
-    )
+def _is_one_memory(path: Path, page: Page) -> bool:
+    if "description" not in page.front and path.suffix != ".mdc":
+        return False
+    is_typed = page.front.get("type") in _MEMORY_TYPES or path.suffix == ".mdc"
+    return len(page.source) < (limits.MAX_ENTRY_CHARS if is_typed else _MAX_SINGLE_MEMORY_CHARS)

@@ -9,20 +9,23 @@ from typing import NamedTuple
 from memloop.disk.folder import Folder
 from memloop.format import headings
 from memloop.format.page import Page
-from memloop.format.reading import runs_newest_first
 from memloop.format.slot import Slot
-from memloop.index import disputes, edits, rows
+from memloop.index import disputes, edits, namesakes, rows
 from memloop.index.filter import marks
 from memloop.index.freshness import Behind
 from memloop.index.index import entry_from
 from memloop.index.loading import safe_entry
+from memloop.index.ranking import ranks
 from memloop.index.tables import Term
 from memloop.model.entry import Entry
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.schema import Schema
+from memloop.model.sections import Role
 from memloop.model.settle import settle, wording
+from memloop.records import replace
 
 _AS_WRITTEN = "written_id, status, role, rank, strayed, text, fields"
+_FREE_FORM = (Role.OTHER, Role.CONVENTIONS)  # the others are logs, which people add to at the end
 
 
 class _Known(NamedTuple):
@@ -76,8 +79,8 @@ class Copies:
             self._match_section(page.file, placed, is_cold)
 
     def finish(self) -> None:
-        for id in self._ids_to_settle:
-            self._settle(id)
+        while self._ids_to_settle:
+            self._settle(self._ids_to_settle.pop())
         disputes.rejudge(self._db, self._keys_to_judge)
 
     def _known(self, file: MemoryFile) -> dict[str, list[_Known]]:
@@ -95,32 +98,29 @@ class Copies:
                 raise Behind
 
     def _match_section(self, file: MemoryFile, placed: _Placed, is_cold: bool) -> None:
-        """An entry's rank is its time, or that of the entry before it, and then its position."""
-        copies = [known or self._read(file, slot) for slot, known in placed]
-        typed_dates = [copy.moment for copy in copies if copy.moment and copy.is_typed]
-        if file.role is FileRole.NOTES and runs_newest_first(typed_dates):
-            copies.reverse()
-        layer = 0 if is_cold else 1
-        latest = ""
-        for position, copy in enumerate(copies):
-            latest = max(latest, copy.moment)
-            rank = f"{copy.moment or latest:<20}{layer}{position:07}"
+        if not placed:
+            return
+        copies: list[_Known | _New] = [known or self._read(file, slot) for slot, known in placed]
+        is_by_hand = not is_cold and file.role in (FileRole.NOTES, FileRole.TOPIC)
+        is_free_form = self._schema.section(placed[0][0].heading).role in _FREE_FORM
+        found = ranks(copies, is_cold=is_cold, is_by_hand=is_by_hand, leads_from_top=is_free_form)
+        for copy, rank in zip(copies, found):
             if isinstance(copy, _New):
-                self._insert(copy.slot, copy.entry, rank)
+                self._insert(copy.slot.digest, copy.entry, rank)
             elif copy.rank != rank:
                 self._db.execute("UPDATE copies SET rank = ? WHERE row = ?", (rank, copy.row))
 
     def _read(self, file: MemoryFile, slot: Slot) -> _New:
         entry = safe_entry(file, slot, self._schema)
-        return _New(slot, entry, rows.moment(entry), is_typed=not entry.time)
+        return _New(slot, entry, rows.moment(entry), entry.is_typed)
 
-    def _insert(self, slot: Slot, entry: Entry, rank: str) -> None:
+    def _insert(self, digest: str, entry: Entry, rank: str) -> None:
         db = self._db
         row = self._next_row
         self._next_row += 1
         if db.execute("SELECT 1 FROM copies WHERE written_id = ?", (entry.id,)).fetchone():
             self._ids_to_settle.add(entry.id)
-        columns = rows.copy_row(row, slot.digest, entry, rank)
+        columns = rows.copy_row(row, digest, entry, rank)
         insert = f"INSERT INTO copies ({', '.join(columns)}) VALUES ({marks(len(columns))})"
         db.execute(insert, list(columns.values()))
         db.execute(
@@ -150,6 +150,8 @@ class Copies:
     def _settle(self, id: str) -> None:
         select = f"SELECT row, {_AS_WRITTEN} FROM copies WHERE written_id = ? ORDER BY rank, file"
         copies = {row: entry_from(*rest) for row, *rest in self._db.execute(select, (id,))}
+        for row, own_id in namesakes.own_ids(copies).items():
+            self._rename(row, copies.pop(row), own_id)
         written = list(copies.values())
         for row, outcome in zip(copies, settle(written, self._replaced_wordings(written))):
             self._db.execute(
@@ -157,6 +159,11 @@ class Copies:
                 (outcome.id, outcome.is_shown, outcome.status, row),
             )
             self._note_keys(row)
+
+    def _rename(self, row: int, entry: Entry, id: str) -> None:
+        (digest,) = self._db.execute("SELECT digest FROM copies WHERE row = ?", (row,)).fetchone()
+        self._delete(row)
+        self._insert(digest, replace(entry, id=id, status=entry.written_status), entry.rank)
 
     def _replaced_wordings(self, copies: list[Entry]) -> set[str]:
         hot = [copy for copy in copies if copy.file.is_shared and not copy.is_cold]

@@ -29,7 +29,8 @@ class Facts(Record):
     problems: tuple[Problem, ...] = ()
     chars: int = 0  # of a file of notes, without its comments
     headings: tuple[str, ...] = ()  # of a file of notes, in order
-    text: str = ""  # of the pinned file
+    days: tuple[str, ...] = ()  # the date in each of those, if any
+    text: str = ""  # of the pinned file; or what a topic file is about
     checkpoints: int = 0  # in the personal log
     log_lines: int = 0
     has_splices: bool = False
@@ -42,7 +43,7 @@ class Facts(Record):
     @classmethod
     def from_json(cls, text: str) -> Facts:
         data = json.loads(text)
-        data["headings"] = tuple(data["headings"])
+        data["headings"], data["days"] = tuple(data["headings"]), tuple(data["days"])
         data["problems"] = tuple(_PROBLEMS[kind](said) for kind, said in data["problems"])
         return cls(**data)
 
@@ -55,6 +56,7 @@ def joined(several: Iterable[Facts]) -> Facts:
         problems=tuple(problem for facts in found for problem in facts.problems),
         chars=sum(facts.chars for facts in found),
         headings=tuple(heading for facts in found for heading in facts.headings),
+        days=tuple(day for facts in found for day in facts.days),
         text="\n\n".join(facts.text for facts in found),
     )
 

@@ -58,8 +58,12 @@ class Index:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
+        self._scans: list[sqlite3.Cursor] = []
 
     def close(self) -> None:
+        for cursor in self._scans:  # Python 3.9 crashes if one outlives its connection half read
+            cursor.close()
+        self._scans = []
         self.db.close()
 
     # By filter
@@ -67,7 +71,15 @@ class Index:
     def scan(self, only: Filter) -> Iterator[Entry]:
         """Newest first, and lazily, so that a caller who needs only a few pays only for those."""
         query = Query(only)
-        return self._read(query.view, query.where, query.values, "rank DESC")
+        select = f"SELECT {_COLUMNS} FROM {query.view} WHERE {query.where} ORDER BY rank DESC"
+        self._scans.append(cursor := self.db.execute(select, query.values))
+        return (entry_from(*row) for row in cursor)
+
+    def scan_as_written(self, only: Filter) -> Iterator[Entry]:
+        query = Query(only)
+        select = f"SELECT row FROM {query.view} WHERE {query.where} ORDER BY substr(rank, -7)"
+        for (row,) in self.db.execute(select, query.values).fetchall():
+            yield from self.at_rows([row])
 
     def select(self, only: Filter, limit: int = -1) -> list[Entry]:
         """Newest first."""

@@ -20,7 +20,7 @@ from memloop.model.schema import Schema
 from memloop.model.sections import NO_HEADING
 from memloop.records import replace
 from memloop.secrets.redact import scrub, without
-from memloop.text import plain
+from memloop.text import plain, spelled_dates
 
 
 def load(folder: Folder, file: MemoryFile) -> tuple[str, Problem | None]:
@@ -57,10 +57,14 @@ def facts_of(page: Page) -> Facts:
         content = plain.for_model(comment.PATTERN.sub("", page.source))
         parts = (part for part in page.parts if part.level > 1 or part.slots)
         names = dict.fromkeys(_safe_label(part.heading) or NO_HEADING for part in parts)
-        return replace(facts, chars=len(content), headings=tuple(names))
+        days = tuple(spelled_dates.find(name[:200])[0] for name in names)
+        return replace(facts, chars=len(content), headings=tuple(names), days=days)
     if page.file.role is FileRole.PINNED:
         safe = without(page.source, typed_secrets.in_page(page))
         return replace(facts, text=plain.for_model(safe)[: limits.MAX_ENTRY_CHARS])
+    if page.file.role is FileRole.TOPIC:
+        titles = (part.heading for part in page.parts if part.level == 1)
+        return replace(facts, text=scrub(page.front.get("description") or next(titles, ""))[:200])
     if page.file.role is FileRole.CONTEXT:
         log = [slot for slot in page.slots if headings.is_log(slot.heading)]
         lines = sum(lines_in_log(comment.PATTERN.sub("", slot.raw).strip()) for slot in log)

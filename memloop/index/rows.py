@@ -8,9 +8,11 @@ from hashlib import blake2b
 
 from memloop.conflicts import pairs
 from memloop.disk.checkout import NO_BRANCH
+from memloop.format.contexts import as_part
 from memloop.index import verdicts
 from memloop.index.tables import Term
 from memloop.model.change import Change
+from memloop.model.context import without_steps
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.sections import Role
 from memloop.text import cites, dates, everyday, plain, words
@@ -46,7 +48,8 @@ def copy_row(row: int, digest: str, entry: Entry, rank: str) -> dict[str, object
         "strayed": entry.is_strayed,
         "author": entry.author,
         "moment": moment(entry),
-        "typed": not entry.time,
+        "typed": entry.is_typed,
+        "lead": entry.is_lead,
         "rank": rank,
         "text": entry.text,
         "fields": json.dumps(fields, ensure_ascii=False, separators=(",", ":")),
@@ -55,13 +58,14 @@ def copy_row(row: int, digest: str, entry: Entry, rank: str) -> dict[str, object
 
 def folded(entry: Entry) -> str:
     """What a substring search looks in."""
-    return words.fold("\n".join([entry.text, *entry.reasons]))
+    return words.fold("\n".join([*without_steps(entry.context), entry.text, *entry.reasons]))
 
 
 def search_row(entry: Entry) -> tuple[str, str, str, str]:
     """The first line, the rest, the pieces of identifiers, and what the entry is filed under."""
     head, _, body = entry.text.partition("\n")
-    labels = " ".join([entry.group, *entry.tags, *entry.targets, *entry.reasons])
+    headings = entry.whole_context if entry.is_typed else entry.context
+    labels = " ".join([*without_steps(headings), *entry.tags, *entry.targets, *entry.reasons])
     parts = " ".join(words.identifier_parts(f"{entry.text} {labels}"))
     return words.searchable(head), words.searchable(body), parts, words.searchable(labels)
 
@@ -75,6 +79,10 @@ def terms(entry: Entry) -> set[tuple[Term, str]]:
         Term.SUCCESSOR: [entry.successor],
     }
     if entry.status is Status.LIVE:
+        places = (entry.context[: length + 1] for length in range(len(entry.context)))
+        found[Term.CONTEXT] = list(map(entry.key_of, places))
+        if entry.is_lead:
+            found[Term.LEADS] = [entry.key_of((*entry.context, as_part(entry.text)))]
         found[Term.GIST] = [gist(entry.text)]
         found[Term.DEPENDS] = list(map(verdicts.key, entry.dependencies))
     if entry.status is Status.LIVE and entry.kind is Kind.NOTE:

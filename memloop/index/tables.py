@@ -9,7 +9,7 @@ from memloop.model.scopes import Grant
 from memloop.records import Word
 from memloop.text import dates
 
-LAYOUT = 4  # raise this when a change alters what the index holds
+LAYOUT = 5  # raise this when a change alters what the index holds
 
 
 class Term(Word):
@@ -19,6 +19,8 @@ class Term(Word):
     ANCHOR = "anchor"  # the path of a file that it is anchored to
     DEPENDS = "depends"  # for a live entry, a fingerprint and a target
     STANDING = "standing"  # it is pinned, or a convention
+    CONTEXT = "context"  # the key of each place that it is under
+    LEADS = "leads"  # the key of the place that it opens
     TOPIC = "topic"  # a word for what a live note is about
     LINK = "link"  # the id of an entry that it supersedes or derives from
     SUCCESSOR = "successor"  # the id of the entry that it was retired in favour of
@@ -43,13 +45,14 @@ CREATE TABLE copies (
     id TEXT, shown INTEGER, status TEXT,
     kind TEXT, section TEXT, role TEXT, scope TEXT, expires TEXT, branch TEXT, only_on TEXT,
     doubtful INTEGER, strayed INTEGER, author TEXT, moment TEXT, typed INTEGER, rank TEXT,
+    lead INTEGER,
     text TEXT, fields TEXT
 );
 CREATE INDEX copies_in_file ON copies (file, digest, moment, typed, rank);
 CREATE INDEX copies_by_written_id ON copies (written_id);
 CREATE INDEX copies_by_id ON copies (id);
 CREATE INDEX copies_in_section ON copies (
-    status, kind, section, doubtful, rank, shown, expires, only_on, scope, role
+    status, kind, section, doubtful, rank, shown, expires, only_on, scope, role, lead, typed, moment
 );
 CREATE INDEX copies_not_shown ON copies (shown) WHERE NOT shown;
 

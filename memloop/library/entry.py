@@ -21,6 +21,7 @@ _IN_SOME_RESULTS = (
     "memory",
     "pinned",
     "package",
+    "context",
 )
 
 
@@ -62,6 +63,7 @@ class Entry:
 
     pinned: bool = False
     package: str = ""
+    context: list[str] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         data = asdict(self)

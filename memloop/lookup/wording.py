@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from memloop.lookup.marks import Marks
+from memloop.model import context
 from memloop.model.entry import Entry, Status
 from memloop.model.sections import Role
 from memloop.results import Result
@@ -29,13 +30,21 @@ class Wording:
         self._store = store
 
     def line(self, entry: Entry) -> str:
-        """A list item. Its later lines are indented, so it cannot pass for a heading or another."""
+        """For showing under its context, of which it has only its number."""
+        _, number, count = context.split_step(entry.context)
+        return self._item(entry, f"{number}. (of {count})" if number else "")
+
+    def line_alone(self, entry: Entry) -> str:
+        return self._item(entry, context.before(entry.whole_context, ""))
+
+    def _item(self, entry: Entry, lead: str) -> str:
+        """Its later lines are indented, so it cannot pass for a heading or another entry."""
         labels = [f"({mark})" for mark in [*self._on_its_truth(entry), *_on_its_reach(entry)]]
-        if entry.group:
-            labels.append(f"{entry.group}:")
-        label = plain.one_line(plain.for_model(" ".join(labels)))
-        text = plain.for_model(f"{label} {entry.text}").replace("\n", "\n  ")
-        return f"- [{entry.id}] {text}\n"
+        label = plain.one_line(plain.for_model(" ".join([*labels, lead])))
+        text = plain.for_model(f"{label} {entry.text}")
+        if context.opens_block(entry.text):
+            text = f"{label}\n{plain.for_model(entry.text)}"
+        return f"- [{entry.id}] " + text.replace("\n", "\n  ") + "\n"
 
     def _on_its_truth(self, entry: Entry) -> list[str]:
         marks = []

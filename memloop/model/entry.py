@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from zlib import crc32
 
 from memloop.model import fields, files
 from memloop.model.anchor import MENTIONED, Anchor
+from memloop.model.context import Context
 from memloop.model.events import Action, Event
 from memloop.model.fields import FIELDS, stored
 from memloop.model.files import FileRole, MemoryFile
-from memloop.model.sections import FIXED_NAMES, Role
+from memloop.model.sections import ARCHIVE_HEADING, FIXED_NAMES, NO_HEADING, Role
 from memloop.records import Record, Word, replace
 from memloop.text import cites
 
@@ -65,6 +67,8 @@ class Entry(Record):
     author: str = stored(fields.Label(), "by")
     section: str = stored(fields.Label(), "in")
     group: str = stored(fields.Label(), "under")  # the subheading above it
+    context_parts: int = stored(fields.Count(), "context")  # how many are in front of its text
+    is_lead: bool = stored(fields.Flag(), "lead", json="lead")  # it only introduces other entries
     scope: str = stored(fields.Label(), "scope")
     expires: str = stored(fields.Moment(), "expires")
     branch: str = stored(fields.Label(), "branch")
@@ -89,6 +93,8 @@ class Entry(Record):
     kind: Kind = stored(fields.Choice(Kind.NOTE))
     is_cold: bool = stored(fields.Flag(), json="cold")
     date: str = stored(fields.Moment())
+    context: Context = stored(fields.Parts())
+    is_item: bool = stored(fields.Flag(), json="item")  # of a list
 
     # The schema and the other entries give these, each time that it is read.
     role: Role = Role.OTHER
@@ -103,6 +109,28 @@ class Entry(Record):
     @property
     def is_personal(self) -> bool:
         return self.file.is_personal
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether a person wrote it into a file. It may have a day, but only a save has a time."""
+        return not self.author and "T" not in self.time
+
+    @property
+    def position(self) -> int:
+        """In its section of its file."""
+        return int(self.rank[-7:] or 0)
+
+    @property
+    def whole_context(self) -> Context:
+        """For showing it away from its section, whose heading may be what it is about."""
+        is_own_heading = self.role is Role.OTHER or self.kind is Kind.TOPIC
+        if is_own_heading and self.section not in (NO_HEADING, ARCHIVE_HEADING):
+            return self.section, *self.context
+        return self.context
+
+    def key_of(self, place: Context) -> str:
+        """Names one context in this entry's section."""
+        return f"{crc32(repr((self.file.name, self.section, place)).encode()):08x}{len(place)}"
 
     @property
     def is_doubtful(self) -> bool:
@@ -241,3 +269,17 @@ def distinct(entries: Iterable[Entry]) -> list[Entry]:
     for entry in entries:
         found.setdefault(entry.id, entry)
     return list(found.values())
+
+
+def typed_ones_as_written(entries: Iterable[Entry]) -> list[Entry]:
+    """In the order given, except that what was typed into one section keeps its author's."""
+    given = list(entries)
+    places: dict[tuple[str, str], list[int]] = {}
+    for at, entry in enumerate(given):
+        if entry.is_typed or entry.context:
+            places.setdefault((entry.file.name, entry.section), []).append(at)
+    ordered = list(given)
+    for turns in places.values():
+        for turn, at in zip(turns, sorted(turns, key=lambda at: given[at].position)):
+            ordered[turn] = given[at]
+    return ordered

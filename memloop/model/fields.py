@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from memloop.model import files, outside
+from memloop.model import context, files, outside
 from memloop.model.anchor import Anchor
 from memloop.model.events import Event, action_named
 from memloop.records import TYPE_CHECKING, Record, replace
@@ -113,6 +113,21 @@ class Fraction(Form):
         return outside.fraction(data)
 
 
+class Count(Form):
+    default = 0
+
+    def to_words(self, value: int) -> list[str]:
+        return [str(value)]
+
+    def with_word(self, value: int, word: str) -> int:
+        if not re.fullmatch("[0-9]{1,2}", word):
+            raise ValueError(word)
+        return int(word)
+
+    def from_json(self, data: object) -> int:
+        return self.with_word(0, outside.text(data))
+
+
 class Ids(Form):
     default: Any = ()
 
@@ -132,6 +147,13 @@ class Ids(Form):
 class Labels(Ids):
     def rewritten(self, value: tuple[str, ...], rewrite: Rewrite) -> tuple[str, ...]:
         return tuple(dict.fromkeys(filter(None, map(rewrite, value))))
+
+
+class Parts(Ids):
+    """Labels whose order matters, and which may repeat."""
+
+    def rewritten(self, value: tuple[str, ...], rewrite: Rewrite) -> tuple[str, ...]:
+        return tuple(filter(None, (rewrite(part).replace(context.SIGN, ">") for part in value)))
 
 
 class Anchors(Form):

@@ -72,6 +72,9 @@ ATTRIBUTES = MemoryFile(".gitattributes", FileRole.GIT)
 # If the folder were ever empty, git could take it to have been renamed, and report a conflict.
 PENDING_KEEPER = MemoryFile(f"{PENDING_FOLDER}.gitkeep", FileRole.GIT)
 
+# Not the memory's: hosts load these by themselves, from the project's root.
+INSTRUCTIONS = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md")
+
 PERSONAL = (CONTEXT, AUTO_CHANGES)
 _GIT_FILES = (IGNORE, ATTRIBUTES, PENDING_KEEPER)
 _FIXED = {
@@ -105,9 +108,15 @@ def patch(digest: str, *, is_personal: bool) -> MemoryFile:
 
 def is_topic_name(name: str) -> bool:
     """Whether a name from outside, as in a backup, is that of a topic file in the folder."""
-    if name.casefold() in map(str.casefold, _FIXED):
+    *folders, _ = name.split("/")
+    if name.casefold() in map(str.casefold, _FIXED) or not all(map(holds_topics, folders)):
         return False
-    return name.endswith(".md") and name.isprintable() and set(name).isdisjoint("/\\:")
+    is_plain = name.isprintable() and set(name).isdisjoint("\\:")
+    return name.endswith(".md") and is_plain and named(name).role is FileRole.TOPIC
+
+
+def holds_topics(folder: str) -> bool:
+    return not folder.startswith(".") and folder not in ("", "patches", "node_modules")
 
 
 def is_ours(name: str) -> bool:

@@ -91,6 +91,10 @@ def section_key(heading: str) -> str:
     return " ".join(re.findall(r"[^\W_]+(?:\+\+|#)?", bare)) or folded
 
 
+def same_numbers(heading: str, other: str) -> bool:
+    return re.findall(r"\d+", heading) == re.findall(r"\d+", other)
+
+
 def usual_role(name: str) -> Role:
     """The role of a section that no schema gives one."""
     for role, fixed in FIXED_NAMES.items():

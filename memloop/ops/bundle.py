@@ -2,7 +2,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memloop.brief.budget import Budget, Share, check_budget
+from memloop.brief.budget import Budget, check_budget
+from memloop.brief.share import Share
 from memloop.lookup import filters
 from memloop.lookup.wording import Wording
 from memloop.model.sections import FIXED_NAMES, Role
@@ -19,7 +20,7 @@ def bundle(store: Store, *, tags: Sequence[str] = (), scope: str = "", budget: i
     """State, open goals, decisions, gotchas and the latest checkpoints, as Markdown."""
     check_budget(budget)
     only = filters.parse(store, status="current", tags=tags, scope=scope)
-    only = replace(only, on_any_branch=False)
+    only = replace(only, on_any_branch=False, without_leads=True)
     names = [FIXED_NAMES[Role.STATE]]
     names += [
         section.name for section in store.schema.sections if section.role is not Role.COMPLETED

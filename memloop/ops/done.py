@@ -3,6 +3,7 @@ from __future__ import annotations
 import re
 
 from memloop.errors import MemloopError
+from memloop.model.context import without_steps
 from memloop.model.entry import Entry
 from memloop.model.events import Action
 from memloop.model.ids import derived_id
@@ -27,6 +28,7 @@ def done(store: Store, id: str, outcome: str = "") -> Result:
         draft = Entry(
             section=store.schema.name_for(Role.COMPLETED),
             text=_with_outcome(goal.text, outcome.strip()),
+            context=without_steps(goal.context),
             tags=goal.tags,
             scope=goal.scope,
             sources=(goal.id,),

@@ -7,6 +7,7 @@ from memloop.errors import MemloopError
 from memloop.importers import backup
 from memloop.index.facts import Unreadable
 from memloop.model import files
+from memloop.model.entry import typed_ones_as_written
 from memloop.model.files import FileRole, MemoryFile
 from memloop.secrets.redact import scrub
 from memloop.store.store import Store
@@ -18,7 +19,7 @@ def export(store: Store) -> dict[str, Any]:
         if isinstance(problem, Unreadable):
             raise MemloopError(f"the export would be incomplete: {problem.message}")
     folder = store.folder
-    entries = store.index.select(backup.ENTRIES)[::-1]
+    entries = typed_ones_as_written(store.index.select(backup.ENTRIES)[::-1])
     diffs = {entry.patch: patches.read(folder, entry.patch) for entry in entries}
     # The schema and topic files have no scope, so a principal gets neither.
     schema = "" if store.principal else scrub(folder.text(files.SCHEMA))

@@ -16,12 +16,14 @@ from memloop.importers.result import ImportResult
 from memloop.model import files
 from memloop.model.entry import Entry
 from memloop.model.files import MemoryFile
+from memloop.ops.history_import import history_import
 from memloop.progress import Progress
 from memloop.records import replace as replaced
 from memloop.secrets.redact import scrub
 from memloop.store.intake import cleaned
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
+from memloop.text import plain
 
 
 def import_from(
@@ -36,6 +38,8 @@ def import_from(
 ) -> dict[str, Any]:
     """Merge a backup or another tool's store by id. `replace` makes the memory equal a backup."""
     source = Path(path).expanduser().absolute()
+    if detect.is_transcript(source):
+        return _to_history(store, source, dry_run, progress)
     found = detect.load(source, store.folder, store.schema, project, team=team)
     if replace and not found.is_backup:
         raise MemloopError("--replace works only with a memloop export; leave it out")
@@ -45,6 +49,23 @@ def import_from(
         plan = _Plan(store, found, replace)
         plan.carry_out(write, progress)
     return plan.summary(write.results().notes)
+
+
+def _to_history(
+    store: Store, source: Path, dry_run: bool, progress: Progress | None
+) -> dict[str, Any]:
+    summary = _Plan(store, ImportResult("transcripts"), False).summary([])
+    if dry_run:
+        return {**summary, "notes": ["Dry run: these would go to history, and be no entries."]}
+    done = history_import(store, source, progress=progress)
+    skipped = [
+        {"record": plain.count(count, "session"), "why": why}
+        for why, count in done.pop("skipped").items()
+    ]
+    notes = ["These are sessions, so they went to history; `memloop history` lists them."]
+    if source.is_dir() and any(source.rglob("*.md")):
+        notes.append("The Markdown below that folder was left; name its own folder to import it.")
+    return {**summary, **done, "skipped": skipped, "notes": notes}
 
 
 class _Plan:
@@ -60,7 +81,7 @@ class _Plan:
         present = {entry.id: entry for entry in store.index.select(backup.ENTRIES)}
         incoming = list(found.entries.values())
         if not found.is_backup:  # which is in order already
-            incoming.sort(key=lambda entry: entry.time)
+            incoming.sort(key=lambda entry: "" if entry.is_typed else entry.time)
         for entry in incoming:
             self._plan_entry(entry, present.pop(entry.id, None))
         self._removed = list(present.values()) if replaces else []
@@ -139,7 +160,7 @@ class _Plan:
             file = self._store.folder.writable(files.named(name))
             if self._store.folder.read(file) is None:
                 self._texts[file] = scrub(body)
-            elif self._text(file) != body:
+            elif self._text(file) != scrub(body):
                 self._found.skip(name, "a topic file is never rewritten")
 
     def _with_fingerprints(self, entry: Entry) -> Entry:
@@ -158,7 +179,7 @@ class _Plan:
 
 def _as_stored(entry: Entry) -> Entry:
     stored, _ = cleaned(entry)
-    return replaced(stored, date="", file=entry.usual_file)  # the date is worked out on reading
+    return replaced(stored, date="", is_item=False, file=entry.usual_file)  # reading gives those
 
 
 def _continues(later: Entry, earlier: Entry) -> bool:

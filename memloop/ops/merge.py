@@ -3,6 +3,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memloop.errors import MemloopError
+from memloop.model import context
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.events import Action
 from memloop.results import Result
@@ -40,7 +41,14 @@ def _joined(sources: list[Entry]) -> str:
         raise MemloopError("joined as they are, these could contradict each other; give --text")
     if Status.EXPIRED in statuses and len(statuses) > 1:
         raise MemloopError("joined as they are, expired text would be live again; give --text")
-    return "\n".join(dict.fromkeys(source.text for source in sources))
+    if _shared_context(sources):
+        return "\n".join(dict.fromkeys(source.text for source in sources))
+    return "\n".join(dict.fromkeys(context.before(s.context, s.text) for s in sources))
+
+
+def _shared_context(sources: list[Entry]) -> context.Context:
+    contexts = {context.without_steps(source.context) for source in sources}
+    return contexts.pop() if len(contexts) == 1 else ()
 
 
 def _condensed(sources: list[Entry], text: str) -> Entry:
@@ -52,6 +60,7 @@ def _condensed(sources: list[Entry], text: str) -> Entry:
         section=sources[0].home_section,
         scope=sources[0].scope,
         text=text,
+        context=_shared_context(sources),
         package=sources[0].package if len({source.package for source in sources}) == 1 else "",
         is_pinned=any(source.is_pinned for source in sources),
         tags=tuple(tag for source in sources for tag in source.tags),

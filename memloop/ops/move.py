@@ -93,7 +93,12 @@ def _in_section(store: Store, entry: Entry, name: str) -> Entry:
     kind = Kind.CHECKPOINT if section.role is Role.LOG else Kind.NOTE
     moved = replace(entry, section=section.name, role=section.role, kind=kind).at_home()
     if moved.section != entry.section:
-        moved = replace(moved, group="", branch="")
+        moved = replace(
+            moved,
+            group="",
+            branch="",
+            context=entry.whole_context if entry.is_typed else entry.context,
+        )
     if entry.is_personal and not moved.is_personal:  # share the text, not what was said about it
         moved = replace(moved, history=tuple(replace(event, detail="") for event in moved.history))
     return moved

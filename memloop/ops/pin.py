@@ -7,6 +7,7 @@ from memloop.model.entry import WITHDRAWN, Entry, Kind, Status
 from memloop.model.events import Action
 from memloop.records import replace
 from memloop.results import Results
+from memloop.store.lists import with_their_lists
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
 
@@ -14,7 +15,7 @@ from memloop.store.write import Write, writing
 def pin(store: Store, ids: str | Sequence[str]) -> Results:
     """Keep entries in every brief, a subagent's too, and out of `compress`. It restores them."""
     with writing(store, "pin") as write:
-        entries = store.index.get_all(ids)
+        entries = with_their_lists(store.index, store.index.get_all(ids))
         for entry in entries:
             _check(entry)
             if entry.is_cold or not entry.is_pinned:

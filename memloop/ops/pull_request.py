@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from memloop.changes import memory_diff
 from memloop.index.filter import Filter
 from memloop.model.change import Change
+from memloop.model.context import before
 from memloop.model.entry import STILL_TRUE, Entry, Kind, Status
 from memloop.model.sections import Role
 from memloop.store.store import Store
@@ -35,7 +36,9 @@ def pull_request(store: Store, branch: str = "") -> str:
     body += _section("Files", _files(changes))
     body += _section("Risks", [risk for change in changes for risk in change.risks])
     body += _section("Tests run", [test for change in changes for test in change.tests])
-    body += _section("Decisions", [entry.text for entry in shared if entry.role is Role.DECISIONS])
+    body += _section(
+        "Decisions", [before(e.context, e.text) for e in shared if e.role is Role.DECISIONS]
+    )
     body += _memory(store, branch)
 
     text = f"# Changes on {plain.for_model(branch) or 'a detached HEAD'}\n"
@@ -76,7 +79,7 @@ def _note(store: Store, entry: Entry) -> str:
 
 
 def _gist(entry: Entry) -> str:
-    return plain.inline(entry.text, 300)
+    return plain.inline(before(entry.context, entry.text), 300)
 
 
 def _fate(entry: Entry) -> str:

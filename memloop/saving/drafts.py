@@ -15,7 +15,7 @@ from memloop.model.anchor import Anchor
 from memloop.model.entry import Entry, Kind
 from memloop.model.files import FileRole
 from memloop.model.ids import random_id
-from memloop.model.sections import FIXED_NAMES, Role, Section, section_key
+from memloop.model.sections import FIXED_NAMES, Role, Section, same_numbers, section_key
 from memloop.records import replace
 from memloop.store.intake import tidy
 from memloop.store.store import Store
@@ -33,6 +33,8 @@ def draft(request: Request) -> Entry:
     return Entry(
         section=request.section,
         text=text,
+        context=request.context,
+        is_lead=request.is_lead,
         supersedes=listed(request.supersedes),
         sources=listed(request.sources),
         tags=clean_tags(request.tags),
@@ -76,7 +78,14 @@ def section_named(store: Store, typed: str) -> Section:
     else:
         known += store.facts(FileRole.NOTES).headings
     for name in known:
-        if section_key(name) == section_key(typed):
+        if name.casefold() == typed.strip().casefold():
+            section = store.schema.section(name)
+            return replace(section, name=name) if "20" in name else section
+    for name in known:
+        is_another_day = (
+            "20" in typed and not store.schema.find(name) and not same_numbers(name, typed)
+        )
+        if section_key(name) == section_key(typed) and not is_another_day:
             return store.schema.section(name)
     raise unknown("section", typed, known)
 

@@ -41,7 +41,8 @@ class Filing:
             section = sections[draft.section]
             key = (section.name, draft.scope) if section.holds_one else number
             if key in joined:
-                joined[key] = replace(joined[key], text=f"{joined[key].text}\n\n{draft.text}")
+                text = f"{joined[key].text}\n\n{draft.text}"
+                joined[key] = replace(joined[key], text=text, is_lead=False)
             else:
                 joined[key] = replace(draft, section=section.name)
         return list(joined.values())
@@ -54,12 +55,13 @@ class Filing:
         if outdated:
             first = outdated[0]
             draft = replace(draft, scope=draft.scope or first.scope, tags=draft.tags or first.tags)
+            draft = self._in_context_of(first, draft)
         draft = replace(draft, is_pinned=any(old.is_pinned for old in outdated))
         entry = replace(
             drafts.stamped(self._write, draft), supersedes=tuple(e.id for e in outdated)
         )
 
-        key = (entry.section, entry.scope, plain.as_said(entry.text))
+        key = (entry.section, entry.scope, plain.as_said(" ".join([*entry.context, entry.text])))
         is_dated_by_user = entry.text == draft.text
         if repeat := self._filed.get(key) or self._stored_repeat(entry, is_dated_by_user):
             self._write.require_grant(entry)
@@ -77,12 +79,21 @@ class Filing:
                 self._write.supersede(old, entry, self._reason)
         return entry
 
+    def _in_context_of(self, old: Entry, correction: Entry) -> Entry:
+        if correction.context or correction.section != old.section or not old.context:
+            return correction
+        self._write.notes.append(
+            f"Like {old.id}, it stands under {plain.inline(' › '.join(old.context), 300)!r}; "
+            "if it should not, undo this, retract the old one and save anew."
+        )
+        return replace(correction, context=old.context)
+
     def _stored_repeat(self, entry: Entry, is_dated_by_user: bool) -> Entry | None:
         text = entry.text if entry.has_no_secret else scrub(entry.text)
         for other in self._store.index.having(Term.GIST, [rows.gist(text)], CURRENT_NOTES):
             if (other.section, other.scope) != (entry.section, entry.scope):
                 continue
-            if other.package not in ("", entry.package):
+            if other.package not in ("", entry.package) or other.context != entry.context:
                 continue
             if is_dated_by_user and plain.as_said(text) != plain.as_said(other.text):
                 continue  # another date makes it another event

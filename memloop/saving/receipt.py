@@ -12,6 +12,7 @@ from memloop.model.entry import Entry, Kind, Status
 from memloop.model.sections import Role
 from memloop.records import replace
 from memloop.results import Results
+from memloop.saving import host_files
 from memloop.store.store import Store
 from memloop.store.write import Write
 from memloop.text import dates, words
@@ -40,6 +41,7 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
     for at, result in enumerate(saved[:_MOST_ADVISED]):
         saved.notes += _on_status(store, result.entry)
         saved[at] = replace(result, similar=_similar(store, result.entry))
+    saved.notes += host_files.remarks(store, saved.entries[:_MOST_ADVISED])
     if saved:
         saved[0] = replace(saved[0], notes=tuple(saved.notes))
     return saved
@@ -48,7 +50,7 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
 def _on_limits(store: Store, names: set[str]) -> list[str]:
     notes = []
     for section in store.schema.sections:
-        if section.name in names and section.max_items:
+        if section.name in names and section.max_items and not section.holds_one:
             count = store.index.count(replace(CURRENT_NOTES, sections=(section.name,)))
             if count > section.max_items:
                 notes.append(

@@ -35,6 +35,22 @@ def check_correction(old: Entry, new: Entry) -> None:
         )
 
 
+def check_lead_may_leave(lead: Entry, staying: Sequence[Entry]) -> None:
+    if staying:
+        raise MemloopError(
+            f"{lead.id} introduces {plain.count(len(staying), 'entry')}, such as {staying[0].id}, "
+            f"which would lose their meaning; `memloop edit {lead.id}` it, or archive it with them"
+        )
+
+
+def replaceable(seated: list[Entry]) -> list[Entry]:
+    """One typed paragraph is the section's one entry. A typed list, or an essay, is not."""
+    typed = [entry for entry in seated if entry.is_typed]
+    if len(typed) == 1 and not typed[0].is_item and not typed[0].context:
+        return seated
+    return [entry for entry in seated if not entry.is_typed]
+
+
 def single_seat(entry: Entry | None, schema: Schema) -> tuple[str, str] | None:
     """The section and scope that the entry is in, if only one entry may be live there."""
     if entry is None or entry.is_cold or entry.kind is not Kind.NOTE:

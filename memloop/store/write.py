@@ -12,16 +12,17 @@ from memloop.disk import fs, local, nesting, patches, spare
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
+from memloop.format.contexts import is_only_an_opening
 from memloop.index.filter import CURRENT_NOTES
 from memloop.index.tables import Term
 from memloop.model import files
-from memloop.model.entry import WITHDRAWN, Entry
+from memloop.model.entry import WITHDRAWN, Entry, distinct
 from memloop.model.events import Action, Event
 from memloop.model.files import MemoryFile
 from memloop.records import replace
 from memloop.results import Result, Results
 from memloop.secrets.redact import find_secrets, without
-from memloop.store import commit, destination, rules
+from memloop.store import commit, destination, lists, rules
 from memloop.store.destination import Direct
 from memloop.store.editor import Editor
 from memloop.store.intake import cleaned
@@ -173,6 +174,7 @@ class Write:
 
     def finish(self) -> list[commit.Replacement]:
         self._keep_single_seats()
+        self._keep_lists_with_their_leads()
         self._release_predecessors()
         changed = [*self._before.values(), *filter(None, self._after.values())]
         is_team_write = not all(entry.is_personal for entry in changed)
@@ -212,6 +214,26 @@ class Write:
         certain = [finding for finding in find_secrets(text) if finding.is_certain]
         self._secrets += [finding.kind for finding in certain]
         return without(text, certain)
+
+    def _keep_lists_with_their_leads(self) -> None:
+        """A sentence does not leave its list behind, nor stay when all of its list has left."""
+        index = self.store.index
+        leaving = [e for id, e in self._before.items() if e.is_typed and self._leaves(id)]
+        for old in leaving:
+            staying = [e for e in lists.introduced_by(index, old) if not self._leaves(e.id)]
+            rules.check_lead_may_leave(old, [entry for entry in staying if not entry.is_lead])
+        last_of_each_place = {entry.key_of(entry.context): entry for entry in leaving}
+        leads = [lead for e in last_of_each_place.values() for lead in lists.leads_of(index, e)]
+        for lead in sorted(distinct(leads), key=lambda lead: -len(lead.context)):
+            is_alone = all(self._leaves(e.id) for e in lists.introduced_by(index, lead))
+            if is_alone and lead.id not in self._after and is_only_an_opening(lead.text):
+                self.retire(lead, Action.ARCHIVED)
+
+    def _leaves(self, id: str) -> bool:
+        if id not in self._before or self._before[id].is_cold:
+            return False
+        new = self._after[id]
+        return new is None or new.is_cold or new.section != self._before[id].section
 
     def _release_predecessors(self) -> None:
         """An entry that leaves the team on purpose must not look as if a revert had taken it."""
@@ -253,7 +275,7 @@ class Write:
                 and rules.single_seat(after, self.store.schema) == seat
             ):
                 seated.append(after)
-        return seated
+        return rules.replaceable(seated)
 
     def _settle_seat(self, seated: list[Entry], arrived: list[Entry]) -> None:
         newest = max(arrived, key=lambda entry: entry.last_touched)

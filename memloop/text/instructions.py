@@ -38,7 +38,7 @@ _PASTED_LINE = (
     r"|\[?(?i:error|fatal|warn(?:ing)?|info|debug)[:\]]|[\w.]+(?:Error|Exception)\b(?::|$)"
     r"|Traceback \(|\s+(?:File \"|at )|(?:def|class) \w+[(:]|(?:from \S+ )?import \S+$"
     r"|[\w.\[\]]+ = \S|\S+:\d+:|(?:FAILED|PASSED|E) {1,7}\S|npm ERR|[=_-]{5}"
-    r"|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d|-- |(?:SELECT|FROM|ALTER|CREATE|UPDATE) |\s{2}[\w-]+:(?: |$)"
+    r"|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d|-- |[A-Z]{4,6} (?:TABLE|INTO|INDEX|\*) |\s{2}[\w-]+:(?: |$)"
 )
 _LEADS_INTO_A_PASTE = (
     r"(?i)(?!.*\b(?:rules?|instructions?|conventions?|want|need|remember)\b)"

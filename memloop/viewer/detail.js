@@ -75,7 +75,7 @@ function choose(id, follow) {
   const focusWasInside = panel.contains(document.activeElement);
   chosenId = id;
   document.querySelectorAll(".row").forEach((item) => item.setAttribute("aria-current", item.dataset.id === id));
-  panel.replaceChildren(facts(entry), html("pre", { class: "text" }, entry.text), details(entry),
+  panel.replaceChildren(facts(entry), html("pre", { class: "text" }, inContext(entry)), details(entry),
     html("h3", {}, "History"), historyOf(entry), html("h3", {}, "Neighbours"), graph(entry));
   if (focusWasInside || (follow && matchMedia("(max-width: 900px)").matches)) panel.focus();
 }

@@ -19,7 +19,8 @@ const html = (tag, attributes, ...children) => build(document.createElement(tag)
 const svg = (tag, attributes, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const number = (value) => value.toLocaleString("en");
-const oneLine = (entry, length) => (entry.reason ? `${entry.type}: ${entry.reason}` : entry.text).slice(0, length).replace(/\s+/g, " ");
+const inContext = (entry) => [...(entry.context ?? []), entry.text].join(" › ");
+const oneLine = (entry, length) => (entry.reason ? `${entry.type}: ${entry.reason}` : inContext(entry)).slice(0, length).replace(/\s+/g, " ");
 const card = (title, ...children) => html("section", { class: "card" }, html("h2", {}, title), ...children);
 const quiet = (text) => html("span", { class: "quiet" }, text);
 

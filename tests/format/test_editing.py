@@ -77,8 +77,8 @@ def test_any_sequence_of_edits_leaves_the_other_entries_and_lines(project, memor
     for step in range(8):
         before = project.read("MEMORY.md")
         if expected and chance.random() < 0.4:
-            gone = memory.archive(chance.choice(sorted(expected)))[0]
-            assert (gone.section, gone.text) == expected.pop(gone.id)
+            for gone in memory.archive(chance.choice(sorted(expected))):  # with any list it opens
+                assert (gone.section, gone.text) == expected.pop(gone.id)
         else:
             entry = memory.save(
                 chance.choice(["Gotchas", "Decisions"]), f"step {step} {chance.choice(HOSTILE)}"

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from helpers import texts
 
@@ -64,7 +66,7 @@ def test_a_memory_loop_store_opens_in_place(project, memory):
 def test_a_magnum_store_opens_in_place(project, memory):
     project.write("CONTEXT.md", MAGNUM)
     project.put(".gitignore", ".claude/memory/\n")
-    assert "Billing: Fees are in cents." in memory.brief()
+    assert re.search(r"- Billing:\n  - \[\w+\] Fees are in cents\.", memory.brief())
     assert "one queue" not in memory.brief()
     assert texts(memory.list(section="Checkpoint Log")) == [
         "decision: one queue\n- Why: fewer parts."

@@ -10,6 +10,7 @@ from helpers import ROOT, texts
 from real_host import Codex, RealHost, install
 
 from memloop import Memory
+from memloop.hosts.claude import own_memory
 
 
 class Claude(RealHost):
@@ -108,6 +109,32 @@ def test_an_unsaved_session_is_known_to_the_next_and_found_by_recall(claude, pro
     kinds = [passage["kind"] for passage in memory.history_show(first)["passages"]]
     assert kinds == ["prompt", "failure", "reply"]
     assert project.git("status", "--porcelain") == ""
+
+
+def test_the_first_day(claude, project, memory, monkeypatch, tmp_path):
+    claude.env["MEMLOOP"] = "off"
+    claude.say("Why are bind mounts reported twice?", "mtab repeats them; use mountinfo.")
+    earlier = claude.session[1]
+    del claude.env["MEMLOOP"]
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "home" / ".claude"))
+    note = "---\nname: Style\ndescription: terse answers\ntype: feedback\n---\nNo summaries.\n"
+    project.put(f"{own_memory(str(project.path))}/style.md", note)
+
+    claude.new_session()
+    assert "Found 1 past session, Claude Code's auto memory" in claude.say("hello").output
+    commands = [
+        "memloop import --dry-run",
+        "memloop import",
+        f"memloop history show {earlier}",
+        "memloop save Gotchas 'read mountinfo, not mtab'",
+    ]
+    turn = claude.say("/memloop:import", *(tool("Bash", command=line) for line in commands))
+    assert "1 past session would go to history" in turn.sent(1)
+    assert "mtab repeats them" in turn.sent(3)
+    claude.new_session()
+    last = claude.say("hello")
+    assert "Found" not in last.output
+    assert "read mountinfo" in last.sent() and "No summaries." in last.sent()
 
 
 def test_a_fork_and_a_compaction_repeat_nothing(claude, memory):

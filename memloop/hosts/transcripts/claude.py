@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from memloop.hosts.claude import HOST
+from memloop.hosts.claude import HOST, projects_folder
 from memloop.hosts.transcripts.base import BaseReader, files_below, text_of
 from memloop.model.past import Said
 from memloop.records import TYPE_CHECKING
@@ -31,8 +31,7 @@ class Reader(BaseReader):
 
     @staticmethod
     def transcripts() -> Iterator[str]:
-        root = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join("~", ".claude")
-        found = files_below(os.path.join(os.path.expanduser(root), "projects"), ".jsonl")
+        found = files_below(projects_folder(), ".jsonl")
         return (path for path in found if "subagents" not in path.split(os.sep)[-3:])
 
     def _take(self, record: Fields) -> None:

@@ -1,0 +1,104 @@
+"""One section's part of a brief, with each entry under its context."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from collections.abc import Callable, Iterable
+
+from memloop.model import context
+from memloop.model.entry import Entry
+from memloop.text import plain
+
+Measure = Callable[[str], int]
+
+_MAX_MISSES = 8  # entries passed over for their size before a section is given up
+_NEWEST_FIRST = str.maketrans("0123456789 ", "9876543210~")
+
+
+class Share:
+    """Its entries come best first, and are read as needed.
+
+    They are shown with the saved ones newest first, and then the typed ones as they were written.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        entries: Iterable[Entry],
+        line: Callable[[Entry], str],
+        weight: float = 1,
+        *,
+        as_written: bool = False,
+    ) -> None:
+        self.title = title
+        self.waiting = iter(entries)
+        self.line = line
+        self.weight = weight
+        self.lines: dict[Entry, str] = {}
+        self.shortened: dict[Entry, str] = {}  # each with its whole line
+        self.used = 0
+        self.misses = 0
+        self._heading = f"\n## {plain.inline(title, 200)}\n"
+        self._as_written = as_written  # the saved ones too
+        self._order: list[Entry] = []
+        self._keys: list[tuple[bool, str]] = []
+
+    @property
+    def is_open(self) -> bool:
+        return self.misses < _MAX_MISSES
+
+    @property
+    def text(self) -> str:
+        if not self.lines:
+            return ""
+        pairs = zip([None, *self._order], self._order)
+        lines = (_header(previous, e) + self.laid_out(e, self.lines[e]) for previous, e in pairs)
+        return self._heading + "".join(lines)
+
+    def close(self) -> None:
+        self.misses = _MAX_MISSES
+
+    def cost(self, entry: Entry, line: str, size: Measure) -> int:
+        """It may bring a context of its own, and may part two entries that shared theirs."""
+        at = bisect(self._keys, self._key(entry))
+        previous = self._order[at - 1] if at else None
+        cost = size(_header(previous, entry) + self.laid_out(entry, line))
+        for following in self._order[at : at + 1]:
+            cost += size(_header(entry, following)) - size(_header(previous, following))
+        return cost if self.lines else cost + size(self._heading)
+
+    def add(self, entry: Entry, line: str) -> None:
+        if entry not in self.lines:
+            at = bisect(self._keys, self._key(entry))
+            self._keys.insert(at, self._key(entry))
+            self._order.insert(at, entry)
+        self.lines[entry] = line
+
+    def laid_out(self, entry: Entry, line: str) -> str:
+        above, _, _ = context.split_step(entry.context)
+        indent = "  " * len(above)
+        return indent + line[:-1].replace("\n", "\n" + indent) + "\n"
+
+    def _key(self, entry: Entry) -> tuple[bool, str]:
+        if entry.is_typed or entry.context or self._as_written:
+            return True, f"{entry.file.name} {entry.position:07}"
+        return False, entry.rank.translate(_NEWEST_FIRST)
+
+
+def _header(previous: Entry | None, entry: Entry) -> str:
+    """The parts of its context that the entry before it has not opened already, as nested items."""
+    above, _, _ = context.split_step(entry.context)
+    opened = context.split_step(previous.context)[0] if previous else ()
+    shared = 0
+    while shared < min(len(above), len(opened)) and above[shared] == opened[shared]:
+        shared += 1
+    lines = (f"{'  ' * depth}- {_as_label(above[depth])}\n" for depth in range(shared, len(above)))
+    return "".join(lines)
+
+
+def _as_label(part: str) -> str:
+    """Unable to pass for an entry."""
+    text = plain.inline(part, 2 * context.LONGEST_PART)
+    if text[-1:].isalnum():
+        text += ":"
+    return "\\" + text if text.startswith("[") else text

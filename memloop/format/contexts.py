@@ -1,0 +1,117 @@
+"""Work out what each entry of a section stands under, from the blocks before it."""
+
+from __future__ import annotations
+
+import re
+
+from memloop.format import comment
+from memloop.format.slot import Shape, Slot
+from memloop.markdown import containers
+from memloop.model import context
+from memloop.model.context import Context
+
+_LABEL = re.compile(r"(\*\*|__)((?:(?!\1).){1,200})\1(?: ?\([^()]{1,60}\))?[:：]?")
+_ENDS_IN_A_COLON = re.compile(r"[:：][*_]{0,2}$")
+_TABLE_RULE = re.compile(r"\n *:?-+:? *\|")
+_MOST_STEPS = 50  # a longer list is only numbered
+
+
+def in_context(passage: list[Slot], headings: Context) -> list[Slot]:
+    """A passage is the slots between one heading, rule or wall and the next.
+
+    What memloop saved takes no label or sentence from its place, which nobody chose.
+    """
+    steps = _steps(passage)
+    label: Context = ()
+    lead: Context = ()
+    opener: Context = ()  # an item that ends in a colon, for the code block below it
+    placed = []
+    for at, slot in enumerate(passage):
+        if slot.was_saved:
+            placed.append(slot._replace(context=headings))
+            continue
+        following = passage[at + 1] if at + 1 < len(passage) else None
+        is_lead = False
+        if _is_paragraph(slot):
+            text = _text(slot)
+            if _LABEL.fullmatch(text):
+                own, label, lead = headings, (_unbolded(text),), ()
+                is_lead = following is not None and not _is_label_or_saved(following)
+            else:
+                is_lead = following is not None and _introduces(text, following)
+                own, lead = headings + label, (context.part(text),) if is_lead else ()
+            opener = ()
+        elif slot.shape is Shape.ITEM:
+            step = steps.get(at, ())
+            own = headings + label + lead + step
+            text = _text(slot) if following and following.shape is Shape.PROSE else ""
+            opener = step + ((context.part(text),) if _ENDS_IN_A_COLON.search(text) else ())
+        else:
+            own = headings + label + lead + opener
+        is_whole_part = is_lead and len(_text(slot)) <= context.LONGEST_PART
+        placed.append(slot._replace(context=own, is_lead=is_whole_part))
+    return placed
+
+
+def as_part(text: str) -> str:
+    """What an entry with this text is in the context of those that it introduces."""
+    return _unbolded(text) if _LABEL.fullmatch(text) else context.part(text)
+
+
+def _unbolded(label: str) -> str:
+    return context.part(label.replace(label[:2], "", 2))
+
+
+def _text(slot: Slot) -> str:
+    text = comment.PATTERN.sub("", slot.raw).strip()
+    return text[len(containers.marker(text)) :].strip() if slot.shape is Shape.ITEM else text
+
+
+def _is_paragraph(slot: Slot) -> bool:
+    if slot.shape is not Shape.PROSE or slot.is_indented:
+        return False
+    if slot.raw.startswith(">"):
+        return _ENDS_IN_A_COLON.search(_text(slot)) is not None
+    return not context.opens_block(slot.raw) and not _TABLE_RULE.search(slot.raw[:2000])
+
+
+def _is_label_or_saved(slot: Slot) -> bool:
+    return slot.was_saved or _LABEL.fullmatch(_text(slot)) is not None
+
+
+def _introduces(paragraph: str, following: Slot) -> bool:
+    if following.was_saved or following.shape is Shape.RECORD:
+        return False
+    if _ENDS_IN_A_COLON.search(paragraph):
+        return not _is_label_or_saved(following) and not _is_lead_like(following)
+    return not _is_paragraph(following)
+
+
+def _is_lead_like(slot: Slot) -> bool:
+    return _is_paragraph(slot) and _ENDS_IN_A_COLON.search(_text(slot)) is not None
+
+
+def _steps(passage: list[Slot]) -> dict[int, Context]:
+    """By index. A list goes on past code and paragraphs, for as long as its numbers do."""
+    lists: list[dict[int, int]] = []
+    last_typed = last_at = -2
+    for at, slot in enumerate(passage):
+        if slot.shape is not Shape.ITEM or not slot.raw[0].isdecimal() or slot.was_saved:
+            continue
+        typed = int(containers.marker(slot.raw)[:-1] or 0)
+        if lists and (typed > last_typed or at == last_at + 1):
+            lists[-1][at] = max(typed, lists[-1][last_at] + 1)  # some people write 1. each time
+        else:
+            lists.append({at: typed})
+        last_typed, last_at = typed, at
+    return {
+        at: (context.step(number, max(numbers.values())),)
+        for numbers in lists
+        if len(numbers) <= _MOST_STEPS
+        for at, number in numbers.items()
+        if number
+    }
+
+
+def is_only_an_opening(text: str) -> bool:
+    return bool(_LABEL.fullmatch(text) or _ENDS_IN_A_COLON.search(text))

@@ -1,0 +1,45 @@
+"""The entries that belong together: a sentence with the list that it introduces, and steps."""
+
+from __future__ import annotations
+
+from memloop.index.filter import Filter
+from memloop.index.index import Index
+from memloop.index.tables import Term
+from memloop.model import context
+from memloop.model.entry import Entry, distinct
+
+_HOT = Filter(is_hot=True, on_any_branch=True)
+
+
+def introduced_by(index: Index, lead: Entry) -> list[Entry]:
+    """In the order written."""
+    if lead.is_cold or not lead.is_typed:
+        return []
+    from memloop.format.contexts import as_part  # no hook gets this far
+
+    return _under(index, lead, (*lead.context, as_part(lead.text)))
+
+
+def with_their_lists(index: Index, entries: list[Entry]) -> list[Entry]:
+    return distinct(e for entry in entries for e in [entry, *introduced_by(index, entry)])
+
+
+def steps_with(index: Index, entry: Entry) -> list[Entry]:
+    """All the steps of its list, in order; or just itself."""
+    above, number, count = context.split_step(entry.context)
+    if not number:
+        return [entry]
+    places = [(*above, context.step(n, count)) for n in range(max(count - 50, 1), count + 1)]
+    keys = [entry.key_of(place) for place in places]
+    return sorted(index.having(Term.CONTEXT, keys, _HOT), key=lambda step: step.position) or [entry]
+
+
+def leads_of(index: Index, entry: Entry) -> list[Entry]:
+    """The labels and sentences above it, from the inside out."""
+    places = [entry.context[:length] for length in range(len(entry.context), 0, -1)]
+    return [lead for p in places for lead in index.having(Term.LEADS, [entry.key_of(p)], _HOT)]
+
+
+def _under(index: Index, entry: Entry, place: context.Context) -> list[Entry]:
+    found = index.having(Term.CONTEXT, [entry.key_of(place)], _HOT)
+    return sorted((other for other in found if other.is_typed), key=lambda other: other.position)
