@@ -163,7 +163,7 @@ def column(size: int, runs: int) -> dict[str, str]:
         found = {"Full index rebuild": f"{caught_up(where):.1f} s"}
         found.update({case.name: measure(case, where, runs) for case in cases(where)})
         caught_up(where)
-        for path in folder.glob(".local/index.*"):
+        for path in folder.glob(".local/index-*"):
             path.unlink()
         first = timed([LAUNCHER, "hook", "session_start"], where, '{"session_id": "cold"}')
         caught_up(where)

@@ -21,6 +21,7 @@ from pathlib import Path
 from benchmarks.scratch import ROOT, git, project
 from memloop import MemloopError, Memory
 from memloop.hosts.base import Hook
+from memloop.index.database import FILE_NAME
 
 _SECONDS = 90  # for any one process; past this it counts as hung
 
@@ -137,7 +138,7 @@ def broken_index(chance: random.Random, scale: float) -> str:
     with project() as where:
         texts = [Memory.open(where).save("Gotchas", "the first entry").text]
         for n, fault in enumerate(faults):
-            fault(where / ".claude/memory/.local/index.sqlite")
+            fault(where / ".claude/memory/.local" / FILE_NAME)
             check_hooks(where, texts[0])
             texts.append(Memory.open(where).save("Gotchas", f"after fault {n}").text)
             check_kept(where, texts)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 import subprocess
 import threading
 from collections.abc import Iterator
@@ -38,6 +39,20 @@ class Commit(Record):
 
 def user_name(where: str) -> str:
     return _text(where, "config", "user.name").strip()
+
+
+def refusal(where: str) -> str:
+    """Why git will not read this repository; empty if it will, or if there is no git."""
+    try:
+        process = _start(where, ["rev-parse", "--git-dir"], subprocess.PIPE)
+    except OSError:
+        return ""
+    if b"safe.directory" not in process.communicate()[1]:
+        return ""
+    return (
+        "git refuses this repository, which another user owns; if you trust it, run "
+        f"`git config --global --add safe.directory {shlex.quote(where)}`"
+    )
 
 
 def commit_id(where: str, name: str = "HEAD") -> str:
@@ -202,7 +217,9 @@ def unquote(path: str) -> str:
     return escaped.encode("latin-1", "replace").decode("utf-8", "replace")
 
 
-def _start(where: str, arguments: list[str]) -> subprocess.Popen[bytes]:
+def _start(
+    where: str, arguments: list[str], stderr: int = subprocess.DEVNULL
+) -> subprocess.Popen[bytes]:
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
     return subprocess.Popen(
         ["git", *arguments],
@@ -210,7 +227,7 @@ def _start(where: str, arguments: list[str]) -> subprocess.Popen[bytes]:
         env={**environment, "GIT_NO_LAZY_FETCH": "1"},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
+        stderr=stderr,
     )
 
 

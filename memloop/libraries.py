@@ -13,7 +13,7 @@ from zlib import crc32
 from memloop.errors import MemloopError
 
 REQUIREMENTS = {
-    "core": ["mistune>=3.3,<4", "ruamel.yaml>=0.18,<0.20", "filelock>=3.12,<5"],
+    "core": ["mistune>=3.3,<4", "ruamel.yaml>=0.18,<0.20", "filelock>=3.12,<5", "tomlkit>=0.12,<1"],
     "mcp": ["mcp>=2.4,<3"],
     "semantic": ["onnxruntime>=1.17", "tokenizers>=0.19", "huggingface-hub>=0.23", "numpy>=1.24"],
 }
@@ -59,9 +59,9 @@ def are_installed(group: str = "core") -> bool:
 
 def require(group: str) -> None:
     """Install a group that is missing, or say how to."""
-    if group == "mcp" and sys.version_info < (3, 10):
+    if group == "mcp" and sys.version_info < (3, 11):
         raise MissingLibraries(
-            "the MCP server needs Python 3.10 or later; name one in MEMLOOP_PYTHON"
+            "the MCP server needs Python 3.11 or later; install one, or name one in MEMLOOP_PYTHON"
         )
     if are_installed(group):
         return
@@ -78,6 +78,19 @@ def own_command() -> list[str]:
     start = os.path.join(os.path.dirname(os.path.abspath(__file__)), "__main__.py")
     isolation = ["-I", "-S"] if is_launched() else ["-I"]
     return [sys.executable, *isolation, "-X", "utf8", start]
+
+
+def lasting_command() -> list[str]:
+    """The same for a host's settings. The launcher outlasts the Python that it has found."""
+    if is_launched() and os.name != "nt":
+        return ["sh", os.path.join(folder_of_command(), "memloop")]
+    return own_command()
+
+
+def folder_of_command() -> str:
+    if not is_launched():
+        return os.path.dirname(sys.executable)
+    return os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "bin")
 
 
 def _place(group: str) -> str:

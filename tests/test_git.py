@@ -11,3 +11,10 @@ def test_no_program_from_gits_settings_is_run(repo, memory):
     repo.put("a.py", "changed\n")
     assert "+changed" in memory.patch(memory.capture("why")[0].id)
     assert not (repo.path.parent / "ran").exists()
+
+
+def test_a_repository_that_git_refuses_is_named(repo):
+    refused = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
+    assert "safe.directory" in repo.cli("save", "Gotchas", "late_fee is slow", **refused)
+    assert "safe.directory" in repo.run("doctor", **refused).stdout
+    assert "safe.directory" not in repo.cli("doctor")

@@ -156,3 +156,17 @@ def test_without_python_no_typed_secret_arrives(project, tmp_path):
     env = {"PATH": str(only_tools(tmp_path)), "MEMLOOP_CACHE": str(tmp_path / "cache")}
     context = Reply(as_host(project, "SessionStart", **env)).context
     assert [text in context for text in ("hunter2", noise[:9], "harmless")] == [False, False, True]
+
+
+def test_the_server_gets_a_newer_python_than_the_rest(project, tmp_path):
+    tools = only_tools(tmp_path)
+    for name, minor in [("python3", 10), ("python3.12", 12)]:
+        probed = f'[ $6 -le {minor} ] && printf %s "$0"'
+        answer = f"case $5 in *find_python.py) {probed};; *) echo {name};; esac"
+        (tools / name).write_text(f"#!/bin/sh\n{answer}\n")
+        (tools / name).chmod(0o755)
+    env = {"PATH": str(tools), "MEMLOOP_CACHE": str(tmp_path / "cache")}
+    chosen = [
+        project.cli(verb, program=[ROOT / "bin/memloop"], **env) for verb in ("list", "serve")
+    ]
+    assert chosen == ["python3\n", "python3.12\n"]

@@ -20,6 +20,7 @@ jobs:
           python-version: "3.13"
       - name: Allow the namespaces that the host tests run in
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
 
   tests:

@@ -50,6 +50,14 @@ class Folder(Record):
         return os.path.join(self.personal, ".local")
 
     @property
+    def held(self) -> str:
+        """Holds what a sandboxed worktree could not write to the main checkout, until it can be."""
+        if not self.checkout or self.is_chosen:
+            return ""
+        name = self.project[len(self.checkout.top) :].replace(os.sep, "-")
+        return os.path.join(self.checkout.common_dir, f"memloop-held{name}")
+
+    @property
     def top(self) -> str:
         """The top of this checkout; or the project, if there is none or it is all of the home."""
         checkout = self.checkout
@@ -84,13 +92,25 @@ class Folder(Record):
         return os.path.join(self.local, name)
 
     def location(self, file: MemoryFile) -> str:
+        if file.is_held:
+            return os.path.join(self.held, *file.name.split("/")[1:])
+        if file == files.CONTEXT and self._has_teams_context():
+            return os.path.join(self.local, file.name)
         if file.is_automatic:
             return self.own(os.path.basename(file.name))
         if file == files.SCHEMA and self.is_private:
             own = os.path.join(self.private, file.name)
             if os.path.lexists(own) or not os.path.lexists(os.path.join(self.team, file.name)):
                 return own
+        if file.is_shared and file.role is not FileRole.TOPIC and file.name.endswith(".md"):
+            return _as_on_disk(self.team, file.name)
         return os.path.join(self.team if file.is_shared else self.personal, *file.name.split("/"))
+
+    def _has_teams_context(self) -> bool:
+        """Where case is ignored, a team's `context.md` has the personal file's place."""
+        if os.path.exists(os.path.join(self.local, files.CONTEXT.name)):
+            return True
+        return not _as_on_disk(self.personal, files.CONTEXT.name).endswith(files.CONTEXT.name)
 
     def writable(self, file: MemoryFile) -> MemoryFile:
         """The file to write, in place of one of the team's."""
@@ -99,7 +119,8 @@ class Folder(Record):
     def path(self, file: MemoryFile) -> str:
         """Where to read or write a file: its location, or the target of a link that is safe."""
         path = self.location(file)
-        self.check_inside(path, file.name)
+        if not file.is_held:
+            self.check_inside(path, file.name)
         if not os.path.islink(path):
             return path
         target = os.path.realpath(path)
@@ -128,7 +149,13 @@ class Folder(Record):
         """The Markdown files that there are."""
         shared = [file for file in _below(self.team, "") if file.is_shared]
         personal = [file for file in files.PERSONAL if self.has(file)]
-        return shared + _below(self.private, files.PRIVATE_FOLDER) + personal
+        return shared + _below(self.private, files.PRIVATE_FOLDER) + personal + self.held_pages()
+
+    def held_pages(self) -> list[MemoryFile]:
+        if not self.held or not os.path.isdir(self.held):
+            return []
+        private = _below(os.path.join(self.held, files.PRIVATE_FOLDER), files.PRIVATE_FOLDER)
+        return [files.held(file) for file in _below(self.held, "") + private if file.is_writable]
 
     def pending(self) -> list[MemoryFile]:
         listed = _below(os.path.join(self.team, files.PENDING_FOLDER), files.PENDING_FOLDER)
@@ -155,10 +182,31 @@ class Folder(Record):
             )
 
 
+def _as_on_disk(place: str, name: str) -> str:
+    """The path of a file, in the case that it has on a disk that ignores case."""
+    path = os.path.join(place, *name.split("/"))
+    if not os.path.exists(path) or not os.path.exists(os.path.join(place, name.swapcase())):
+        return path
+    names = fs.listing(place)
+    alike = [found for found in names if found.casefold() == name.casefold()]
+    return path if name in names or not alike else os.path.join(place, alike[0])
+
+
+def _named(place: str, prefix: str, name: str) -> MemoryFile:
+    """On such a disk, `memory.md` is MEMORY.md."""
+    usual = (
+        files.USUAL_CASE.get(name.casefold(), name)
+        if prefix in ("", files.PRIVATE_FOLDER)
+        else name
+    )
+    is_that_file = usual != name and _as_on_disk(place, usual).endswith(name)
+    return files.named(prefix + (usual if is_that_file else name))
+
+
 def _below(place: str, prefix: str) -> list[MemoryFile]:
     """The Markdown files in a folder, and then in its subfolders. A link to a folder is not one."""
     names = fs.listing(place)
-    found = [files.named(prefix + name) for name in names if name.endswith(".md")]
+    found = [_named(place, prefix, name) for name in names if name.endswith((".md", ".MD"))]
     for name in names if prefix.count("/") < _DEEPEST_TOPIC else ():
         inner = os.path.join(place, name)
         may_be_folder = files.holds_topics(name) and not name.endswith((".md", ".yaml"))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import stat
+import time
 from collections.abc import Iterator
 
 from memloop.errors import MemloopError
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 TEMP_SUFFIX = ".memloop-tmp"
+_PAUSES = (0.01, 0.05, 0.1, 0.2, 0.4, 0.5, 0.75)  # seconds
 
 
 def read_bytes(path: str, limit: int | None = None) -> bytes | None:
@@ -62,7 +64,30 @@ def stage(path: str, data: bytes) -> str:
 
 
 def replace(path: str, data: bytes) -> None:
-    os.replace(stage(path, data), path)
+    temp = stage(path, data)
+    try:
+        rename(temp, path)
+    except OSError:
+        remove(temp)
+        raise
+
+
+def rename(source: str, target: str) -> None:
+    """Windows refuses while an editor, an indexer or another reader has the target open."""
+    for pause in _PAUSES if os.name == "nt" else ():
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            time.sleep(pause)
+    try:
+        return os.replace(source, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, target) from None
+
+
+def is_writable(path: str) -> bool:
+    """Whether it could be changed, or else created."""
+    return os.access(next(filter(os.path.exists, upwards(path)), path), os.W_OK)
 
 
 def remove(path: str) -> None:

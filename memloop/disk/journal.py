@@ -53,6 +53,12 @@ class UndoRecord(NamedTuple):
     steps: list[Step]
 
 
+def place(folder: Folder) -> str:
+    """A worktree that has been sandboxed keeps it where a sandboxed write can."""
+    held = os.path.join(folder.held, NAME, folder.worktree)
+    return held if folder.worktree and folder.held and os.path.isdir(held) else folder.own(NAME)
+
+
 def digest(data: bytes | None) -> str:
     return "" if data is None else sha256(data).hexdigest()
 
@@ -100,9 +106,9 @@ def last(folder: Folder) -> UndoRecord | None:
 
 
 def _path(folder: Folder, number: int) -> str:
-    return os.path.join(folder.own(NAME), f"{number:09}.json")
+    return os.path.join(place(folder), f"{number:09}.json")
 
 
 def _numbers(folder: Folder) -> list[int]:
-    stems = (name.removesuffix(".json") for name in fs.listing(folder.own(NAME)))
+    stems = (name.removesuffix(".json") for name in fs.listing(place(folder)))
     return [int(stem) for stem in stems if len(stem) == 9 and stem.isdecimal()]

@@ -8,7 +8,6 @@ from memloop.disk import fs
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.model import files
 
-INDEX = "index.sqlite"
 VECTORS = "vectors.sqlite"
 PAGE = "view.html"
 ERRORS = "errors.log"

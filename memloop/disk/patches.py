@@ -29,7 +29,8 @@ def file_for(folder: Folder, digest: str, *, is_personal: bool) -> MemoryFile:
 
 def places(folder: Folder, digest: str) -> list[MemoryFile]:
     """Where a patch can be: on this machine, or shared."""
-    return [file_for(folder, digest, is_personal=personal) for personal in (True, False)]
+    own, shared = (file_for(folder, digest, is_personal=personal) for personal in (True, False))
+    return [own, shared, files.held(own)] if folder.held else [own, shared]
 
 
 def read(folder: Folder, digest: str) -> str | None:

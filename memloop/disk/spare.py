@@ -24,7 +24,7 @@ def place(folder: Folder) -> str:
 
 
 def is_covered(file: MemoryFile) -> bool:
-    return file.role is FileRole.CONTEXT or file.is_private
+    return (file.role is FileRole.CONTEXT or file.is_private) and not file.is_held
 
 
 def update(folder: Folder, changed: Iterable[MemoryFile]) -> None:

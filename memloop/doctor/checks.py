@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import platform
+import shutil
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -96,6 +97,8 @@ def _git_problems(store: Store) -> Iterator[str]:
     folder = store.folder
     if not folder.exists or not folder.checkout:
         return
+    if refusal := git.refusal(folder.checkout.top):
+        yield f"anchors, renames and changes are missed, since {refusal}"
     if warning := local.tracking_warning(folder):
         yield warning
     tracked = git.tracked(folder.team)
@@ -122,6 +125,8 @@ def _install(store: Store) -> Iterator[str]:
     if not folder.exists:
         yield "There is no memory here yet; `memloop init` or the first save creates it."
         return
+    if folder.checkout and not shutil.which("git"):
+        yield "git is not on the PATH, so renames and changes are missed, and so are some anchors."
     if os.environ.get("MEMLOOP") == "off":
         yield "MEMLOOP=off silences every hook."
     elif not any(session.values("added") for session in sessions.recent(folder, 5)):

@@ -23,14 +23,14 @@ class Call:
     def __init__(self, payload: dict[str, Any], host: Host) -> None:
         self.payload = payload
         self.host = host
-        self.folder = _folder(_as_text(host.directory(payload)))
+        self.folder = _folder(self.text("cwd"))
         self.store = Store(self.folder, quickly=True)
         self.context: list[str] = []  # for the model
         self.messages: list[str] = []  # for the user
 
     @cached_property
     def session(self) -> Session:
-        return Session(self.folder, _as_text(self.host.session_id(self.payload)))
+        return Session(self.folder, self.text("session_id"))
 
     def text(self, field: str) -> str:
         return _as_text(self.payload.get(field))

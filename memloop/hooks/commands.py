@@ -10,11 +10,14 @@ if TYPE_CHECKING:
 
 
 def hidden_failure(payload: dict[str, Any]) -> str:
-    """The output of a command that failed although it exited with 0; otherwise empty."""
+    """The output of a command that failed although its tool did not; otherwise empty."""
     command = _text(payload.get("tool_input"), "command")
     response = payload.get("tool_response")
     output = f"{_text(response, 'stdout')}\n{_text(response, 'stderr')}"
-    return output if failures.is_hidden_failure(command, output) else ""
+    told = response if isinstance(response, dict) else {}
+    if told.get("exit_code_is_unknown"):
+        return output if failures.reports_failure(command, output) else ""
+    return output if told.get("has_failed") or failures.is_hidden_failure(command, output) else ""
 
 
 def _text(fields: object, name: str) -> str:

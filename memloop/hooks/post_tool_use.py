@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from memloop.delivery import by_file, notes
-from memloop.hooks import background
+from memloop.hooks import background, lost_brief
 from memloop.hooks.call import Call
 from memloop.records import TYPE_CHECKING
 from memloop.text import plain
@@ -14,31 +14,39 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SECONDS_BETWEEN_CAPTURES = 30
+_MOST_FILES = 3
 
 
 def handle(call: Call) -> None:
+    lost_brief.give_again(call)
     if call.text("tool_name") in call.host.shell_tools:
         from memloop.hooks import commands, post_tool_use_failure
 
         post_tool_use_failure.explain(call, commands.hidden_failure(call.payload))
         return
     given = call.payload.get("tool_input")
-    if not isinstance(given, dict) or not (path := _path(call, given)):
+    if not isinstance(given, dict) or not (paths := _paths(call, given)):
         return
     is_edit = call.text("tool_name") in call.host.editing_tools
     if is_edit and call.folder.checkout and call.store.setting("auto_capture"):
         _capture(call)
     if call.store.setting("file_notes"):
-        _give_notes(call, path, _part(given))
+        for path in paths[:_MOST_FILES]:
+            _give_notes(call, path, _part(given))
 
 
-def _path(call: Call, given: dict[str, Any]) -> str:
-    """Absolute; empty if it is outside the repository."""
-    typed = given.get("file_path") or given.get("notebook_path")
-    if not isinstance(typed, str) or not typed.isprintable():
-        return ""
-    path = os.path.realpath(os.path.join(call.folder.project, call.text("cwd"), typed))
-    return path if path.startswith(os.path.join(call.folder.top, "")) else ""
+def _paths(call: Call, given: dict[str, Any]) -> list[str]:
+    """Absolute, and only those in the repository."""
+    several = given.get("file_paths")
+    typed = (
+        several
+        if isinstance(several, list)
+        else [given.get("file_path") or given.get("notebook_path")]
+    )
+    start = os.path.join(call.folder.project, call.text("cwd"))
+    names = [name for name in typed[:50] if isinstance(name, str) and name.isprintable()]
+    paths = [os.path.realpath(os.path.join(start, name)) for name in names]
+    return [path for path in paths if path.startswith(os.path.join(call.folder.top, ""))]
 
 
 def _part(given: dict[str, Any]) -> by_file.Part:

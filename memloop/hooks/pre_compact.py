@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from memloop.hooks import lost_brief
 from memloop.hooks.call import Call
 
 
 def handle(call: Call) -> None:
-    if call.store.setting("note_compactions"):
+    if lost_brief.note_compaction(call) and call.store.setting("note_compactions"):
         call.session.note("compaction", call.text("trigger"))

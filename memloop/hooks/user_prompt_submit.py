@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memloop.delivery import by_text, notes
-from memloop.hooks import recording
+from memloop.hooks import lost_brief, recording
 from memloop.hooks.call import Call
 from memloop.secrets.redact import scrub
 from memloop.text import instructions
@@ -20,6 +20,7 @@ def handle(call: Call) -> None:
     if call.store.attempt == 1:  # a damaged index makes this run again
         _count_turn(call)
         recording.at_prompt(call)
+    lost_brief.give_again(call)
     prompt = call.text("prompt").strip()
     if not prompt or _is_slash_command(prompt):
         return

@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 from memloop.hosts.base import Host
+from memloop.records import TYPE_CHECKING
 
-NAMES = ("claude", "codex", "cursor", "gemini")
+if TYPE_CHECKING:
+    from typing import Any
+
+NAMES = ("claude", "codex", "copilot", "cursor", "gemini")
+_BORROWERS = ("cursor", "copilot")  # these run Claude Code's hooks as well as their own
 
 
 def named(name: str) -> Host:
@@ -12,3 +17,23 @@ def named(name: str) -> Host:
     module = name if name in NAMES else "claude"
     host: Host = __import__(f"memloop.hosts.{module}", fromlist=["HOST"]).HOST
     return host
+
+
+def calling(name: str, payload: dict[str, Any]) -> Host | None:
+    """The host that is running a hook written for `name`; None if it runs one of its own too."""
+    for borrower in map(named, _BORROWERS if name == "claude" else ()):
+        if borrower.is_caller(payload):
+            return None if _is_set_up(borrower, borrower.translated(payload)) else borrower
+    return named(name)
+
+
+def _is_set_up(host: Host, payload: dict[str, Any]) -> bool:
+    from memloop.disk import fs
+
+    directory = payload.get("cwd")
+    for place in fs.upwards(directory if isinstance(directory, str) else "."):
+        if f" hook session_start {host.name}".encode() in (
+            fs.read_bytes(f"{place}/{host.hooks_file}") or b""
+        ):
+            return True
+    return False

@@ -22,6 +22,13 @@ class Hook(Word):
     STOP = "stop"
 
 
+class Shell(Word):
+    SH = "sh"
+    POWERSHELL = "powershell"
+    CMD = "cmd"
+    EITHER = "either"  # Git Bash if it is installed, or else PowerShell
+
+
 class Binding(Record):
     """One of the host's events, and the hook that `setup` gives it."""
 
@@ -40,6 +47,9 @@ class Host:
 
     bindings: tuple[Binding, ...]
     timeout = 60  # in the host's own unit
+    windows_shell = Shell.POWERSHELL
+    puts_memloop_on_path = False
+    loses_the_brief = False  # at a compaction or a /clear, with no start that could give it again
     editing_tools: tuple[str, ...] = ()
     shell_tools: tuple[str, ...] = ()
     allow_rules: tuple[str, ...] = ()
@@ -57,16 +67,28 @@ class Host:
         """What its file of hooks must have beside them."""
         return {}
 
+    def server_setting(self, server: dict[str, Any]) -> dict[str, Any]:
+        return server
+
     def advice(self, *, has_allow_rules: bool) -> list[str]:
         """What to tell the user after `setup`."""
         return []
 
-    def directory(self, payload: dict[str, Any]) -> object:
-        """Where the agent is now."""
-        return payload.get("cwd")
+    def is_caller(self, payload: dict[str, Any]) -> bool:
+        """Whether it is this host that runs a hook which was set up for another."""
+        return False
 
-    def session_id(self, payload: dict[str, Any]) -> object:
-        return payload.get("session_id")
+    def translated(self, payload: dict[str, Any]) -> dict[str, Any]:
+        """With the fields that handlers read, which are Claude Code's and three more.
+
+        `tool_input` may have `file_paths`, and `tool_response` may have `has_failed` or
+        `exit_code_is_unknown`.
+        """
+        return payload
+
+    def has_compacted(self, transcript: str, offset: int) -> bool:
+        """Whether the transcript shows a compaction past the offset."""
+        return False
 
     def size(self, text: str) -> int:
         """In the unit of the host's cap on a hook's text."""

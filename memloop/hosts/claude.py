@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 
-from memloop.hosts.base import Binding, Hook, Host
+from memloop.hosts.base import Binding, Hook, Host, Shell
 
 _EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
-_SHELL = "Bash"
+OWN_SETTINGS = ".claude/settings.local.json"  # unlike the team's, these apply with no trust prompt
+WRITABLE_IN_SANDBOX = "sandbox.filesystem.allowWrite"
+_SHELLS = ("Bash", "PowerShell")
 # What the skill and memloop's own messages lead the model to run. `undo` takes back each write.
 _ALLOWED_COMMANDS = (
     "save",
@@ -37,15 +39,17 @@ class Claude(Host):
         Binding("SessionStart", Hook.SESSION_START),
         Binding("SubagentStart", Hook.SUBAGENT_START),
         Binding("UserPromptSubmit", Hook.USER_PROMPT_SUBMIT),
-        Binding("PostToolUse", Hook.POST_TOOL_USE, "|".join(["Read", *_EDITING_TOOLS, _SHELL])),
-        Binding("PostToolUseFailure", Hook.POST_TOOL_USE_FAILURE, _SHELL),
+        Binding("PostToolUse", Hook.POST_TOOL_USE, "|".join(["Read", *_EDITING_TOOLS, *_SHELLS])),
+        Binding("PostToolUseFailure", Hook.POST_TOOL_USE_FAILURE, "|".join(_SHELLS)),
         Binding("PreCompact", Hook.PRE_COMPACT),
         Binding("Stop", Hook.STOP),
     )
     editing_tools = _EDITING_TOOLS
-    shell_tools = (_SHELL,)
+    shell_tools = _SHELLS
     how_to_import = "/memloop:import previews an import"
-    allow_rules = tuple(f"Bash(memloop {command}:*)" for command in _ALLOWED_COMMANDS)
+    windows_shell = Shell.EITHER
+    puts_memloop_on_path = True
+    allow_rules = tuple(f"{shell}(memloop {c}:*)" for shell in _SHELLS for c in _ALLOWED_COMMANDS)
 
     def advice(self, *, has_allow_rules: bool) -> list[str]:
         notes = ["With the plugin installed, these hooks would run twice; use one or the other."]
@@ -55,14 +59,17 @@ class Claude(Host):
         return notes
 
     def prepare_session(self) -> None:
-        """Claude Code leaves a plugin's bin/ off PATH if it has, say, an apostrophe in it."""
+        """bin/ is on PATH only for a plugin, and not if its path has, say, an apostrophe."""
         script = os.environ.get("CLAUDE_ENV_FILE")
         root = os.environ.get("CLAUDE_PLUGIN_ROOT", "")
-        if script and not all(char.isalnum() or char in "/._-" for char in root):
+        if script and not (root and all(char.isalnum() or char in "/._-" for char in root)):
             import shlex
 
+            from memloop import libraries
+
+            folder = os.path.join(root, "bin") if root else libraries.folder_of_command()
             with open(script, "a", encoding="utf-8") as file:
-                file.write(f'export PATH="$PATH":{shlex.quote(os.path.join(root, "bin"))}\n')
+                file.write(f'export PATH="$PATH":{shlex.quote(folder)}\n')
 
 
 def projects_folder() -> str:

@@ -2,7 +2,20 @@
 
 from __future__ import annotations
 
-from memloop.hosts.base import Binding, Hook, Host
+import re
+
+from memloop.hosts.base import Binding, Hook, Host, Shell
+from memloop.records import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any
+
+_SHELL = "Bash"
+_PATCH = "apply_patch"
+_PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update) File|Move to): (.+)"
+_READS_FILES = r"(?:cat|sed|nl|head|tail|Get-Content)\b"
+# It gives a server none of its environment unless asked.
+_PASSED_ON = "MEMLOOP_DIR MEMLOOP_HOME MEMLOOP_CACHE MEMLOOP_PYTHON XDG_DATA_HOME XDG_CACHE_HOME"
 
 
 class Codex(Host):
@@ -11,14 +24,40 @@ class Codex(Host):
     servers_file = ".codex/config.toml"
     bindings = (
         Binding("SessionStart", Hook.SESSION_START),
+        Binding("SubagentStart", Hook.SUBAGENT_START),
         Binding("UserPromptSubmit", Hook.USER_PROMPT_SUBMIT),
+        Binding("PostToolUse", Hook.POST_TOOL_USE, f"{_SHELL}|{_PATCH}"),
+        Binding("PreCompact", Hook.PRE_COMPACT),
         Binding("Stop", Hook.STOP),
     )
+    windows_shell = Shell.CMD
+    editing_tools = (_PATCH,)
+    shell_tools = (_SHELL,)
+
+    def server_setting(self, server: dict[str, Any]) -> dict[str, Any]:
+        return {**server, "env_vars": _PASSED_ON.split()}
 
     def advice(self, *, has_allow_rules: bool) -> list[str]:
         return [
             "Codex runs project hooks only after you trust the project, and the hooks in /hooks."
         ]
+
+    def translated(self, payload: dict[str, Any]) -> dict[str, Any]:
+        """It tells no exit code, and reads files only through the shell."""
+        given = payload.get("tool_input")
+        command = given.get("command") if isinstance(given, dict) else None
+        if not isinstance(command, str):
+            return payload
+        if payload.get("tool_name") == _PATCH:
+            return {**payload, "tool_input": {"file_paths": re.findall(_PATCHED, command)}}
+        if re.match(_READS_FILES, command):
+            from memloop.text import cites
+
+            words = re.findall(r"[^\s'\"|;&]+", command[:1000])
+            read = {"file_paths": [word for word in words if cites.is_path(word)]}
+            return {**payload, "tool_name": "Read", "tool_input": read}
+        response = {"stdout": payload.get("tool_response"), "exit_code_is_unknown": True}
+        return {**payload, "tool_response": response}
 
     def size(self, text: str) -> int:
         return len(text.encode("utf-8", "replace"))

@@ -8,25 +8,39 @@ from memloop.records import TYPE_CHECKING
 if TYPE_CHECKING:
     from typing import Any
 
+_EDITING_TOOLS = ("Write", "Edit")
+
 
 class Cursor(Host):
     name = "cursor"
     hooks_file = ".cursor/hooks.json"
     servers_file = ".cursor/mcp.json"
-    bindings = (Binding("sessionStart", Hook.SESSION_START),)
+    bindings = (
+        Binding("sessionStart", Hook.SESSION_START),
+        Binding("postToolUse", Hook.POST_TOOL_USE, "|".join(["Read", *_EDITING_TOOLS])),
+    )
+    editing_tools = _EDITING_TOOLS
 
     def hook_setting(self, binding: Binding, command: str) -> dict[str, Any]:
-        return {"command": command, "timeout": self.timeout}
+        matcher = {"matcher": binding.matcher} if binding.matcher else {}
+        return {"command": command, "timeout": self.timeout, **matcher}
 
     def required_settings(self) -> dict[str, Any]:
         return {"version": 1}
 
-    def directory(self, payload: dict[str, Any]) -> object:
-        roots = payload.get("workspace_roots")
-        return payload.get("cwd") or (roots[0] if isinstance(roots, list) and roots else None)
+    def is_caller(self, payload: dict[str, Any]) -> bool:
+        return "cursor_version" in payload or "workspace_roots" in payload
 
-    def session_id(self, payload: dict[str, Any]) -> object:
-        return payload.get("session_id") or payload.get("conversation_id")
+    def translated(self, payload: dict[str, Any]) -> dict[str, Any]:
+        roots, given = payload.get("workspace_roots"), payload.get("tool_input")
+        if isinstance(given, dict):
+            given = {"file_path": given.get("path"), **given}
+        return {
+            **payload,
+            "cwd": payload.get("cwd") or (roots[0] if isinstance(roots, list) and roots else None),
+            "session_id": payload.get("session_id") or payload.get("conversation_id"),
+            "tool_input": given,
+        }
 
     def reply(self, hook: Hook, context: str, message: str) -> dict[str, Any]:
         return {"additional_context": context} if context else {}

@@ -2,9 +2,21 @@
 
 from __future__ import annotations
 
+import os
+import re
+
 from memloop.hosts.base import Binding, Hook, Host
+from memloop.records import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any
 
 _EDITING_TOOLS = ("write_file", "replace")
+_SHELL = "run_shell_command"
+_SUMMARY = b'"text":"<state_snapshot>'
+_SUMMARY_AFTER_THOUGHTS = b"\\n<state_snapshot>"
+_MOST_READ = 8 * 2**20
+_AROUND_THE_OUTPUT = r"(?m)^(?:Output: |(?:Exit Code|Process Group PGID): \d+$|</?untrusted\w*>$)"
 
 
 class Gemini(Host):
@@ -14,12 +26,43 @@ class Gemini(Host):
     bindings = (
         Binding("SessionStart", Hook.SESSION_START),
         Binding("BeforeAgent", Hook.USER_PROMPT_SUBMIT),
-        Binding("AfterTool", Hook.POST_TOOL_USE, "|".join(["read_file", *_EDITING_TOOLS])),
+        Binding("AfterTool", Hook.POST_TOOL_USE, "|".join(["read_file", *_EDITING_TOOLS, _SHELL])),
+        Binding("PreCompress", Hook.PRE_COMPACT),
         Binding("AfterAgent", Hook.STOP),
     )
     timeout = 60_000
     editing_tools = _EDITING_TOOLS
+    shell_tools = (_SHELL,)
     last_reply_field = "prompt_response"
+    loses_the_brief = True
+
+    def translated(self, payload: dict[str, Any]) -> dict[str, Any]:
+        response = payload.get("tool_response")
+        if payload.get("tool_name") != _SHELL or not isinstance(response, dict):
+            return payload
+        said = str(response.get("llmContent"))
+        has_failed = re.search(r"(?m)^Exit Code: [1-9]", said) is not None
+        output = (
+            re.sub(_AROUND_THE_OUTPUT, "", said) if has_failed else said.removeprefix("Output: ")
+        )
+        return {**payload, "tool_response": {"stdout": output, "has_failed": has_failed}}
+
+    def has_compacted(self, transcript: str, offset: int) -> bool:
+        """Its hook comes before every request, whether or not a compression follows."""
+        with open(transcript, "rb") as file:
+            file.seek(max(offset, os.path.getsize(transcript) - _MOST_READ))
+            lines = [line for line in file if b"<state_snapshot>" in line]
+        from_user = (
+            line
+            for line in lines
+            if (b'"type":"user"' in line and b'"functionResponse"' not in line)
+            or line.startswith(b'{"$set"')
+        )
+        return any(_SUMMARY in line or _SUMMARY_AFTER_THOUGHTS in line for line in from_user)
+
+    def reply(self, hook: Hook, context: str, message: str) -> dict[str, Any]:
+        # It escapes every `<`, so a tag that memloop has escaped would look like a real one.
+        return super().reply(hook, context.replace("&lt;", "‹"), message)
 
 
 HOST = Gemini()

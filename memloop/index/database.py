@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import sqlite3
+import time
+from contextlib import closing, suppress
 
 from memloop import __version__
 from memloop.disk import fs
@@ -12,6 +14,9 @@ from memloop.index import tables
 Connection = sqlite3.Connection
 Failure = sqlite3.DatabaseError
 ENGINE = f"SQLite {sqlite3.sqlite_version}"
+# Each version has its own, or two that share a project would rebuild one in turn.
+FILE_NAME = f"index-{__version__}-{tables.LAYOUT}.sqlite"
+_DAYS_UNUSED = 30
 
 # A file that is busy, read-only or out of space would be no better for being rebuilt.
 _PASSING = (
@@ -23,14 +28,59 @@ _PASSING = (
     "disk i/o",
     "locking protocol",
 )
+_WITHOUT_SHARED_MEMORY = ("unable to open", "disk i/o", "locking protocol", "readonly")
 
 
 def connect(path: str, wait: float) -> Connection:
     """An index that another version made, or that came from anywhere else, counts as damaged."""
+    try:
+        return _connect(path, wait)
+    except sqlite3.OperationalError as error:
+        if not any(words in str(error).lower() for words in _WITHOUT_SHARED_MEMORY):
+            raise
+    # WAL needs memory that processes share, which a network or virtual disk may not have.
+    with closing(_open(path, wait)) as db:
+        db.execute("PRAGMA locking_mode = EXCLUSIVE")
+        db.execute("PRAGMA journal_mode = DELETE")
+        if _is_empty(db):
+            _fill(db, path)
+    return _connect(path, wait)
+
+
+def copy_in_memory(path: str) -> Connection:
+    """For where nothing can be written. It may be behind the files, like any index."""
+    from urllib.parse import quote
+
+    if os.path.islink(path) or not os.path.isfile(path):
+        return in_memory()
+    # Without its log, a file in WAL mode opens read-only just if it is said not to change.
+    how = "mode=ro" if os.path.exists(path + "-wal") else "immutable=1"
+    with closing(sqlite3.connect(f"file:{quote(path)}?{how}", uri=True, timeout=1)) as original:
+        if _maker(original) != _this_maker(path):
+            return in_memory()
+        copy = _open(":memory:", 0)
+        original.backup(copy)
+    return copy
+
+
+def every_version(folder: str) -> list[str]:
+    names = [name for name in fs.listing(folder) if name.startswith("index")]
+    return [os.path.join(folder, name) for name in names if name.endswith(".sqlite")]
+
+
+def _discard_abandoned(folder: str) -> None:
+    for path in every_version(folder):
+        with suppress(OSError):
+            if os.path.getmtime(path) < time.time() - _DAYS_UNUSED * 86400:
+                discard(path)
+
+
+def _connect(path: str, wait: float) -> Connection:
     db = _open(path, wait)
     try:
         db.execute("PRAGMA synchronous = NORMAL")
         if _is_empty(db):
+            _discard_abandoned(os.path.dirname(path))
             _create(db, path)
         elif _maker(db) != _this_maker(path):
             raise Failure("made elsewhere")
@@ -91,6 +141,10 @@ def _open(path: str, wait: float) -> Connection:
 
 def _create(db: Connection, path: str) -> None:
     db.execute("PRAGMA journal_mode = WAL")  # so that readers never wait for a rebuild
+    _fill(db, path)
+
+
+def _fill(db: Connection, path: str) -> None:
     db.execute("BEGIN IMMEDIATE")
     if _is_empty(db):  # another process may have got here first
         tables.create_tables(db)

@@ -56,6 +56,8 @@ def joined(several: Iterable[Facts]) -> Facts:
         problems=tuple(problem for facts in found for problem in facts.problems),
         chars=sum(facts.chars for facts in found),
         headings=tuple(heading for facts in found for heading in facts.headings),
+        checkpoints=sum(facts.checkpoints for facts in found),
+        log_lines=sum(facts.log_lines for facts in found),
         days=tuple(day for facts in found for day in facts.days),
         text="\n\n".join(facts.text for facts in found),
     )

@@ -7,10 +7,9 @@ from memloop.index.tables import Term
 from memloop.model import files
 from memloop.model.entry import Entry
 
-# A branch file or a private one overrules another copy by design.
-_IS_PLAIN = (
-    f"instr(file, '{files.PENDING_FOLDER}') <> 1 AND instr(file, '{files.PRIVATE_FOLDER}') <> 1"
-)
+# These files overrule another copy by design.
+_OVERLAYS = (files.PENDING_FOLDER, files.PRIVATE_FOLDER, files.HELD_FOLDER)
+_IS_PLAIN = " AND ".join(f"instr(file, '{folder}') <> 1" for folder in _OVERLAYS)
 _TWICE = f"""FROM copies WHERE {_IS_PLAIN} GROUP BY written_id
     HAVING count(*) > 1 AND min(kind) IN ('note', 'checkpoint', 'change')"""
 

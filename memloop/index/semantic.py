@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sqlite3
 from contextlib import closing
@@ -13,11 +14,13 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from memloop.disk import fs
 from memloop.errors import MemloopError
 from memloop.index import database
 from memloop.progress import Progress
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # of that model
 _MAX_TOKENS = 256
 _BATCH = 32
 
@@ -25,7 +28,11 @@ _BATCH = 32
 class Model:
     def __init__(self, name: str, weights: str, tokenizer: str) -> None:
         self.name = name
-        loaded: Any = Tokenizer.from_file(tokenizer)
+        settings = json.loads(fs.read_text(tokenizer))
+        # The file would have every text cut, and padded, to 128 tokens.
+        loaded: Any = Tokenizer.from_str(
+            json.dumps({**settings, "truncation": None, "padding": None})
+        )
         # Version 1.0 of the library added this step.
         self._tokenizer = loaded.compile() if hasattr(loaded, "compile") else loaded
         self._session = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
@@ -45,9 +52,8 @@ class Model:
         return (sums / np.linalg.norm(sums, axis=1, keepdims=True)).astype(np.float32)
 
     def _token_ids(self, text: str) -> list[int]:
-        encoded = self._tokenizer.encode(text[:2000])
-        ids = [id for id, is_used in zip(encoded.ids, encoded.attention_mask) if is_used]
-        return ids[:_MAX_TOKENS]
+        *ids, closing = self._tokenizer.encode(text[:2000]).ids
+        return [*ids[: _MAX_TOKENS - 1], closing]
 
 
 def load(*, may_download: bool = True) -> Model:
@@ -73,7 +79,10 @@ def _vectors(
 ) -> list[bytes]:
     db.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
     known = dict(db.execute("SELECT key, vector FROM vectors"))
-    keys = [blake2b(f"{model.name}\0{text}".encode(), digest_size=12).digest() for text in texts]
+    keys = [
+        blake2b(f"{model.name} {_MAX_TOKENS}\0{text}".encode(), digest_size=12).digest()
+        for text in texts
+    ]
     missing = {key: text for key, text in zip(keys, texts) if key not in known}
     # Texts of a like length share a batch, so that little of the work is padding.
     order = sorted(missing, key=lambda key: len(missing[key]))
@@ -111,10 +120,13 @@ def _fetch(name: str, file: str, may_download: bool) -> str:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     try:
-        cached = try_to_load_from_cache(name, file)
+        revision = _REVISION if name == MODEL else None
+        cached = try_to_load_from_cache(name, file, revision=revision)
         if isinstance(cached, str):
             return cached
-        return str(hf_hub_download(name, file, local_files_only=not may_download))
+        return str(
+            hf_hub_download(name, file, revision=revision, local_files_only=not may_download)
+        )
     except Exception as error:  # its HTTP client's errors have no base class in common
         cause = type(error).__name__
         message = f"cannot download {name} ({cause}); set MEMLOOP_MODEL to a folder with it"

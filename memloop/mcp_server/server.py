@@ -31,7 +31,14 @@ def build(directory: Optional[str], author: str, principal: str) -> MCPServer:
         "memloop", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
     )
 
+    as_started = _own_version()
+
     def open_store(project: str, user: bool) -> Store:
+        if _own_version() != as_started:  # modules are loaded as needed, and would be a mixture
+            raise MemloopError(
+                "memloop was updated or removed while this server was running; restart the server, "
+                "or the session, and run `memloop setup` again if its folder has moved"
+            )
         if user:
             start = os.path.expanduser(project) or directory or "."
             return Store(user_folder(start), author=author, principal=principal)
@@ -45,6 +52,10 @@ def build(directory: Optional[str], author: str, principal: str) -> MCPServer:
         )
         server.tool(annotations=hints, structured_output=False)(_with_project(tool, open_store))
     return server
+
+
+def _own_version() -> str:
+    return fs.signature(os.path.join(os.path.dirname(os.path.dirname(__file__)), "__init__.py"))
 
 
 def _with_project(tool: tools.Tool, open_store: Callable[[str, bool], Store]) -> tools.Tool:

@@ -29,12 +29,17 @@ class MemoryFile(Record):
     @property
     def is_shared(self) -> bool:
         """Whether it is for git to keep."""
-        return not self.is_personal and not self.is_private
+        return not self.is_personal and not self.is_private and not self.is_held
+
+    @property
+    def is_held(self) -> bool:
+        """Whether it stands in for a file that a sandbox kept a write from."""
+        return self.name.startswith(HELD_FOLDER)
 
     @property
     def public(self) -> MemoryFile:
-        """The team file that a private one stands in for."""
-        return named(self.name.removeprefix(PRIVATE_FOLDER))
+        """The file that a private or held one stands in for."""
+        return named(self.name.removeprefix(HELD_FOLDER).removeprefix(PRIVATE_FOLDER))
 
     @property
     def is_writable(self) -> bool:
@@ -58,6 +63,7 @@ _WRITABLE_ROLES = (
     FileRole.PENDING,
 )
 PRIVATE_FOLDER = ".private/"
+HELD_FOLDER = ".held/"
 PENDING_FOLDER = "pending/"
 
 MEMORY = MemoryFile("MEMORY.md", FileRole.NOTES)
@@ -80,12 +86,15 @@ _GIT_FILES = (IGNORE, ATTRIBUTES, PENDING_KEEPER)
 _FIXED = {
     file.name: file for file in (MEMORY, ARCHIVE, CHANGES, PINNED, SCHEMA, *PERSONAL, *_GIT_FILES)
 }
+USUAL_CASE = {file.name.casefold(): file.name for file in (MEMORY, ARCHIVE, CHANGES, PINNED)}
 _PATCH_SUFFIX = ".patch.gz"
 
 
 def named(name: str) -> MemoryFile:
     if name in _FIXED:
         return _FIXED[name]
+    if name.startswith(HELD_FOLDER):
+        return held(named(name.removeprefix(HELD_FOLDER)))
     if name.endswith(_PATCH_SUFFIX):
         return MemoryFile(name, FileRole.PATCH, is_personal=name.startswith(".local/"))
     if name.startswith(PRIVATE_FOLDER):
@@ -99,6 +108,12 @@ def private(file: MemoryFile) -> MemoryFile:
     if file.is_private:
         return file
     return MemoryFile(PRIVATE_FOLDER + file.name, file.role, is_private=True)
+
+
+def held(file: MemoryFile) -> MemoryFile:
+    if file.is_held:
+        return file
+    return MemoryFile(HELD_FOLDER + file.name, file.role, file.is_personal, file.is_private)
 
 
 def patch(digest: str, *, is_personal: bool) -> MemoryFile:
@@ -121,6 +136,7 @@ def holds_topics(folder: str) -> bool:
 
 def is_ours(name: str) -> bool:
     """Whether a name from outside, as in an undo record, is one that memloop could have written."""
+    name = name.removeprefix(HELD_FOLDER)
     digest = name.rpartition("/")[2].removesuffix(_PATCH_SUFFIX)
     patches = [patch(digest, is_personal=personal).name for personal in (True, False)]
     if digest.isalnum() and name in patches:

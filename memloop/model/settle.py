@@ -94,7 +94,9 @@ def _precedence(copy: Entry) -> tuple[object, ...]:
         copy.file.is_writable,
         copy.history[-1].time if copy.history else "",
         len(copy.history),
-        copy.file.is_private or copy.file.role is FileRole.PENDING,  # written to overrule
+        copy.file.is_private
+        or copy.file.is_held
+        or copy.file.role is FileRole.PENDING,  # written to overrule
         not copy.is_personal,
         copy.text,
         str(copy.to_json()),

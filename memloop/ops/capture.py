@@ -47,7 +47,7 @@ def capture(
     labels = Entry(tags=drafts.clean_tags(tags), scope=scopes.parse(scope))
     # Reading the tree can be slow, so it is done before the lock is taken.
     seen = None if id else observe(store.folder, snapshot.take(store.folder), reason)
-    with writing(store, "capture") as write:
+    with writing(store, "capture", only_adds=not id) as write:
         old = store.index.get(id) if id else _earlier_record(store, seen, said)
         record = _record(write, seen, old, said, labels)
         filing = Filing(write)

@@ -27,8 +27,7 @@ def init(
     folder = store.folder
     if here and not folder.is_chosen:
         store.require_everything("make another memory")
-        store.close()
-        folder = store.folder = folder_of(folder.start, folder.checkout, folder.start)
+        store.move_to(folder := folder_of(folder.start, folder.checkout, folder.start))
     if schema:
         templates.schema_text(schema)  # an unknown name is refused before anything is made
     if schema or private is not None:

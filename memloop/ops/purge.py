@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import os
 import shutil
 
 from memloop.disk import fs, journal, local, sessions, spare
@@ -72,10 +73,12 @@ def _sessions_saying(folder: Folder, text: str) -> list[str]:
 
 
 def _erase_traces(folder: Folder, text: str) -> None:
-    for path in local.of_every_worktree(folder, journal.NAME):
+    held = [os.path.join(folder.held, journal.NAME)] if folder.held else []
+    for path in local.of_every_worktree(folder, journal.NAME) + held:
         shutil.rmtree(path, ignore_errors=True)
-    for name in (local.INDEX, local.VECTORS, local.PAGE, local.ERRORS):
-        for path in local.of_every_worktree(folder, name):
+    for place in local.of_every_worktree(folder, ""):
+        others = [os.path.join(place, name) for name in (local.VECTORS, local.PAGE, local.ERRORS)]
+        for path in database.every_version(place) + others:
             database.discard(path)
     for session in sessions.recent(folder):
         session.forget(text)

@@ -70,7 +70,9 @@ def save_batch(
 
 def _save_all(store: Store, requests: list[Request], reason: str = "") -> Results:
     wanted = list(map(drafts.draft, requests))
-    with writing(store, "save") as write:
+    with writing(
+        store, "save", only_adds=not any(e.supersedes or e.sources for e in wanted)
+    ) as write:
         filing = Filing(write, reason)
         entries = filing.file_all(wanted)
     return receipt(write, entries, filing.repeats)

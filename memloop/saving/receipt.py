@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from memloop import git
 from memloop.disk import sessions
 from memloop.disk.locate import find_folder
 from memloop.index import search
@@ -15,7 +16,7 @@ from memloop.results import Results
 from memloop.saving import host_files
 from memloop.store.store import Store
 from memloop.store.write import Write
-from memloop.text import dates, words
+from memloop.text import cites, dates, words
 
 _MOST_ADVISED = 20
 _MOST_SIMILAR = 4
@@ -42,6 +43,7 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
         saved.notes += _on_status(store, result.entry)
         saved[at] = replace(result, similar=_similar(store, result.entry))
     saved.notes += host_files.remarks(store, saved.entries[:_MOST_ADVISED])
+    saved.notes += _on_missed_anchors(store, saved.entries[:_MOST_ADVISED])
     if saved:
         saved[0] = replace(saved[0], notes=tuple(saved.notes))
     return saved
@@ -58,6 +60,15 @@ def _on_limits(store: Store, names: set[str]) -> list[str]:
                     f"{section.max_items}{_REMEDIES.get(section.role, _COMPRESS)}."
                 )
     return notes
+
+
+def _on_missed_anchors(store: Store, entries: list[Entry]) -> list[str]:
+    checkout = store.folder.checkout
+    is_suspect = any(
+        e.depends_on_code and not e.anchors and cites.cited(e.text[:1000]) for e in entries
+    )
+    refusal = git.refusal(checkout.top) if checkout and is_suspect else ""
+    return [f"No anchor could be looked for, since {refusal}."] if refusal else []
 
 
 def _on_status(store: Store, entry: Entry) -> list[str]:

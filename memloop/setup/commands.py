@@ -8,23 +8,42 @@ import shlex
 from typing import Any
 
 from memloop import libraries
-from memloop.disk import fs
-from memloop.hosts.base import Hook, Host
+from memloop.hosts.base import Hook, Host, Shell
 
 OUR_HOOK = re.compile(r"memloop\S* hook [a-z_]+ [a-z]+")
+_PLAIN_WORD = re.compile(r"[\w-]+", re.A)
 
 
 def hook(host: Host, name: Hook) -> str:
-    # The host would take exit code 2, which sh gives for a missing script, as an order to block.
-    return f"{shlex.join([*_program(), 'hook', name, host.name])} || true"
+    shell = host.windows_shell if os.name == "nt" else Shell.SH
+    return line([*libraries.lasting_command(), "hook", name, host.name], shell)
 
 
 def server(project: str) -> dict[str, Any]:
-    program, *arguments = _program()
+    program, *arguments = libraries.lasting_command()
     return {"command": program, "args": [*arguments, "serve", "-C", project]}
 
 
-def _program() -> list[str]:
-    if libraries.is_launched():
-        return ["sh", os.path.normpath(fs.bundled("bin", "memloop"))]
-    return libraries.own_command()
+def line(words: list[str], shell: Shell) -> str:
+    """It always exits with 0. A host would take 2, as for a missing script, to mean "block"."""
+    if shell is Shell.SH:
+        return f"{shlex.join(words)} || true"
+    if shell is Shell.POWERSHELL:
+        return f"& {' '.join(map(_for_powershell, words))}; exit 0"
+    if shell is Shell.CMD:  # `cmd /C` would strip the quotes from a line that started with one
+        return f"@{' '.join(map(_for_cmd, words))} & exit 0"
+    for_sh = shlex.join(word.replace("\\", "/") for word in words)
+    return for_sh_or_powershell(for_sh, line(words, Shell.POWERSHELL))
+
+
+def for_sh_or_powershell(for_sh: str, for_powershell: str) -> str:
+    """`<# … #>` is a comment to PowerShell. For sh, `<#` is quoted, and `#>` starts a comment."""
+    return f'echo \\"" <# " >/dev/null; {for_sh}; exit 0 #> >$null; {for_powershell}'
+
+
+def _for_powershell(word: str) -> str:
+    return word if _PLAIN_WORD.fullmatch(word) else "'" + re.sub("['‘’]", r"\g<0>\g<0>", word) + "'"
+
+
+def _for_cmd(word: str) -> str:
+    return word if _PLAIN_WORD.fullmatch(word) else f'"{word}"'

@@ -9,11 +9,13 @@ from contextlib import contextmanager
 from typing import Any
 
 from memloop.errors import MemloopError
+from memloop.setup import commented_json
 
 
 def load(name: str, text: str) -> dict[str, Any]:
     try:
-        settings = json.loads(text.removeprefix("\ufeff").strip() or "{}")
+        bare = commented_json.without_comments(text.removeprefix("\ufeff"))
+        settings = json.loads(bare.rstrip() or "{}")
     except json.JSONDecodeError as error:
         raise MemloopError(
             f"{name}:{error.lineno}: not plain JSON ({error.msg}); fix it, or edit it by hand"
@@ -27,9 +29,14 @@ def dump(name: str, settings: dict[str, Any], old: str) -> str:
     """Untouched if nothing in it changed, and empty if nothing is left."""
     if settings == load(name, old):
         return old
+    bare = commented_json.without_comments(old)
+    indent = re.search(r'\n([ \t]+)"', bare)
+    if bare != old:
+        text = (old if "{" in bare else old + "\n{}\n").replace("\r\n", "\n")
+        text = commented_json.changed(text, settings, indent[1] if indent else "  ")
+        return text.replace("\n", "\r\n") if "\r\n" in old else text
     if not settings:
         return ""
-    indent = re.search(r"\n([ \t]+)", old)
     text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False)
     if old.startswith("\ufeff"):
         text = "\ufeff" + text

@@ -36,7 +36,7 @@ class FileEdit(NamedTuple):
 
 def plan(project: str, host: Host, *, remove: bool, allow: bool) -> list[FileEdit]:
     skill = f"{host.skills_folder}/{_SKILL}"
-    old = {name: _read(project, name) for name in (host.hooks_file, host.servers_file, skill)}
+    old = {name: read(project, name) for name in (host.hooks_file, host.servers_file, skill)}
     new = dict(old)
 
     settings = json_settings.load(host.hooks_file, old[host.hooks_file])
@@ -48,7 +48,7 @@ def plan(project: str, host: Host, *, remove: bool, allow: bool) -> list[FileEdi
         _set_allow_rules(settings, host, wanted=not remove)
     new[host.hooks_file] = json_settings.dump(host.hooks_file, settings, old[host.hooks_file])
 
-    server = None if remove else commands.server(project)
+    server = None if remove else host.server_setting(commands.server(project))
     new[host.servers_file] = servers.with_server(host.servers_file, new[host.servers_file], server)
 
     if not remove:
@@ -56,18 +56,6 @@ def plan(project: str, host: Host, *, remove: bool, allow: bool) -> list[FileEdi
     elif not _another_host_uses_the_skill(project, host):
         new[skill] = ""
     return [FileEdit(name, old[name], new[name]) for name in old if old[name] != new[name]]
-
-
-def permissions(project: str, *, remove: bool) -> list[FileEdit]:
-    """The allow rules alone, for use with the plugin."""
-    edits = []
-    for host in (host for host in map(hosts.named, hosts.NAMES) if host.allow_rules):
-        old = _read(project, host.hooks_file)
-        settings = json_settings.load(host.hooks_file, old)
-        _set_allow_rules(settings, host, wanted=not remove)
-        new = json_settings.dump(host.hooks_file, settings, old)
-        edits += [FileEdit(host.hooks_file, old, new)] if new != old else []
-    return edits
 
 
 def carry_out(project: str, edits: list[FileEdit]) -> None:
@@ -82,7 +70,7 @@ def carry_out(project: str, edits: list[FileEdit]) -> None:
                 os.rmdir(path)
 
 
-def _read(project: str, name: str) -> str:
+def read(project: str, name: str) -> str:
     path = os.path.join(project, name)
     if not fs.is_within(path, project):
         raise MemloopError(f"{name} links outside the project and is not changed; edit it by hand")
@@ -132,6 +120,6 @@ def _set_allow_rules(settings: dict[str, Any], host: Host, *, wanted: bool) -> N
 def _another_host_uses_the_skill(project: str, host: Host) -> bool:
     for other in map(hosts.named, hosts.NAMES):
         shares_folder = other is not host and other.skills_folder == host.skills_folder
-        if shares_folder and commands.OUR_HOOK.search(_read(project, other.hooks_file)):
+        if shares_folder and commands.OUR_HOOK.search(read(project, other.hooks_file)):
             return True
     return False

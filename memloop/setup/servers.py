@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-import json
 import re
 from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable
 
 from memloop.errors import MemloopError
 from memloop.setup import json_settings
 
-_BLOCK = re.compile(r"(?:\r?\n)?# memloop: begin\r?\n.*?# memloop: end(?:\r?\n)?", re.S)
-_OWN_DEFINITION = re.compile(r'(?m)^\s*(?:\[mcp_servers\."?memloop"?\]|mcp_servers\s*=)')
+_TABLE = "mcp_servers"
+_MARKS_OF_0_1 = re.compile(r"(?m)^# memloop: (?:begin|end)\r?$\n?")
 
 
 def with_server(name: str, text: str, server: dict[str, Any] | None) -> str:
@@ -29,19 +32,37 @@ def with_server(name: str, text: str, server: dict[str, Any] | None) -> str:
 
 
 def _in_toml(name: str, text: str, server: dict[str, Any] | None) -> str:
-    rest = _BLOCK.sub("", text)
-    if not server:
-        return rest
-    if _OWN_DEFINITION.search(rest):
-        raise MemloopError(
-            f"{name} already defines the server in its own way; remove that, or keep it"
-        )
-    # A JSON string or list of strings is valid TOML as it stands.
-    values = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in server.items()]
-    newline = "\r\n" if "\r\n" in text else "\n"
-    block = newline.join(
-        ["# memloop: begin", "[mcp_servers.memloop]", *values, "# memloop: end", ""]
-    )
-    if block in text:
+    bare = _MARKS_OF_0_1.sub("", text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    try:
+        document = tomlkit.parse(bare)
+    except TOMLKitError as error:
+        raise MemloopError(f"{name}: not valid TOML ({error}); fix it") from None
+    before = document.unwrap()
+    servers = document.get(_TABLE, {})
+    if not isinstance(servers, dict) or not isinstance(servers.get("memloop", {}), dict):
+        raise MemloopError(f"{name}: {_TABLE} has an unexpected form; nothing was changed")
+    if server:
+        _add(document, server)
+    elif "memloop" in servers:
+        del servers["memloop"]
+        if not servers:
+            del document[_TABLE]
+    if document.unwrap() == before:
         return text
-    return rest + newline + block if rest else block
+    # It ends as it did, so that taking the server out again restores the file.
+    new = tomlkit.dumps(document).strip("\n")
+    if new:
+        opening = bare[: len(bare) - len(bare.lstrip("\n"))]
+        new = opening + new + (bare[len(bare.rstrip("\n")) :] if bare else "\n")
+    mark = "\ufeff" if text.startswith("\ufeff") else ""
+    return mark + (new.replace("\n", "\r\n") if "\r\n" in text else new)
+
+
+def _add(document: tomlkit.TOMLDocument, server: dict[str, Any]) -> None:
+    servers = document.setdefault(_TABLE, tomlkit.table(is_super_table=True))
+    if "memloop" in servers:
+        servers["memloop"].update(server)
+        return
+    ours = tomlkit.inline_table() if isinstance(servers, InlineTable) else tomlkit.table()
+    ours.update(server)
+    servers["memloop"] = ours

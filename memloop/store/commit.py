@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from memloop.disk import fs, home, journal, local, spare, upkeep
+from memloop.disk import fs, home, journal, local, sandbox, spare, upkeep
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError
 from memloop.model import files, limits
 from memloop.model.files import MemoryFile
 
 LOCK_SECONDS = 30
+
+
+class _RolledBack(MemloopError):
+    pass
 
 
 class Replacement(NamedTuple):
@@ -38,13 +42,25 @@ def locked(path: str, seconds: float = LOCK_SECONDS) -> Iterator[None]:
         ) from None
 
 
-def lock(folder: Folder) -> AbstractContextManager[None]:
+@contextmanager
+def lock(folder: Folder) -> Iterator[None]:
     """The lock that every writer takes. It creates the folder, hidden from git."""
     if folder.is_user:
         home.make(home.path("user"))
-    os.makedirs(folder.team, exist_ok=True)
-    upkeep.prepare(folder)
-    return locked(os.path.join(folder.local, local.LOCK))
+    places = []
+    if sandbox.confines_to_worktree(folder):
+        os.makedirs(os.path.join(folder.held, journal.NAME, folder.worktree), exist_ok=True)
+    else:
+        os.makedirs(folder.team, exist_ok=True)
+        upkeep.prepare(folder)
+        places.append(folder.local)
+    # A sandboxed writer can take only this one, so once there has been one, every writer does.
+    if os.path.isdir(folder.held) and fs.is_writable(folder.held):
+        places.append(folder.held)
+    with ExitStack() as stack:
+        for place in places:
+            stack.enter_context(locked(os.path.join(place, local.LOCK)))
+        yield
 
 
 def commit(
@@ -71,7 +87,7 @@ def commit(
             steps = [journal.Step.between(file.name, old, new) for file, old, new in changes]
             record = journal.add(folder, action, list(ids), steps, long_entries)
         _swap(folder, changes, staged)
-    except EditedMeanwhile:
+    except (EditedMeanwhile, _RolledBack):
         if record:
             journal.remove(record)
         raise
@@ -92,17 +108,37 @@ def _swap(folder: Folder, changes: list[Replacement], staged: dict[MemoryFile, s
         for file, old in expected.items():
             if folder.read(file) != old:
                 raise EditedMeanwhile(file.name)
-        for file in expected:
-            if file in staged:
-                os.replace(staged[file], folder.path(file))
-            else:
-                spare.drop(folder, file)
-                fs.remove(folder.path(file))
+        _rename_all_or_none(folder, expected, staged)
         latest = {**expected, **{file: original.read() for file, original in originals.items()}}
     edited = [file for file in expected if latest[file] != expected[file]]
     if edited:
         _put_back(folder, latest)
         raise EditedMeanwhile(edited[0].name)
+
+
+def _rename_all_or_none(
+    folder: Folder, old: dict[MemoryFile, bytes | None], staged: dict[MemoryFile, str]
+) -> None:
+    done: dict[MemoryFile, bytes | None] = {}
+    for file in old:
+        try:
+            if file in staged:
+                fs.rename(staged[file], folder.path(file))
+            else:
+                spare.drop(folder, file)
+                fs.remove(folder.path(file))
+        except OSError as error:
+            cause = f"cannot replace {file} ({error.strerror})"
+            try:
+                _put_back(folder, done)
+            except OSError:
+                raise MemloopError(
+                    f"{cause}, and only a part was written; `memloop undo` takes that back"
+                ) from None
+            raise _RolledBack(
+                f"{cause}, so nothing was written; close any program that has it open"
+            ) from None
+        done[file] = old[file]
 
 
 def _put_back(folder: Folder, contents: dict[MemoryFile, bytes | None]) -> None:
@@ -120,14 +156,17 @@ def _check(folder: Folder, file: MemoryFile, new: bytes) -> None:
         )
     path = folder.path(file)
     if os.path.exists(path) and not os.access(path, os.W_OK):  # renaming over it would succeed
-        raise MemloopError(f"{file} is read-only; make it writable")
+        advice = "" if os.access(os.path.dirname(path), os.W_OK) else f". {sandbox.ADVICE}"
+        raise MemloopError(f"{file} is read-only; make it writable{advice}")
 
 
 def _sweep(folder: Folder) -> None:
     """Remove what a killed writer had staged."""
     pending = os.path.join(folder.team, files.PENDING_FOLDER)
-    own = [folder.own(""), folder.own(journal.NAME)]
-    for place in {folder.team, folder.personal, folder.private, pending, *own}:
+    own = [folder.own(""), journal.place(folder), folder.held]
+    for place in filter(
+        fs.is_writable, {folder.team, folder.personal, folder.private, pending, *own}
+    ):
         for name in fs.listing(place):
             # Other files are staged without the lock, and may be in use.
             needs_lock = ".md." in name or ".yaml." in name or name[0].isdigit()

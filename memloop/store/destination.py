@@ -9,10 +9,11 @@ from __future__ import annotations
 import os
 
 from memloop import git
-from memloop.disk import fs
+from memloop.disk import fs, sandbox
+from memloop.disk.folder import Folder
 from memloop.model import files
 from memloop.model.entry import Entry, Kind
-from memloop.model.files import MemoryFile
+from memloop.model.files import FileRole, MemoryFile
 from memloop.model.ids import random_id
 from memloop.model.sections import ARCHIVED_PREFIX, Role
 from memloop.store.store import Store
@@ -32,6 +33,9 @@ class Direct:
     def file_for(self, entry: Entry) -> MemoryFile:
         return entry.usual_file
 
+    def can_write(self, file: MemoryFile) -> bool:
+        return True
+
 
 class OnDefaultBranch(Direct):
     def folds(self, *, is_team_write: bool) -> bool:
@@ -45,7 +49,7 @@ class Folding(Direct):
 
 class Private(Direct):
     def file_for(self, entry: Entry) -> MemoryFile:
-        return entry.file if entry.is_personal else files.private(entry.usual_file)
+        return entry.usual_file if entry.is_personal else files.private(entry.usual_file)
 
 
 class BranchFile(Direct):
@@ -61,7 +65,33 @@ class BranchFile(Direct):
         return self._file
 
 
-def choose(store: Store, *, folding: bool) -> Direct:
+class Holding(Direct):
+    """In a sandboxed worktree: the usual file if that can be written, or else its stand-in."""
+
+    def __init__(self, folder: Folder, usual: Direct) -> None:
+        self._folder = folder
+        self._usual = usual
+
+    def folds(self, *, is_team_write: bool) -> bool:
+        return self.can_write(files.MEMORY) and self._usual.folds(is_team_write=is_team_write)
+
+    def file_for(self, entry: Entry) -> MemoryFile:
+        file = self._usual.file_for(entry)
+        if self.can_write(file):
+            return file
+        return files.held(entry.usual_file if file.role is FileRole.PENDING else file)
+
+    def can_write(self, file: MemoryFile) -> bool:
+        return fs.is_writable(self._folder.location(file))
+
+
+def choose(store: Store, *, folding: bool, in_place: bool) -> Direct:
+    usual = Direct() if in_place else _usual(store, folding)
+    is_confined = sandbox.confines_to_worktree(store.folder)
+    return Holding(store.folder, usual) if is_confined else usual
+
+
+def _usual(store: Store, folding: bool) -> Direct:
     """`folding` is for the verbs that tidy the team's files on any branch."""
     if store.folder.is_private:
         return Private()
@@ -88,6 +118,8 @@ def suggestion(store: Store) -> str:
     checkout = store.folder.checkout
     marker = os.path.join(store.folder.local, _SUGGESTED)
     if not checkout or store.setting("branch_files") or os.path.exists(marker):
+        return ""
+    if not fs.is_writable(marker):
         return ""
     config = fs.read_bytes(os.path.join(checkout.common_dir, "config")) or b""
     urls = b" ".join(line for line in config.lower().splitlines() if b"url" in line)

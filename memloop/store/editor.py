@@ -66,7 +66,11 @@ class Editor:
     def replace(self, old: Entry, new: Entry | None, also_changing: Collection[str]) -> None:
         """Put `new` in the place of every copy of `old`. It moves if it belongs elsewhere."""
         copies = list(self._copies(old.id))
-        if new and _overrules(new, copies):
+        in_reach = [found for found in copies if self._destination.can_write(found[0].file)]
+        others = [found for found in copies if not found[0].file.is_automatic]
+        if new and in_reach != copies and (not others or _overrules(new, others)):
+            new, copies = replace(new, file=self._destination.file_for(new)), in_reach
+        elif new and not new.is_personal and _overrules(new, copies):
             new = replace(new, file=self._file_for(new, old))
             if new.file.is_private or new.file.role is FileRole.PENDING:
                 copies = [found for found in copies if not found[0].file.is_shared]
@@ -168,8 +172,6 @@ class Editor:
 
 def _overrules(new: Entry, copies: list[tuple[Copy, Slot, Entry]]) -> bool:
     """Whether every reader would settle on the new copy, even if the old ones stayed."""
-    if new.is_personal:
-        return False
     edits = new.events(Action.EDITED)
     is_same_entry = any(
         written.text == new.text or len(written.events(Action.EDITED)) < len(edits)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
-from memloop.disk import local, locate, machine, nesting, spare, upkeep, usage
+from memloop.disk import fs, locate, machine, nesting, sandbox, spare, upkeep, usage
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError, NoSuchEntry
 from memloop.index import database, freshness, tables
@@ -68,6 +68,8 @@ class Store:
             except OSError as error:
                 place = f" {error.filename}" if error.filename else ""
                 message = f"cannot use{place}: {error.strerror or error}; nothing was lost"
+                if sandbox.may_explain(error):
+                    message += f". {sandbox.ADVICE}"
                 raise MemloopError(message) from error
             finally:
                 self._close_all()
@@ -106,7 +108,7 @@ class Store:
 
     @property
     def index_path(self) -> str:
-        return self.folder.own(local.INDEX)
+        return self.folder.own(database.FILE_NAME)
 
     @property
     def index(self) -> Index:
@@ -177,6 +179,11 @@ class Store:
         self.close()
         self._use(stand_in.build(self.folder))
 
+    def move_to(self, folder: Folder) -> None:
+        self._close_all()
+        self.folder = folder
+        self._is_prepared = False
+
     def close(self) -> None:
         """The next use of `index` checks the files again."""
         if self._index:
@@ -212,6 +219,10 @@ class Store:
         owner = self.holding(error.id)
         if owner is self:
             return error
+        if not fs.is_writable(owner.folder.team):
+            return MemloopError(
+                f"{error.id} is in {owner.folder.team}, which is read-only here. {sandbox.ADVICE}"
+            )
         if owner.folder.is_user:
             return MemloopError(f"{error.id} is in your own memory; add --user")
         place = os.path.relpath(owner.folder.project, self.folder.start)
@@ -240,8 +251,11 @@ class Store:
 
     def _connect(self) -> database.Connection:
         """The index on disk; or, where there can be none, one in memory."""
-        if not self.prepare():
-            return self._updated(database.in_memory())
+        if not self.prepare() or not os.access(os.path.dirname(self.index_path), os.W_OK):
+            try:
+                return self._updated(database.copy_in_memory(self.index_path))
+            except database.Failure:
+                return self._updated(database.in_memory())
         wait = _SECONDS_TO_WAIT_QUICKLY if self.quickly else _SECONDS_TO_WAIT
         for _ in range(2):  # the second time, on a new file
             try:

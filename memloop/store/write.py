@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from memloop import git
-from memloop.disk import fs, local, nesting, patches, spare
+from memloop.disk import fs, local, nesting, patches, sandbox, spare
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
@@ -30,6 +30,10 @@ from memloop.store.store import Store
 from memloop.text import dates, plain
 
 _MAX_IDS_IN_JOURNAL = 1000
+_NESTED = (
+    "{} is read-only here, as in a sandbox, so this folder now has a memory of its own. Sessions "
+    "here get both. To save to the outer one instead, the user can run `memloop setup sandbox`."
+)
 
 
 @contextmanager
@@ -40,12 +44,18 @@ def writing(
     undoable: bool = True,
     folding: bool = False,
     in_place: bool = False,
+    only_adds: bool = False,
 ) -> Iterator[Write]:
     """A context in which to read and change entries. It commits all of them or none.
 
     `folding` folds branch files in on any branch. `in_place` edits each file where it is, even on
-    a branch or in private mode.
+    a branch or in private mode. One that `only_adds` may go to the memory of a subfolder, if a
+    sandbox allows no other.
     """
+    notes = []
+    if only_adds and not store.principal and (nested := sandbox.nested_in_reach(store.folder)):
+        notes.append(_NESTED.format(store.folder.team))
+        store.move_to(nested)
     is_new = not store.folder.exists
     if not store.author:  # before the lock, as this starts a process
         store.author = store.principal or git.user_name(store.folder.project)
@@ -53,8 +63,10 @@ def writing(
         _fill_if_blank(store.folder)
         store.refresh()
         store.require_schema()
-        where = Direct() if in_place else destination.choose(store, folding=folding)
-        write = Write(store, where, undoable)
+        write = Write(
+            store, destination.choose(store, folding=folding, in_place=in_place), undoable
+        )
+        write.notes += notes
         yield write
         if changes := write.finish():
             ids = write.ids[:_MAX_IDS_IN_JOURNAL]
@@ -170,6 +182,8 @@ class Write:
         is_personal = record.is_personal or self.store.folder.is_private or not is_shared
         file = patches.file_for(self.store.folder, record.patch, is_personal=is_personal)
         if self._editor.read(file) is None:
+            if not self._where.can_write(file):
+                file = files.held(files.patch(record.patch, is_personal=True))
             self._editor.set(file, patches.pack(diff))
 
     def finish(self) -> list[commit.Replacement]:
@@ -180,6 +194,11 @@ class Write:
         is_team_write = not all(entry.is_personal for entry in changed)
         if self._where.folds(is_team_write=is_team_write):
             self.fold(self.store.folder.pending())
+        # Only a command that the user or the model gave, and never a hook's own write.
+        if self._undoable and self._where.can_write(files.CONTEXT) and not self.store.principal:
+            self.fold(
+                self.store.folder.held_pages() if fs.is_writable(self.store.folder.held) else []
+            )
         if not self._undoable:  # or else the record could come back without its patch
             self._drop_unused_patches()
         for id, entry in self._after.items():
@@ -314,6 +333,13 @@ def _warnings(store: Store, changed: list[MemoryFile], is_new: bool) -> list[str
         found.append(f"This made a new memory in {folder.team}, apart from the outer repository's.")
     if any(map(spare.is_covered, changed)) and (warning := local.tracking_warning(folder)):
         found.append(f"{warning}.")
+    if any(
+        f.is_held and f.is_writable and not (f.is_personal or f.is_private) and folder.has(f)
+        for f in changed
+    ):
+        found.append(
+            "The sandbox keeps this from the team's files until the next write outside it."
+        )
     if any(file.is_shared and file.is_writable for file in changed):
         found.append(destination.suggestion(store))
         if folder.is_out_of_reach:
@@ -322,7 +348,7 @@ def _warnings(store: Store, changed: list[MemoryFile], is_new: bool) -> list[str
 
 
 def _fill_if_blank(folder: Folder) -> None:
-    if not folder.pages() and not folder.has(files.SCHEMA):
+    if not folder.pages() and not folder.has(files.SCHEMA) and fs.is_writable(folder.personal):
         from memloop.store import create  # this loads the YAML parser
 
         create.fill(folder)

@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 
 _TOKEN = r"[\w@.][\w./@-]{2,200}"
+_WINDOWS_PATH = r"(?<![\w.@-])[\w.@-]{1,100}(?:\\{1,2}[\w.@-]{1,100}){1,20}"
 _EXTENSIONS = frozenset(
     """c cc cfg cjs conf cpp cs css csv dart env erl ex exs go gradle graphql h hpp hs html ini
     ipynb java js json jsx kt lock lua md mjs mod php proto py pyi rb rs rst scala scss sh sql
@@ -19,8 +20,15 @@ _ERROR_CODE = r"E[A-Z]{5,}|[A-Z]{1,6}-?\d{3,}(?:-\d+)?|0x[0-9A-Fa-f]{4,}"
 
 def names(text: str) -> list[str]:
     """Each distinct word that could be a name, in order, without the punctuation around it."""
+    if "\\" in text:
+        text = re.sub(_WINDOWS_PATH, _with_slashes, text)
     found = [token.rstrip("./-").removeprefix("./") for token in re.findall(_TOKEN, text)]
     return list(dict.fromkeys(filter(None, found)))
+
+
+def _with_slashes(found: re.Match[str]) -> str:
+    path = re.sub(r"\\+", "/", found[0])
+    return path if is_path(path.rstrip(".-")) else found[0]
 
 
 def is_path(name: str) -> bool:

@@ -21,6 +21,7 @@ _REPORT = r"""(?mx) ^ (?: [\w@/.:-]{1,60} (?:[ ][\w:-]{1,20})? :[ ] )? (?:
     | .{0,200} (?:command[ ]not[ ]found | :[ ]Permission[ ]denied
         | No[ ]such[ ]file[ ]or[ ]directory)
 )"""
+_HINTS = ("err", "exception", "fatal", "panic", "fail", "***", "not found", "denied", "no such")
 _COMPLAINT = r"(?i)\b(?:error|fail\w*|cannot|could not|unable|not found|denied|invalid|refused)\b"
 # The exit code, a runner's echo of its command, and tests that passed.
 _SAME_EACH_TIME = r"Exit code \d+$|[$>] (?! *\d+ ?\|)\S|.{0,60}(?:\(pass\)|[✓✔]) |ok |.* PASSED\b"
@@ -53,7 +54,11 @@ def telling_part(output: str) -> str:
 
 def is_hidden_failure(command: str, output: str) -> bool:
     """Whether it failed although it exited with 0, as `make | tail` does."""
-    if not re.search(_HIDES_STATUS, command) or re.match(_SHOWS_TEXT, command.lstrip()):
+    return re.search(_HIDES_STATUS, command) is not None and reports_failure(command, output)
+
+
+def reports_failure(command: str, output: str) -> bool:
+    if re.match(_SHOWS_TEXT, command.lstrip()) or not any(w in output.lower() for w in _HINTS):
         return False
     return any(re.match(_REPORT, line) for line in _lines(output))
 

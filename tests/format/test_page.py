@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from helpers import texts
+from helpers import needs_git, texts
 
 from memloop import MemloopError
 from memloop.text import dates
@@ -63,6 +63,7 @@ def test_a_memory_loop_store_opens_in_place(project, memory):
     assert "over 30 days old: Repaint" in memory.compress().notes[0]
 
 
+@needs_git
 def test_a_magnum_store_opens_in_place(project, memory):
     project.write("CONTEXT.md", MAGNUM)
     project.put(".gitignore", ".claude/memory/\n")

@@ -6,7 +6,7 @@ import shutil
 import uuid
 
 import pytest
-from helpers import ROOT, texts
+from helpers import ROOT, Project, texts
 from real_host import Codex, RealHost, install
 
 from memloop import Memory
@@ -217,10 +217,13 @@ def test_entries_arrive_with_a_file_a_prompt_and_a_subagent(claude, project, mem
 def test_a_preference_a_pinned_entry_and_a_failures_note_arrive(claude, project, memory):
     Memory.open(project.path, user=True).save("Conventions", "British spelling")
     memory.pin(memory.save("Gotchas", "the early pinned one").id)
-    notes = ["cannot access ledger.lock: run the seeder", "cannot access vault.key: ask for a key"]
+    notes = [
+        "cannot access ledger.lock: run the seeder",
+        "wc vault.key says no such file: ask for a key",
+    ]
     memory.archive([memory.save("Gotchas", note).id for note in notes])
     memory.save_batch("## Gotchas\n" + "".join(f"- filler {n} {'x' * 90}\n" for n in range(200)))
-    commands = ["ls ledger.lock", "ls vault.key 2>&1 | tail", "echo ledger.lock"]
+    commands = ["ls ledger.lock", "wc vault.key 2>&1 | tail", "echo ledger.lock"]
     turn = claude.say("hello", *(tool("Bash", command=command) for command in commands))
     assert "British spelling" in turn.sent(0).partition("</user-memory>")[0]
     assert "the early pinned one" in turn.sent(0)
@@ -252,7 +255,35 @@ def test_the_allow_rules_let_the_model_save_by_itself(claude, project, memory):
     assert texts(memory.list()) == ["by itself"]
 
 
+@pytest.mark.parametrize("place", ["../worktree", "package"])
+def test_a_sandboxed_session_saves(claude, launcher, project, memory, tmp_path, place):
+    memory.save("Gotchas", "from the root")
+    project.put("package/a.txt", "")
+    project.commit()
+    project.git("worktree", "add", "../worktree")
+    here = Project(project.path / place)
+    claude.cwd = here.path
+    settings = json.loads((tmp_path / "home/.claude/settings.json").read_text())
+    settings["sandbox"] = {
+        **dict.fromkeys(["enabled", "failIfUnavailable", "enableWeakerNestedSandbox"], True),
+        "allowUnsandboxedCommands": False,
+    }
+    (tmp_path / "home/.claude/settings.json").write_text(json.dumps(settings))
+    batch = "memloop save - <<'EOF'\n## Gotchas\n- for the team\n## Current State\n- for me\nEOF"
+    own = tool("Bash", command="memloop save Conventions 'British spelling' --user")
+    refused = claude.say("/save", tool("Bash", command=batch), own).sent()
+    assert "sandbox.filesystem.allowWrite must list" in refused
+
+    here.cli("setup", "sandbox")
+    claude.new_session()
+    turn = claude.say("/save", own)
+    assert all(text in turn.sent(0) for text in ("from the root", "] for the team", ") for me"))
+    assert texts(Memory.open(project.path, user=True).list()) == ["British spelling"]
+
+
 def test_setup_serves_claude_code_without_the_plugin(unplugged, launcher, project, memory):
     memory.save("Gotchas", "through project hooks")
     project.cli("setup", "claude", program=[launcher])
-    assert "through project hooks" in unplugged.say("hello").sent()
+    project.cli("setup", "permissions")
+    turn = unplugged.say("hello", tool("Bash", command="memloop status"))
+    assert "through project hooks" in turn.sent(0) and "of 9,000 characters" in turn.sent()

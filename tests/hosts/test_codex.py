@@ -1,10 +1,69 @@
 """What `memloop setup` writes, read by the real Codex."""
 
+import json
+import re
+
+import pytest
+from helpers import texts
 from real_host import Codex, check_brief_and_skill
 
+from memloop import Memory
 
-def test_the_brief_skill_and_server_arrive(prepared, project, tmp_path):
+
+def script(text):
+    return {"type": "custom_tool_call", "call_id": f"c{hash(text)}", "name": "exec", "input": text}
+
+
+def shell(command):
+    return script(f"await tools.exec_command({json.dumps({'cmd': command})})")
+
+
+@pytest.fixture
+def codex(prepared, project, tmp_path):
     prepared("codex")
-    codex = Codex(tmp_path / "home", project)
-    check_brief_and_skill(codex.say("hello").sent())
-    assert "serve" in codex.run("mcp", "get", "memloop").output
+    return Codex(tmp_path / "home", project)
+
+
+def test_the_brief_arrives_and_names_a_command_that_runs(codex):
+    sent = codex.say("hello").sent()
+    check_brief_and_skill(sent)
+    command = re.search(r"in its place: (.*)", sent)[1]
+    call = script(f"text(await tools.exec_command({json.dumps({'cmd': f'{command} status'})}))")
+    assert "of 9,000 characters" in codex.say("status", call).sent()
+
+
+def test_a_tool_call_reaches_the_users_own_memory(codex, project):
+    save = 'await tools.mcp__memloop__save({section: "Conventions", text: "by MCP", user: true})'
+    options = ["-c", "mcp_servers.memloop.required=true"]
+    codex.say("remember this", script(save), options=options)
+    assert texts(Memory.open(project.path, user=True).list()) == ["by MCP"]
+
+
+def test_notes_arrive_with_its_tools_and_edits_are_captured(codex, project, memory):
+    project.put("fees.py", "x = 1\n")
+    project.commit()
+    notes = ["fees.py rounds down", "wc ledger.lock says no such file: run the seeder"]
+    memory.archive([memory.save("Gotchas", note).id for note in notes])
+    patch = script(
+        "await tools.apply_patch(`*** Begin Patch\n*** Add File: b.py\n+x\n*** End Patch`)"
+    )
+    turn = codex.say("hello", shell("sed -n 1,9p fees.py"), shell("wc ledger.lock"), patch)
+    assert [sum(note in turn.sent(n) for note in notes) for n in range(3)] == [0, 1, 2]
+    assert [entry.to_dict()["added"] for entry in memory.changes()] == [["b.py"]]
+
+
+def test_a_subagent_and_a_compaction_get_a_brief(codex, memory):
+    arguments = json.dumps({"task_name": "look", "message": "subtask", "fork_turns": "none"})
+    spawn = {"type": "function_call", "call_id": "s", "namespace": "collaboration"}
+    turn = codex.say(
+        "the main task",
+        {**spawn, "name": "spawn_agent", "arguments": arguments},
+        *[shell("sleep 2")] * 2,
+    )
+    theirs = [s for s in map(turn.sent, range(len(turn.requests))) if "the main task" not in s]
+    assert "the newest" in theirs[0]
+
+    options = ["-c", "model_auto_compact_token_limit=10"]
+    after = codex.say("Never touch vendor/.", shell("true"), "a summary", options=options).sent()
+    assert "the newest" in after and "word for word:\n- Never touch vendor/." in after
+    assert memory.status()["last_session"]["compactions"] >= 1

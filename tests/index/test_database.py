@@ -6,12 +6,13 @@ from helpers import texts
 
 from memloop import MemloopError
 from memloop.disk.locate import find_folder
+from memloop.index.database import FILE_NAME
 from memloop.store.store import Store
 
 
 def mark(project):
     """Something that only this copy of the index has."""
-    with closing(sqlite3.connect(project.folder / ".local/index.sqlite")) as db, db:
+    with closing(sqlite3.connect(project.folder / ".local" / FILE_NAME)) as db, db:
         return db.execute("INSERT OR IGNORE INTO meta VALUES ('mark', '')").rowcount
 
 
@@ -34,6 +35,24 @@ def test_a_query_that_fails_leaves_a_healthy_index(project, memory):
 @pytest.mark.parametrize("table", ["meta", "files", "copies", "terms", "search_data"])
 def test_an_index_that_lacks_a_table_is_rebuilt(project, memory, table):
     memory.save("Gotchas", "kept", tags=["t"])
-    with closing(sqlite3.connect(project.folder / ".local/index.sqlite")) as db:
+    with closing(sqlite3.connect(project.folder / ".local" / FILE_NAME)) as db:
         db.execute(f"DROP TABLE {table}")
     assert texts(memory.recall("kept", tags=["t"])) == ["kept"]
+
+
+def test_another_version_keeps_an_index_of_its_own(project, memory):
+    memory.save("Gotchas", "kept")
+    theirs = project.write(".local/index.sqlite", "as 0.1 left it")
+    mark(project)
+    entry = memory.save("Gotchas", "more")
+    assert (theirs.read_text(), mark(project)) == ("as 0.1 left it", 0)
+    memory.purge(entry.id)
+    assert not theirs.exists()
+
+
+def test_where_wal_cannot_work_the_index_is_still_kept(project, memory):
+    project.write(f".local/{FILE_NAME}-shm/in the way", "")
+    memory.save("Gotchas", "kept")
+    mark(project)
+    assert texts(memory.recall("kept")) == ["kept"]
+    assert mark(project) == 0

@@ -5,6 +5,8 @@ from contextlib import closing
 import pytest
 from helpers import ids
 
+from memloop.index.database import FILE_NAME
+
 
 def dump(project):
     queries = [
@@ -16,7 +18,7 @@ def dump(project):
     found = [
         (entry.id, entry.status) for entry in project.memory.recall("port redis typed", limit=99)
     ]
-    with closing(sqlite3.connect(project.folder / ".local" / "index.sqlite")) as db:
+    with closing(sqlite3.connect(project.folder / ".local" / FILE_NAME)) as db:
         return found, [sorted(db.execute(query)) for query in queries]
 
 
@@ -42,5 +44,5 @@ def test_a_rebuilt_index_equals_one_kept_up_step_by_step(project, memory, seed):
         elif action == 3:
             project.write("MEMORY.md", "".join(lines).replace("port is 8", "port is 9", 1))
     stepwise = dump(project)
-    (project.folder / ".local" / "index.sqlite").unlink()
+    (project.folder / ".local" / FILE_NAME).unlink()
     assert dump(project) == stepwise

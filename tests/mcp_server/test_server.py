@@ -2,12 +2,13 @@ import asyncio
 import json
 import os
 import re
+import shutil
 import subprocess
 
 import pytest
 from helpers import MEMLOOP, ROOT, texts
 
-mcp = pytest.importorskip("mcp", reason="the mcp extra needs Python 3.10 or later")
+mcp = pytest.importorskip("mcp", reason="the mcp extra needs Python 3.11 or later")
 
 
 def session(work, *arguments, cwd=ROOT, program=MEMLOOP):
@@ -115,3 +116,16 @@ def test_the_snippet_from_setup_starts_a_working_server(project, memory):
     assert "served" in session(
         lambda _, call: call("brief"), *server["args"], program=[server["command"]]
     )
+
+
+def test_a_server_whose_folder_was_replaced_says_what_to_do(project, tmp_path):
+    for part in ("memloop", "templates"):
+        shutil.copytree(ROOT / part, tmp_path / "copy" / part)
+
+    async def work(_, call):
+        await call("brief")
+        shutil.rmtree(tmp_path / "copy")
+        return await call("save", fails=True, section="Gotchas", text="late")
+
+    program = [MEMLOOP[0], str(tmp_path / "copy/memloop/__main__.py")]
+    assert "restart the server" in session(work, "serve", "-C", project.path, program=program)

@@ -148,3 +148,12 @@ def test_semantic_recall_finds_other_words_and_embeds_only_what_changed(filled):
     search()
     assert embedded == [len(ENTRIES) + 1, 1]
     assert filled.recall("car engine trouble") == []
+
+
+def test_semantic_search_reads_past_128_tokens(tmp_path):
+    pytest.importorskip("onnxruntime", reason="the semantic extra is not installed")
+    from memloop.index.semantic import similarities
+
+    endings = ["the " * 150 + ending * 20 for ending in ("automobile ", "banana ")]
+    near, far = similarities(str(tmp_path / "vectors"), "car", endings, None)
+    assert near > far + 0.03

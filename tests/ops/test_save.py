@@ -34,3 +34,11 @@ def test_text_that_only_looks_like_a_repeat_or_a_bullet_is_kept(memory):
     ]
     assert [memory.save("Completed", text).text for text in wanted] == wanted
     assert memory.save("Gotchas", "* matches everything").text == "* matches everything"
+
+
+def test_a_batch_can_come_from_a_file(project, memory):
+    project.put("src/fees.py", "")
+    project.put("batch.md", "\ufeff## Gotchas\r\n- src\\fees.py rounds down\r\n")
+    project.cli("save", "--file", "batch.md")
+    assert [entry.anchors for entry in memory.list()] == [["src/fees.py"]]
+    assert project.run("save").returncode == 2

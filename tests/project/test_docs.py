@@ -39,7 +39,8 @@ def test_every_setting_variable_method_and_rule_is_documented():
     assert {name for name in re.findall(r"MEMLOOP_[A-Z_]+", code) if name not in page} == set()
     methods = [name for name in vars(memloop.Memory) if not name.startswith("_")]
     assert [name for name in methods if f"{name}(" not in read("docs/library.md")] == []
-    assert all(rule in read("docs/guide.md") for rule in CLAUDE.allow_rules)
+    rules = {rule.replace("PowerShell", "Bash") for rule in CLAUDE.allow_rules}
+    assert all(rule in read("docs/guide.md") for rule in rules)
 
 
 def test_links_in_the_docs_lead_somewhere():
@@ -53,7 +54,9 @@ def test_links_in_the_docs_lead_somewhere():
                 if anchor
                 else [""]
             )
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (
+            assert anchor in [
+                heading.lower().replace(" ", "-").replace("'", "") for heading in headings
+            ], (
                 page,
                 anchor,
             )

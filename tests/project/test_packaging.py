@@ -38,7 +38,9 @@ def test_it_installs_and_runs_outside_the_checkout(project, tmp_path, source):
     assert "installed" in project.hook("session_start", **installed).context
     project.cli("view", "--no-open", **installed)
     assert str(tmp_path / "venv") in project.cli("setup", "codex", **installed)
-    assert "mcp extra" in project.refused("serve", **installed) or sys.version_info < (3, 10)
+    assert ("mcp extra" if sys.version_info >= (3, 11) else "3.11") in project.refused(
+        "serve", **installed
+    )
 
 
 def test_the_manifests_and_requirements_agree():
@@ -53,5 +55,5 @@ def test_the_manifests_and_requirements_agree():
     assert claude["version"] == memloop.__version__
     assert (ROOT / json.loads(read("mcp.json"))["mcpServers"]["memloop"]["command"]).exists()
     assert not (ROOT / ".mcp.json").exists()  # Claude Code would start the server
-    declared = read("pyproject.toml").replace("; python_version >= '3.10'", "")
+    declared = read("pyproject.toml").replace("; python_version >= '3.11'", "")
     assert all(json.dumps(wanted) in declared for wanted in libraries.REQUIREMENTS.values())

@@ -36,4 +36,5 @@ def test_every_memloop_line_that_the_model_reads_runs_and_is_allowed(project, me
             MAIN=MEMLOOP[1],
         )
         rules = " ".join(CLAUDE.allow_rules) if path.stem == "SKILL" else front
-        assert line.startswith(tuple(re.findall(r"Bash\((.*?):\*\)", rules)))
+        for shell in ("Bash", "PowerShell"):
+            assert line.startswith(tuple(re.findall(rf"{shell}\((.*?):\*\)", rules)))

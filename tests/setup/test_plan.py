@@ -40,7 +40,7 @@ def test_allow_rules_are_offered_and_not_added_unasked(project):
 
 
 def test_a_file_that_is_not_plain_json_is_left_alone(project):
-    project.put(".gemini/settings.json", '{\n  // mine\n  "a": 1\n}')
+    project.put(".gemini/settings.json", "{\n  a: 1\n}")
     before = everything(project)
     assert "settings.json:2" in project.refused("setup", "gemini")
     assert everything(project) == before
@@ -54,7 +54,7 @@ def test_the_shared_skill_stays_while_a_host_uses_it(project):
 
 def test_the_allow_rules_can_be_added_alone(project):
     project.cli("setup", "permissions")
-    settings = json.loads((project.path / ".claude/settings.json").read_text())
+    settings = json.loads((project.path / ".claude/settings.local.json").read_text())
     assert list(settings) == ["permissions"]
     assert "Bash(memloop retract:*)" in settings["permissions"]["allow"]
     project.cli("setup", "permissions", "--remove")

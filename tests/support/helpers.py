@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,7 +16,9 @@ MEMLOOP = [sys.executable, str(ROOT / "memloop" / "__main__.py")]
 TEST_CACHE = (
     Path(tempfile.gettempdir()) / f"memloop-tests-{os.getuid() if hasattr(os, 'getuid') else 0}"
 )
+HAS_GIT = shutil.which("git") is not None
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
+needs_git = pytest.mark.skipif(not HAS_GIT, reason="needs git")
 
 
 def unavailable(reason):
@@ -49,7 +52,10 @@ class Project:
     def create(cls, path):
         path.mkdir(parents=True)
         project = cls(path)
-        project.git("init")
+        if HAS_GIT:
+            project.git("init")
+        else:  # enough for memloop, which reads `.git` itself
+            project.put(".git/HEAD", "ref: refs/heads/main\n")
         return project
 
     @property
@@ -57,6 +63,8 @@ class Project:
         return Memory.open(self.path)
 
     def git(self, *arguments):
+        if not HAS_GIT:
+            pytest.skip("needs git")
         done = subprocess.run(
             ["git", *arguments], cwd=self.path, capture_output=True, encoding="utf-8"
         )

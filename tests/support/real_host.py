@@ -65,12 +65,13 @@ class RealHost:
             **env,
         }
 
-    def run(self, *arguments, steps=()):
+    def run(self, *arguments, steps=(), typed=()):
         job = {
             "command": [self.program, *map(str, arguments)],
             "cwd": str(self.cwd),
             "env": self.env,
             "steps": steps,
+            "typed": typed,
         }
         command = [*ISOLATED, sys.executable, Path(__file__).with_name("turn.py")]
         done = subprocess.run(command, input=json.dumps(job), capture_output=True, text=True)
@@ -86,9 +87,10 @@ class Codex(RealHost):
         trust = f'[projects.{json.dumps(str(project.path))}]\ntrust_level = "trusted"\n'
         (home / ".codex" / "config.toml").write_text(trust)
 
-    def say(self, prompt, *steps):
+    def say(self, prompt, *steps, options=()):
         provider = '{name="scripted",base_url="{url}/v1",env_key="DUMMY_KEY"}'
-        options = ["-c", f"model_providers.scripted={provider}", "-c", 'model_provider="scripted"']
+        options = [*options, "-c", f"model_providers.scripted={provider}"]
+        options += ["-c", 'model_provider="scripted"']
         options += ["--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"]
         return self.run("exec", *options, prompt, steps=steps)
 

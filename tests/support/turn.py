@@ -6,11 +6,17 @@ It reads {"command", "cwd", "env", "steps"} as JSON, and prints the host's outpu
 
 import fcntl
 import json
+import os
+import pty
+import select
+import signal
 import socket
 import struct
 import subprocess
 import sys
+import termios
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from uuid import uuid4
 
@@ -83,6 +89,9 @@ class Model(BaseHTTPRequestHandler):
         )  # not a side request, such as for a title
         requests.extend([body] * is_main)
         step = job["steps"].pop(0) if is_main and job["steps"] else "ok"
+        if ":generateContent" in self.path:  # Gemini's request for a summary, which is not streamed
+            summary = gemini("<state_snapshot>a summary</state_snapshot>")
+            return self.answer("application/json", summary.removeprefix("data: "))
         if "/messages" in self.path:
             return self.answer("text/event-stream", anthropic(step))
         return self.answer(
@@ -99,6 +108,36 @@ class Model(BaseHTTPRequestHandler):
         pass
 
 
+def at_a_terminal(lines):
+    """Type each line once the screen has come to rest."""
+    ours, theirs = pty.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 50, 120, 0, 0))
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], theirs)
+    env = {**job["env"], "TERM": "xterm-256color"}
+    host = subprocess.Popen(
+        job["command"], cwd=job["cwd"], env=env, start_new_session=True, **streams
+    )
+    screen = bytearray()
+
+    def wait(until, quiet):
+        deadline = time.monotonic() + 60
+        while time.monotonic() < deadline:
+            if select.select([ours], [], [], quiet)[0]:
+                screen.extend(os.read(ours, 2**16))
+            elif until():
+                return
+
+    wait(lambda: b"Type your message" in screen, 3)
+    for line in lines:
+        wanted = len(requests) + (not line.startswith("/"))
+        os.write(ours, line.encode())
+        wait(lambda: True, 0.7)
+        os.write(ours, b"\r")
+        wait(lambda wanted=wanted: len(requests) >= wanted, 2.5)
+    os.killpg(host.pid, signal.SIGKILL)
+    return subprocess.CompletedProcess([], 0, screen.decode("utf-8", "replace"), "")
+
+
 job, requests = json.load(sys.stdin), []
 assert "lo" in dict(socket.if_nameindex()).values()
 assert len(open("/proc/net/route").readlines()) <= 1, "this is not a namespace with only loopback"  # noqa: SIM115
@@ -106,15 +145,11 @@ fcntl.ioctl(socket.socket(), SET_INTERFACE_FLAGS, struct.pack("16sH14x", b"lo", 
 server = ThreadingHTTPServer(("127.0.0.1", 0), Model)
 threading.Thread(target=server.serve_forever, daemon=True).start()
 job = json.loads(json.dumps(job).replace("{url}", f"http://127.0.0.1:{server.server_port}"))
-done = subprocess.run(
-    job["command"],
-    cwd=job["cwd"],
-    env=job["env"],
-    input="",
-    capture_output=True,
-    text=True,
-    timeout=120,
-)
+if job["typed"]:
+    done = at_a_terminal(job["typed"])
+else:
+    options = {"input": "", "capture_output": True, "text": True, "timeout": 120}
+    done = subprocess.run(job["command"], cwd=job["cwd"], env=job["env"], **options)
 print(
     json.dumps(
         {

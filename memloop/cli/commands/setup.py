@@ -6,7 +6,8 @@ from argparse import Namespace
 from memloop import hosts
 from memloop.cli.output import Output
 from memloop.cli.parser import CommandParser
-from memloop.setup import commands, plan
+from memloop.disk import home
+from memloop.setup import commands, permissions, plan
 from memloop.store.store import Store
 from memloop.text import plain
 
@@ -17,8 +18,8 @@ _PER_MACHINE = "These files name this machine's copy of memloop, so each teammat
 def add_arguments(parser: CommandParser) -> None:
     parser.add_argument(
         "host",
-        choices=[*hosts.NAMES, "mcp", "permissions"],
-        help="the host to set up; mcp for any other client; permissions for the allow rules alone",
+        choices=[*hosts.NAMES, "mcp", "permissions", "sandbox"],
+        help="a host; mcp for any other client; or what Claude Code lets memloop do unasked",
     )
     parser.switch("--dry-run", "only show what would change")
     parser.switch("--remove", "take the set-up back")
@@ -30,8 +31,13 @@ def run(store: Store, given: Namespace) -> Output:
     if given.host == "mcp":
         snippet = {"mcpServers": {"memloop": commands.server(project)}}
         return Output(snippet, json.dumps(snippet, indent=2, ensure_ascii=False))
-    if given.host == "permissions":
-        edits, notes = plan.permissions(project, remove=given.remove), []
+    notes: list[str] = []
+    if given.host in ("permissions", "sandbox"):
+        project = store.folder.top
+        widen = permissions.allow_rules if given.host == "permissions" else permissions.sandbox
+        edits = widen(store.folder, remove=given.remove)
+        if given.host == "sandbox" and not (given.dry_run or given.remove):
+            home.make(home.path("user"))  # a sandbox can open only what exists
     else:
         host = hosts.named(given.host)
         edits = plan.plan(project, host, remove=given.remove, allow=given.allow)

@@ -14,7 +14,6 @@ from memloop.records import TYPE_CHECKING
 if TYPE_CHECKING:
     from memloop.hosts.transcripts.lines import Fields
 
-_SHELLS = ("Bash", "PowerShell")
 _REJECTED = "The user doesn't want to proceed"
 _FEEDBACK = "the user said:"
 _SUMMARY_END = "If you need specific details from before compaction"
@@ -98,7 +97,7 @@ class Reader(BaseReader):
             self._outcome(call["name"], call["input"], output, failed)
 
     def _outcome(self, tool: str, given: Fields, output: str, failed: bool) -> None:
-        if tool in _SHELLS and not output.startswith("<tool_use_error>"):
+        if tool in HOST.shell_tools and not output.startswith("<tool_use_error>"):
             if output.startswith("Exit code "):
                 output = output.partition("\n")[2]
             self._ran(given["command"], output, failed=failed)

@@ -1,0 +1,91 @@
+"""Give the model the brief, as a session starts, is resumed or has been compacted."""
+
+from __future__ import annotations
+
+import json
+
+from memloop import libraries
+from memloop.brief.compose import Basis, Brief
+from memloop.brief.worth import Worth
+from memloop.history import recent
+from memloop.history.shelf import Shelf
+from memloop.hooks.call import Call
+from memloop.index.freshness import Behind
+from memloop.model.past import PastSession
+from memloop.model.settings import MIN_BRIEF
+
+
+def give_brief(call: Call, source: str, shelf: Shelf | None = None) -> Brief:
+    last_session = _last_session(call, source, shelf or Shelf(call.folder))
+    try:
+        return _give(call, source, last_session)
+    except Behind:
+        call.store.use_stand_in()
+        call.store.is_behind = True
+        return _give(call, source, last_session)
+
+
+def _last_session(call: Call, source: str, shelf: Shelf) -> PastSession | None:
+    """A resumed session gets the one that it had, so that its brief is the same text."""
+    if not call.store.uses_history or source == "fork":
+        return None
+    if source == "resume":
+        return shelf.load("".join(call.session.values("handed")[-1:]))
+    found = None if source == "compact" else recent.last_session(shelf, but=call.session.name)
+    call.session.note("handed", found.id if found else "")
+    return found
+
+
+def _give(call: Call, source: str, last_session: PastSession | None) -> Brief:
+    budget = call.store.setting("brief_budget")
+    how_to_run = "" if call.host.puts_memloop_on_path else _how_to_run()
+    if how_to_run:
+        budget = max(budget - call.host.size(how_to_run) - 2, MIN_BRIEF)
+    carried = ""
+    if source == "compact":
+        brief, carried = _after_compaction(call, budget)
+    else:
+        basis = _earlier_basis(call) if source == "resume" else None
+        brief = Brief(call.store, budget, (), call.host.size, last_session, basis)
+    if source != "resume":
+        call.session.note("emptied")
+    earned = brief.basis.worth
+    call.session.note("basis", json.dumps([earned.on_branch, earned.used, brief.basis.overtaken]))
+    call.give("brief", brief.text, brief.shown)
+    if how_to_run:
+        call.context.append(how_to_run)
+    if carried:
+        call.give("carry-over", carried)
+    return brief
+
+
+def _how_to_run() -> str:
+    """The brief names a command, which a clone that was only set up does not put on the PATH."""
+    import os
+    import shlex
+
+    names = ("memloop.cmd", "memloop.exe") if os.name == "nt" else ("memloop",)
+    if any(os.path.isfile(os.path.join(p, name)) for p in os.get_exec_path() for name in names):
+        return ""
+    words = libraries.lasting_command()
+    command = ("& " if os.name == "nt" else "") + shlex.join(words)
+    return f"`memloop` is not on the PATH here. Use its MCP tools, or in its place: {command}"
+
+
+def _earlier_basis(call: Call) -> Basis | None:
+    """A host adds a resumed session's brief again, unless it is the very same text."""
+    try:
+        on_branch, used, overtaken = json.loads(call.session.values("basis")[-1])
+    except (IndexError, ValueError):
+        return None
+    return Basis(Worth(on_branch, used), overtaken)
+
+
+def _after_compaction(call: Call, budget: int) -> tuple[Brief, str]:
+    """What is carried over gets a third of the budget, and then whatever the brief leaves."""
+    from memloop.hooks.carry_over import CarryOver  # most starts have nothing to carry
+
+    carry_over, size = CarryOver(call), call.host.size
+    first_claim = carry_over.within(budget // 3)
+    brief = Brief(call.store, budget - (size(first_claim) + 2 if first_claim else 0), size=size)
+    return brief, carry_over.within(budget - size(brief.text) - 2)

@@ -1,0 +1,72 @@
+"""GitHub Copilot CLI."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+
+from memloop.hosts.base import Binding, Hook, Host
+from memloop.records import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Any
+
+_NAMES = {"sessionId": "session_id", "agentId": "agent_id", "toolName": "tool_name"}
+_ARGUMENTS = {"path": "file_path", "new_str": "new_string", "command": "command"}
+_EXIT_CODE = r"<(?:shellId: \S+ completed|exited) with exit code (\d+)>\s*$"
+
+
+class Copilot(Host):
+    name = "copilot"
+    hooks_file = ".github/hooks/memloop.json"
+    servers_file = ".github/mcp.json"
+    bindings = (
+        Binding("sessionStart", Hook.SESSION_START),
+        Binding("subagentStart", Hook.SUBAGENT_START),
+        Binding("userPromptSubmitted", Hook.USER_PROMPT_SUBMIT),
+        Binding("postToolUse", Hook.POST_TOOL_USE),
+        Binding("preCompact", Hook.PRE_COMPACT),
+        Binding("agentStop", Hook.STOP),
+    )
+    editing_tools = ("edit", "create")
+    shell_tools = ("bash", "powershell")
+    loses_the_brief = True
+
+    def hook_setting(self, binding: Binding, command: str) -> dict[str, Any]:
+        shell = "powershell" if os.name == "nt" else "bash"
+        return {"type": "command", shell: command, "timeoutSec": self.timeout}
+
+    def required_settings(self) -> dict[str, Any]:
+        return {"version": 1}
+
+    def is_caller(self, payload: dict[str, Any]) -> bool:
+        return "COPILOT_PROJECT_DIR" in os.environ
+
+    def translated(self, payload: dict[str, Any]) -> dict[str, Any]:
+        common = {_NAMES.get(name, name): value for name, value in payload.items()}
+        if "agentId" in payload and "prompt" in payload:  # the agent wrote it, for a subagent
+            common["prompt"] = ""
+        given = _object(payload.get("toolArgs"))
+        if common.get("tool_name") in ("view", *self.editing_tools, *self.shell_tools):
+            common["tool_input"] = {ours: given.get(theirs) for theirs, ours in _ARGUMENTS.items()}
+        said = str(_object(payload.get("toolResult")).get("textResultForLlm", ""))
+        ending = re.search(_EXIT_CODE, said[-200:])
+        output = said[: -len(ending[0])] if ending else said
+        common["tool_response"] = {"stdout": output, "has_failed": ending and ending[1] != "0"}
+        return common
+
+    def reply(self, hook: Hook, context: str, message: str) -> dict[str, Any]:
+        return {"additionalContext": context} if context else {}
+
+
+def _object(value: object) -> dict[str, Any]:
+    """Some versions send it as a string of JSON."""
+    try:
+        value = json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+HOST = Copilot()

@@ -1,0 +1,55 @@
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+from helpers import ROOT, posix_only, unavailable
+
+from memloop.hosts.base import Shell
+from memloop.setup.commands import line
+
+pytestmark = posix_only
+PLUGINS = json.loads((ROOT / "hooks/hooks.json").read_text())["hooks"]["Stop"][0]["hooks"][0]
+
+
+def run(shell, command, **env):
+    program = shutil.which(shell, path=f"{os.environ.get('PWSH', '')}:{os.environ['PATH']}")
+    if not program:
+        unavailable("these lines need PowerShell 7; name its folder in PWSH")
+    env = {**os.environ, "POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off", **env}
+    options = ["-NoProfile", "-NonInteractive"] if shell == "pwsh" else []
+    done = subprocess.run(
+        [program, *options, "-c", command], input="sent", env=env, capture_output=True, text=True
+    )
+    assert done.returncode == 0
+    return done.stdout
+
+
+@pytest.fixture
+def root(tmp_path):
+    """Each launcher in it says what it was given, and fails."""
+    place = tmp_path / "Jo O'Neil $x 李"
+    (place / "bin").mkdir(parents=True)
+    for name in ("memloop", "memloop.cmd"):
+        (place / "bin" / name).write_text(f'#!/bin/sh\necho {name} "$@" $(cat)\nexit 2\n')
+        (place / "bin" / name).chmod(0o755)
+    return place
+
+
+@pytest.mark.parametrize(
+    ("shell", "form"),
+    [("sh", Shell.SH), ("sh", Shell.EITHER), ("pwsh", Shell.EITHER), ("pwsh", Shell.POWERSHELL)],
+)
+def test_each_shell_runs_its_line(root, shell, form):
+    assert (
+        run(shell, line([f"{root}/bin/memloop", "hook", "stop"], form))
+        == "memloop hook stop sent\n"
+    )
+
+
+@pytest.mark.parametrize(("shell", "name"), [("sh", "memloop"), ("pwsh", "memloop.cmd")])
+def test_the_plugins_hooks_start_with_or_without_git_bash(root, shell, name):
+    assert (
+        run(shell, PLUGINS["command"], CLAUDE_PLUGIN_ROOT=str(root)) == f"{name} hook stop sent\n"
+    )
