@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 
 from memloop import git
 from memloop.anchors import fingerprints, narrowing
@@ -26,6 +26,10 @@ class AnchorFinder:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._package = nesting.package(folder)
+        self.named_in = cache(self._named_in)
+
+    def serves(self, folder: Folder) -> bool:
+        return folder.project == self._folder.project
 
     def given(self, target: str) -> Anchor:
         """The anchor that a user named, as a path from the root or from where they are."""
@@ -46,7 +50,7 @@ class AnchorFinder:
             )
         return anchor
 
-    def named_in(self, text: str) -> tuple[Anchor, ...]:
+    def _named_in(self, text: str) -> tuple[Anchor, ...]:
         if self._folder.is_user:  # its entries are about no one project
             return ()
         text = text[:5000]

@@ -16,6 +16,7 @@ from memloop.store.lists import introduced_by
 from memloop.store.store import Store
 from memloop.text import plain
 
+SHORTENED = "shortened to fit"
 _FITS = "fits"
 _WHY_KIND_IS_OUT = {
     Kind.CHECKPOINT: "checkpoints are searched, not injected",
@@ -55,7 +56,7 @@ def explain(
 def _rows(brief: Brief, source: Source) -> list[dict[str, Any]]:
     reasons = {entry.id: _why_in(brief, entry) for entry in source.shown}
     for entry in (entry for share in source.shares for entry in share.shortened):
-        reasons[entry.id] = f"{reasons[entry.id]}; shortened to fit".removeprefix(f"{_FITS}; ")
+        reasons[entry.id] = f"{reasons[entry.id]}; {SHORTENED}".removeprefix(f"{_FITS}; ")
     rows = []
     store = source.store
     for entry in store.index.select(replace(EVERYTHING, statuses=(*CURRENT, Status.EXPIRED))):
@@ -74,14 +75,17 @@ def _why_in(brief: Brief, entry: Entry) -> str:
 
 
 def _why_in_a_block(brief: Brief, source: Source, entry: Entry) -> str:
-    first_line = plain.for_model(entry.text).partition("\n")[0]
-    if entry.kind is Kind.PINNED and first_line in source.pinned:
+    if entry.kind is Kind.PINNED and _is_whole_in(source.pinned, entry):
         return "pinned"
     if entry.kind is Kind.CHANGE and f"[{entry.id}]" in brief.changes:
         return "a recent change"
     if entry.is_lead and any(e in source.shown for e in introduced_by(source.store.index, entry)):
         return "it introduces entries that are in"
     return ""
+
+
+def _is_whole_in(pinned: str, entry: Entry) -> bool:
+    return f" {plain.one_line(plain.for_model(entry.text))} " in f" {plain.one_line(pinned)} "
 
 
 def _why_out(store: Store, entry: Entry) -> str:

@@ -1,8 +1,15 @@
 """Every command, with its line of help. Each has a module of its name in `commands/`."""
 
 GROUPS = {
-    "writing": {
+    "daily use": {
         "save": "Add an entry, or a batch of them.",
+        "recall": "Search all of the memory, best match first.",
+        "history": "List, search, show, import or forget past sessions.",
+        "brief": "Print exactly what a session is given at its start.",
+        "view": "Write the memory as one HTML page, and open it.",
+        "status": "Show sizes, counts and the budget used.",
+    },
+    "writing": {
         "checkpoint": "Add to your personal Checkpoint Log.",
         "done": "Turn a goal into a Completed entry.",
         "edit": "Reword an entry, keeping its id and author.",
@@ -17,14 +24,11 @@ GROUPS = {
         "undo": "Take back the last write.",
     },
     "reading": {
-        "recall": "Search all of the memory, best match first.",
         "list": "List the live and contested entries, newest first.",
         "show": "Show one entry whole.",
-        "brief": "Print exactly what a session is given at its start.",
         "trace": "Show an entry's history, in both directions.",
         "related": "List an entry's neighbours, and why each is one.",
         "tags": "List the tags and anchored files, with counts.",
-        "history": "List, search, show, import or forget past sessions.",
         "bundle": "Write a hand-over note.",
     },
     "reviewing": {
@@ -38,7 +42,6 @@ GROUPS = {
     },
     "upkeep": {
         "init": "Create the memory.",
-        "status": "Show sizes, counts and the budget used.",
         "doctor": "Check the install, the hooks and the files.",
         "config": "List, read or change settings.",
         "export": "Write everything as versioned JSON.",
@@ -47,7 +50,6 @@ GROUPS = {
     "connecting": {
         "setup": "Connect another host to this project's memory.",
         "serve": "Serve the memory over MCP on stdio.",
-        "view": "Write the memory as one HTML page, and open it.",
     },
 }
 COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import io
 import os
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from memloop.errors import MemloopError
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 TEMP_SUFFIX = ".memloop-tmp"
+_BLOCK = 2**17
 _PAUSES = (0.01, 0.05, 0.1, 0.2, 0.4, 0.5, 0.75)  # seconds
 
 
@@ -27,6 +29,20 @@ def read_bytes(path: str, limit: int | None = None) -> bytes | None:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+def has_content(path: str, data: bytes | None) -> bool:
+    """None stands for no file."""
+    if data is None or not os.path.isfile(path):
+        return data is None and not os.path.exists(path)
+    with open(path, "rb") as file:
+        return reads_as(file, data)
+
+
+def reads_as(file: io.BufferedReader, data: bytes) -> bool:
+    """A block at a time, so that a large file is not in memory once more."""
+    blocks = range(0, len(data) + 1, _BLOCK)
+    return all(file.read(_BLOCK) == data[at : at + _BLOCK] for at in blocks)
 
 
 def decode(data: bytes, name: str) -> str:
@@ -120,21 +136,23 @@ def proof_of_origin(path: str) -> str:
 
 def differing_lines(data: bytes, other: bytes) -> tuple[int, int]:
     """The span of whole lines in `data` outside which the two are the same."""
-    start = data.rfind(b"\n", 0, _common_prefix(data, other)) + 1
-    same_at_end = _common_prefix(data[start:][::-1], other[start:][::-1])
+    most = min(len(data), len(other))
+    start = data.rfind(b"\n", 0, _matching(most, lambda a, b: data[a:b] == other[a:b])) + 1
+    same_at_end = _matching(
+        most - start, lambda a, b: data[-b : -a or None] == other[-b : -a or None]
+    )
     return start, data.find(b"\n", len(data) - same_at_end) + 1 or len(data)
 
 
-def _common_prefix(first: bytes, second: bytes) -> int:
-    """Its length, found by halving: comparing byte by byte is too slow for an archive."""
-    low, high = 0, min(len(first), len(second))
-    while low < high:
-        middle = (low + high + 1) // 2
-        if first[low:middle] == second[low:middle]:
-            low = middle
+def _matching(most: int, is_same: Callable[[int, int], bool]) -> int:
+    """How many bytes match, in ever smaller blocks: byte by byte is too slow for an archive."""
+    done, step = 0, _BLOCK
+    while step:
+        if done + step <= most and is_same(done, done + step):
+            done += step
         else:
-            high = middle - 1
-    return low
+            step //= 2
+    return done
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterable
 
 from memloop.disk import fs
@@ -47,6 +48,12 @@ def lately(folder: Folder) -> dict[str, str]:
             days_used.setdefault(id, set()).add(day)
             last_use.setdefault(id, use)
     return {id: last_use[id] for id in sorted(last_use, key=lambda id: -len(days_used[id]))}
+
+
+def counts(folder: Folder) -> Counter[str]:
+    """By id, as far back as the log goes."""
+    log = (fs.read_bytes(_path(folder)) or b"").decode("utf-8", "replace")
+    return Counter(line.rpartition(" ")[2] for line in log.splitlines())
 
 
 def _path(folder: Folder) -> str:

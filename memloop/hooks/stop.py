@@ -1,4 +1,4 @@
-"""Stop: record the turn, finish its capture, and warn once about size. It never blocks."""
+"""Stop: record the turn, start its last capture, and warn once about size. It never blocks."""
 
 from __future__ import annotations
 
@@ -6,14 +6,12 @@ from memloop.brief import size
 from memloop.hooks import background, recording
 from memloop.hooks.call import Call
 
-_SECONDS_FOR_CAPTURE = 5
-
 
 def handle(call: Call) -> None:
     recording.at_end_of_turn(call)
     if call.session.values("edited", since=("captured",)) and call.store.setting("auto_capture"):
         call.session.note("captured")
-        background.start(call, "capture", wait=_SECONDS_FOR_CAPTURE)
+        background.start(call, "capture")
     if "size" not in call.session.values("told") and size.over_limits(call.store):
         _warn_of_size(call)
 

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import sqlite3
 from collections import defaultdict
-from typing import NamedTuple
+from itertools import count
+from typing import NamedTuple, Union
 
 from memloop.disk.folder import Folder
-from memloop.format import headings
+from memloop.format import abridging, headings
+from memloop.format.abridging import Chunk
 from memloop.format.page import Page
 from memloop.format.slot import Slot
 from memloop.index import disputes, edits, namesakes, rows
-from memloop.index.filter import marks
 from memloop.index.freshness import Behind
 from memloop.index.index import entry_from
-from memloop.index.loading import safe_entry
+from memloop.index.loading import measured, safe_entry
 from memloop.index.ranking import ranks
 from memloop.index.tables import Term
 from memloop.model.entry import Entry
@@ -25,6 +26,7 @@ from memloop.model.settle import settle, wording
 from memloop.records import replace
 
 _AS_WRITTEN = "written_id, status, role, rank, strayed, text, fields"
+_BATCH = 2000
 _FREE_FORM = (Role.OTHER, Role.CONVENTIONS)  # the others are logs, which people add to at the end
 
 
@@ -35,16 +37,22 @@ class _Known(NamedTuple):
     moment: str
     is_typed: bool
     rank: str
+    chunk: str
 
 
 class _New(NamedTuple):
-    slot: Slot
+    digest: str
     entry: Entry
     moment: str
     is_typed: bool
 
 
-_Placed = list[tuple[Slot, "_Known | None"]]
+class _StandIn(NamedTuple):
+    moment: str
+    is_typed: bool = False
+
+
+_Copy = Union[_Known, _New, _StandIn]
 
 
 class Copies:
@@ -61,34 +69,54 @@ class Copies:
         self._ids_to_settle: set[str] = set()
         self._keys_to_judge: set[str] = set()
 
-    def match(self, page: Page) -> None:
-        known = self._known(page.file)
-        sections: dict[tuple[str, bool], _Placed] = defaultdict(list)
-        added = 0
-        for part in page.parts:
-            placed = sections[part.key, headings.is_cold(page.file, part.heading)]
-            for slot in part.slots:
-                same = known.get(slot.digest)
-                added += not same
-                placed.append((slot, same.pop() if same else None))
+    def match(self, page: Page, kept: dict[Slot, Chunk], opened: list[str]) -> list[Chunk]:
+        """The rows of the chunks that were `kept` are not looked at. Returns the page's chunks."""
+        known = self._known(page.file, opened)
+        found: dict[int, _Known] = {}
+        for slot in (slot for section in page.sections for slot in section):
+            if known and (same := known.get(slot.digest)):
+                found[slot.start] = same.pop()
         gone = [copy.row for same in known.values() for copy in same]
-        self._spend(added + len(gone))
+        self._spend(sum(map(len, page.sections)) - len(found) - len(kept) + len(gone))
         for row in gone:
             self._delete(row)
-        for (_, is_cold), placed in sections.items():
-            self._match_section(page.file, placed, is_cold)
+
+        runs = {run[0].start: run for run in abridging.runs_to_chunk(page, bool(kept))}
+        chunks = {slot.start: chunk for slot, chunk in kept.items()}
+        for section in page.sections:
+            copies: list[_Copy] = [
+                _StandIn(chunks[slot.start].latest)
+                if slot.start in chunks
+                else found.get(slot.start) or self._read(page.file, slot)
+                for slot in section
+            ]
+            positions = abridging.positions(section, kept)
+            names = [""] * len(section)
+            for at, slot in enumerate(section):
+                if run := runs.get(slot.start):
+                    latest = max(copy.moment for copy in copies[at : at + len(run)])
+                    chunk = measured(
+                        abridging.as_chunk(page, run, positions[at], latest), page, run
+                    )
+                    chunks[slot.start] = chunk
+                    names[at : at + len(run)] = [chunk.name] * len(run)
+            self._write(copies, self._ranks(page.file, section[0], copies, positions), names)
+        return [chunks[start] for start in sorted(chunks)]
 
     def finish(self) -> None:
         while self._ids_to_settle:
             self._settle(self._ids_to_settle.pop())
         disputes.rejudge(self._db, self._keys_to_judge)
 
-    def _known(self, file: MemoryFile) -> dict[str, list[_Known]]:
-        select = """SELECT digest, row, moment, typed, rank FROM copies WHERE file = ?
-            ORDER BY digest, moment, typed, rank DESC"""
+    def _known(self, file: MemoryFile, opened: list[str]) -> dict[str, list[_Known]]:
+        select = """SELECT digest, row, moment, typed, rank, chunk FROM copies
+            WHERE file = ? AND chunk = ?"""
         known = defaultdict(list)
-        for digest, *columns in self._db.execute(select, (file.name,)):
-            known[digest].append(_Known(*columns))
+        for chunk in ["", *opened]:
+            for digest, *columns in self._db.execute(select, (file.name, chunk)):
+                known[digest].append(_Known(*columns))
+        for same in known.values():
+            same.sort(key=lambda copy: copy.rank, reverse=True)
         return known
 
     def _spend(self, entries: int) -> None:
@@ -97,40 +125,51 @@ class Copies:
             if self._allowance < 0:
                 raise Behind
 
-    def _match_section(self, file: MemoryFile, placed: _Placed, is_cold: bool) -> None:
-        if not placed:
-            return
-        copies: list[_Known | _New] = [known or self._read(file, slot) for slot, known in placed]
-        is_by_hand = not is_cold and file.role in (FileRole.NOTES, FileRole.TOPIC)
-        is_free_form = self._schema.section(placed[0][0].heading).role in _FREE_FORM
-        found = ranks(copies, is_cold=is_cold, is_by_hand=is_by_hand, leads_from_top=is_free_form)
-        for copy, rank in zip(copies, found):
+    def _ranks(
+        self, file: MemoryFile, first: Slot, copies: list[_Copy], positions: list[int]
+    ) -> list[str]:
+        is_cold = headings.is_cold(file, first.heading)
+        return ranks(
+            copies,
+            positions,
+            is_cold=is_cold,
+            is_by_hand=not is_cold and file.role in (FileRole.NOTES, FileRole.TOPIC),
+            leads_from_top=self._schema.section(first.heading).role in _FREE_FORM,
+        )
+
+    def _write(self, copies: list[_Copy], new_ranks: list[str], chunks: list[str]) -> None:
+        new = []
+        for copy, rank, chunk in zip(copies, new_ranks, chunks):
             if isinstance(copy, _New):
-                self._insert(copy.slot.digest, copy.entry, rank)
-            elif copy.rank != rank:
-                self._db.execute("UPDATE copies SET rank = ? WHERE row = ?", (rank, copy.row))
+                new.append(rows.Placed(copy.entry, copy.digest, rank, chunk))
+            elif isinstance(copy, _Known) and (copy.rank, copy.chunk) != (rank, chunk):
+                update = "UPDATE copies SET rank = ?, chunk = ? WHERE row = ?"
+                self._db.execute(update, (rank, chunk, copy.row))
+        for start in range(0, len(new), _BATCH):
+            self._insert(new[start : start + _BATCH])
 
     def _read(self, file: MemoryFile, slot: Slot) -> _New:
         entry = safe_entry(file, slot, self._schema)
-        return _New(slot, entry, rows.moment(entry), entry.is_typed)
+        return _New(slot.digest, entry, rows.moment(entry), entry.is_typed)
 
-    def _insert(self, digest: str, entry: Entry, rank: str) -> None:
-        db = self._db
-        row = self._next_row
-        self._next_row += 1
-        if db.execute("SELECT 1 FROM copies WHERE written_id = ?", (entry.id,)).fetchone():
-            self._ids_to_settle.add(entry.id)
-        columns = rows.copy_row(row, digest, entry, rank)
-        insert = f"INSERT INTO copies ({', '.join(columns)}) VALUES ({marks(len(columns))})"
-        db.execute(insert, list(columns.values()))
-        db.execute(
+    def _insert(self, batch: list[rows.Placed]) -> None:
+        db, first = self._db, self._next_row
+        self._next_row += len(batch)
+        entries = [(row, placed.entry) for row, placed in enumerate(batch, first)]
+        db.executemany(rows.INSERT, map(rows.copy_row, count(first), batch))
+        db.executemany(
             "INSERT INTO search (rowid, head, body, parts, labels) VALUES (?, ?, ?, ?, ?)",
-            (row, *rows.search_row(entry)),
+            [(row, *rows.search_row(entry)) for row, entry in entries],
         )
-        db.execute("INSERT INTO folded VALUES (?, ?)", (row, rows.folded(entry)))
-        terms = rows.terms(entry)
-        db.executemany("INSERT INTO terms VALUES (?, ?, ?)", [(*term, row) for term in terms])
-        self._keys_to_judge.update(value for term, value in terms if term is Term.CLAIM)
+        db.executemany(
+            "INSERT INTO folded VALUES (?, ?)", [(r, rows.folded(e)) for r, e in entries]
+        )
+        terms = sorted((*term, row) for row, entry in entries for term in rows.terms(entry))
+        db.executemany("INSERT INTO terms VALUES (?, ?, ?)", terms)
+        self._keys_to_judge.update(value for term, value, _ in terms if term == Term.CLAIM)
+        twice = """SELECT new.written_id FROM copies new JOIN copies other USING (written_id)
+            WHERE new.row >= ? AND other.row <> new.row"""
+        self._ids_to_settle.update(id for (id,) in db.execute(twice, (first,)))
 
     def _delete(self, row: int) -> None:
         db = self._db
@@ -163,7 +202,8 @@ class Copies:
     def _rename(self, row: int, entry: Entry, id: str) -> None:
         (digest,) = self._db.execute("SELECT digest FROM copies WHERE row = ?", (row,)).fetchone()
         self._delete(row)
-        self._insert(digest, replace(entry, id=id, status=entry.written_status), entry.rank)
+        renamed = replace(entry, id=id, status=entry.written_status)
+        self._insert([rows.Placed(renamed, digest, entry.rank, "")])
 
     def _replaced_wordings(self, copies: list[Entry]) -> set[str]:
         hot = [copy for copy in copies if copy.file.is_shared and not copy.is_cold]

@@ -35,6 +35,7 @@ class Copy(Record):
     file: MemoryFile
     digest: str  # of its slot
     id: str  # that it goes by, which for a rival is not the one written
+    chunk: str  # the name of the one that it is in, if any
 
 
 def entry_from(
@@ -140,10 +141,10 @@ class Index:
 
     def copies_of(self, id: str) -> list[Copy]:
         """Everything written under the same id as this entry, the copies that are shown first."""
-        select = """SELECT DISTINCT file, digest, id FROM copies
+        select = """SELECT DISTINCT file, digest, id, chunk FROM copies
             WHERE written_id IN (SELECT written_id FROM copies WHERE id = ?) ORDER BY shown DESC"""
         found = self.db.execute(select, (id,))
-        return [Copy(files.named(name), digest, goes_by) for name, digest, goes_by in found]
+        return [Copy(files.named(name), *rest) for name, *rest in found]
 
     def with_copy_in(self, places: Iterable[MemoryFile]) -> list[Entry]:
         """The entries, and their rivals, that are written in any of these files; oldest first."""

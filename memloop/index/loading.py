@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import lru_cache
 
 from memloop.disk import templates
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.format import comment, headings, typed_secrets
+from memloop.format.abridging import Chunk
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
 from memloop.format.slot import Slot
@@ -33,6 +35,13 @@ def load(folder: Folder, file: MemoryFile) -> tuple[str, Problem | None]:
         return "", Unreadable(f"{file} cannot be read: {error.strerror}")
 
 
+def load_bytes(folder: Folder, file: MemoryFile) -> tuple[bytes, Problem | None]:
+    try:
+        return folder.read(file) or b"", None
+    except (MemloopError, OSError):
+        return b"", load(folder, file)[1]
+
+
 def load_schema(folder: Folder) -> tuple[Schema, Problem | None]:
     """The project's schema; or the default, and what is wrong with the project's."""
     from memloop.format import schema_yaml  # only a change to the schema needs a YAML parser
@@ -54,7 +63,7 @@ def safe_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
 def facts_of(page: Page) -> Facts:
     facts = Facts(problems=_merge_damage(page), has_splices=page.has_splices)
     if page.file.role is FileRole.NOTES:
-        content = plain.for_model(comment.PATTERN.sub("", page.source))
+        content = _content(page.source)
         parts = (part for part in page.parts if part.level > 1 or part.slots)
         names = dict.fromkeys(_safe_label(part.heading) or NO_HEADING for part in parts)
         days = tuple(spelled_dates.find(name[:200])[0] for name in names)
@@ -67,9 +76,35 @@ def facts_of(page: Page) -> Facts:
         return replace(facts, text=scrub(page.front.get("description") or next(titles, ""))[:200])
     if page.file.role is FileRole.CONTEXT:
         log = [slot for slot in page.slots if headings.is_log(slot.heading)]
-        lines = sum(lines_in_log(comment.PATTERN.sub("", slot.raw).strip()) for slot in log)
-        return replace(facts, checkpoints=len(log), log_lines=lines)
+        return replace(facts, checkpoints=len(log), log_lines=_log_lines(log))
     return facts
+
+
+def measured(chunk: Chunk, page: Page, run: list[Slot]) -> Chunk:
+    """With what it adds to the facts of its file, beyond what its stand-in does."""
+    if page.file.role is FileRole.NOTES:
+        text = page.source[run[0].start : run[-1].end]
+        return chunk._replace(chars=len(_content(text)) - len(_content(chunk.stand_in)))
+    if page.file.role is FileRole.CONTEXT and headings.is_log(run[0].heading):
+        return chunk._replace(log_lines=_log_lines(run) - lines_in_log(""))
+    return chunk
+
+
+def with_chunks(facts: Facts, chunks: Collection[Chunk]) -> Facts:
+    return replace(
+        facts,
+        chars=facts.chars + sum(chunk.chars for chunk in chunks),
+        checkpoints=facts.checkpoints + sum(c.entries - 1 for c in chunks if c.log_lines),
+        log_lines=facts.log_lines + sum(chunk.log_lines for chunk in chunks),
+    )
+
+
+def _content(source: str) -> str:
+    return plain.for_model(comment.PATTERN.sub("", source))
+
+
+def _log_lines(log: list[Slot]) -> int:
+    return sum(lines_in_log(comment.PATTERN.sub("", slot.raw).strip()) for slot in log)
 
 
 def _merge_damage(page: Page) -> tuple[Problem, ...]:

@@ -7,6 +7,8 @@ from typing import Protocol
 
 from memloop.format.reading import runs_newest_first
 
+_LAST_POSITION = 9_999_999
+
 
 class Dated(Protocol):
     @property
@@ -17,7 +19,12 @@ class Dated(Protocol):
 
 
 def ranks(
-    copies: Sequence[Dated], *, is_cold: bool, is_by_hand: bool, leads_from_top: bool
+    copies: Sequence[Dated],
+    positions: Sequence[int],
+    *,
+    is_cold: bool,
+    is_by_hand: bool,
+    leads_from_top: bool,
 ) -> list[str]:
     """A rank is the entry's time or its neighbour's, its layer, its turn, and then its position.
 
@@ -30,11 +37,12 @@ def ranks(
     order = range(len(copies))
     found = [""] * len(copies)
     latest = ""
-    for turn, position in enumerate(reversed(order) if is_reversed else order):
-        copy = copies[position]
+    for at in reversed(order) if is_reversed else order:
+        copy, position = copies[at], positions[at]
         if copy.is_typed or not is_reversed:
             latest = max(latest, copy.moment)
-        # What was saved went to the end, even of a list that people add to at the top.
-        place = position if is_reversed and leads_from_top and not copy.is_typed else turn
-        found[position] = f"{copy.moment or latest:<20}{int(not is_cold)}{place:07}{position:07}"
+        # Where the top only leads by default, what was saved went to the end.
+        counts_from_top = is_reversed and (copy.is_typed or not leads_from_top)
+        turn = _LAST_POSITION - position if counts_from_top else position
+        found[at] = f"{copy.moment or latest:<20}{int(not is_cold)}{turn:07}{position:07}"
     return found

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from hashlib import blake2b
+from typing import NamedTuple
 
 from memloop.conflicts import pairs
 from memloop.disk.checkout import NO_BRANCH
@@ -21,39 +22,48 @@ _MAX_CHARS_FOR_NAMES = 5000
 _MOST_TOPICS = 3
 
 
+INSERT = f"""INSERT INTO copies (
+    row, file, digest, rank, chunk,
+    written_id, id, status, kind, section, role,
+    scope, expires, branch, only_on, author, moment,
+    doubtful, strayed, typed, lead,
+    text, fields, shown
+) VALUES ({"?, " * 23}1)"""
+_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+class Placed(NamedTuple):
+    entry: Entry
+    digest: str
+    rank: str
+    chunk: str
+
+
 def moment(entry: Entry) -> str:
     """The most exact time known, unless the text gives another date."""
     return entry.time if entry.time.startswith(entry.date) else entry.date
 
 
-def copy_row(row: int, digest: str, entry: Entry, rank: str) -> dict[str, object]:
+def copy_row(row: int, placed: Placed) -> tuple[object, ...]:
+    """The values for `INSERT`. They are of the plain types, which SQLite takes most quickly."""
+    entry = placed.entry
     fields = entry.to_json(with_defaults=False)
     fields.pop("text", None)
-    return {
-        "row": row,
-        "file": entry.file.name,
-        "digest": digest,
-        "written_id": entry.id,
-        "id": entry.id,
-        "shown": True,
-        "status": entry.status,
-        "kind": entry.kind,
-        "section": entry.section,
-        "role": entry.role,
-        "scope": entry.scope,
-        "expires": entry.expires,
-        "branch": entry.branch,
-        "only_on": entry.branch if entry.role is Role.STATE and entry.branch != NO_BRANCH else "",
-        "doubtful": entry.is_doubtful,
-        "strayed": entry.is_strayed,
-        "author": entry.author,
-        "moment": moment(entry),
-        "typed": entry.is_typed,
-        "lead": entry.is_lead,
-        "rank": rank,
-        "text": entry.text,
-        "fields": json.dumps(fields, ensure_ascii=False, separators=(",", ":")),
-    }
+    only_on = entry.branch if entry.role is Role.STATE and entry.branch != NO_BRANCH else ""
+    return (
+        *(row, entry.file.name, placed.digest, placed.rank, placed.chunk),
+        *(
+            entry.id,
+            entry.id,
+            entry.status.value,
+            entry.kind.value,
+            entry.section,
+            entry.role.value,
+        ),
+        *(entry.scope, entry.expires, entry.branch, only_on, entry.author, moment(entry)),
+        *map(int, (entry.is_doubtful, entry.is_strayed, entry.is_typed, entry.is_lead)),
+        *(entry.text, _as_json(fields)),
+    )
 
 
 def folded(entry: Entry) -> str:
@@ -70,7 +80,7 @@ def search_row(entry: Entry) -> tuple[str, str, str, str]:
     return words.searchable(head), words.searchable(body), parts, words.searchable(labels)
 
 
-def terms(entry: Entry) -> set[tuple[Term, str]]:
+def terms(entry: Entry) -> set[tuple[str, str]]:
     found = {
         Term.TAG: [tag.casefold() for tag in entry.tags],
         Term.ANCHOR: [anchor.path for anchor in entry.anchors],
@@ -94,7 +104,8 @@ def terms(entry: Entry) -> set[tuple[Term, str]]:
         found[Term.CHANGED] = Change.parse(entry.text).files
     else:
         found.update(_names(entry))
-    return {(term, value) for term, values in found.items() for value in values if value}
+    named = ((term.value, values) for term, values in found.items() if values)
+    return {(term, value) for term, values in named for value in values if value}
 
 
 def gist(text: str) -> str:

@@ -6,19 +6,34 @@ import re
 
 from memloop.index.filter import EVERYTHING, Filter, Query
 from memloop.index.index import Index
-from memloop.model.entry import Entry
+from memloop.model.entry import Entry, distinct
 from memloop.records import Record
 from memloop.text import words
 
-_SCORE = "bm25(search, 3.0, 1.0, 1.0, 1.0)"  # first line, rest, pieces of identifiers, labels
 _WITHDRAWN = "status IN ('superseded', 'retracted')"
 _MAX_TERMS = 48
 _SHORTLIST = 500
 
 
+class Tuning(Record):
+    """`benchmarks/search_settings.py` chooses these."""
+
+    first_line: float = 3  # its weight, where the rest of an entry has 1
+    nearness: int | None = 2  # the most words between two neighbours that earn a bonus
+    word_weight: int = 2  # of a word, against that bonus
+
+    @property
+    def score(self) -> str:
+        return f"bm25(search, {self.first_line}, 1.0, 1.0, 1.0)"
+
+
+TUNING = Tuning()
+
+
 class Matches(Record):
     entries: list[Entry]
     more: int = 0  # how many the limit left out
+    with_phrase: int | None = None  # how many of the first have what was quoted, if anything was
 
 
 class Candidate(Record):
@@ -31,15 +46,24 @@ class Candidate(Record):
 
 
 def ranked(index: Index, text: str, only: Filter, limit: int) -> Matches:
-    """Best first, with superseded and retracted entries last."""
+    """Best first, with superseded and retracted entries last; but any with a quoted phrase lead."""
     expression = _expression(text)
     if not expression:
         return Matches([])
+    every = _best(index, expression, only, limit)
+    if not (phrases := _phrases(text)):
+        return every
+    first = _best(index, f"({expression}) AND {phrases}", only, limit).entries
+    entries = distinct(first + every.entries)[:limit]
+    return Matches(entries, every.more + len(every.entries) - len(entries), len(first))
+
+
+def _best(index: Index, expression: str, only: Filter, limit: int) -> Matches:
     if only == EVERYTHING and (found := _from_shortlist(index, expression, limit)):
         return found
     query = Query(only)
     select = f"""SELECT row {_matching(query)}
-        ORDER BY {_WITHDRAWN}, {_SCORE}, entry.rank DESC, id"""
+        ORDER BY {_WITHDRAWN}, {TUNING.score}, entry.rank DESC, id"""
     return _first(index, index.db.execute(select, (expression, *query.values)).fetchall(), limit)
 
 
@@ -70,7 +94,7 @@ def candidates(index: Index, text: str, only: Filter) -> list[Candidate]:
     query = Query(only)
     scores = {}
     if expression := _expression(text):
-        select = f"SELECT row, -{_SCORE} {_matching(query)}"
+        select = f"SELECT row, -{TUNING.score} {_matching(query)}"
         scores = dict(index.db.execute(select, (expression, *query.values)))
     select = f"""SELECT row, text, {_WITHDRAWN} FROM {query.view} WHERE {query.where}
         ORDER BY rank DESC, id"""
@@ -102,7 +126,8 @@ def _from_shortlist(index: Index, expression: str, limit: int) -> Matches | None
     total = index.db.execute(f"SELECT count(*) {matching}", (expression,)).fetchone()[0]
     if total <= limit + _SHORTLIST:
         return None
-    best = f"SELECT rowid AS found, {_SCORE} AS score {matching} ORDER BY score, rowid DESC LIMIT ?"
+    best = f"""SELECT rowid AS found, {TUNING.score} AS score {matching}
+        ORDER BY score, rowid DESC LIMIT ?"""
     select = f"""SELECT row FROM ({best}) CROSS JOIN readable ON row = found
         WHERE NOT {_WITHDRAWN} ORDER BY score, rank DESC, id LIMIT ?"""
     rows = [row for (row,) in index.db.execute(select, (expression, limit + _SHORTLIST, limit))]
@@ -110,16 +135,15 @@ def _from_shortlist(index: Index, expression: str, limit: int) -> Matches | None
 
 
 def _expression(text: str) -> str:
-    """Any of the words, with a bonus for neighbours that stay close; but every quoted phrase."""
-    choices = [f'"{term}"' for term in terms(text)]
-    if not choices:
-        return ""
+    """Any of the words, with a bonus for neighbours that stay close."""
+    choices = [f'"{term}"' for term in terms(text)] * TUNING.word_weight
     in_order = [word for word in words.tokens(text) if word not in words.STOP_WORDS][:_MAX_TERMS]
     for first, second in zip(in_order, in_order[1:]):
-        if first != second:
-            choices.append(f'NEAR("{first}" "{second}")')
-    required = [f"({' OR '.join(choices)})"]
-    for phrase in re.findall(r'["“]([^"”]+)["”]', text):
-        if tokens := words.tokens(phrase):
-            required.append(f'"{" ".join(tokens)}"')
-    return " AND ".join(required)
+        if first != second and TUNING.nearness is not None:
+            choices.append(f'NEAR("{first}" "{second}", {TUNING.nearness})')
+    return " OR ".join(choices)
+
+
+def _phrases(text: str) -> str:
+    quoted = map(words.tokens, re.findall(r'["“]([^"”]+)["”]', text)[:_MAX_TERMS])
+    return " AND ".join(f'"{" ".join(tokens)}"' for tokens in quoted if tokens)

@@ -244,15 +244,17 @@ class Entry(Record):
         """With people's text in every field but `text` passed through `rewrite`."""
         changes = {}
         for name, value in vars(self).items():
-            if value and name in FIELDS:
+            if value and name in _WITH_LABELS:
                 changes[name] = FIELDS[name].form.rewritten(value, rewrite)
-        return replace(self, **changes)
+        is_same = changes.items() <= vars(self).items()
+        return self if is_same else replace(self, **changes)
 
     def to_json(self, *, with_defaults: bool = True) -> dict[str, object]:
         data = {}
-        for name, field in FIELDS.items():
-            value = getattr(self, name)
-            if with_defaults or not field.is_default(value):
+        given = {name: getattr(self, name) for name in FIELDS} if with_defaults else vars(self)
+        for name, value in given.items():
+            field = FIELDS.get(name)
+            if field and (with_defaults or value != field.form.default):
                 data[field.json_key] = field.form.to_json(value)
         return data
 
@@ -261,6 +263,9 @@ class Entry(Record):
         """Raises `ValueError` if a field is not valid."""
         given = [field for field in FIELDS.values() if field.json_key in data]
         return cls(**{field.name: field.form.from_json(data[field.json_key]) for field in given})
+
+
+_WITH_LABELS = {name for name, field in FIELDS.items() if field.form.has_labels}
 
 
 def distinct(entries: Iterable[Entry]) -> list[Entry]:

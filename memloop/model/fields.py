@@ -25,6 +25,10 @@ class Form:
 
     default: Any = ""
 
+    @property
+    def has_labels(self) -> bool:
+        return type(self).rewritten is not Form.rewritten
+
     def to_words(self, value: Any) -> list[str]:
         """The values to write after the field's key in a comment."""
         return [value]

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from memloop import git
+from memloop.anchors.finder import AnchorFinder
 from memloop.changes import snapshot
 from memloop.changes.observation import Observation, observe
 from memloop.disk import patches
@@ -50,7 +51,7 @@ def capture(
     with writing(store, "capture", only_adds=not id) as write:
         old = store.index.get(id) if id else _earlier_record(store, seen, said)
         record = _record(write, seen, old, said, labels)
-        filing = Filing(write)
+        filing = Filing(write, AnchorFinder(store.folder))
         goals = filing.file_all(_goals(store, drafts.listed(open_items), labels))
     repeats = set(filing.repeats)
     if record and record is old:

@@ -16,6 +16,7 @@ from memloop.text import excerpts, plain, words
 
 _MAX_QUERY = 2000
 _MIN_ID_PREFIX = 4
+_LACKS_PHRASE = "without the exact phrase"
 _USED = 3  # the results that count as used; the rest may not have been read
 
 
@@ -46,9 +47,9 @@ def recall(
 
     asked = words.content_words(query)
 
-    def merit(result: Result) -> tuple[bool, int]:
+    def merit(result: Result) -> tuple[bool, bool, int]:
         shared = asked & words.content_words(result.entry.text[:2000])
-        return result.entry.status not in WITHDRAWN, len(shared)
+        return not result.why, result.entry.status not in WITHDRAWN, len(shared)
 
     stores = store.in_reach()
     found = across(stores, read, merit, limit)
@@ -78,7 +79,10 @@ def _matches(
         found = search.Matches(by_author.entries, by_author.more)
 
     terms = search.terms(query)
-    results = (Result(entry, excerpt=excerpts.around(entry.text, terms)) for entry in found.entries)
+    results = [Result(entry, excerpt=excerpts.around(entry.text, terms)) for entry in found.entries]
+    if found.with_phrase is not None:
+        rest = results[found.with_phrase :]
+        results[found.with_phrase :] = [replace(result, why=_LACKS_PHRASE) for result in rest]
     return Results(results, more=found.more)
 
 

@@ -6,7 +6,7 @@ from memloop.format.batch import Request, read_batch
 from memloop.records import replace
 from memloop.results import Result, Results
 from memloop.saving import drafts
-from memloop.saving.filing import Filing
+from memloop.saving.filing import Filing, looked_ahead
 from memloop.saving.receipt import receipt
 from memloop.store.store import Store
 from memloop.store.write import writing
@@ -70,9 +70,10 @@ def save_batch(
 
 def _save_all(store: Store, requests: list[Request], reason: str = "") -> Results:
     wanted = list(map(drafts.draft, requests))
+    finder = looked_ahead(store, wanted)
     with writing(
         store, "save", only_adds=not any(e.supersedes or e.sources for e in wanted)
     ) as write:
-        filing = Filing(write, reason)
+        filing = Filing(write, finder, reason)
         entries = filing.file_all(wanted)
     return receipt(write, entries, filing.repeats)

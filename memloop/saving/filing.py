@@ -9,22 +9,35 @@ from memloop.index.filter import CURRENT_NOTES
 from memloop.index.tables import Term
 from memloop.model.anchor import Anchor
 from memloop.model.entry import Entry, distinct
+from memloop.model.sections import usual_role
 from memloop.records import replace
 from memloop.saving import drafts
 from memloop.secrets.redact import scrub
+from memloop.store.store import Store
 from memloop.store.write import Write
 from memloop.text import plain
 
 _MAX_SEARCHES_FOR_ANCHORS = 50  # each may start git, so the rest of a large batch gets none
 
 
+def looked_ahead(store: Store, wanted: list[Entry]) -> AnchorFinder:
+    """Finding anchors may start git, so it is done before the lock is taken."""
+    finder = AnchorFinder(store.folder)
+    for draft in wanted[:_MAX_SEARCHES_FOR_ANCHORS]:
+        if not draft.anchors and replace(draft, role=usual_role(draft.section)).depends_on_code:
+            finder.named_in(scrub(draft.text))
+    return finder
+
+
 class Filing:
-    def __init__(self, write: Write, reason: str = "") -> None:
+    def __init__(self, write: Write, finder: AnchorFinder, reason: str = "") -> None:
         self.repeats: set[str] = set()  # the ids of entries that were there already
         self._write = write
         self._store = write.store
         self._reason = reason
-        self._anchor_finder = AnchorFinder(write.store.folder)
+        self._anchor_finder = (
+            finder if finder.serves(write.store.folder) else AnchorFinder(write.store.folder)
+        )
         self._filed: dict[tuple[str, str, str], Entry] = {}
         self._superseded: set[str] = set()
         self._package = nesting.package(write.store.folder)
@@ -70,7 +83,9 @@ class Filing:
             entry = repeat
         else:
             sources = tuple(source.id for source in index.get_all(draft.sources))
-            entry = self._write.add(replace(entry, sources=sources, anchors=self._anchors(entry)))
+            entry = self._write.add(
+                replace(entry, sources=sources, anchors=self._anchors(entry, draft.text))
+            )
             self._filed[key] = entry
 
         for old in outdated:
@@ -103,9 +118,9 @@ class Filing:
                 return other
         return None
 
-    def _anchors(self, entry: Entry) -> tuple[Anchor, ...]:
+    def _anchors(self, entry: Entry, as_given: str) -> tuple[Anchor, ...]:
         if entry.anchors:
             return tuple(dict.fromkeys(map(self._anchor_finder.given, entry.targets)))
         if not entry.depends_on_code or len(self._filed) >= _MAX_SEARCHES_FOR_ANCHORS:
             return ()
-        return self._anchor_finder.named_in(scrub(entry.text))
+        return self._anchor_finder.named_in(scrub(as_given))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 # Lower-case text with none of these in it has no such name.
 HINT = (
@@ -45,6 +46,7 @@ _OTHER_KINDS = frozenset(
 )
 
 
+@lru_cache(maxsize=1024)
 def holds(name: str) -> Holds:
     words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
     if name in ("PWD", "OLDPWD", "PASS") or not words or words[-1] in _ABOUT:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from memloop.secrets import names, values
 from memloop.secrets.finding import Finding
@@ -79,13 +80,22 @@ _NEAR = 70  # characters between a word such as "token" and a random value
 
 def find(text: str) -> Iterator[Finding]:
     lower = _lower_in_place(text)
-    yield from _passwords(text, lower)
-    yield from _in_prose(text, lower)
+    if _may_have_a_password()(lower):
+        yield from _passwords(text, lower)
+        yield from _in_prose(text, lower)
     hints = [found.start() for found in re.finditer(names.HINT, lower)]
     if not hints:
         return
     yield from _assigned(text, hints)
     yield from _random_near_a_name(text)
+
+
+@cache
+def _may_have_a_password() -> Callable[[str], object]:
+    """One search for every word that the patterns need, since most texts have none."""
+    needed = [word for word, _ in [*_PASSWORD_PLACES, *_AFTER_USER, *_HANDED_OVER]]
+    needed += ["://", "bearer ", "basic ", "authorization: ", "passphrase", "pw"]
+    return re.compile("|".join(map(re.escape, sorted(set(needed))))).search
 
 
 def _lower_in_place(text: str) -> str:

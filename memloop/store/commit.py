@@ -106,14 +106,17 @@ def _swap(folder: Folder, changes: list[Replacement], staged: dict[MemoryFile, s
             if os.name == "posix" and os.path.exists(folder.path(file)):
                 originals[file] = stack.enter_context(open(folder.path(file), "rb"))
         for file, old in expected.items():
-            if folder.read(file) != old:
+            if not fs.has_content(folder.path(file), old):
                 raise EditedMeanwhile(file.name)
         _rename_all_or_none(folder, expected, staged)
-        latest = {**expected, **{file: original.read() for file, original in originals.items()}}
-    edited = [file for file in expected if latest[file] != expected[file]]
+        edited = {}
+        for file, original in originals.items():
+            if not fs.reads_as(original, expected[file] or b""):
+                original.seek(0)
+                edited[file] = original.read()
     if edited:
-        _put_back(folder, latest)
-        raise EditedMeanwhile(edited[0].name)
+        _put_back(folder, {**expected, **edited})
+        raise EditedMeanwhile(next(iter(edited)).name)
 
 
 def _rename_all_or_none(

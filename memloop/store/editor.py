@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from memloop.disk import fs, sharing, templates
 from memloop.errors import EditedMeanwhile, MemloopError
+from memloop.format.abridging import Abridged
 from memloop.format.editing import Revision
 from memloop.format.headings import heading_for
 from memloop.format.page import read_page
 from memloop.format.reading import read_entry
 from memloop.format.slot import Slot
+from memloop.index import chunks
 from memloop.index.index import Copy
 from memloop.model import files
 from memloop.model.entry import Entry
@@ -32,6 +34,8 @@ class Editor:
         self._revisions: dict[MemoryFile, Revision] = {}
         self._slots: dict[MemoryFile, dict[str, list[Slot]]] = {}
         self._removed: set[MemoryFile] = set()
+        self._abridged: dict[MemoryFile, Abridged] = {}
+        self._opening: set[str] = set()
 
     @property
     def long_entries(self) -> list[str]:
@@ -54,10 +58,19 @@ class Editor:
 
     def text_as_typed(self, entry: Entry) -> str:
         """The index has an entry's text without its secrets."""
-        for copy, _, written in self._copies(entry.id):
-            if copy.id == entry.id:
-                return written.text
+        copies = self._store.index.copies_of(entry.id) if "[REDACTED" in entry.text else []
+        for copy in copies:
+            if copy.id == entry.id and copy.file.is_writable:
+                page = read_page(copy.file, fs.decode(self.read(copy.file) or b"", copy.file.name))
+                for slot in (slot for slot in page.slots if slot.digest == copy.digest):
+                    return read_entry(copy.file, slot, self._store.schema).text
+                raise EditedMeanwhile(copy.file.name)
         return entry.text
+
+    def will_change(self, ids: Iterable[str]) -> None:
+        """Call this before `add` or `replace`: only the chunks that hold these are parsed."""
+        for id in ids:
+            self._opening.update(copy.chunk for copy in self._store.index.copies_of(id))
 
     def add(self, entry: Entry) -> None:
         file = self._destination.file_for(entry)
@@ -86,7 +99,7 @@ class Editor:
         """In an order in which a crash can duplicate an entry, but never lose one."""
         for file, revision in self._revisions.items():
             if file not in self._removed:
-                self._new[file] = revision.result().encode()
+                self._new[file] = self._abridged[file].expanded(revision.result())
         changed = [file for file, data in self._new.items() if data != self._old[file]]
         changed.sort(key=self._turn)
         if any(file.is_shared for file in changed):
@@ -165,8 +178,10 @@ class Editor:
         if file not in self._revisions:
             schema = self._store.schema
             data = self._new.get(file) or self.read(file)
-            source = fs.decode(data, file.name) if data else templates.blank_page(file, schema)
-            self._revisions[file] = Revision(read_page(file, source).unshared(), schema)
+            data = data or templates.blank_page(file, schema).encode()
+            self._abridged[file] = Abridged(file, data, chunks.of(self._store.index.db, file))
+            page = self._abridged[file].parse(self._opening)
+            self._revisions[file] = Revision(page.unshared(), schema)
         return self._revisions[file]
 
 

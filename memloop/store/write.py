@@ -59,6 +59,8 @@ def writing(
     is_new = not store.folder.exists
     if not store.author:  # before the lock, as this starts a process
         store.author = store.principal or git.user_name(store.folder.project)
+    if not is_new:
+        store.refresh()  # so that, under the lock, there is little or nothing to catch up on
     with commit.lock(store.folder):
         _fill_if_blank(store.folder)
         store.refresh()
@@ -73,9 +75,12 @@ def writing(
             journalled = action if undoable else ""
             commit.commit(store.folder, changes, journalled, ids, write.long_entries)
             store.has_written = True
-            store.refresh()  # now, so that the next hook has nothing to do
-            write.notes += _which_memory(store.folder)
-            write.notes += _warnings(store, [change.file for change in changes], is_new)
+    changed = [change.file for change in changes]
+    del changes
+    write.release()
+    if changed:
+        store.refresh()  # now, so that the next hook has nothing to do
+        write.notes += _which_memory(store.folder) + _warnings(store, changed, is_new)
 
 
 class Write:
@@ -201,12 +206,17 @@ class Write:
             )
         if not self._undoable:  # or else the record could come back without its patch
             self._drop_unused_patches()
+        self._editor.will_change(self._before)
         for id, entry in self._after.items():
             if id in self._before:
                 self._editor.replace(self._before[id], entry, also_changing=self._before)
             elif entry:
                 self._editor.add(entry)
         return self._editor.replacements()
+
+    def release(self) -> None:
+        """Let go of the files' bytes, of which an archive has many."""
+        self._editor = Editor(self.store, self._where)
 
     def results(self, entries: Sequence[Entry] = (), repeats: Collection[str] = ()) -> Results:
         """The entries as they now read, with the notes on the list and on its first result."""

@@ -18,6 +18,12 @@ _BARE_FILES = frozenset(
 _ERROR_CODE = r"E[A-Z]{5,}|[A-Z]{1,6}-?\d{3,}(?:-\d+)?|0x[0-9A-Fa-f]{4,}"
 
 
+@lru_cache(maxsize=4)
+def _uncommon(text: str) -> list[str]:
+    """The names, without the ordinary words that most of them are."""
+    return names(" ".join(word for word in text.split() if not (word.isalpha() and word.islower())))
+
+
 def names(text: str) -> list[str]:
     """Each distinct word that could be a name, in order, without the punctuation around it."""
     if "\\" in text:
@@ -37,7 +43,7 @@ def is_path(name: str) -> bool:
 
 
 def paths(text: str) -> list[str]:
-    return list(filter(is_path, names(text)))
+    return list(filter(is_path, _uncommon(text)))
 
 
 def is_identifier(name: str) -> bool:
@@ -69,7 +75,7 @@ def stressed(text: str) -> list[str]:
 def cited(text: str) -> tuple[str, ...]:
     """The names specific enough that two texts sharing one are about the same thing."""
     found = []
-    for name in names(text):
+    for name in _uncommon(text) if text else ():
         if name.isalpha() and name.islower():
             continue  # an ordinary word, as most are
         if is_path(name):

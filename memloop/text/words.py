@@ -13,7 +13,7 @@ STOP_WORDS = frozenset(
 )
 # Scripts written without spaces (or, for Korean, with particles attached) are indexed as pairs.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_RUSSIAN_ENDING = (
+RUSSIAN_ENDING = (
     r"(?<=[а-я]{3})"
     r"(?:[иыоая]ми|[ое]го|[ое]му|[аеия]ть|[аяиы]х|[еоая]м|[ое]в|[аеиоуыэюя]{1,2}т?|ь)\b"
 )
@@ -24,7 +24,7 @@ _PART = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 
 def fold(text: str) -> str:
     """Without case, accents or compatibility forms."""
-    if text.isascii():
+    if _is_english(text):
         return text.lower()
     bare = re.sub(_MARKS_AND_JOINERS, "", unicodedata.normalize("NFKD", text).casefold())
     for letter, plain_letter in _STROKED.items():
@@ -38,9 +38,9 @@ def searchable(text: str) -> str:
     if "++" in text or "#" in text:
         text = re.sub(r"\b([cfg])\+\+", r"\1plusplus ", text)
         text = re.sub(r"\b([cfg])#", r"\1sharp ", text)
-    if text.isascii() or not any(char > "\u03ff" and char.isalpha() for char in set(text)):
+    if _is_english(text) or not any(char > "\u03ff" and char.isalpha() for char in set(text)):
         return text
-    return re.sub(f"[{UNSPACED}]+", _pairs, re.sub(_RUSSIAN_ENDING, "", text))
+    return re.sub(f"[{UNSPACED}]+", _pairs, re.sub(RUSSIAN_ENDING, "", text))
 
 
 def tokens(text: str) -> list[str]:
@@ -54,7 +54,8 @@ def tokens(text: str) -> list[str]:
 def identifier_parts(text: str) -> list[str]:
     """The pieces of `camelCase` and `utf8`-like words. The tokenizer splits `snake_case` itself."""
     parts = []
-    for word in re.findall(r"[A-Za-z0-9]{3,80}", text):
+    mixed = [word for word in text.split() if not (word.isalpha() and word.islower())]
+    for word in re.findall(r"[A-Za-z0-9]{3,80}", " ".join(mixed)):
         is_plain_word = word.isalpha() and (word[1:].islower() or word.isupper())
         if not is_plain_word and not word.isdigit():
             parts += [part.lower() for part in re.findall(_PART, word)]
@@ -78,6 +79,11 @@ def stem(word: str) -> str:
             word = word[: -len(ending)]
             break
     return word[:-1] if len(word) > 3 and word[-1] == word[-2] and word[-1].isalpha() else word
+
+
+def _is_english(text: str) -> bool:
+    """ASCII, but for the signs that entries often have."""
+    return text.isascii() or text.replace("→", "").replace("—", "").isascii()
 
 
 def _pairs(run: re.Match[str]) -> str:

@@ -1,61 +1,89 @@
-// The four views, and the keys that move around them.
+// The brief, the entries, the sessions and the timeline.
 
-const COLOURS = ["#4c7fe0", "#3aa877", "#e3a23b", "#9a6fd6", "#e0706a", "#3fb1c2", "#b8a04a", "#d276b0", "#8a93a3"];
-const search = document.getElementById("search");
-const filters = { status: "", section: "", author: "" };
-const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-const stale = memory.entries.filter((entry) => entry.stale);
-let haystacks;
+const COLOURS = ["#4c7fe0", "#3aa877", "#e3a23b", "#9a6fd6", "#e0706a", "#3fb1c2", "#b8a04a", "#d276b0"];
+const FRAME_COLOUR = "#8a93a3";
+const FILTERS = {
+  status: (entry) => [entry.status, entry.stale && "stale"],
+  section: (entry) => [entry.section],
+  tag: (entry) => entry.tags ?? [],
+  author: (entry) => [entry.author],
+  memory: (entry) => [entry.memory ?? "project"],
+};
+const NO_FILTERS = Object.fromEntries(Object.keys(FILTERS).map((name) => [name, ""]));
+
+function budgetCard() {
+  const { used, budget, sections, text, lacking } = memory.brief;
+  const parts = Object.entries(sections).map(([name, size], at) => [name, size, COLOURS[at % COLOURS.length]]);
+  parts.push(["Frame", used - parts.reduce((sum, [, size]) => sum + size, 0), FRAME_COLOUR]);
+  const slice = ([name, size, colour]) =>
+    html("div", { title: name, style: `width:${(100 * size) / budget}%;background:${colour}` });
+  const key = ([name, size, colour]) =>
+    html("li", {}, html("span", { class: "swatch", style: `background:${colour}` }), `${name} `, quiet(number(size)));
+  const summary = `${number(used)} of ${number(budget)} characters; ${lacking.join(", ") || "nothing is left out"}`;
+  return card(["What the model is given ", quiet(summary)],
+    memory.problems.map((problem) => html("p", { class: "problem" }, problem)),
+    html("div", { class: "bar", role: "img", "aria-label": "The budget by section" }, parts.map(slice)),
+    html("ul", { class: "legend" }, parts.map(key)),
+    html("details", {}, html("summary", {}, "The exact text"), html("pre", {}, text)));
+}
 
 function briefView() {
-  const { used, budget, sections, text } = memory.brief;
-  const parts = Object.entries(sections);
-  parts.push(["Frame", used - parts.reduce((sum, [, size]) => sum + size, 0)]);
-  const colour = (at) => `background:${COLOURS[at === parts.length - 1 ? 8 : at % 8]}`;
-  const given = memory.entries.filter((entry) => entry.included);
-  const leftOut = memory.entries.filter((entry) => entry.kind === "note" && entry.placing && !entry.included);
-  const missing = (name) => leftOut.filter((entry) => entry.section === name).length;
-  const slice = ([name, size], at) => html("div", { title: name, style: `width:${(100 * size) / budget}%;${colour(at)}` });
-  const key = ([name, size], at) => html("li", {}, html("span", { class: "swatch", style: colour(at) }), `${name} `,
-    quiet(number(size) + (missing(name) ? ` · ${number(missing(name))} left out` : "")));
+  const placed = memory.entries.filter((entry) => entry.placing && !entry.isLead);
+  const given = placed.filter((entry) => entry.included);
+  const couldBeGiven = (entry) => ["note", "pinned", "change"].includes(entry.kind);
+  const leftOut = placed.filter((entry) => !entry.included && couldBeGiven(entry));
+  const withReason = (entry) => row(entry, entry.placing !== "fits" && entry.placing);
+  const nothing = memory.entries.length
+    ? "No entry is given at the start. What is saved is under Entries, and is found by search."
+    : "Nothing is saved yet.";
   return [
-    card(["What the model is given ",
-      quiet(`${number(used)} of ${number(budget)} characters` + (leftOut.length ? "" : "; nothing is left out"))],
-      memory.problems.map((problem) => html("p", { class: "problem" }, problem)),
-      html("div", { class: "bar", role: "img", "aria-label": "The budget by section" }, parts.map(slice)),
-      html("ul", { class: "legend" }, parts.map(key)),
-      html("details", {}, html("summary", {}, "The exact text"), html("pre", {}, text))),
-    leftOut.length > 0 &&
-      card(["Left out ", quiet(number(leftOut.length))], paged(leftOut, (entry) => row(entry, entry.placing), "", 5)),
-    card(["In the brief ", quiet(number(given.length))], paged(given, (entry) => row(entry), "Nothing is saved yet.")),
+    budgetCard(),
+    leftOut.length > 0 && card(["Left out ", quiet(number(leftOut.length))], paged(leftOut, withReason, "", 5)),
+    card(["In the brief ", quiet(number(given.length))], paged(given, withReason, nothing)),
   ];
 }
 
-function matching() {
-  const labels = (entry) => [entry.id, entry.text, entry.author, entry.scope, entry.tags, entry.anchors].join(" ");
-  haystacks ??= memory.entries.map((entry) => fold(labels(entry)));
-  const words = fold(search.value).split(/\s+/);
-  return memory.entries.filter((entry, at) => words.every((word) => haystacks[at].includes(word)) &&
-    Object.entries(filters).every(([name, value]) => !value || entry[name] === value));
+function results(found, query, nothing) {
+  const draw = ({ item, lacksPhrase }) =>
+    row(item, lacksPhrase && "without the exact phrase", query.pieces.length ? matchingPart(item, query) : undefined);
+  return paged(found, draw, nothing);
+}
+
+function filterMenu(name) {
+  const values = [...new Set(memory.entries.flatMap(FILTERS[name]))].filter(Boolean).sort().slice(0, 500);
+  if (place[name] && !values.includes(place[name])) values.push(place[name]);
+  const change = (event) => {
+    go({ [name]: event.target.value });
+    document.getElementById(`filter-${name}`)?.focus();
+  };
+  const menu = html("select", { id: `filter-${name}`, "aria-label": name, change },
+    html("option", { value: "" }, `Any ${name}`), values.map((value) => html("option", { value }, value)));
+  menu.value = place[name];
+  return values.length > (name === "memory" ? 1 : 0) && menu;
 }
 
 function entriesView() {
-  const results = html("div", {});
-  const count = html("span", { class: "quiet", role: "status" });
-  function refresh() {
-    const found = matching();
-    count.textContent = `${number(found.length)} of ${number(memory.entries.length)}`;
-    results.replaceChildren(paged(found, (entry) => row(entry), "No entry matches."));
-  }
-  const menus = Object.keys(filters).map((name) => {
-    const values = [...new Set(memory.entries.map((entry) => entry[name]))].filter(Boolean).sort().slice(0, 500);
-    const menu = html("select", { "aria-label": name, change: () => ((filters[name] = menu.value), refresh()) },
-      html("option", { value: "" }, `Any ${name}`), values.map((value) => html("option", { value }, value)));
-    menu.value = filters[name];
-    return menu;
-  });
-  refresh();
-  return [card("Entries", html("div", { class: "filters" }, menus, count), results)];
+  const query = parseQuery(place.q);
+  const every = search(memory.entries, query);
+  const passes = ({ item }) => Object.keys(FILTERS).every((name) => !place[name] || FILTERS[name](item).includes(place[name]));
+  const found = every.filter(passes);
+  const hidden = every.length - found.length;
+  const sessions = query.pieces.length ? search(memory.sessions, query).length : 0;
+  const offer = (text, changes) => html("button", { class: "offer", click: () => go(changes) }, text);
+  return card("Entries",
+    html("div", { class: "filters" }, Object.keys(FILTERS).map(filterMenu),
+      html("span", { class: "quiet", role: "status" }, `${number(found.length)} of ${number(memory.entries.length)}`),
+      hidden > 0 && offer(`Clear the filters, which hide ${number(hidden)}`, NO_FILTERS),
+      sessions > 0 && offer(`Also in ${counted(sessions, "session")}`, { tab: "History" })),
+    results(found, query, "No entry matches."));
+}
+
+function historyView() {
+  if (!memory.hasHistory) return card("History", hint("This page was made without history. `memloop view --history` adds it, if it is on."));
+  const query = parseQuery(place.q);
+  return card("History", hint("What was said in past sessions. Nobody has reviewed it."),
+    results(search(memory.sessions, query), query, place.q ? "No session matches." : "No session is recorded yet."),
+    memory.olderSessions > 0 && command(`${number(memory.olderSessions)} older`, ["history", "search", place.q || "WORDS"]));
 }
 
 function activity(events) {
@@ -72,64 +100,18 @@ function activity(events) {
 }
 
 function timelineView() {
-  const events = memory.entries
-    .flatMap((entry) => [{ action: "saved", time: entry.date }, ...(entry.history ?? [])].map((event) => ({ ...event, entry })))
-    .map((event) => ({ ...event, day: event.time?.slice(0, 10) }))
-    .filter(({ day }) => /^\d{4}-\d\d-\d\d$/.test(day) && Date.parse(day))
-    .sort((a, b) => b.day.localeCompare(a.day));
-  const draw = (event, previous) => [
-    ...(event.day === previous?.day ? [] : [html("h3", {}, event.day)]),
-    row(event.entry, event.action + (event.author ? ` by ${event.author}` : "")),
+  const eventsOf = (item) => {
+    const action = { session: "session ended", change: "changed" }[item.kind] ?? "saved";
+    const later = [...(item.history ?? [])].reverse();
+    return [...later, { action, time: timeOf(item) }].map((event) => ({ ...event, item }));
+  };
+  const events = [...memory.sessions, ...memory.entries].flatMap(eventsOf)
+    .map((event) => ({ ...event, day: localTime(event.time).slice(0, 10) }))
+    .filter(({ day }) => Date.parse(day))
+    .sort((a, b) => b.day.localeCompare(a.day) || b.time.localeCompare(a.time));
+  const draw = ({ item, day, time, action, author }, previous) => [
+    day !== previous?.day && html("h3", {}, day),
+    row(item, [localTime(time).slice(11), action, author && `by ${author}`].filter(Boolean).join(" ")),
   ];
-  return [card("Timeline", events.length > 0 && activity(events), paged(events, draw, "No entry has a date."))];
+  return card("Timeline", events.length > 0 && activity(events), paged(events, draw, "Nothing has a date."));
 }
-
-function reviewView() {
-  const hint = (text) => html("p", { class: "quiet" }, text);
-  const pair = ([first, second, why]) => [html("h3", {}, why), row(byId.get(first)), row(byId.get(second))];
-  const changed = (entry) => [row(entry, entry.stale),
-    ...(entry.commits ?? []).map(({ hash, author, subject }) => hint(`${hash.slice(0, 8)} ${author}: ${subject}`))];
-  return [
-    card("Contested", hint("Supersede or retract the wrong one, or confirm both. /memloop:review walks through them."),
-      paged(memory.disputes, pair, "No conflicts.")),
-    card("Stale", hint("The code that these entries name has changed or gone."), paged(stale, changed, "Nothing is stale.")),
-  ];
-}
-
-const VIEWS = { Brief: briefView, Entries: entriesView, Timeline: timelineView, Review: reviewView };
-
-function show(name) {
-  document.getElementById("view").replaceChildren(...VIEWS[name]().filter(Boolean));
-  document.querySelectorAll("nav button").forEach((tab) => tab.setAttribute("aria-current", tab.value === name));
-}
-
-function onKey(event) {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (event.key === "/" && event.target !== search) {
-    search.focus();
-  } else if (step && event.target.matches(".row, input")) {
-    const rows = [...document.querySelectorAll(".row")];
-    (rows[rows.indexOf(event.target) + step] ?? (step < 0 ? search : event.target)).focus();
-  } else return;
-  event.preventDefault();
-}
-
-function switchTheme() {
-  const style = document.documentElement.style;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = isDark ? "light" : "dark";
-}
-
-const waiting = memory.disputes.length + stale.length;
-document.title = `${memory.project} · memloop`;
-document.getElementById("project").textContent = memory.project;
-document.getElementById("project").title = `As of ${memory.made}`;
-document.getElementById("tabs").append(...Object.keys(VIEWS).map((name) =>
-  html("button", { value: name, click: () => show(name) }, `${name} `,
-    name === "Review" && waiting > 0 && html("span", { class: "badge contested" }, number(waiting)))));
-document.getElementById("theme").addEventListener("click", switchTheme);
-document.addEventListener("keydown", onKey);
-search.addEventListener("input", () => show("Entries"));
-show("Brief");
-if (memory.entries.length) choose((memory.entries.find((entry) => entry.status === "contested") ?? memory.entries[0]).id);
-else document.getElementById("detail").append(quiet("An entry's history and neighbours appear here."));

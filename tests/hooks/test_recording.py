@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import posix_only
+from helpers import eventually, posix_only
 from transcripts import Transcript, found, home_holds, said
 
 
@@ -115,10 +115,7 @@ def test_the_age_limit_erases_from_the_index_too(project, memory):
     assert found(memory, "zeppelin") == ["old"]
     memory.configure("history_days", 30)
     Transcript(project, "next").start()
-    deadline = time.monotonic() + 60
-    while home_holds("zeppelin") and time.monotonic() < deadline:
-        time.sleep(0.1)
-    assert home_holds("zeppelin") == []
+    eventually(lambda: not home_holds("zeppelin"))
     assert found(memory) == ["new"]
 
 

@@ -6,7 +6,7 @@ import shutil
 import uuid
 
 import pytest
-from helpers import ROOT, Project, texts
+from helpers import ROOT, Project, eventually, texts
 from real_host import Codex, RealHost, install
 
 from memloop import Memory
@@ -240,7 +240,7 @@ def test_edits_are_captured_by_the_end_of_the_turn(claude, project, memory):
         for name in ("a.py", "b.py")
     ]
     claude.say("write two files", *writes, options=["--permission-mode", "acceptEdits"])
-    assert [entry.to_dict()["added"] for entry in memory.changes()] == [["a.py", "b.py"]]
+    eventually(lambda: [e.to_dict()["added"] for e in memory.changes()] == [["a.py", "b.py"]])
     claude.say("/memloop:capture", tool("Bash", command="memloop capture 'the reason'"))
     assert "the reason" in project.read("changes.md")
 

@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from helpers import texts
+from helpers import eventually, texts
 from real_host import Codex, check_brief_and_skill
 
 from memloop import Memory
@@ -49,7 +49,7 @@ def test_notes_arrive_with_its_tools_and_edits_are_captured(codex, project, memo
     )
     turn = codex.say("hello", shell("sed -n 1,9p fees.py"), shell("wc ledger.lock"), patch)
     assert [sum(note in turn.sent(n) for note in notes) for n in range(3)] == [0, 1, 2]
-    assert [entry.to_dict()["added"] for entry in memory.changes()] == [["b.py"]]
+    assert [entry.to_dict()["added"] for entry in eventually(memory.changes)] == [["b.py"]]
 
 
 def test_a_subagent_and_a_compaction_get_a_brief(codex, memory):

@@ -1,4 +1,4 @@
-import time
+from helpers import eventually
 
 
 def test_a_large_rebuild_serves_the_hot_layer_and_follows_later(project):
@@ -10,7 +10,4 @@ def test_a_large_rebuild_serves_the_hot_layer_and_follows_later(project):
     context = project.hook("session_start").context
     assert "hot" in context
     assert "revived" not in context
-    deadline = time.monotonic() + 120
-    while not (found := project.touch("src/f7.py").context) and time.monotonic() < deadline:
-        time.sleep(0.2)
-    assert "old 7 " in found
+    assert "old 7 " in eventually(lambda: project.touch("src/f7.py").context)

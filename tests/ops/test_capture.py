@@ -1,7 +1,5 @@
-import time
-
 import pytest
-from helpers import Project, texts
+from helpers import Project, eventually, texts
 
 
 def test_staged_unstaged_and_untracked_changes_are_one_record(repo):
@@ -76,15 +74,12 @@ def test_automatic_records_stay_personal_until_given_a_reason(repo, memory):
     repo.hook("session_start")
     repo.put("a.py", "first edit\n")
     repo.touch("a.py", "Edit")
-    deadline = time.monotonic() + 60
-    while not memory.changes() and time.monotonic() < deadline:
-        time.sleep(0.1)
+    eventually(memory.changes)
     repo.put("b.py", "last edit of the burst\n")
     repo.touch("b.py", "Write")
     assert [entry.to_dict()["files"] for entry in memory.changes()] == [["a.py"]]
     repo.hook("stop")
-    while "b.py" not in memory.changes()[0].text and time.monotonic() < deadline:
-        time.sleep(0.1)
+    eventually(lambda: "b.py" in memory.changes()[0].text)
     (automatic,) = memory.changes()
     assert "last edit" in memory.patch(automatic.id)
     assert ".claude" not in repo.git("status", "--porcelain")
@@ -102,6 +97,13 @@ def test_capture_can_be_switched_off_and_needs_a_repository(repo, memory, tmp_pa
     repo.put("a.py", "edit\n")
     repo.touch("a.py", "Edit")
     repo.hook("stop")
+    # No hook waits for a capture, so a later one elsewhere shows that there was time for it.
+    repo.git("clone", ".", tmp_path / "control")
+    control = Project(tmp_path / "control")
+    control.memory.configure("auto_capture", "on")
+    control.put("a.py", "edit\n")
+    control.touch("a.py", "Edit")
+    eventually(control.memory.changes)
     assert memory.changes() == []
     plain = Project(tmp_path / "plain")
     plain.write("MEMORY.md", "")

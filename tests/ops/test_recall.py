@@ -91,12 +91,15 @@ def test_no_query_is_an_error(filled, project):
     assert "No match for '\"'. Searched" in project.cli("recall", '"')
 
 
-def test_a_quoted_phrase_is_required_and_an_id_finds_its_entry(memory):
+def test_a_quoted_phrase_comes_first_and_an_id_finds_its_entry(project, memory):
     phrase, apart = (
         memory.save("Gotchas", "late fees are capped"),
         memory.save("Gotchas", "fees are never late"),
     )
-    assert ids(memory.recall('"late fees"')) == [phrase.id]
+    assert ids(memory.recall('never "late fees"')) == [phrase.id, apart.id]
+    first, second = project.cli("recall", 'never "late fees"').splitlines()[:2]
+    assert "without the exact phrase" in second and "without" not in first
+    assert ids(memory.recall('git says "fatal: capped"')) == [phrase.id]
     assert ids(memory.recall(apart.id[:6])) == [apart.id]
 
 

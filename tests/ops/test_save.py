@@ -1,6 +1,9 @@
+from helpers import needs_git
+
 from memloop.text import dates
 
 
+@needs_git
 def test_a_save_gets_an_id_a_date_and_the_git_author(project):
     entry = project.json("save", "decisions", "- chose A over B | reason: C")
     assert entry["text"] == f"{dates.today()} | chose A over B | reason: C"

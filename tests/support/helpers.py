@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,15 @@ needs_git = pytest.mark.skipif(not HAS_GIT, reason="needs git")
 def unavailable(reason):
     """In CI, a part that cannot be had is a failure, so that it never goes untested unnoticed."""
     (pytest.fail if os.environ.get("TESTS_REQUIRE_ALL") else pytest.skip)(reason)
+
+
+def eventually(look):
+    """What `look` gives once a background job has made it true."""
+    deadline = time.monotonic() + 120
+    while not (found := look()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+    return found
 
 
 def texts(entries):

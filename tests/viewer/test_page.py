@@ -1,85 +1,242 @@
 import os
+import re
 import shutil
 
 import pytest
-from helpers import unavailable
+from helpers import bullets, ids, unavailable
 from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
+from transcripts import Transcript
+
+from memloop import Memory
 
 QUIET = (
     "headless disable-gpu disable-quic no-first-run disable-background-networking "
     "disable-component-update disable-sync"
 )
+ZONE = {**os.environ, "TZ": "Asia/Tokyo"}
+
+
+def chromium():
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    driver = shutil.which("chromedriver")
+    if not (program and driver):
+        unavailable("needs chromium and chromedriver on PATH")
+    options = webdriver.ChromeOptions()
+    options.binary_location = program
+    for name in QUIET.split() + ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
+        options.add_argument(f"--{name}")
+    return webdriver.Chrome(options=options, service=webdriver.ChromeService(driver, env=ZONE))
+
+
+def firefox(folder):
+    options = webdriver.FirefoxOptions()
+    options.binary_location = f"{folder}/FirefoxApp/firefox"
+    options.add_argument("--headless")
+    service = webdriver.FirefoxService(f"{folder}/geckodriver", env=ZONE)
+    return webdriver.Firefox(options=options, service=service)
 
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium, driver = (
-        shutil.which("chromium") or shutil.which("google-chrome"),
-        shutil.which("chromedriver"),
-    )
-    if not (chromium and driver):
-        unavailable("needs chromium and chromedriver on PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    for name in (
-        QUIET.split()
-        + ["window-size=1300,900"]
-        + ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    ):
-        options.add_argument(f"--{name}")
-    with webdriver.Chrome(options=options, service=webdriver.ChromeService(driver)) as running:
+    """FIREFOX names the bin folder of conda-forge's firefox and geckodriver, to use those."""
+    folder = os.environ.get("FIREFOX")
+    with firefox(folder) if folder else chromium() as running:
         yield running
-        assert running.get_log("browser") == []
+        assert folder or running.get_log("browser") == []
 
 
-def visit(browser, project):
-    path = project.json("view")["path"]
-    assert ".local" in path
-    browser.get(f"file://{path}")
-    return lambda selector: browser.find_elements("css selector", selector)
+class Page:
+    def __init__(self, browser, project, address="", width=1300):
+        self.browser = browser
+        browser.set_window_size(width, 900)
+        browser.get("about:blank")
+        browser.get(f"file://{project.json('view')['path']}{address}")
 
+    def all(self, selector):
+        return self.browser.find_elements("css selector", selector)
 
-def press(browser, *keys):
-    webdriver.ActionChains(browser).send_keys(*keys).perform()
+    def text(self, selector="main"):
+        return self.all(selector)[0].text
+
+    def tab(self, name):
+        self.all(f"nav button[value={name}]")[0].click()
+        return self.text()
+
+    def press(self, *keys):
+        webdriver.ActionChains(self.browser).send_keys(*keys).perform()
+
+    def search(self, query):
+        typing = "const box = document.getElementById('search'); box.value = arguments[0];"
+        self.browser.execute_script(typing + "box.dispatchEvent(new Event('input'))", query)
+        return [row.get_attribute("data-id") for row in self.all("main .row")]
+
+    def script(self, expression):
+        return self.browser.execute_script(f"return {expression}")
 
 
 def test_every_view_shows_text_as_text(browser, project, memory):
     attack = "</script><img src=x onerror=\"document.title='run'\"> {{script}} <!--"
+    markup = "**bold** ![x](http://example.invalid/x.png) [y](javascript:alert(1))"
     old = memory.save("Gotchas", attack, tags=[attack], author=attack)
-    memory.save("Gotchas", f"{attack} again", supersedes=old.id)
-    memory.save_batch("## Gotchas\n- API port is 80\n- API port is 90\n")
-    find = visit(browser, project)
-    assert len(find(".bar div")) == 2
-    for tab, expected in enumerate(
-        [attack, "superseded", "superseded by Test Author", "DIFFERENT VALUES"]
-    ):
-        find("nav button")[tab].click()
-        assert expected in find("main")[0].text
-    assert find("img") == []
-    assert browser.title == "project · memloop"
+    new = memory.save("Gotchas", f"{markup} {attack}", supersedes=old.id)
+    Transcript(project, "past").work(attack).stop()
+    page = Page(browser, project, f"#entry={new.id}")
+    for name in ("Brief", "Entries", "History", "Timeline"):
+        assert "<img src=x" in page.tab(name)
+    assert page.text("aside strong") == "bold"
+    assert [link.get_attribute("href")[:4] for link in page.all("a")] == ["http"]
+    assert (page.all("img"), browser.title) == ([], "project · memloop")
 
 
-def test_the_keyboard_reaches_an_entry_and_its_neighbours(browser, project, memory):
-    old = memory.save("Gotchas", "wiped on Sunday")
-    memory.save("Gotchas", "the café is never wiped", supersedes=old.id)
-    find = visit(browser, project)
-    press(browser, "/", "cafe", Keys.ARROW_DOWN, Keys.ENTER)
-    assert len(find(".row")) == 1
-    press(browser, Keys.TAB, Keys.ENTER)
-    assert find("aside .text")[0].text == "wiped on Sunday"
-    colours = []
+def test_it_says_all_that_the_brief_lacks(browser, project, memory):
+    memory.checkpoint("only this")
+    assert "Nothing is saved" not in Page(browser, project).text()
+    project.write("PINNED.md", "".join(f"- {'pinned ' * 14}{n}\n" for n in range(91)))
+    project.write("changes.md", bullets("Changes", [f"fix: change {n}" for n in range(11)]))
+    memory.save("Gotchas", "long " * 2000)
+    cut = 91 - len(re.findall(r"(?m)pinned \d+$", memory.brief()))
+    said = Page(browser, project).text("h2")
+    assert f"1 entry shortened, {cut} pinned lines cut, 3 changes left out" in said
+
+
+def test_the_address_keeps_the_place(browser, project, memory):
+    wanted = memory.save("Gotchas", "wiped on Sunday", tags=["db"])
+    memory.save("Gotchas", "wiped by hand")
+    page = Page(browser, project)
+    page.press("/", "wiped")
+    Select(page.all("#filter-tag")[0]).select_by_value("db")
+    page.all("main .row")[0].click()
+    browser.refresh()
+    assert (page.search("wiped"), page.text("aside .text")) == ([wanted.id], wanted.text)
+    assert "Clear the filters, which hide 1" in page.text()
+    for rows in (1, 2):
+        browser.back()
+        assert (len(page.all("main .row")), page.all("aside .text")) == (rows, [])
+    browser.back()
+    assert "What the model is given" in page.text()
+
+
+def test_search_finds_what_recall_finds(browser, project, memory):
+    said = [
+        "a cookie expires, so the worker will retry",
+        "late_fee is rounded by the generalized operator",
+        "the pool is exhausted, never the fee that is late",
+        "数据库连接池耗尽时会超时",
+        "Резервные копии хранятся в café, not in C++",
+    ]
+    saved = memory.save_batch(bullets("Gotchas", said))
+    memory.retract(saved[2].id, "a zeppelin explained it")
+    page = Page(browser, project)
+    queries = """cookies retrying lateFee 连接池耗尽 池 zeppelin cafe копия c++ operating generalize
+        xpire Autho""".split()
+    for query in [*queries, f"[{saved[1].id}]", '"late fee" pool', "Test Author"]:
+        assert sorted(page.search(query)) == sorted(ids(memory.recall(query))), query
+        assert bool(page.all("main .row")) == (query != "Autho")
+    assert page.search('"late fee" pool')[0] == saved[1].id
+    assert "without the exact phrase" in page.all("main .row")[1].text
+    page.search("zeppelin")
+    assert page.text("mark") == "zeppelin"
+
+
+def test_review_gives_both_sides_the_change_and_commands_that_run(browser, repo):
+    memory = repo.memory
+    memory.save_batch(bullets("Gotchas", [f"API port is {n}" for n in (80, 81, 82)]))
+    stale = memory.save("Gotchas", "it returns a name", anchors=["a.py#a"])
+    repo.put("a.py", "def a():\n    return 1\n")
+    page = Page(browser, repo, "#tab=Review")
+    assert len(page.all(".case")) == 2
+    assert sorted(mark.text for mark in page.all("mark")) == ["80", "81", "82"]
+    assert "return 1" in page.text(".added")
+    for code in page.all(".command code"):
+        if " confirm " in code.text:
+            repo.cli(*code.text.split()[1:])
+    assert (memory.conflicts(), memory.stale()) == ([], [])
+    assert page.search("") and page.browser.current_url.endswith("tab=Entries")
+    Select(page.all("#filter-status")[0]).select_by_value("stale")
+    assert page.search("") == [stale.id]
+
+
+def test_corrections_and_changes_link_to_their_entries(browser, repo):
+    memory = repo.memory
+    sources = memory.save_batch(bullets("Gotchas", [f"source {n}" for n in range(12)]))
+    old = memory.save("Gotchas", "b.py is slow", sources=ids(sources))
+    new = memory.save("Gotchas", "b.py is quick", supersedes=old.id, reason="we profiled it")
+    repo.put("b.py", "quick = True\n")
+    (change,) = memory.capture("speed")
+    page = Page(browser, repo, f"#entry={old.id}")
+    link = page.all("aside .row")[0]
+    assert re.search(r"is quick.*superseded by Test Author .*: we profiled it", link.text, re.S)
+    link.click()
+    assert new.text == page.text("aside .text") and "b.py is slow" in page.text("aside .row")
+    page = Page(browser, repo, f"#entry={change.id}")
+    assert re.search(rf"Branch\smain\sCommit\s{change.commit}", page.text("aside"))
+    assert "b.py is quick" in page.text("aside")
+
+
+def test_history_own_entries_and_use_are_there_and_in_local_order(browser, project, memory):
+    own = Memory.open(project.path, user=True).save("Conventions", "British spelling")
+    memory.show(own.id)
+    Transcript(project, "past", days_ago=1).work("zeppelin").stop()
+    times = ["2026-03-01T16:00:00Z", "2026-03-01T20:30:00Z", "2026-03-01T14:00:00Z"]
+    project.write(
+        "MEMORY.md", "".join(f"- n{n} <!-- id:e{n} at:{t} -->\n" for n, t in enumerate(times))
+    )
+    page = Page(browser, project)
+    assert re.search(r"British spelling.*in every project.*used 1 time", page.tab("Entries"), re.S)
+    timeline = page.tab("Timeline")
+    assert re.search(r"zeppelin.*03-02\sn1.*05:30 saved\sn0.*03-01\sn2.*23:00", timeline, re.S)
+    page.tab("History")
+    assert page.search("rewriting") == ["past"]
+    for flags, is_there in [([], False), (["--history"], True)]:
+        project.cli("view", "--no-open", "--output", "shared.html", *flags)
+        assert ("zeppelin" in (project.path / "shared.html").read_text("utf-8")) == is_there
+
+
+def test_the_keyboard_goes_into_an_entry_and_back(browser, project, memory):
+    old = memory.save("Gotchas", "wiped on Sunday\n" + "a line\n" * 200)
+    new = memory.save("Gotchas", "the café is never wiped\n" + "a line\n" * 200, supersedes=old.id)
+    page = Page(browser, project)
+    page.press("/", "cafe", Keys.ENTER)
+    assert page.script("document.activeElement.id") == "detail"
+    page.press(Keys.TAB, Keys.TAB, Keys.ENTER)
+    assert page.text("aside .text").startswith("wiped on Sunday")
+    assert page.script("document.getElementById('detail').scrollTop") == 0
+    page.press(Keys.ESCAPE)
+    assert page.script("document.activeElement.dataset.id") == new.id
+    colours = set()
     for _ in range(2):
-        find("#theme")[0].click()
-        colours.append(find("body")[0].value_of_css_property("background-color"))
-    assert colours[0] != colours[1]
+        page.all("#theme")[0].click()
+        colours.add(page.all("body")[0].value_of_css_property("background-color"))
+    assert len(colours) == 2
+
+
+def test_on_a_phone_an_entry_opens_over_the_list_and_all_stays_in_its_box(browser, project, memory):
+    path = project.put("very/" * 30 + "long.py", "").relative_to(project.path).as_posix()
+    memory.save_batch(
+        bullets("Gotchas", [f"{'连接池耗尽' * 9} {n} {path}" for n in range(40)]),
+        tags=["标签" * 30],
+    )
+    page = Page(browser, project, "#tab=Entries", width=500)
+    row = page.all("main .row")[20]
+    browser.execute_script("arguments[0].scrollIntoView()", row)
+    scrolled = page.script("scrollY")
+    row.click()
+    assert page.script("document.getElementById('detail').getBoundingClientRect().top") == 0
+    overflows = (
+        "[...document.querySelectorAll('html, aside')].some(e => e.scrollWidth > e.clientWidth)"
+    )
+    widest = "Math.max(...[...document.querySelectorAll('svg text')].map(t => t.getBBox().width))"
+    assert (page.script(overflows), page.script(widest) <= 120) == (False, True)
+    page.all(".back")[0].click()
+    assert (page.script("scrollY"), page.all("aside")[0].is_displayed()) == (scrolled, False)
 
 
 def test_ten_thousand_entries_are_searched_but_drawn_a_page_at_a_time(browser, project):
     project.write("archive.md", "".join(f"- 2026-01-01 | note {n}.\n" for n in range(10_000)))
-    find = visit(browser, project)
-    find("nav button")[1].click()
-    find(".more")[0].click()
-    assert len(find(".row")) == 200
-    press(browser, "/", "9876.")
-    assert [row.text.splitlines()[0] for row in find(".row")] == ["2026-01-01 | note 9876."]
+    page = Page(browser, project, "#tab=Entries")
+    page.all(".more")[0].click()
+    assert len(page.all(".row")) == 200
+    page.press("/", "9876.")
+    assert [row.text.splitlines()[0] for row in page.all(".row")] == ["2026-01-01 | note 9876."]
