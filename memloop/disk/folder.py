@@ -10,6 +10,7 @@ from memloop.errors import MemloopError
 from memloop.model import files, limits
 from memloop.model.files import FileRole, MemoryFile
 from memloop.records import Record
+from memloop.text import utf8
 
 RELATIVE = os.path.join(".claude", "memory")
 _DEEPEST_TOPIC = 4  # folders
@@ -143,7 +144,7 @@ class Folder(Record):
         return data
 
     def text(self, file: MemoryFile) -> str:
-        return fs.decode(self.read(file) or b"", file.name)
+        return utf8.decode(self.read(file) or b"", file.name)
 
     def pages(self) -> list[MemoryFile]:
         """The Markdown files that there are."""

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from memloop.errors import MemloopError
+from memloop.text import utf8
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 TEMP_SUFFIX = ".memloop-tmp"
@@ -45,17 +46,10 @@ def reads_as(file: io.BufferedReader, data: bytes) -> bool:
     return all(file.read(_BLOCK) == data[at : at + _BLOCK] for at in blocks)
 
 
-def decode(data: bytes, name: str) -> str:
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise MemloopError(f"{name}:{line}: not UTF-8; save the file as UTF-8") from None
-
-
 def read_text(path: str, limit: int | None = None) -> str:
     """The text without a byte order mark; empty if there is no such file."""
-    return decode(read_bytes(path, limit) or b"", os.path.basename(path)).removeprefix("\ufeff")
+    data = read_bytes(path, limit) or b""
+    return utf8.decode(data, os.path.basename(path)).removeprefix("\ufeff")
 
 
 def first_line(path: str) -> str:

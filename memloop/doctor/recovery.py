@@ -16,7 +16,7 @@ from memloop.records import replace
 from memloop.store import commit
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
-from memloop.text import plain
+from memloop.text import plain, utf8
 
 
 def bring_into_reach(store: Store) -> list[str]:
@@ -41,7 +41,7 @@ def recover(store: Store) -> list[str]:
     done = []
     for file, path in spare.lost(store.folder):
         with writing(store, "doctor --fix") as write:
-            how = _restore(write, file, fs.decode(fs.read_bytes(path) or b"", path))
+            how = _restore(write, file, utf8.decode(fs.read_bytes(path) or b"", path))
         if how:
             done.append(f"{file}: restored {how} from the spare copy.")
             fs.remove(path)

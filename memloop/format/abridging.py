@@ -11,11 +11,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from memloop.disk import fs
 from memloop.format import headings
 from memloop.format.page import STAND_IN, Page, Part, read_page
 from memloop.format.slot import Shape, Slot
 from memloop.model.files import MemoryFile
+from memloop.text import utf8
 
 _CHUNK_SLOTS = 128
 _FEWEST_SLOTS = 32
@@ -63,7 +63,7 @@ class Abridged:
             data = self._bytes() if self._spans else self._data
             if most_bytes and len(data) > most_bytes:
                 raise TooMuch
-            page = read_page(self._file, fs.decode(data, self._file.name))
+            page = read_page(self._file, utf8.decode(data, self._file.name))
             self.chunks = dict(self._still_in_place(page))
             if len(self.chunks) == len(self._spans):
                 return page

@@ -76,7 +76,8 @@ def ranked(db: Connection, query: str, terms: Terms, only: Only, limit: int) -> 
     allowed = _allowed(db, only)
     for phrase in _phrases(query):
         having = _scores(db, "session_words", {phrase: 1})
-        allowed = [row for row in allowed if row in having]
+        # A quote that no session has was probably pasted, and its other words can still match.
+        allowed = [row for row in allowed if row in having] or allowed
     whole = _scores(db, "session_words", terms)
     finals = _scores(db, "final_words", terms)
     scores = {

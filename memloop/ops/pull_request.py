@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 from memloop.changes import memory_diff
 from memloop.index.filter import Filter
+from memloop.lookup.marks import Marks
 from memloop.model.change import Change
 from memloop.model.context import before
 from memloop.model.entry import STILL_TRUE, Entry, Kind, Status
 from memloop.model.sections import Role
+from memloop.results import Result
 from memloop.store.store import Store
 from memloop.text import plain
 
@@ -52,18 +54,21 @@ def pull_request(store: Store, branch: str = "") -> str:
 def _memory(store: Store, branch: str) -> str:
     diff = memory_diff.of_branch(store.folder, branch, store.schema)
     grant = store.grant
+    marks = Marks(store)
 
     def may_show(*entries: Entry) -> bool:
         return not grant or all(grant.may_read(entry.scope) for entry in entries)
 
-    added = [_note(store, entry) for entry in diff.added if may_show(entry)]
+    added = [_note(store, marks, entry) for entry in diff.added if may_show(entry)]
     corrected = [
-        f"{_note(store, new)} (was: {_gist(old)})"
+        f"{_note(store, marks, new)} (was: {_gist(old)})"
         for old, new in diff.corrected
         if may_show(old, new)
     ]
     retired = [
-        f"{_note(store, entry)} ({_fate(entry)})" for entry in diff.retired if may_show(entry)
+        f"{_note(store, marks, entry)} ({_fate(entry)})"
+        for entry in diff.retired
+        if may_show(entry)
     ]
     return (
         _section("Memory: added", added)
@@ -72,9 +77,11 @@ def _memory(store: Store, branch: str) -> str:
     )
 
 
-def _note(store: Store, entry: Entry) -> str:
+def _note(store: Store, marks: Marks, entry: Entry) -> str:
     opponents = [dispute.other for dispute in store.index.disputes_of(entry.id)]
     mark = f" (contested by {', '.join(opponents)})" if opponents else ""
+    if stale := marks.on(Result(entry)).stale:
+        mark += f" (stale: {stale})"
     return f"{entry.section} `{entry.id}`{mark}: {_gist(entry)}"
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from pathlib import PurePosixPath
 
 from memloop import git
 from memloop.disk import sessions
@@ -117,4 +118,8 @@ def _said_before(store: Store, entry: Entry) -> list[Entry]:
 
 
 def _words(entry: Entry) -> set[str]:
-    return words.content_words(dates.undated(entry.text[:1000])) - _FORMAT_WORDS
+    """A path counts as its file's name alone, or all entries about one folder would be alike."""
+    text = dates.undated(entry.text[:1000])
+    for path in cites.paths(text):
+        text = text.replace(path, PurePosixPath(path).stem)
+    return words.content_words(text) - _FORMAT_WORDS

@@ -14,6 +14,7 @@ from memloop.errors import MemloopError
 from memloop.hosts.base import Host
 from memloop.setup import commands, json_settings, servers
 from memloop.setup.json_settings import member
+from memloop.text import utf8
 
 _MAX_BYTES = 2**22
 _SKILL = "memloop/SKILL.md"
@@ -74,7 +75,7 @@ def read(project: str, name: str) -> str:
     path = os.path.join(project, name)
     if not fs.is_within(path, project):
         raise MemloopError(f"{name} links outside the project and is not changed; edit it by hand")
-    return fs.decode(fs.read_bytes(path, _MAX_BYTES) or b"", name)
+    return utf8.decode(fs.read_bytes(path, _MAX_BYTES) or b"", name)
 
 
 def _add_hooks(settings: dict[str, Any], host: Host) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
-from memloop.disk import fs, sharing, templates
+from memloop.disk import sharing, templates
 from memloop.errors import EditedMeanwhile, MemloopError
 from memloop.format.abridging import Abridged
 from memloop.format.editing import Revision
@@ -23,6 +23,7 @@ from memloop.records import replace
 from memloop.store.commit import Replacement
 from memloop.store.destination import Direct
 from memloop.store.store import Store
+from memloop.text import utf8
 
 
 class Editor:
@@ -61,7 +62,9 @@ class Editor:
         copies = self._store.index.copies_of(entry.id) if "[REDACTED" in entry.text else []
         for copy in copies:
             if copy.id == entry.id and copy.file.is_writable:
-                page = read_page(copy.file, fs.decode(self.read(copy.file) or b"", copy.file.name))
+                page = read_page(
+                    copy.file, utf8.decode(self.read(copy.file) or b"", copy.file.name)
+                )
                 for slot in (slot for slot in page.slots if slot.digest == copy.digest):
                     return read_entry(copy.file, slot, self._store.schema).text
                 raise EditedMeanwhile(copy.file.name)

@@ -27,7 +27,7 @@ from memloop.store.destination import Direct
 from memloop.store.editor import Editor
 from memloop.store.intake import cleaned
 from memloop.store.store import Store
-from memloop.text import dates, plain
+from memloop.text import dates, plain, utf8
 
 _MAX_IDS_IN_JOURNAL = 1000
 _NESTED = (
@@ -161,7 +161,7 @@ class Write:
 
     def text(self, file: MemoryFile) -> str:
         """The whole text of a file, for an edit that is not about entries."""
-        return fs.decode(self._editor.read(file) or b"", file.name)
+        return utf8.decode(self._editor.read(file) or b"", file.name)
 
     def set_text(self, file: MemoryFile, text: str) -> None:
         self.store.require_everything(f"rewrite {file}")

@@ -19,6 +19,7 @@ def test_listing_and_filters(project, memory, past):
     assert found(memory, since="5d") == found(memory, branch="other") == ["print"]
     assert found(memory, "kiosk", file="./src/scan.py") == found(memory, file="scan") == ["scan"]
     assert found(memory, '"receipt printer" kiosk') == ["print"]
+    assert found(memory, 'it says "printer on fire"') == ["print"]
     assert len(found(memory, limit=1)) == 1
 
 

@@ -56,3 +56,10 @@ def test_it_lists_what_the_branch_did_to_the_memory(repo, memory, branch_files):
     repo.git("checkout", "main")
     assert "(was: old)" in memory.pull_request("side")
     assert "Memory" not in memory.pull_request()
+
+
+def test_an_entry_that_the_branch_went_on_to_outdate_is_marked(repo, memory):
+    repo.git("checkout", "-b", "side")
+    entry = memory.save("Gotchas", "it returns a name", anchors=["a.py#a"])
+    repo.put("a.py", "def a():\n    return 1\n")
+    assert f"`{entry.id}` (stale: a.py#a changed)" in memory.pull_request()

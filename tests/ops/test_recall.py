@@ -97,8 +97,8 @@ def test_a_quoted_phrase_comes_first_and_an_id_finds_its_entry(project, memory):
         memory.save("Gotchas", "fees are never late"),
     )
     assert ids(memory.recall('never "late fees"')) == [phrase.id, apart.id]
-    first, second = project.cli("recall", 'never "late fees"').splitlines()[:2]
-    assert "without the exact phrase" in second and "without" not in first
+    first, rest = project.cli("recall", 'never "late fees"').split(apart.id + "  ")
+    assert "without the exact phrase" in rest and "without" not in first
     assert ids(memory.recall('git says "fatal: capped"')) == [phrase.id]
     assert ids(memory.recall(apart.id[:6])) == [apart.id]
 

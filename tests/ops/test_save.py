@@ -45,3 +45,9 @@ def test_a_batch_can_come_from_a_file(project, memory):
     project.cli("save", "--file", "batch.md")
     assert [entry.anchors for entry in memory.list()] == [["src/fees.py"]]
     assert project.run("save").returncode == 2
+
+
+def test_a_shared_folder_does_not_make_entries_similar(memory):
+    first = memory.save("Gotchas", "raise the layout in app/index/tables.py")
+    assert not memory.save("Gotchas", "app/index/search.py wants phrases").similar
+    assert first in memory.save("Gotchas", "app/index/tables.py has a layout").similar

@@ -83,7 +83,8 @@ def test_the_library_offers_every_flag(command):
     methods = [method for method in METHODS if COMMAND_OF.get(method, method) == command]
     offered = {IN_THE_CLI.get(name, name) for method in methods for name in options(method)}
     assert methods
-    assert command_options(command) - offered - ONLY_IN_THE_CLI == set()
+    ways_to_give_text = {"file"} if command == "save" else set()
+    assert command_options(command) - offered - ONLY_IN_THE_CLI - ways_to_give_text == set()
 
 
 @pytest.mark.parametrize("method", sorted(set(METHODS) - NOT_FOR_A_MODEL))

@@ -71,12 +71,13 @@ def openai(step):
     )
 
 
-def gemini(step):
+def gemini(step, tokens=1):
     part = {"text": step}
     if not isinstance(step, str):
         part = {"functionCall": {"name": step["tool"], "args": step["input"]}}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
-    return f"data: {json.dumps({'candidates': [candidate]})}\n\n"
+    reply = {"candidates": [candidate], "usageMetadata": {"promptTokenCount": tokens}}
+    return f"data: {json.dumps(reply)}\n\n"
 
 
 class Model(BaseHTTPRequestHandler):
@@ -94,9 +95,10 @@ class Model(BaseHTTPRequestHandler):
             return self.answer("application/json", summary.removeprefix("data: "))
         if "/messages" in self.path:
             return self.answer("text/event-stream", anthropic(step))
-        return self.answer(
-            "text/event-stream", (openai if "responses" in self.path else gemini)(step)
-        )
+        if "responses" in self.path:
+            return self.answer("text/event-stream", openai(step))
+        # Gemini keeps a summary only if that is smaller than the prompt's reported size.
+        return self.answer("text/event-stream", gemini(step, len(json.dumps(body)) // 4))
 
     def answer(self, kind, text):
         self.send_response(200)
