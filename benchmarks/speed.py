@@ -18,9 +18,8 @@ from typing import NamedTuple
 from benchmarks.scratch import LAUNCHER, ROOT, bullets, git, print_table, project, sentence
 from memloop import Memory
 
-PYTHON = os.path.realpath(
-    sys.executable
-)  # outside any virtual environment, whose start-up is slower
+# Outside any virtual environment, whose start-up is slower.
+PYTHON = os.path.realpath(sys.executable)
 _ENVIRONMENT = {**os.environ, "MEMLOOP_PYTHON": PYTHON, "CLAUDE_PLUGIN_ROOT": str(ROOT)}
 _HOOKS = json.loads((ROOT / "hooks" / "hooks.json").read_text())["hooks"]
 _serial = count()
@@ -106,6 +105,10 @@ def cases(where: Path) -> list[Case]:
         old = Memory.open(where).list(section="Gotchas", limit=1)[0]
         return cli("save", "Gotchas", "{}", "--supersedes", old.id)()
 
+    def retraction() -> list[str]:
+        new = Memory.open(where).save("Gotchas", f"{sentence(_chance)} {next(_serial)}")
+        return cli("retract", new.id, "it was wrong")()
+
     return [
         hook("SessionStart", "SessionStart", source="startup"),
         hook("SubagentStart", "SubagentStart"),
@@ -139,6 +142,7 @@ def cases(where: Path) -> list[Case]:
         Case("`recall --all`", cli("recall", "--all", "invoice", "webhook")),
         Case("`save`", cli("save", "Gotchas", "{}")),
         Case("`save --supersedes`", correction),
+        Case("`retract`", retraction),
         hook(
             "SessionStart after a save",
             "SessionStart",

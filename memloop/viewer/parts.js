@@ -54,7 +54,15 @@ function facts(item, note) {
     html("code", {}, item.id.slice(0, 13)), words.filter(Boolean).map((word) => html("span", {}, word)));
 }
 
-function row(item, note, gist = oneLine(item, 300)) {
+// A row is one line in a button, so of all Markdown it has only code and bold.
+function withEmphasis(line) {
+  return line.split(/(`[^`]+`|\*\*\w[^*`]*\*\*)/).map((part, at) => {
+    if (at % 2 === 0) return part;
+    return part.startsWith("`") ? html("code", {}, part.slice(1, -1)) : html("strong", {}, part.slice(2, -2));
+  });
+}
+
+function row(item, note, gist = withEmphasis(oneLine(item, 300))) {
   const attributes = { class: "row", "data-id": item.id, "aria-current": item.id === place.entry };
   return html("button", { ...attributes, click: (event) => openEntry(item.id, event.currentTarget) },
     html("span", { class: "gist" }, gist), facts(item, note));

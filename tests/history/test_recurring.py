@@ -7,7 +7,7 @@ def test_review_offers_an_error_that_recurs_until_a_gotcha_covers_it(project, me
 
     for n, id in enumerate("ab"):
         session = Transcript(project, id).prompt("test it")
-        output = f"ran {n}\nerror: Cannot find package 'zod' from '/work/tree{n}/src/a.ts'"
+        output = f"ran {n}\nerror: Cannot find package 'zod' from '/build/tree{n}/src/a.ts'"
         session.ran("bun test 2>&1 | tail", output)
         for _ in range(2):
             session.ran("make", f"Exit code 1\nerror: missing widget named {id * 5}", failed=True)
