@@ -11,7 +11,7 @@ from collections import defaultdict
 from memloop.index import overlap
 from memloop.index.filter import Filter
 from memloop.index.index import Index
-from memloop.text import everyday, words
+from memloop.text import everyday, function_words, words
 
 _MOST_WORDS = 120
 _MOST_HAVING = 400  # a word in more entries than this is worth too little to count
@@ -31,7 +31,9 @@ _CHANCE_PER_E_FOLD = 0.1
 
 class Overlap:
     def __init__(self, text: str) -> None:
-        in_order = list(filter(_is_telling, words.tokens(text)))
+        tokens = words.tokens(text)
+        grammar = function_words.among(tokens)
+        in_order = [word for word in tokens if _is_telling(word) and word not in grammar]
         parts = filter(_is_telling, words.identifier_parts(text))
         by_stem = {words.stem(word): word for word in [*in_order, *parts]}
         self._words = dict(list(by_stem.items())[:_MOST_WORDS])

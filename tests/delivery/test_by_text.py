@@ -37,6 +37,32 @@ def test_rare_shared_words_bring_an_entry_once_and_other_prompts_nothing(noted):
     assert noted.prompt(prompt) == ""
 
 
+@pytest.mark.parametrize(
+    ("note", "unrelated", "related"),
+    [
+        (
+            "el lector de códigos se cuelga con las etiquetas que ya están en la cola del almacén",
+            "borra las ramas que ya están en la lista del equipo, con el script de siempre",
+            "por qué se cuelga el lector de códigos con las etiquetas del almacén?",
+        ),
+        (
+            "der Drucker im Lager hängt, wenn die Etiketten noch nicht mit dem Band da sind",
+            "lösch die Zweige, wenn die noch nicht mit dem Hauptzweig im Reinen sind",
+            "warum hängt der Drucker im Lager bei den Etiketten?",
+        ),
+        (
+            "сканер на складе зависает, если это уже не та этикетка, что была для него",
+            "удали ветки, если это уже не та работа, что была для релиза",
+            "почему сканер на складе зависает на этикетке?",
+        ),
+    ],
+)
+def test_another_languages_grammar_is_not_a_shared_subject(project, note, unrelated, related):
+    project.write("archive.md", bullets("Archived Gotchas", [*NOTES, note]))
+    assert project.prompt(unrelated) == ""
+    assert note in project.prompt(related)
+
+
 def test_a_failure_brings_the_entry_that_explains_it(noted):
     assert failed(noted, "Exit code 1\nerror: the tests in src failed") == ""
     assert failed(noted, OUTPUT, is_interrupt=True) == ""

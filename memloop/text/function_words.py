@@ -1,0 +1,53 @@
+"""The articles, pronouns and other words of grammar, in languages other than English.
+
+Where only a few entries are in one of these languages, such words are rare, and yet say nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from memloop.text.words import STOP_WORDS
+
+# As `words.tokens` gives them: without accents, Russian without endings, and CJK in pairs.
+BY_LANGUAGE = {
+    "Spanish": """ahora al algo antes aqui asi cada como con cual cuando de del desde despues donde
+        el ella en entre era es esa ese eso esta estan este esto estos fue ha hace hacer han hasta
+        hay haz la las le les lo los mas me mi mis muy ni no nos otra otro para pero por porque
+        puede puedes que se ser si sin sobre solo son su sus tambien te tiene todo todos tu un una
+        uno unos ya yo""",
+    "Portuguese": """agora ao aos aqui as ate com como da das de depois do dos ela ele em entre essa
+        esse esta este eu faz fazer foi isso isto ja mais mas me meu minha muito na nao nas no nos
+        onde os ou para pela pelo pode por porque pra qual quando que se sem ser seu so sobre sua
+        tambem tem todo tudo um uma voce""",
+    "French": """alors au aussi aux avec ca ce ces cet cette comme comment dans de des donc du elle
+        en est et etre fais fait faut il ils je la le les leur ma maintenant mais me mes moi mon ne
+        nous ou par pas peut peux plus pour pourquoi qu quand que qui sa sans se ses si son sont sur
+        ta te ton tous tout tres tu un une vous""",
+    "Italian": """adesso ai al alla anche che ci come con cosa da dal dei del della delle di dopo
+        dove fa fare gli ha ho il io la le lo ma mi mio ne nel nella non ogni per perche piu puo
+        puoi quando quello questa questo se senza si solo sono su sul tra tutti tutto un una uno""",
+    "German": """aber alle als auch auf aus bei beim bitte da dann das dass dem den der des die
+        diese dieser doch du durch ein eine einem einen einer er es fur haben hat hier ich im immer
+        ist jetzt kann kannst kein keine mal mein mir mit muss nach nicht noch nur oder ohne schon
+        sich sie sind soll uber um und uns vom von vor warum wenn werden wie wir wird wo zu zum
+        zur""",
+    "Dutch": """aan al als bij dan dat de deze die dit door een en er geen heeft het hier hoe ik je
+        kan kun maar met mijn moet naar niet nog nu om ook op te tot uit van voor waar waarom wat
+        wel wordt ze zijn zo""",
+    "Russian": """без бы во вот все где да для до его ее есл еще же за из или их как когд ли мне
+        можн мы на над не нет но нужн он она они от по под посл поч при про со так там тепер то
+        тольк тут ты уже что чтоб эта эти это этог этот""",
+    "Chinese": """一下 一个 不是 为什 了吗 什么 他们 但是 可以 因为 如何 如果 已经 帮我 应该 怎么
+        我们 我的 所以 时候 是不 没有 然后 现在 的时 还是 这个 这些 这是 这样 这里 那个 需要""",
+    "Japanese": """あり ある いる から くだ こと この これ さい され した して しま すか する せん
+        その それ たい ださ ため って てい てく でき です では ない には ので まし ます ませ
+        まで よう りま れる""",
+}
+
+
+def among(tokens: Iterable[str]) -> set[str]:
+    """One alone does not show a language, and may mean something in English: `os`, `ci`, `die`."""
+    distinct = set(tokens) - STOP_WORDS
+    found = (distinct.intersection(listed.split()) for listed in BY_LANGUAGE.values())
+    return {word for of_language in found if len(of_language) > 1 for word in of_language}
