@@ -16,7 +16,7 @@ from memloop.model.change import Change
 from memloop.model.context import without_steps
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.sections import Role
-from memloop.text import cites, dates, everyday, plain, words
+from memloop.text import cites, dates, everyday, function_words, plain, words
 
 _MAX_CHARS_FOR_NAMES = 5000
 _MOST_TOPICS = 3
@@ -120,7 +120,9 @@ def _topics(entry: Entry) -> list[str]:
     if any(labels):
         return [label.casefold() for label in labels if len(label) <= 30]
     found = re.findall(r"[^\W\d_]{3,20}", text.casefold())
-    return [word for word in found if not everyday.is_everyday(word)][:_MOST_TOPICS]
+    grammar = function_words.among(words.tokens(text))
+    telling = (word for word in found if not everyday.is_everyday(word))
+    return [word for word in telling if words.searchable(word) not in grammar][:_MOST_TOPICS]
 
 
 def _names(entry: Entry) -> dict[Term, list[str]]:

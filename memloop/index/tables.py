@@ -9,7 +9,7 @@ from memloop.model.scopes import Grant
 from memloop.records import Word
 from memloop.text import dates
 
-LAYOUT = 6  # raise this when a change alters what the index holds
+LAYOUT = 7  # raise this when a change alters what the index holds
 
 
 class Term(Word):

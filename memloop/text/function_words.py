@@ -44,10 +44,11 @@ BY_LANGUAGE = {
         その それ たい ださ ため って てい てく でき です では ない には ので まし ます ませ
         まで よう りま れる""",
 }
+_SETS = [frozenset(listed.split()) for listed in BY_LANGUAGE.values()]
 
 
 def among(tokens: Iterable[str]) -> set[str]:
     """One alone does not show a language, and may mean something in English: `os`, `ci`, `die`."""
     distinct = set(tokens) - STOP_WORDS
-    found = (distinct.intersection(listed.split()) for listed in BY_LANGUAGE.values())
+    found = (distinct & listed for listed in _SETS)
     return {word for of_language in found if len(of_language) > 1 for word in of_language}
