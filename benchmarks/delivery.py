@@ -81,14 +81,17 @@ def cell(results: list[bool]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("--corpus", type=Path, help="corpus.jsonl for a folder that has none")
     parser.add_argument("--pad", type=Path, nargs="+", default=[], help="recall sets to add")
     parser.add_argument("--semantic", action="store_true", help="with semantic_notes on")
     given = parser.parse_args()
     rows = []
     for folder in given.folders:
-        corpus, queries, negatives = (
-            read(folder / f"{name}.jsonl") for name in ("corpus", "queries", "negatives")
-        )
+        own_corpus = folder / "corpus.jsonl"
+        if not own_corpus.exists() and not given.corpus:
+            parser.error(f"{folder} has no corpus.jsonl; name one with --corpus")
+        corpus = read(own_corpus if own_corpus.exists() else given.corpus)
+        queries, negatives = read(folder / "queries.jsonl"), read(folder / "negatives.jsonl")
         tallies = {_SMALL: in_small_memories(corpus, queries, negatives, given.semantic)}
         usual_length = sum(len(row["text"]) for row in corpus) // len(corpus)
         for memory in (corpus, [*corpus, *padding(given.pad, min(usual_length, 280))][:_LARGE]):
