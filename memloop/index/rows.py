@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from hashlib import blake2b
+from itertools import islice
 from typing import NamedTuple
 
 from memloop.conflicts import pairs
@@ -121,8 +122,9 @@ def _topics(entry: Entry) -> list[str]:
         return [label.casefold() for label in labels if len(label) <= 30]
     found = re.findall(r"[^\W\d_]{3,20}", text.casefold())
     grammar = function_words.among(words.tokens(text))
-    telling = (word for word in found if not everyday.is_everyday(word))
-    return [word for word in telling if words.searchable(word) not in grammar][:_MOST_TOPICS]
+    unusual = (word for word in found if not everyday.is_everyday(word))
+    telling = (word for word in unusual if words.searchable(word) not in grammar)
+    return list(islice(telling, _MOST_TOPICS))
 
 
 def _names(entry: Entry) -> dict[Term, list[str]]:
