@@ -56,3 +56,22 @@ def test_a_write_from_before_the_move_can_be_undone(project, memory):
     assert [(entry.text, entry.file) for entry in memory.list()] == [
         ("first", ".private/MEMORY.md")
     ]
+
+
+def test_a_file_typed_at_the_teams_path_joins_what_was_saved_privately(project, memory):
+    memory.init(private=True)
+    memory.save("Gotchas", "saved privately")
+    project.write("MEMORY.md", "## Gotchas\n- typed later\n")
+    assert sorted(texts(memory.list())) == ["saved privately", "typed later"]
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_a_file_that_git_tracks_is_never_moved(project, memory):
+    memory.init(private=True)
+    project.write("PINNED.md", "the team's pin\n")
+    project.git("add", "--force", ".claude/memory/PINNED.md")
+    project.git("commit", "-m", "pin")
+    project.write("mine.md", "- typed later\n")
+    memory.list()
+    assert project.git("diff") == ""
+    assert project.read(".private/mine.md") == "- typed later\n"

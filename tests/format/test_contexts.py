@@ -192,3 +192,23 @@ def test_no_operation_parts_an_entry_from_its_context_or_reorders_a_list(project
         other.put("backup.json", project.cli("export"))
         other.memory.import_from(other.path / source)
         check(other, above, lists)
+
+
+def test_steps_that_are_all_written_as_one_are_numbered_in_order(project, memory):
+    project.write("MEMORY.md", "## Ops\n1. stop\n1. load\n1. start\n")
+    steps = {text: entry.context for text, entry in by_text(memory).items()}
+    assert steps == {"stop": ["step 1 of 3"], "load": ["step 2 of 3"], "start": ["step 3 of 3"]}
+
+
+def test_a_sentence_does_not_reach_past_the_next_label(project, memory):
+    project.write("MEMORY.md", "## Ops\nNever run:\n- make drop\n\n**Daily**\n- make test\n")
+    assert by_text(memory)["make test"].context == ["Daily"]
+
+
+def test_a_line_keeps_its_id_when_its_twin_is_far_up_a_large_file(project, memory):
+    page = bullets("Archived Gotchas", [f"line {n}" for n in range(500)])
+    project.write("archive.md", page)
+    memory.list()
+    project.write("archive.md", page + "\n**Again**\n- line 250\n")
+    twins = [entry for entry in memory.list(status="all") if entry.text == "line 250"]
+    assert len({entry.id for entry in twins}) == 2

@@ -142,3 +142,19 @@ def test_only_the_owner_can_read_it(project, memory):
     place = Path(memory.status()["history"]["folder"])
     paths = [place.parent, place.parent.parent, *place.glob("*.*")]
     assert [stat.S_IMODE(path.stat().st_mode) & 0o077 for path in paths] == [0] * 4
+
+
+def test_the_age_limit_erases_from_the_index_without_a_search(project, memory):
+    Transcript(project, "old", days_ago=40).work("zeppelin").stop()
+    Transcript(project, "new").work("scanner").stop()
+    assert found(memory, "zeppelin") == ["old"]
+    memory.configure("history_days", 30)
+    memory.brief()
+    assert home_holds("zeppelin") == []
+
+
+def test_a_transcript_that_has_shrunk_is_read_from_its_start(project, memory):
+    session = Transcript(project, "a").prompt("a long first prompt " * 50).stop()
+    session.path.write_text("")
+    session.prompt("short").stop()
+    assert said(memory, "a")[-1] == ("prompt", "short")

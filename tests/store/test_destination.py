@@ -80,3 +80,27 @@ def test_they_are_suggested_once_where_union_merges_are_ignored(project, memory,
         notes += memory.save(section, "on a branch").notes
     assert sum("branch_files on" in note for note in notes) == times
     assert len(texts(memory.list())) == 4
+
+
+@pytest.fixture
+def merged_in(on_branch, memory):
+    """The default branch, with one branch file that waits to be folded in."""
+    memory.save("Gotchas", "from the side", scope="ops")
+    on_branch.commit()
+    on_branch.git("checkout", "main")
+    on_branch.git("merge", "side")
+    return on_branch
+
+
+def test_a_personal_write_folds_nothing(merged_in, memory):
+    memory.archive(memory.save("Current State", "mine").id)
+    assert merged_in.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("verb", ["save", "compress"])
+def test_a_principals_write_folds_nothing(merged_in, memory, verb):
+    grants = "grants:\n  bot:\n    write: [web]\n"
+    merged_in.write("schema.yaml", merged_in.read("schema.yaml") + grants)
+    arguments = ["Gotchas", "from a bot", "--scope", "web"] if verb == "save" else []
+    merged_in.cli(verb, *arguments, "--as", "bot")
+    assert memory.recall("side")[0].file.startswith("pending/")
