@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from memloop.format import comment, contexts, front_matter, headings
 from memloop.format.slot import Shape, Slot, completed, parted
 from memloop.markdown import containers
-from memloop.markdown.outline import Block, conflict_markers, outline
+from memloop.markdown.outline import Block, outline
 from memloop.markdown.splice import WALL, Edit, apply
 from memloop.model import context
 from memloop.model.files import FileRole, MemoryFile
@@ -17,8 +17,6 @@ from memloop.model.sections import section_key
 from memloop.text import dates
 
 RECORD_TITLE = re.compile(rf"({dates.MOMENT})(?:\s*[—–:-]+\s*|\s+|$)(.*)")
-STAND_IN = f"{comment.OPENING}memloop-chunk-"  # see `abridging`
-_LINES_STOOD_FOR = re.compile(rf"{STAND_IN}[^\n]{{1,80}} lines:(\d{{1,7}}) ")
 _PLACEHOLDER = re.compile(r"(?:[-*+] )?[_*]\(?(?:None yet|Not yet set)[^\n]*[_*]")
 _EMPTY_ITEM = re.compile(r"(?:[-*+]|\d+[.)])(?:\s+\[ \])?(?:\s+<!--[^>]*-->)?")
 _COMPACTION_MARKER = re.compile(r"###[^\n]*compaction \(\w+\)")
@@ -69,13 +67,7 @@ class Page:
         return self.source[block.start : block.end].strip()
 
     def line_at(self, offset: int) -> int:
-        hidden = sum(map(int, _LINES_STOOD_FOR.findall(self.source, 0, offset)))
-        return self.source.count("\n", 0, offset) + hidden + 1
-
-    @cached_property
-    def is_damaged(self) -> bool:
-        is_mended = any(slot.borrowed for slot in self.slots)
-        return self.has_splices or is_mended or bool(conflict_markers(self.source))
+        return self.source.count("\n", 0, offset) + 1
 
     @cached_property
     def sections(self) -> list[list[Slot]]:

@@ -38,11 +38,9 @@ class Slot(NamedTuple):
 
     @property
     def digest(self) -> str:
-        """Names the slot for as long as neither its text nor its headings change."""
-        place = f"{self.heading}\n{self.heading_repeats}{self.twins_before} {self.group}"
-        if self.context or self.is_lead:
-            place += f"\n{self.context}{self.is_lead}"
-        return blake2b(f"{place}\n{self.raw}".encode(), digest_size=8).hexdigest()
+        """Name the slot by all that its entry is read from, which is every field but its span."""
+        _, _, *content = self
+        return blake2b(repr(content).encode(), digest_size=8).hexdigest()
 
     @property
     def id(self) -> str:

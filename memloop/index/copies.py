@@ -8,14 +8,13 @@ from itertools import count
 from typing import NamedTuple, Union
 
 from memloop.disk.folder import Folder
-from memloop.format import abridging, headings
-from memloop.format.abridging import Chunk
+from memloop.format import headings
 from memloop.format.page import Page
 from memloop.format.slot import Slot
 from memloop.index import disputes, edits, namesakes, rows
 from memloop.index.freshness import Behind
 from memloop.index.index import entry_from
-from memloop.index.loading import measured, safe_entry
+from memloop.index.loading import safe_entry
 from memloop.index.ranking import ranks
 from memloop.index.tables import Term
 from memloop.model.entry import Entry
@@ -37,7 +36,6 @@ class _Known(NamedTuple):
     moment: str
     is_typed: bool
     rank: str
-    chunk: str
 
 
 class _New(NamedTuple):
@@ -47,12 +45,7 @@ class _New(NamedTuple):
     is_typed: bool
 
 
-class _StandIn(NamedTuple):
-    moment: str
-    is_typed: bool = False
-
-
-_Copy = Union[_Known, _New, _StandIn]
+_Copy = Union[_Known, _New]
 
 
 class Copies:
@@ -69,52 +62,33 @@ class Copies:
         self._ids_to_settle: set[str] = set()
         self._keys_to_judge: set[str] = set()
 
-    def match(self, page: Page, kept: dict[Slot, Chunk], opened: list[str]) -> list[Chunk]:
-        """The rows of the chunks that were `kept` are not looked at. Returns the page's chunks."""
-        known = self._known(page.file, opened)
+    def match(self, page: Page) -> None:
+        known = self._known(page.file)
         found: dict[int, _Known] = {}
         for slot in (slot for section in page.sections for slot in section):
             if known and (same := known.get(slot.digest)):
                 found[slot.start] = same.pop()
         gone = [copy.row for same in known.values() for copy in same]
-        self._spend(sum(map(len, page.sections)) - len(found) - len(kept) + len(gone))
+        self._spend(sum(map(len, page.sections)) - len(found) + len(gone))
         for row in gone:
             self._delete(row)
 
-        runs = {run[0].start: run for run in abridging.runs_to_chunk(page, bool(kept))}
-        chunks = {slot.start: chunk for slot, chunk in kept.items()}
         for section in page.sections:
             copies: list[_Copy] = [
-                _StandIn(chunks[slot.start].latest)
-                if slot.start in chunks
-                else found.get(slot.start) or self._read(page.file, slot)
-                for slot in section
+                found.get(slot.start) or self._read(page.file, slot) for slot in section
             ]
-            positions = abridging.positions(section, kept)
-            names = [""] * len(section)
-            for at, slot in enumerate(section):
-                if run := runs.get(slot.start):
-                    latest = max(copy.moment for copy in copies[at : at + len(run)])
-                    chunk = measured(
-                        abridging.as_chunk(page, run, positions[at], latest), page, run
-                    )
-                    chunks[slot.start] = chunk
-                    names[at : at + len(run)] = [chunk.name] * len(run)
-            self._write(copies, self._ranks(page.file, section[0], copies, positions), names)
-        return [chunks[start] for start in sorted(chunks)]
+            self._write(copies, self._ranks(page.file, section[0], copies))
 
     def finish(self) -> None:
         while self._ids_to_settle:
             self._settle(self._ids_to_settle.pop())
         disputes.rejudge(self._db, self._keys_to_judge)
 
-    def _known(self, file: MemoryFile, opened: list[str]) -> dict[str, list[_Known]]:
-        select = """SELECT digest, row, moment, typed, rank, chunk FROM copies
-            WHERE file = ? AND chunk = ?"""
+    def _known(self, file: MemoryFile) -> dict[str, list[_Known]]:
+        select = "SELECT digest, row, moment, typed, rank FROM copies WHERE file = ?"
         known = defaultdict(list)
-        for chunk in ["", *opened]:
-            for digest, *columns in self._db.execute(select, (file.name, chunk)):
-                known[digest].append(_Known(*columns))
+        for digest, *columns in self._db.execute(select, (file.name,)):
+            known[digest].append(_Known(*columns))
         for same in known.values():
             same.sort(key=lambda copy: copy.rank, reverse=True)
         return known
@@ -125,26 +99,22 @@ class Copies:
             if self._allowance < 0:
                 raise Behind
 
-    def _ranks(
-        self, file: MemoryFile, first: Slot, copies: list[_Copy], positions: list[int]
-    ) -> list[str]:
+    def _ranks(self, file: MemoryFile, first: Slot, copies: list[_Copy]) -> list[str]:
         is_cold = headings.is_cold(file, first.heading)
         return ranks(
             copies,
-            positions,
             is_cold=is_cold,
             is_by_hand=not is_cold and file.role in (FileRole.NOTES, FileRole.TOPIC),
             leads_from_top=self._schema.section(first.heading).role in _FREE_FORM,
         )
 
-    def _write(self, copies: list[_Copy], new_ranks: list[str], chunks: list[str]) -> None:
+    def _write(self, copies: list[_Copy], new_ranks: list[str]) -> None:
         new = []
-        for copy, rank, chunk in zip(copies, new_ranks, chunks):
+        for copy, rank in zip(copies, new_ranks):
             if isinstance(copy, _New):
-                new.append(rows.Placed(copy.entry, copy.digest, rank, chunk))
-            elif isinstance(copy, _Known) and (copy.rank, copy.chunk) != (rank, chunk):
-                update = "UPDATE copies SET rank = ?, chunk = ? WHERE row = ?"
-                self._db.execute(update, (rank, chunk, copy.row))
+                new.append(rows.Placed(copy.entry, copy.digest, rank))
+            elif copy.rank != rank:
+                self._db.execute("UPDATE copies SET rank = ? WHERE row = ?", (rank, copy.row))
         for start in range(0, len(new), _BATCH):
             self._insert(new[start : start + _BATCH])
 
@@ -203,7 +173,7 @@ class Copies:
         (digest,) = self._db.execute("SELECT digest FROM copies WHERE row = ?", (row,)).fetchone()
         self._delete(row)
         renamed = replace(entry, id=id, status=entry.written_status)
-        self._insert([rows.Placed(renamed, digest, entry.rank, "")])
+        self._insert([rows.Placed(renamed, digest, entry.rank)])
 
     def _replaced_wordings(self, copies: list[Entry]) -> set[str]:
         hot = [copy for copy in copies if copy.file.is_shared and not copy.is_cold]

@@ -35,7 +35,6 @@ class Copy(Record):
     file: MemoryFile
     digest: str  # of its slot
     id: str  # that it goes by, which for a rival is not the one written
-    chunk: str  # the name of the one that it is in, if any
 
 
 def entry_from(
@@ -141,7 +140,7 @@ class Index:
 
     def copies_of(self, id: str) -> list[Copy]:
         """Everything written under the same id as this entry, the copies that are shown first."""
-        select = """SELECT DISTINCT file, digest, id, chunk FROM copies
+        select = """SELECT DISTINCT file, digest, id FROM copies
             WHERE written_id IN (SELECT written_id FROM copies WHERE id = ?) ORDER BY shown DESC"""
         found = self.db.execute(select, (id,))
         return [Copy(files.named(name), *rest) for name, *rest in found]

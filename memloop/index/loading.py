@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from functools import lru_cache
 
 from memloop.disk import templates
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.format import comment, headings, typed_secrets
-from memloop.format.abridging import Chunk
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
 from memloop.format.slot import Slot
@@ -33,13 +31,6 @@ def load(folder: Folder, file: MemoryFile) -> tuple[str, Problem | None]:
         return "", Unreadable(str(error))
     except OSError as error:
         return "", Unreadable(f"{file} cannot be read: {error.strerror}")
-
-
-def load_bytes(folder: Folder, file: MemoryFile) -> tuple[bytes, Problem | None]:
-    try:
-        return folder.read(file) or b"", None
-    except (MemloopError, OSError):
-        return b"", load(folder, file)[1]
 
 
 def load_schema(folder: Folder) -> tuple[Schema, Problem | None]:
@@ -78,25 +69,6 @@ def facts_of(page: Page) -> Facts:
         log = [slot for slot in page.slots if headings.is_log(slot.heading)]
         return replace(facts, checkpoints=len(log), log_lines=_log_lines(log))
     return facts
-
-
-def measured(chunk: Chunk, page: Page, run: list[Slot]) -> Chunk:
-    """With what it adds to the facts of its file, beyond what its stand-in does."""
-    if page.file.role is FileRole.NOTES:
-        text = page.source[run[0].start : run[-1].end]
-        return chunk._replace(chars=len(_content(text)) - len(_content(chunk.stand_in)))
-    if page.file.role is FileRole.CONTEXT and headings.is_log(run[0].heading):
-        return chunk._replace(log_lines=_log_lines(run) - lines_in_log(""))
-    return chunk
-
-
-def with_chunks(facts: Facts, chunks: Collection[Chunk]) -> Facts:
-    return replace(
-        facts,
-        chars=facts.chars + sum(chunk.chars for chunk in chunks),
-        checkpoints=facts.checkpoints + sum(c.entries - 1 for c in chunks if c.log_lines),
-        log_lines=facts.log_lines + sum(chunk.log_lines for chunk in chunks),
-    )
 
 
 def _content(source: str) -> str:

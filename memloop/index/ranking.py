@@ -20,7 +20,6 @@ class Dated(Protocol):
 
 def ranks(
     copies: Sequence[Dated],
-    positions: Sequence[int],
     *,
     is_cold: bool,
     is_by_hand: bool,
@@ -37,12 +36,12 @@ def ranks(
     order = range(len(copies))
     found = [""] * len(copies)
     latest = ""
-    for at in reversed(order) if is_reversed else order:
-        copy, position = copies[at], positions[at]
+    for position in reversed(order) if is_reversed else order:
+        copy = copies[position]
         if copy.is_typed or not is_reversed:
             latest = max(latest, copy.moment)
         # Where the top only leads by default, what was saved went to the end.
         counts_from_top = is_reversed and (copy.is_typed or not leads_from_top)
         turn = _LAST_POSITION - position if counts_from_top else position
-        found[at] = f"{copy.moment or latest:<20}{int(not is_cold)}{turn:07}{position:07}"
+        found[position] = f"{copy.moment or latest:<20}{int(not is_cold)}{turn:07}{position:07}"
     return found

@@ -24,12 +24,12 @@ _MOST_TOPICS = 3
 
 
 INSERT = f"""INSERT INTO copies (
-    row, file, digest, rank, chunk,
+    row, file, digest, rank,
     written_id, id, status, kind, section, role,
     scope, expires, branch, only_on, author, moment,
     doubtful, strayed, typed, lead,
     text, fields, shown
-) VALUES ({"?, " * 23}1)"""
+) VALUES ({"?, " * 22}1)"""
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -37,7 +37,6 @@ class Placed(NamedTuple):
     entry: Entry
     digest: str
     rank: str
-    chunk: str
 
 
 def moment(entry: Entry) -> str:
@@ -52,7 +51,7 @@ def copy_row(row: int, placed: Placed) -> tuple[object, ...]:
     fields.pop("text", None)
     only_on = entry.branch if entry.role is Role.STATE and entry.branch != NO_BRANCH else ""
     return (
-        *(row, entry.file.name, placed.digest, placed.rank, placed.chunk),
+        *(row, entry.file.name, placed.digest, placed.rank),
         *(
             entry.id,
             entry.id,

@@ -44,7 +44,7 @@ def _add_page(db: sqlite3.Connection, folder: Folder, copies: Copies, file: Memo
     update.note_file(
         db, file, facts if file.role is FileRole.CHANGES else replace(facts, unread=unread)
     )
-    copies.match(page, {}, [])
+    copies.match(page)
 
 
 def _keep_ends(page: Page) -> int:
@@ -59,7 +59,6 @@ def _keep_ends(page: Page) -> int:
     page.parts = filled[:_MOST_ENTRIES]
     for part in page.parts:
         part.slots = part.slots[:at_each_end] + part.slots[at_each_end:][-at_each_end:]
-    page.slots = []  # it is no longer the whole file, so no chunk may be made of it
     return before - sum(len(part.slots) for part in page.parts)
 
 

@@ -9,7 +9,7 @@ from memloop.model.scopes import Grant
 from memloop.records import Word
 from memloop.text import dates
 
-LAYOUT = 7  # raise this when a change alters what the index holds
+LAYOUT = 8  # raise this when a change alters what the index holds
 
 
 class Term(Word):
@@ -36,7 +36,7 @@ class Term(Word):
 
 _TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
-CREATE TABLE files (name TEXT PRIMARY KEY, signature TEXT, checksum TEXT, facts TEXT, chunks TEXT);
+CREATE TABLE files (name TEXT PRIMARY KEY, signature TEXT, checksum TEXT, facts TEXT);
 
 -- One row for each place that an entry is written. `id`, `shown` and `status` are as settled
 -- between the copies that have one `written_id`.
@@ -45,10 +45,10 @@ CREATE TABLE copies (
     id TEXT, shown INTEGER, status TEXT,
     kind TEXT, section TEXT, role TEXT, scope TEXT, expires TEXT, branch TEXT, only_on TEXT,
     doubtful INTEGER, strayed INTEGER, author TEXT, moment TEXT, typed INTEGER, rank TEXT,
-    lead INTEGER, chunk TEXT,
+    lead INTEGER,
     text TEXT, fields TEXT
 );
-CREATE INDEX copies_in_file ON copies (file, chunk);
+CREATE INDEX copies_in_file ON copies (file);
 CREATE INDEX copies_by_written_id ON copies (written_id);
 CREATE INDEX copies_by_id ON copies (id);
 CREATE INDEX copies_in_section ON copies (

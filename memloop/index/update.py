@@ -7,10 +7,8 @@ import sqlite3
 from hashlib import sha256
 
 from memloop.disk.folder import Folder
-from memloop.errors import MemloopError
-from memloop.format.abridging import Abridged, TooMuch
 from memloop.format.page import read_page
-from memloop.index import chunks, freshness, loading
+from memloop.index import freshness, loading
 from memloop.index.copies import Copies
 from memloop.index.facts import Facts
 from memloop.model import files
@@ -56,7 +54,7 @@ def note_file(
     db: sqlite3.Connection, file: MemoryFile, facts: Facts, signature: str = "", checksum: str = ""
 ) -> None:
     row = (file.name, signature, checksum, facts.to_json())
-    db.execute("REPLACE INTO files VALUES (?, ?, ?, ?, NULL)", row)
+    db.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", row)
 
 
 def _sections_that_differ(old: Schema, new: Schema) -> set[str]:
@@ -75,8 +73,7 @@ def _forget_sections(db: sqlite3.Connection, keys: set[str]) -> None:
             db.execute(
                 "UPDATE copies SET digest = row WHERE section = ? AND file = ?", (section, name)
             )
-            db.execute("UPDATE copies SET chunk = '' WHERE file = ? AND chunk <> ''", (name,))
-            forget = "UPDATE files SET signature = '?', checksum = '', chunks = NULL WHERE name = ?"
+            forget = "UPDATE files SET signature = '?', checksum = '' WHERE name = ?"
             db.execute(forget, (name,))
 
 
@@ -88,33 +85,17 @@ def _update_page(
     signature: str,
     quickly: bool,
 ) -> None:
-    known = chunks.of(db, file)
-    if quickly and signature:
-        most = _QUICK_BYTES + sum(chunk.size for chunk in known)
-        if os.path.getsize(folder.location(file)) > most:
-            raise freshness.Behind
-    data, problem = loading.load_bytes(folder, file)
-    checksum = "" if known or problem else sha256(data).hexdigest()
+    if quickly and signature and os.path.getsize(folder.location(file)) > _QUICK_BYTES:
+        raise freshness.Behind
+    source, problem = loading.load(folder, file)
+    checksum = "" if problem or not signature else sha256(source.encode()).hexdigest()
     only_touched = "UPDATE files SET signature = ? WHERE name = ? AND checksum = ?"
-    if (
-        signature
-        and checksum
-        and db.execute(only_touched, (signature, file.name, checksum)).rowcount
-    ):
+    if checksum and db.execute(only_touched, (signature, file.name, checksum)).rowcount:
         return
-    abridged = Abridged(file, data, known)
-    try:
-        page = abridged.parse(most_bytes=_QUICK_BYTES if quickly else None)
-    except TooMuch:
-        raise freshness.Behind from None
-    except MemloopError:  # it is not text
-        page, problem = read_page(file, ""), loading.load(folder, file)[1]
-    kept = abridged.chunks
-    opened = [chunk.name for chunk in set(known).difference(kept.values())]
-    found = copies.match(page, kept, opened)
+    page = read_page(file, source)
+    copies.match(page)
     if signature or file in folder.pages():
-        facts = loading.with_chunks(loading.facts_of(page), kept.values())
-        note_file(db, file, Facts((problem,)) if problem else facts, signature, checksum)
-        chunks.remember(db, file, found)
+        facts = Facts((problem,)) if problem else loading.facts_of(page)
+        note_file(db, file, facts, signature, checksum)
     else:
         db.execute("DELETE FROM files WHERE name = ?", (file.name,))

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from memloop.disk import sharing, templates
 from memloop.errors import EditedMeanwhile, MemloopError
-from memloop.format.abridging import Abridged
 from memloop.format.editing import Revision
 from memloop.format.headings import heading_for
 from memloop.format.page import read_page
 from memloop.format.reading import read_entry
 from memloop.format.slot import Slot
-from memloop.index import chunks
 from memloop.index.index import Copy
 from memloop.model import files
 from memloop.model.entry import Entry
@@ -35,8 +33,6 @@ class Editor:
         self._revisions: dict[MemoryFile, Revision] = {}
         self._slots: dict[MemoryFile, dict[str, list[Slot]]] = {}
         self._removed: set[MemoryFile] = set()
-        self._abridged: dict[MemoryFile, Abridged] = {}
-        self._opening: set[str] = set()
 
     @property
     def long_entries(self) -> list[str]:
@@ -70,11 +66,6 @@ class Editor:
                 raise EditedMeanwhile(copy.file.name)
         return entry.text
 
-    def will_change(self, ids: Iterable[str]) -> None:
-        """Call this before `add` or `replace`: only the chunks that hold these are parsed."""
-        for id in ids:
-            self._opening.update(copy.chunk for copy in self._store.index.copies_of(id))
-
     def add(self, entry: Entry) -> None:
         file = self._destination.file_for(entry)
         self._revision(file).add(replace(entry, file=file))
@@ -102,7 +93,7 @@ class Editor:
         """In an order in which a crash can duplicate an entry, but never lose one."""
         for file, revision in self._revisions.items():
             if file not in self._removed:
-                self._new[file] = self._abridged[file].expanded(revision.result())
+                self._new[file] = revision.result().encode()
         changed = [file for file, data in self._new.items() if data != self._old[file]]
         changed.sort(key=self._turn)
         if any(file.is_shared for file in changed):
@@ -182,8 +173,7 @@ class Editor:
             schema = self._store.schema
             data = self._new.get(file) or self.read(file)
             data = data or templates.blank_page(file, schema).encode()
-            self._abridged[file] = Abridged(file, data, chunks.of(self._store.index.db, file))
-            page = self._abridged[file].parse(self._opening)
+            page = read_page(file, utf8.decode(data, file.name))
             self._revisions[file] = Revision(page.unshared(), schema)
         return self._revisions[file]
 

@@ -206,7 +206,6 @@ class Write:
             )
         if not self._undoable:  # or else the record could come back without its patch
             self._drop_unused_patches()
-        self._editor.will_change(self._before)
         for id, entry in self._after.items():
             if id in self._before:
                 self._editor.replace(self._before[id], entry, also_changing=self._before)

@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from helpers import edit, ids, merged, texts
+from helpers import bullets, edit, ids, merged, texts
 
 
 @pytest.mark.parametrize("starts", [("first", "second"), ("same", "same")])
@@ -99,3 +99,16 @@ def test_an_edit_on_one_side_does_not_revive_what_the_other_retracted(project, m
     assert clone.memory.doctor(fix=True)["ok"]
     assert {e.status for e in clone.memory.list(status="all")} == {"retracted"}
     assert "edited" in texts(clone.memory.list(status="all"))
+
+
+def test_a_large_section_that_a_merge_repeated_is_written_once(project, memory):
+    def section(name, numbers):
+        stamp = f"at:2026-01-01T00:00:00Z in:{name}"
+        return bullets(name, [f"note n{n} <!-- id:e{n} {stamp} -->" for n in numbers])
+
+    gotchas, decisions = section("Gotchas", range(200)), section("Decisions", range(200, 450))
+    project.write("MEMORY.md", f"{gotchas}\n{decisions}")
+    memory.list()
+    project.write("MEMORY.md", f"{gotchas}\n{decisions}\n{gotchas}")
+    assert memory.doctor(fix=True)["ok"]
+    assert project.read("MEMORY.md").count("<!-- id:") == len(memory.list()) == 450

@@ -46,3 +46,11 @@ def test_a_rebuilt_index_equals_one_kept_up_step_by_step(project, memory, seed):
     stepwise = dump(project)
     (project.folder / ".local" / FILE_NAME).unlink()
     assert dump(project) == stepwise
+
+
+def test_a_fence_that_was_typed_and_removed_leaves_no_trace(project, memory):
+    lines = "".join(f"- note {n} <!-- id:e{n} at:2026-01-01T00:00:00Z -->\n" for n in range(4))
+    for fence in ("```\n", ""):
+        project.write("MEMORY.md", f"## Gotchas\n{fence}{lines}")
+        found = memory.list()
+    assert sorted(entry.text for entry in found) == [f"note {n}" for n in range(4)]
