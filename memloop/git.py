@@ -1,4 +1,8 @@
-"""Every call to git. All only read: fixed arguments, no shell, no diff programs, no locks."""
+"""Every call to git. All only read: fixed arguments, no shell, no diff programs, no locks.
+
+`git diff` is never run, since it rewrites git's index whatever it is told. Each setting that could
+change an answer is overruled, here or by a flag.
+"""
 
 from __future__ import annotations
 
@@ -14,10 +18,18 @@ from memloop.text import dates
 
 TIMEOUT = 30
 _SECONDS_IN_A_HOOK = 2
+_SETTINGS = """
+    core.fsmonitor=false core.quotePath=false core.bigFileThreshold=8m core.abbrev=7
+    color.ui=false color.diff=false color.grep=false submodule.recurse=false
+    log.showSignature=false log.follow=false log.showRoot=true log.mailmap=false
+    i18n.logOutputEncoding=UTF-8 grep.fullName=false grep.fallbackToNoIndex=false
+    diff.relative=false diff.renames=true diff.renameLimit=1000 diff.algorithm=myers
+    diff.indentHeuristic=true diff.suppressBlankEmpty=false diff.orderFile=/dev/null
+    status.renameLimit=1000 status.showStash=false status.branch=false
+""".split()
 _OPTIONS = [
     *("--no-optional-locks", "--literal-pathspecs", "--no-pager"),
-    *("-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c", "core.bigFileThreshold=8m"),
-    *("-c", "log.showSignature=false"),
+    *(word for setting in _SETTINGS for word in ("-c", setting)),
 ]
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 _NO_PROGRAMS = ["--no-ext-diff", "--no-textconv"]
@@ -26,8 +38,11 @@ _EVERYWHERE = [
     *("--all", "--reflog", "--ignore-missing"),
     *("MERGE_HEAD", "ORIG_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "FETCH_HEAD"),
 ]
-# These would point git at another repository when memloop is run from a git hook.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
+# The first four would point git at another repository when memloop is run from a git hook.
+_INHERITED = """
+    GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_PREFIX GIT_DIFF_OPTS
+    GIT_LITERAL_PATHSPECS GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS
+""".split()
 
 
 class Commit(Record):
@@ -105,7 +120,7 @@ def last_changes(top: str, since: str) -> dict[str, str]:
         time, *names = commit.replace("\0\n", "\0").split("\0")
         for name in found.keys() & names:
             found[name] = max(found[name], dates.normal(time))
-    for name in _fields(top, "diff", "--name-only", "-z", *_NO_PROGRAMS, "HEAD", "--"):
+    for name in _uncommitted(top, TIMEOUT):
         found.pop(name, None)
     return found
 
@@ -124,7 +139,7 @@ def commits_changing_lines(where: str, path: str, pattern: str, limit: int) -> l
 
 def blame(where: str, path: str) -> Iterator[tuple[str, str]]:
     """Each committed line of the file, with the day that it was written."""
-    options = ["--line-porcelain", "-w", "--no-textconv", "--ignore-revs-file="]
+    options = ["--line-porcelain", "-w", "--no-textconv", "--no-ignore-revs-file"]
     found = _run(where, [*_OPTIONS, "blame", *options, "--", path], _SECONDS_IN_A_HOOK) or b""
     day = ""
     for line in found.decode("utf-8", "replace").split("\n"):
@@ -136,9 +151,10 @@ def blame(where: str, path: str) -> Iterator[tuple[str, str]]:
 
 def changed_on_branch(where: str) -> list[str]:
     """Since it left the default branch, with what is not committed yet."""
-    options = ["--name-only", "--relative", "--no-renames", "-z", *_NO_PROGRAMS]
+    options = ["-r", "--name-only", "--relative", "--no-renames", "-z"]
     base = fork_point(where, "HEAD") or "HEAD"
-    return _fields(where, "diff", *options, base, "--", timeout=_SECONDS_IN_A_HOOK)
+    committed = _fields(where, "diff-tree", *options, base, "HEAD", "--")
+    return sorted({*committed, *_uncommitted(where, _SECONDS_IN_A_HOOK)})
 
 
 def current_branch(where: str) -> str:
@@ -195,7 +211,6 @@ def status(where: str) -> list[str]:
 
 def diff_lines(where: str, commit: str, longest: int) -> Iterator[bytes]:
     """The tracked changes since the commit, as a stream. A line over `longest` comes in pieces."""
-    # Unlike `git diff`, this plumbing command never refreshes the index.
     options = ["-p", "-M", "--relative", "--ignore-submodules", *_NO_PROGRAMS]
     with _start(where, [*_OPTIONS, "diff-index", *options, commit, "--"]) as process:
         timer = threading.Timer(TIMEOUT, process.kill)
@@ -215,6 +230,14 @@ def unquote(path: str) -> str:
         return quoted
     escaped = quoted.encode("utf-8", "replace").decode("unicode_escape", "replace")
     return escaped.encode("latin-1", "replace").decode("utf-8", "replace")
+
+
+def _uncommitted(where: str, timeout: float) -> list[str]:
+    """List the tracked files below a directory that differ from HEAD, by their paths from there."""
+    options = ["--porcelain", "-z", "--untracked-files=no", "--no-renames", "--ignore-submodules"]
+    records = _fields(where, "status", *options, "--", ".", timeout=timeout)
+    prefix = _text(where, "rev-parse", "--show-prefix").removesuffix("\n") if records else ""
+    return [record[len("XY ") :].removeprefix(prefix) for record in records]
 
 
 def _start(
