@@ -10,6 +10,10 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
+# Both libraries report on their use unless this is said before they are imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
 import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
@@ -35,6 +39,7 @@ class Model:
         )
         # Version 1.0 of the library added this step.
         self._tokenizer = loaded.compile() if hasattr(loaded, "compile") else loaded
+        onnxruntime.disable_telemetry_events()  # its Windows builds go by this
         self._session = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
 
     def embed(self, texts: list[str]) -> Any:
@@ -116,7 +121,6 @@ def _locate(name: str, may_download: bool) -> tuple[str, str]:
 
 def _fetch(name: str, file: str, may_download: bool) -> str:
     """From the local cache if it is there, so that the network is used once."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     try:

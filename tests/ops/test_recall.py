@@ -1,4 +1,7 @@
+import os
 import random
+import subprocess
+import sys
 import unicodedata
 
 import pytest
@@ -160,3 +163,18 @@ def test_semantic_search_reads_past_128_tokens(tmp_path):
     endings = ["the " * 150 + ending * 20 for ending in ("automobile ", "banana ")]
     near, far = similarities(str(tmp_path / "vectors"), "car", endings, None)
     assert near > far + 0.03
+
+
+def test_the_semantic_libraries_are_imported_with_their_telemetry_off():
+    pytest.importorskip("onnxruntime", reason="the semantic extra is not installed")
+    watcher = """if True:
+        import os, sys
+        def watch(event, details):
+            if event == "import" and details[0] == "onnxruntime":
+                print(os.environ["ORT_DISABLE_TELEMETRY"], os.environ["HF_HUB_DISABLE_TELEMETRY"])
+        sys.addaudithook(watch)
+        import memloop.index.semantic
+    """
+    env = {**os.environ, "ORT_DISABLE_TELEMETRY": "0", "HF_HUB_DISABLE_TELEMETRY": "0"}
+    done = subprocess.run([sys.executable, "-c", watcher], env=env, capture_output=True, text=True)
+    assert done.stdout.split() == ["1", "1"]
