@@ -7,7 +7,9 @@ import re
 from memloop.text import plain
 
 # Not YAML: Cursor writes `globs: *.ts`, which no parser of that accepts.
-_FIELD = re.compile(r"(?m)^ *([\w-]+):[ \t]*(?:[>|][-+]?)?(.*(?:\n[ \t]+(?![\w-]+:(?: |$)).*)*)")
+_FIELD = re.compile(
+    r"(?m)^ *([\w-]+):[ \t]*(?:[>|][-+]?)?(.*(?:\n[ \t]+(?![ \t]|[\w-]+:(?: |$)).*)*)"
+)
 
 
 def fields(front_matter: str) -> dict[str, str]:

@@ -55,6 +55,7 @@ class _Notes:
         self._is_folder = root.is_dir()
         self._found = ImportResult("Markdown")
         self._by_file: dict[str, list[Entry]] = {}
+        self._personal: set[Path] = set()  # the files that stay out of the team's memory
 
     def load(self) -> ImportResult:
         found = self._found
@@ -89,9 +90,11 @@ class _Notes:
 
     def _take(self, path: Path, page: Page) -> None:
         name = self._name(path)
+        if _is_about_the_person(path, page):
+            self._personal.add(path)
         if _is_one_memory(path, page):
             self._add(path, [self._whole(page)])
-        elif self._is_long_document(name, page):
+        elif path not in self._personal and self._is_long_document(name, page):
             self._found.topics[self._topic_name(name)] = page.source
         elif entries := self._entries(path, page):
             self._add(path, entries)
@@ -109,7 +112,6 @@ class _Notes:
             tags=(front.get("type", ""),),
             section=self._schema.name_for(Role.CONVENTIONS) if is_rule else "",
             context=(context.part(f"For {globs}"),) if globs and not is_rule else (),
-            file=files.CONTEXT if front.get("type") == "user" else files.MEMORY,
         )
 
     def _is_long_document(self, name: str, page: Page) -> bool:
@@ -164,7 +166,7 @@ class _Notes:
     def _placed(self, entry: Entry, path: Path) -> Entry:
         if entry.is_personal and entry.section and entry.kind is not Kind.TOPIC:
             return entry
-        is_shared = self._team and not entry.is_personal
+        is_shared = self._team and not entry.is_personal and path not in self._personal
         if is_shared and (entry.is_cold or self._schema.find(entry.section)):
             return entry
         above = entry.context
@@ -186,6 +188,12 @@ class _Notes:
 def _counterpart(path: Path) -> files.MemoryFile:
     file = files.named(path.name)
     return file if file.role in (FileRole.ARCHIVE, FileRole.CONTEXT) else files.MEMORY
+
+
+def _is_about_the_person(path: Path, page: Page) -> bool:
+    """Tell whether a host has marked the file as one person's, by its type or by its place."""
+    is_local = path.name.endswith(".local.md") or "agent-memory-local" in path.parts
+    return is_local or page.front.get("type", "").lower() == "user"
 
 
 def _is_one_memory(path: Path, page: Page) -> bool:

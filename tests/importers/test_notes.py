@@ -31,3 +31,17 @@ def test_a_folder_is_represented_fairly_and_what_is_left_is_named(project, memor
     assert "style rule 0\n" in brief and "bank/manual.md" in brief
     again = memory.import_from(project.path / "bank")
     assert (again["added"], again["files"]) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "front"),
+    [
+        ("agent-memory/reviewer/about.md", "description: Who\nmetadata:\n  type: user"),
+        ("agent-memory/reviewer/about.md", "type: user"),
+        ("agent-memory-local/reviewer/about.md", "description: Who\ntype: project"),
+    ],
+)
+def test_a_note_about_the_person_stays_personal(project, memory, name, front):
+    project.put(f".claude/{name}", f"---\n{front}\n---\n\nNew to Rust.\n")
+    memory.import_from(project.path / ".claude" / name.partition("/")[0])
+    assert [entry.file for entry in memory.recall("Rust")] == ["CONTEXT.md"]
