@@ -75,6 +75,9 @@ def read(project: str, name: str) -> str:
     path = os.path.join(project, name)
     if not fs.is_within(path, project):
         raise MemloopError(f"{name} links outside the project and is not changed; edit it by hand")
+    target = os.path.basename(os.path.realpath(path))
+    if target.lstrip(".") != os.path.basename(name).lstrip("."):
+        raise MemloopError(f"{name} links to {target} and is not changed; edit it by hand")
     return utf8.decode(fs.read_bytes(path, _MAX_BYTES) or b"", name)
 
 

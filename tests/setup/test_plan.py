@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from helpers import posix_only
 
 from memloop import hosts
 
@@ -59,3 +60,13 @@ def test_the_allow_rules_can_be_added_alone(project):
     assert "Bash(memloop retract:*)" in settings["permissions"]["allow"]
     project.cli("setup", "permissions", "--remove")
     assert everything(project) == {}
+
+
+@posix_only
+def test_a_link_to_another_file_is_not_written_through(project):
+    secrets = project.put(".env", "KEY=1\n")
+    link = project.path / ".claude/skills/memloop/SKILL.md"
+    link.parent.mkdir(parents=True)
+    link.symlink_to(secrets)
+    assert "links to .env" in project.refused("setup", "claude")
+    assert secrets.read_text() == "KEY=1\n"
