@@ -6,7 +6,7 @@ import shutil
 import uuid
 
 import pytest
-from helpers import ROOT, Project, eventually, texts
+from helpers import ROOT, Project, eventually, texts, unavailable
 from real_host import Codex, RealHost, install
 
 from memloop import Memory
@@ -257,6 +257,8 @@ def test_the_allow_rules_let_the_model_save_by_itself(claude, project, memory):
 
 @pytest.mark.parametrize("place", ["../worktree", "package"])
 def test_a_sandboxed_session_saves(claude, launcher, project, memory, tmp_path, place):
+    if not (shutil.which("bwrap") and shutil.which("socat")):
+        unavailable("Claude Code's sandbox needs bubblewrap and socat")
     memory.save("Gotchas", "from the root")
     project.put("package/a.txt", "")
     project.commit()
