@@ -9,11 +9,11 @@ import os
 
 from memloop.disk import fs
 from memloop.disk.folder import RELATIVE, Folder
-from memloop.model import files
+from memloop.model import files, layers
 
 _BEGIN = b"# memloop: begin (personal files)\n"
 _END = b"# memloop: end\n"
-_PERSONAL = (files.CONTEXT.name, ".local/", files.PRIVATE_FOLDER, f"*{fs.TEMP_SUFFIX}")
+_PERSONAL = (files.CONTEXT.name, ".local/", layers.PRIVATE.prefix, f"*{fs.TEMP_SUFFIX}")
 
 
 def keep(folder: Folder) -> bool:

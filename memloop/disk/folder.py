@@ -7,8 +7,9 @@ import os
 from memloop.disk import fs, home
 from memloop.disk.checkout import Checkout
 from memloop.errors import MemloopError
-from memloop.model import files, limits
+from memloop.model import files, layers, limits
 from memloop.model.files import FileRole, MemoryFile
+from memloop.model.layers import Layer, Place
 from memloop.records import Record
 from memloop.text import utf8
 
@@ -31,7 +32,7 @@ class Folder(Record):
 
     @property
     def private(self) -> str:
-        return os.path.join(self.personal, files.PRIVATE_FOLDER.rstrip("/"))
+        return os.path.join(self.personal, layers.PRIVATE.prefix.rstrip("/"))
 
     @property
     def is_private(self) -> bool:
@@ -93,8 +94,6 @@ class Folder(Record):
         return os.path.join(self.local, name)
 
     def location(self, file: MemoryFile) -> str:
-        if file.is_held:
-            return os.path.join(self.held, *file.name.split("/")[1:])
         if file == files.CONTEXT and self._has_teams_context():
             return os.path.join(self.local, file.name)
         if file.is_automatic:
@@ -105,17 +104,18 @@ class Folder(Record):
                 return own
         if file.is_shared and file.role is not FileRole.TOPIC and file.name.endswith(".md"):
             return _as_on_disk(self.team, file.name)
-        return os.path.join(self.team if file.is_shared else self.personal, *file.name.split("/"))
+        return os.path.join(self.place_of(file.layer), *file.target.name.split("/"))
+
+    def place_of(self, layer: Layer) -> str:
+        if layer.place is Place.GIT:
+            return self.held
+        return self.team if layer.place is Place.TEAM else self.personal
 
     def _has_teams_context(self) -> bool:
         """Where case is ignored, a team's `context.md` has the personal file's place."""
         if os.path.exists(os.path.join(self.local, files.CONTEXT.name)):
             return True
         return not _as_on_disk(self.personal, files.CONTEXT.name).endswith(files.CONTEXT.name)
-
-    def writable(self, file: MemoryFile) -> MemoryFile:
-        """The file to write, in place of one of the team's."""
-        return files.private(file) if self.is_private else file
 
     def path(self, file: MemoryFile) -> str:
         """Where to read or write a file: its location, or the target of a link that is safe."""
@@ -150,16 +150,16 @@ class Folder(Record):
         """The Markdown files that there are."""
         shared = [file for file in _below(self.team, "") if file.is_shared]
         personal = [file for file in files.PERSONAL if self.has(file)]
-        return shared + _below(self.private, files.PRIVATE_FOLDER) + personal + self.held_pages()
+        return shared + _below(self.private, layers.PRIVATE.prefix) + personal + self.held_pages()
 
     def held_pages(self) -> list[MemoryFile]:
         if not self.held or not os.path.isdir(self.held):
             return []
-        private = _below(os.path.join(self.held, files.PRIVATE_FOLDER), files.PRIVATE_FOLDER)
+        private = _below(os.path.join(self.held, layers.PRIVATE.prefix), layers.PRIVATE.prefix)
         return [files.held(file) for file in _below(self.held, "") + private if file.is_writable]
 
     def pending(self) -> list[MemoryFile]:
-        listed = _below(os.path.join(self.team, files.PENDING_FOLDER), files.PENDING_FOLDER)
+        listed = _below(os.path.join(self.team, layers.BRANCH.prefix), layers.BRANCH.prefix)
         return [file for file in listed if file.role is FileRole.PENDING]
 
     def relative(self, path: str) -> str | None:
@@ -197,7 +197,7 @@ def _named(place: str, prefix: str, name: str) -> MemoryFile:
     """On such a disk, `memory.md` is MEMORY.md."""
     usual = (
         files.USUAL_CASE.get(name.casefold(), name)
-        if prefix in ("", files.PRIVATE_FOLDER)
+        if prefix in ("", layers.PRIVATE.prefix)
         else name
     )
     is_that_file = usual != name and _as_on_disk(place, usual).endswith(name)

@@ -6,7 +6,7 @@ import os
 
 from memloop.disk import fs
 from memloop.disk.folder import RELATIVE, Folder
-from memloop.model import files
+from memloop.model import files, layers
 
 VECTORS = "vectors.sqlite"
 PAGE = "view.html"
@@ -67,7 +67,7 @@ def _stamp(folder: Folder) -> bytes:
 
 
 def _tracked_personal(folder: Folder, staged: bytes) -> list[str]:
-    names = [files.CONTEXT.name, files.PRIVATE_FOLDER]
+    names = [files.CONTEXT.name, layers.PRIVATE.prefix]
     if not any(name.encode() in staged for name in names):  # as good as always
         return []
     from memloop import git

@@ -10,13 +10,11 @@ from zlib import crc32
 
 from memloop.disk import exclude, fs
 from memloop.disk.folder import Folder
-from memloop.model import files
+from memloop.model import files, layers
 from memloop.model.files import FileRole, MemoryFile
 from memloop.records import Word
 
-_PERSONAL_RULES = (
-    f"/{files.CONTEXT}\n/.local/\n/{files.PRIVATE_FOLDER}\n*{fs.TEMP_SUFFIX}\n/.mm-state\n".encode()
-)
+_PERSONAL_RULES = f"/{files.CONTEXT}\n/.local/\n/{layers.PRIVATE.prefix}\n*{fs.TEMP_SUFFIX}\n/.mm-state\n".encode()
 _UNUSED_MARK = b"# memloop: nothing saved for the team yet"
 _ADOPTED_MARK = b"# memloop made this file, and shares it after the first save for the team\n"
 

@@ -12,8 +12,8 @@ from collections.abc import Iterable
 from memloop.disk import fs, home, templates
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
-from memloop.model import files
-from memloop.model.files import FileRole, MemoryFile
+from memloop.model import files, layers
+from memloop.model.files import MemoryFile
 
 _CURRENT = "current"
 _LOST = "lost-"
@@ -24,7 +24,7 @@ def place(folder: Folder) -> str:
 
 
 def is_covered(file: MemoryFile) -> bool:
-    return (file.role is FileRole.CONTEXT or file.is_private) and not file.is_held
+    return file.layer.has_spare_copy
 
 
 def update(folder: Folder, changed: Iterable[MemoryFile]) -> None:
@@ -81,8 +81,8 @@ def advice(folder: Folder) -> str:
 
 
 def files_in(copies: str) -> list[MemoryFile]:
-    private = fs.listing(os.path.join(copies, files.PRIVATE_FOLDER))
-    names = [*fs.listing(copies), *(files.PRIVATE_FOLDER + name for name in private)]
+    private = fs.listing(os.path.join(copies, layers.PRIVATE.prefix))
+    names = [*fs.listing(copies), *(layers.PRIVATE.prefix + name for name in private)]
     return [files.named(name) for name in names if files.is_ours(name)]
 
 

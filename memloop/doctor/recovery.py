@@ -10,7 +10,7 @@ from memloop.disk import fs, spare
 from memloop.disk.folder import RELATIVE
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
-from memloop.model import files
+from memloop.model import files, layers
 from memloop.model.files import MemoryFile
 from memloop.records import replace
 from memloop.store import commit
@@ -28,7 +28,7 @@ def bring_into_reach(store: Store) -> list[str]:
     with commit.lock(folder):
         os.makedirs(target, exist_ok=True)
         for name in fs.listing(folder.team):
-            is_personal = name in (files.CONTEXT.name, ".local", files.PRIVATE_FOLDER.rstrip("/"))
+            is_personal = name in (files.CONTEXT.name, ".local", layers.PRIVATE.prefix.rstrip("/"))
             if not is_personal:
                 shutil.move(os.path.join(folder.team, name), os.path.join(target, name))
     store.close()

@@ -12,6 +12,7 @@ from memloop.model.entry import distinct
 from memloop.model.events import Action
 from memloop.model.files import MemoryFile
 from memloop.secrets.redact import without
+from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
 from memloop.text import plain
@@ -22,12 +23,12 @@ _ACTION = "doctor --fix"
 def repair(store: Store) -> list[str]:
     """Returns what was done, in words. Each step can read the entries only after the last."""
     done = recovery.bring_into_reach(store) + recovery.recover(store)
-    with writing(store, _ACTION, in_place=True) as write:
+    with writing(store, _ACTION, Mode.IN_PLACE) as write:
         for file in store.folder.pages():
             if file.is_writable:
                 done += _repair_text(write, file)
     if not any(facts.has_splices for facts in store.index.facts().values()):
-        with writing(store, _ACTION, in_place=True) as write:
+        with writing(store, _ACTION, Mode.IN_PLACE) as write:
             done += _write_each_entry_once(write)
         with writing(store, _ACTION) as write:
             done += _restore_orphans(write)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from memloop.index.index import Index
 from memloop.index.tables import Term
-from memloop.model import files
+from memloop.model import layers
 from memloop.model.entry import Entry
 
 # These files overrule another copy by design.
-_OVERLAYS = (files.PENDING_FOLDER, files.PRIVATE_FOLDER, files.HELD_FOLDER)
+_OVERLAYS = [layer.prefix for layer in layers.ALL if layer.height]
 _IS_PLAIN = " AND ".join(f"instr(file, '{folder}') <> 1" for folder in _OVERLAYS)
 _TWICE = f"""FROM copies WHERE {_IS_PLAIN} GROUP BY written_id
     HAVING count(*) > 1 AND min(kind) IN ('note', 'checkpoint', 'change')"""

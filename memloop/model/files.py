@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from memloop.model import layers
+from memloop.model.layers import Layer, Readers
 from memloop.records import Record, Word
 
 
@@ -23,23 +25,41 @@ class MemoryFile(Record):
 
     name: str
     role: FileRole
-    is_personal: bool = False
-    is_private: bool = False  # the user's own counterpart of a team file
+    layer: Layer = layers.TEAM
 
     @property
     def is_shared(self) -> bool:
         """Whether it is for git to keep."""
-        return not self.is_personal and not self.is_private and not self.is_held
+        return self.layer.git_may_see
 
     @property
     def is_held(self) -> bool:
-        """Whether it stands in for a file that a sandbox kept a write from."""
-        return self.name.startswith(HELD_FOLDER)
+        """Whether it keeps a write that a sandbox did not let reach its target."""
+        return self.layer is layers.HELD
+
+    @property
+    def target(self) -> MemoryFile:
+        """The file that a held one waits to reach. Any other is its own target."""
+        return named(self.name.removeprefix(layers.HELD.prefix)) if self.is_held else self
+
+    @property
+    def is_for_team(self) -> bool:
+        return self.target.layer.readers is Readers.TEAM
+
+    @property
+    def is_private(self) -> bool:
+        """Whether it is the user's own counterpart of a team file."""
+        return self.target.layer is layers.PRIVATE
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether it is the user's alone, with no counterpart among the team's files."""
+        return not self.is_for_team and not self.is_private
 
     @property
     def public(self) -> MemoryFile:
-        """The file that a private or held one stands in for."""
-        return named(self.name.removeprefix(HELD_FOLDER).removeprefix(PRIVATE_FOLDER))
+        """The file that a private or held one is the counterpart of."""
+        return named(self.target.name.removeprefix(layers.PRIVATE.prefix))
 
     @property
     def is_writable(self) -> bool:
@@ -62,21 +82,18 @@ _WRITABLE_ROLES = (
     FileRole.CHANGES,
     FileRole.PENDING,
 )
-PRIVATE_FOLDER = ".private/"
-HELD_FOLDER = ".held/"
-PENDING_FOLDER = "pending/"
 
 MEMORY = MemoryFile("MEMORY.md", FileRole.NOTES)
 ARCHIVE = MemoryFile("archive.md", FileRole.ARCHIVE)
 CHANGES = MemoryFile("changes.md", FileRole.CHANGES)
 PINNED = MemoryFile("PINNED.md", FileRole.PINNED)
-CONTEXT = MemoryFile("CONTEXT.md", FileRole.CONTEXT, is_personal=True)
-AUTO_CHANGES = MemoryFile(".local/changes.md", FileRole.CHANGES, is_personal=True)
+CONTEXT = MemoryFile("CONTEXT.md", FileRole.CONTEXT, layers.PERSONAL)
+AUTO_CHANGES = MemoryFile(".local/changes.md", FileRole.CHANGES, layers.LOCAL)
 SCHEMA = MemoryFile("schema.yaml", FileRole.SCHEMA)
 IGNORE = MemoryFile(".gitignore", FileRole.GIT)
 ATTRIBUTES = MemoryFile(".gitattributes", FileRole.GIT)
 # If the folder were ever empty, git could take it to have been renamed, and report a conflict.
-PENDING_KEEPER = MemoryFile(f"{PENDING_FOLDER}.gitkeep", FileRole.GIT)
+PENDING_KEEPER = MemoryFile(f"{layers.BRANCH.prefix}.gitkeep", FileRole.GIT, layers.BRANCH)
 
 # Not the memory's: hosts load these by themselves, from the project's root.
 INSTRUCTIONS = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md")
@@ -93,27 +110,34 @@ _PATCH_SUFFIX = ".patch.gz"
 def named(name: str) -> MemoryFile:
     if name in _FIXED:
         return _FIXED[name]
-    if name.startswith(HELD_FOLDER):
-        return held(named(name.removeprefix(HELD_FOLDER)))
+    if name.startswith(layers.HELD.prefix):
+        return held(named(name.removeprefix(layers.HELD.prefix)))
     if name.endswith(_PATCH_SUFFIX):
-        return MemoryFile(name, FileRole.PATCH, is_personal=name.startswith(".local/"))
-    if name.startswith(PRIVATE_FOLDER):
-        return private(named(name.removeprefix(PRIVATE_FOLDER)))
-    if name.startswith(PENDING_FOLDER) and name.removeprefix(PENDING_FOLDER)[:4].isdecimal():
-        return MemoryFile(name, FileRole.PENDING)
+        is_local = name.startswith(layers.LOCAL.prefix)
+        return MemoryFile(name, FileRole.PATCH, layers.LOCAL if is_local else layers.TEAM)
+    if name.startswith(layers.PRIVATE.prefix):
+        return private(named(name.removeprefix(layers.PRIVATE.prefix)))
+    if (
+        name.startswith(layers.BRANCH.prefix)
+        and name.removeprefix(layers.BRANCH.prefix)[:4].isdecimal()
+    ):
+        return MemoryFile(name, FileRole.PENDING, layers.BRANCH)
     return MemoryFile(name, FileRole.TOPIC)
 
 
 def private(file: MemoryFile) -> MemoryFile:
+    """Return the user's own counterpart of a team file."""
     if file.is_private:
         return file
-    return MemoryFile(PRIVATE_FOLDER + file.name, file.role, is_private=True)
+    if file.role is FileRole.PATCH:
+        return named(layers.LOCAL.prefix + file.name)
+    return MemoryFile(layers.PRIVATE.prefix + file.name, file.role, layers.PRIVATE)
 
 
 def held(file: MemoryFile) -> MemoryFile:
     if file.is_held:
         return file
-    return MemoryFile(HELD_FOLDER + file.name, file.role, file.is_personal, file.is_private)
+    return MemoryFile(layers.HELD.prefix + file.name, file.role, layers.HELD)
 
 
 def patch(digest: str, *, is_personal: bool) -> MemoryFile:
@@ -136,10 +160,10 @@ def holds_topics(folder: str) -> bool:
 
 def is_ours(name: str) -> bool:
     """Whether a name from outside, as in an undo record, is one that memloop could have written."""
-    name = name.removeprefix(HELD_FOLDER)
+    name = name.removeprefix(layers.HELD.prefix)
     digest = name.rpartition("/")[2].removesuffix(_PATCH_SUFFIX)
     patches = [patch(digest, is_personal=personal).name for personal in (True, False)]
     if digest.isalnum() and name in patches:
         return True
-    inner = name.removeprefix(PRIVATE_FOLDER)
-    return inner in _FIXED or is_topic_name(inner.removeprefix(PENDING_FOLDER))
+    inner = name.removeprefix(layers.PRIVATE.prefix)
+    return inner in _FIXED or is_topic_name(inner.removeprefix(layers.BRANCH.prefix))

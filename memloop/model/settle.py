@@ -6,7 +6,6 @@ from collections.abc import Collection
 
 from memloop.model.entry import Entry, Status
 from memloop.model.events import Action, Event
-from memloop.model.files import FileRole
 from memloop.model.ids import derived_id
 from memloop.model.sections import Role
 from memloop.records import Record
@@ -94,9 +93,7 @@ def _precedence(copy: Entry) -> tuple[object, ...]:
         copy.file.is_writable,
         copy.history[-1].time if copy.history else "",
         len(copy.history),
-        copy.file.is_private
-        or copy.file.is_held
-        or copy.file.role is FileRole.PENDING,  # written to overrule
+        copy.file.layer.height,
         not copy.is_personal,
         copy.text,
         str(copy.to_json()),

@@ -22,6 +22,7 @@ from memloop.results import Results
 from memloop.saving import drafts
 from memloop.saving.filing import Filing
 from memloop.store import commit
+from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
 
@@ -48,7 +49,7 @@ def capture(
     labels = Entry(tags=drafts.clean_tags(tags), scope=scopes.parse(scope))
     # Reading the tree can be slow, so it is done before the lock is taken.
     seen = None if id else observe(store.folder, snapshot.take(store.folder), reason)
-    with writing(store, "capture", only_adds=not id) as write:
+    with writing(store, "capture", Mode.USUAL if id else Mode.ADDING) as write:
         old = store.index.get(id) if id else _earlier_record(store, seen, said)
         record = _record(write, seen, old, said, labels)
         filing = Filing(write, AnchorFinder(store.folder))
@@ -69,7 +70,7 @@ def capture_automatically(store: Store) -> None:
         seen = observe(store.folder, taken)
         if not seen and not _automatic_record(store, taken.commit):
             return
-        with writing(store, "capture", undoable=False) as write:
+        with writing(store, None) as write:
             old = _automatic_record(store, taken.commit)
             if seen and not _with_patch(store, taken.digest):
                 record = drafts.stamped(write, replace(seen.record, file=files.AUTO_CHANGES))

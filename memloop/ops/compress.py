@@ -7,6 +7,7 @@ from memloop.model.events import Action
 from memloop.model.sections import Role
 from memloop.records import replace
 from memloop.results import Results
+from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import writing
 from memloop.text import dates, plain
@@ -24,7 +25,7 @@ def compress(store: Store, *, dry_run: bool = False, fit: bool = False) -> Resul
         store.require_schema()
         due = _due(store, fit)
         return Results.of(due, notes=_old_goals(store) + ([] if due else _still_over(store)))
-    with writing(store, "compress", folding=True) as write:
+    with writing(store, "compress", Mode.FOLDING) as write:
         due = _due(store, fit)
         for entry in due:
             write.retire(entry, Action.ARCHIVED)

@@ -20,6 +20,7 @@ from memloop.ops.history_import import history_import
 from memloop.progress import Progress
 from memloop.records import replace as replaced
 from memloop.secrets.redact import scrub
+from memloop.store.destination import Destination
 from memloop.store.intake import cleaned
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
@@ -139,7 +140,7 @@ class _Plan:
 
     def _plan_pinned(self) -> None:
         theirs = scrub(self._found.pinned)
-        file = self._store.folder.writable(files.PINNED)
+        file = Destination(self._store.folder).file_for(files.PINNED)
         ours = self._text(file)
         if not theirs.strip() or theirs == ours:
             return
@@ -157,7 +158,7 @@ class _Plan:
 
     def _plan_topics(self) -> None:
         for name, body in self._found.topics.items():
-            file = self._store.folder.writable(files.named(name))
+            file = Destination(self._store.folder).file_for(files.named(name))
             if self._store.folder.read(file) is None:
                 self._texts[file] = scrub(body)
             elif self._text(file) != scrub(body):

@@ -10,9 +10,10 @@ from memloop.disk.folder import Folder
 from memloop.disk.locate import folder_of
 from memloop.disk.sharing import Sharing
 from memloop.errors import MemloopError
-from memloop.model import files
+from memloop.model import files, layers
 from memloop.model.files import FileRole, MemoryFile
 from memloop.store import commit, create
+from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
 
@@ -64,8 +65,8 @@ def _make_private(folder: Folder) -> None:
 
 def _make_shared(store: Store) -> None:
     folder = store.folder
-    with writing(store, "init --shared", in_place=True) as write:
-        own = [files.named(files.PRIVATE_FOLDER + name) for name in fs.listing(folder.private)]
+    with writing(store, "init --shared", Mode.SHARING) as write:
+        own = [files.named(layers.PRIVATE.prefix + name) for name in fs.listing(folder.private)]
         write.fold([file for file in own if file.is_writable and folder.has(file.public)])
         for file in own:
             if not file.is_writable or not folder.has(file.public):

@@ -46,7 +46,7 @@ def _between(source: Store, target: Store, id: str, section: str) -> Result:
         old = source.index.get(id)
         if old.kind is not Kind.NOTE or not old.is_current or not old.file.is_writable:
             raise MemloopError(f"{old.id} is not a live note that memloop may move; save its text")
-        with writing(target, "move", undoable=False) as arriving:
+        with writing(target, None) as arriving:
             whence = "from the user's memory" if source.folder.is_user else "from a project"
             new = _without_ties(leaving.as_typed(old)).with_event(
                 arriving.event(Action.MOVED, whence)

@@ -16,6 +16,7 @@ from memloop.model.entry import Entry
 from memloop.model.schema import Schema
 from memloop.records import replace
 from memloop.results import Result
+from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import writing
 
@@ -23,7 +24,7 @@ from memloop.store.write import writing
 def purge(store: Store, id: str) -> Result:
     """Erase an entry from every file, index and journal, for good. Git history keeps it."""
     store.require_everything("purge")  # it clears everyone's undo history
-    with writing(store, "purge", undoable=False, in_place=True) as write:
+    with writing(store, None, Mode.IN_PLACE) as write:
         entry = store.index.get(id)
         write.replace(entry, None)
         for other in store.index.having(Term.LINK, [entry.id]):

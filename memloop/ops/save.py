@@ -8,6 +8,7 @@ from memloop.results import Result, Results
 from memloop.saving import drafts
 from memloop.saving.filing import Filing, looked_ahead
 from memloop.saving.receipt import receipt
+from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import writing
 
@@ -71,9 +72,8 @@ def save_batch(
 def _save_all(store: Store, requests: list[Request], reason: str = "") -> Results:
     wanted = list(map(drafts.draft, requests))
     finder = looked_ahead(store, wanted)
-    with writing(
-        store, "save", only_adds=not any(e.supersedes or e.sources for e in wanted)
-    ) as write:
+    has_links = any(draft.supersedes or draft.sources for draft in wanted)
+    with writing(store, "save", Mode.USUAL if has_links else Mode.ADDING) as write:
         filing = Filing(write, finder, reason)
         entries = filing.file_all(wanted)
     return receipt(write, entries, filing.repeats)

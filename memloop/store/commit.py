@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from memloop.disk import fs, home, journal, local, sandbox, spare, upkeep
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError
-from memloop.model import files, limits
+from memloop.model import layers, limits
 from memloop.model.files import MemoryFile
 
 LOCK_SECONDS = 30
@@ -165,7 +165,7 @@ def _check(folder: Folder, file: MemoryFile, new: bytes) -> None:
 
 def _sweep(folder: Folder) -> None:
     """Remove what a killed writer had staged."""
-    pending = os.path.join(folder.team, files.PENDING_FOLDER)
+    pending = os.path.join(folder.team, layers.BRANCH.prefix)
     own = [folder.own(""), journal.place(folder), folder.held]
     for place in filter(
         fs.is_writable, {folder.team, folder.personal, folder.private, pending, *own}

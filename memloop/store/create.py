@@ -9,6 +9,7 @@ from memloop.format import schema_yaml
 from memloop.model import files
 from memloop.model.files import FileRole, MemoryFile
 from memloop.store.commit import Replacement, commit
+from memloop.store.destination import Destination
 
 
 def fill(folder: Folder, schema_name: str = "") -> list[MemoryFile]:
@@ -23,8 +24,7 @@ def fill(folder: Folder, schema_name: str = "") -> list[MemoryFile]:
     schema = schema_yaml.parse(schema_text, templates.schema_text())
     wanted = {files.SCHEMA: schema_text.encode()}
     for file in (files.MEMORY, files.ARCHIVE, files.CONTEXT):
-        target = file if file.is_personal else folder.writable(file)
-        wanted[target] = templates.blank_page(file, schema).encode()
+        wanted[Destination(folder).file_for(file)] = templates.blank_page(file, schema).encode()
     if folder.is_private and not schema_name:
         del wanted[files.SCHEMA]  # so that the team's applies, when one arrives
 

@@ -1,7 +1,7 @@
-"""Where a write puts the team's entries: in their files, in a branch file, or in private ones.
+"""Decide which layer a write goes to.
 
-The last two leave the team's files as they are. They add a newer copy of each entry that changes,
-and readers settle the copies by id.
+A write to a branch file, a private file or a held file leaves the team's files as they are. It adds
+a newer copy of each entry that changes, and readers settle the copies by id.
 """
 
 from __future__ import annotations
@@ -11,11 +11,12 @@ import os
 from memloop import git
 from memloop.disk import fs, sandbox
 from memloop.disk.folder import Folder
-from memloop.model import files
+from memloop.model import files, layers
 from memloop.model.entry import Entry, Kind
-from memloop.model.files import FileRole, MemoryFile
+from memloop.model.files import MemoryFile
 from memloop.model.ids import random_id
 from memloop.model.sections import ARCHIVED_PREFIX, Role
+from memloop.records import Word
 from memloop.store.store import Store
 from memloop.text import dates
 
@@ -23,86 +24,70 @@ _HOSTS_WITHOUT_UNION = (b"github.", b"bitbucket.")
 _SUGGESTED = "suggested-branch-files"
 
 
-class Direct:
-    """The usual way."""
+class Mode(Word):
+    """What kind of write it is, as far as that bears on where it goes."""
 
-    def folds(self, *, is_team_write: bool) -> bool:
-        """Whether the write also moves what branch files hold into the team's files."""
-        return False
-
-    def file_for(self, entry: Entry) -> MemoryFile:
-        return entry.usual_file
-
-    def can_write(self, file: MemoryFile) -> bool:
-        return True
+    USUAL = "usual"
+    ADDING = "adding"  # it changes no entry, so a sandbox can send it to a subfolder's memory
+    FOLDING = "folding"  # it moves branch files into the team's files, on any branch
+    IN_PLACE = "in place"  # it edits the team's files even on a branch, or in private mode
+    SHARING = "sharing"  # it hands private entries to the team
 
 
-class OnDefaultBranch(Direct):
-    def folds(self, *, is_team_write: bool) -> bool:
-        return is_team_write
+class Destination:
+    """The files that one write goes to."""
 
-
-class Folding(Direct):
-    def folds(self, *, is_team_write: bool) -> bool:
-        return True
-
-
-class Private(Direct):
-    def file_for(self, entry: Entry) -> MemoryFile:
-        return entry.usual_file if entry.is_personal else files.private(entry.usual_file)
-
-
-class BranchFile(Direct):
-    def __init__(self) -> None:
-        moment = dates.now().replace("T", "-").replace(":", "").removesuffix("Z")
-        self._file = files.named(f"{files.PENDING_FOLDER}{moment}-{random_id()}.md")
-
-    def file_for(self, entry: Entry) -> MemoryFile:
-        # In a branch file, a note under one of these headings would be read as something else.
-        is_misread = entry.role is Role.CHANGES or entry.section.startswith(ARCHIVED_PREFIX)
-        if entry.is_personal or (entry.kind is Kind.NOTE and is_misread):
-            return entry.usual_file
-        return self._file
-
-
-class Holding(Direct):
-    """In a sandboxed worktree: the usual file if that can be written, or else its stand-in."""
-
-    def __init__(self, folder: Folder, usual: Direct) -> None:
+    def __init__(
+        self, folder: Folder, mode: Mode = Mode.USUAL, branch_file: MemoryFile | None = None
+    ) -> None:
         self._folder = folder
-        self._usual = usual
+        self._mode = mode
+        self._branch_file = branch_file
+        self._is_private = folder.is_private and mode not in (Mode.IN_PLACE, Mode.SHARING)
+        self._is_confined = sandbox.confines_to_worktree(folder)
 
-    def folds(self, *, is_team_write: bool) -> bool:
-        return self.can_write(files.MEMORY) and self._usual.folds(is_team_write=is_team_write)
+    def file_for(self, usual: MemoryFile, entry: Entry | None = None) -> MemoryFile:
+        """Return the file to write in place of the usual one. This alone decides a write's layer.
 
-    def file_for(self, entry: Entry) -> MemoryFile:
-        file = self._usual.file_for(entry)
+        `entry` is what will be written there, with the file that it is in now.
+        """
+        stays_private = entry and entry.file.is_private and self._mode is not Mode.SHARING
+        file = usual
+        if usual.is_shared and (self._is_private or stays_private):
+            file = files.private(usual)
+        elif usual.is_shared and entry and self._branch_file and _fits_a_branch_file(entry):
+            file = self._branch_file
         if self.can_write(file):
             return file
-        return files.held(entry.usual_file if file.role is FileRole.PENDING else file)
+        return files.held(usual if file.layer is layers.BRANCH else file)
 
     def can_write(self, file: MemoryFile) -> bool:
-        return fs.is_writable(self._folder.location(file))
+        return not self._is_confined or fs.is_writable(self._folder.location(file))
 
 
-def choose(store: Store, *, folding: bool, in_place: bool) -> Direct:
-    usual = Direct() if in_place else _usual(store, folding)
-    is_confined = sandbox.confines_to_worktree(store.folder)
-    return Holding(store.folder, usual) if is_confined else usual
+def choose(store: Store, mode: Mode) -> Destination:
+    is_everyday = mode in (Mode.USUAL, Mode.ADDING)
+    if is_everyday and store.setting("branch_files") and not is_on_default_branch(store):
+        moment = dates.now().replace("T", "-").replace(":", "").removesuffix("Z")
+        branch_file = files.named(f"{layers.BRANCH.prefix}{moment}-{random_id()}.md")
+        return Destination(store.folder, mode, branch_file)
+    return Destination(store.folder, mode)
 
 
-def _usual(store: Store, folding: bool) -> Direct:
-    """`folding` is for the verbs that tidy the team's files on any branch."""
-    if store.folder.is_private:
-        return Private()
-    uses_branch_files = store.setting("branch_files")
-    if not uses_branch_files and not store.folder.pending():
-        return Direct()
-    if not folding and not is_on_default_branch(store):
-        return BranchFile() if uses_branch_files else Direct()
-    if store.principal:  # who cannot see all that the files hold
-        return Direct()
-    return Folding() if folding else OnDefaultBranch()
+def folds_branch_files(store: Store, mode: Mode, *, is_team_write: bool) -> bool:
+    """Tell whether a write also moves what branch files hold into the team's files."""
+    # A principal cannot see all that the files hold.
+    if store.principal or store.folder.is_private or not store.folder.pending():
+        return False
+    if mode in (Mode.USUAL, Mode.ADDING):
+        return is_team_write and is_on_default_branch(store)
+    return mode is Mode.FOLDING
+
+
+def _fits_a_branch_file(entry: Entry) -> bool:
+    """In a branch file, a note under one of these headings would be read as something else."""
+    is_misread = entry.role is Role.CHANGES or entry.section.startswith(ARCHIVED_PREFIX)
+    return entry.kind is not Kind.NOTE or not is_misread
 
 
 def is_on_default_branch(store: Store) -> bool:

@@ -13,19 +13,18 @@ from memloop.format.page import read_page
 from memloop.format.reading import read_entry
 from memloop.format.slot import Slot
 from memloop.index.index import Copy
-from memloop.model import files
 from memloop.model.entry import Entry
 from memloop.model.events import Action
 from memloop.model.files import FileRole, MemoryFile
 from memloop.records import replace
 from memloop.store.commit import Replacement
-from memloop.store.destination import Direct
+from memloop.store.destination import Destination
 from memloop.store.store import Store
 from memloop.text import utf8
 
 
 class Editor:
-    def __init__(self, store: Store, destination: Direct) -> None:
+    def __init__(self, store: Store, destination: Destination) -> None:
         self._store = store
         self._destination = destination
         self._old: dict[MemoryFile, bytes | None] = {}
@@ -67,7 +66,7 @@ class Editor:
         return entry.text
 
     def add(self, entry: Entry) -> None:
-        file = self._destination.file_for(entry)
+        file = self._file_for(entry)
         self._revision(file).add(replace(entry, file=file))
 
     def replace(self, old: Entry, new: Entry | None, also_changing: Collection[str]) -> None:
@@ -76,7 +75,7 @@ class Editor:
         in_reach = [found for found in copies if self._destination.can_write(found[0].file)]
         others = [found for found in copies if not found[0].file.is_automatic]
         if new and in_reach != copies and (not others or _overrules(new, others)):
-            new, copies = replace(new, file=self._destination.file_for(new)), in_reach
+            new, copies = replace(new, file=self._file_for(new, old)), in_reach
         elif new and not new.is_personal and _overrules(new, copies):
             new = replace(new, file=self._file_for(new, old))
             if new.file.is_private or new.file.role is FileRole.PENDING:
@@ -104,11 +103,8 @@ class Editor:
                     changed.insert(0, file)
         return [Replacement(file, self._old[file], self._new[file]) for file in changed]
 
-    def _file_for(self, new: Entry, old: Entry) -> MemoryFile:
-        """What is private stays so, whatever the write, until its whole file is shared."""
-        if old.file.is_private and old.file not in self._removed and not new.is_personal:
-            return files.private(new.usual_file)
-        return self._destination.file_for(new)
+    def _file_for(self, new: Entry, old: Entry | None = None) -> MemoryFile:
+        return self._destination.file_for(new.usual_file, replace(new, file=(old or new).file))
 
     def _replace_copies(
         self,

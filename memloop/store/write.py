@@ -23,7 +23,7 @@ from memloop.records import replace
 from memloop.results import Result, Results
 from memloop.secrets.redact import find_secrets, without
 from memloop.store import commit, destination, lists, rules
-from memloop.store.destination import Direct
+from memloop.store.destination import Mode
 from memloop.store.editor import Editor
 from memloop.store.intake import cleaned
 from memloop.store.store import Store
@@ -37,23 +37,14 @@ _NESTED = (
 
 
 @contextmanager
-def writing(
-    store: Store,
-    action: str,
-    *,
-    undoable: bool = True,
-    folding: bool = False,
-    in_place: bool = False,
-    only_adds: bool = False,
-) -> Iterator[Write]:
-    """A context in which to read and change entries. It commits all of them or none.
+def writing(store: Store, action: str | None, mode: Mode = Mode.USUAL) -> Iterator[Write]:
+    """Open a context in which to read and change entries. It commits all of them or none.
 
-    `folding` folds branch files in on any branch. `in_place` edits each file where it is, even on
-    a branch or in private mode. One that `only_adds` may go to the memory of a subfolder, if a
-    sandbox allows no other.
+    `action` names the write for `undo`. One with no name cannot be undone.
     """
     notes = []
-    if only_adds and not store.principal and (nested := sandbox.nested_in_reach(store.folder)):
+    may_move = mode is Mode.ADDING and not store.principal
+    if may_move and (nested := sandbox.nested_in_reach(store.folder)):
         notes.append(_NESTED.format(store.folder.team))
         store.move_to(nested)
     is_new = not store.folder.exists
@@ -65,15 +56,12 @@ def writing(
         _fill_if_blank(store.folder)
         store.refresh()
         store.require_schema()
-        write = Write(
-            store, destination.choose(store, folding=folding, in_place=in_place), undoable
-        )
+        write = Write(store, mode, undoable=action is not None)
         write.notes += notes
         yield write
         if changes := write.finish():
             ids = write.ids[:_MAX_IDS_IN_JOURNAL]
-            journalled = action if undoable else ""
-            commit.commit(store.folder, changes, journalled, ids, write.long_entries)
+            commit.commit(store.folder, changes, action or "", ids, write.long_entries)
             store.has_written = True
     changed = [change.file for change in changes]
     del changes
@@ -86,13 +74,14 @@ def writing(
 class Write:
     """Grants, limits, redaction and `rules` are applied here, to whatever an operation asks for."""
 
-    def __init__(self, store: Store, where: Direct, undoable: bool) -> None:
+    def __init__(self, store: Store, mode: Mode, *, undoable: bool) -> None:
         self.store = store
         self.now = dates.now()
         self.notes: list[str] = []
         self._undoable = undoable
-        self._where = where
-        self._editor = Editor(store, where)
+        self._mode = mode
+        self._where = destination.choose(store, mode)
+        self._editor = Editor(store, self._where)
         self._before: dict[str, Entry] = {}  # the entries that change, as they were
         self._after: dict[str, Entry | None] = {}  # those and the new ones, as they will be
         self._secrets: list[str] = []
@@ -184,11 +173,12 @@ class Write:
         """Keep a change's diff as a part of this write, so that `undo` takes it back too."""
         if is_shared is None:
             is_shared = bool(self.store.setting("share_patches"))
-        is_personal = record.is_personal or self.store.folder.is_private or not is_shared
-        file = patches.file_for(self.store.folder, record.patch, is_personal=is_personal)
+        is_personal = record.is_personal or not is_shared
+        usual = patches.file_for(self.store.folder, record.patch, is_personal=is_personal)
+        file = self._where.file_for(usual)
+        if file.is_held:  # nothing moves a patch on from there, so it is not the team's
+            file = files.held(files.patch(record.patch, is_personal=True))
         if self._editor.read(file) is None:
-            if not self._where.can_write(file):
-                file = files.held(files.patch(record.patch, is_personal=True))
             self._editor.set(file, patches.pack(diff))
 
     def finish(self) -> list[commit.Replacement]:
@@ -197,7 +187,8 @@ class Write:
         self._release_predecessors()
         changed = [*self._before.values(), *filter(None, self._after.values())]
         is_team_write = not all(entry.is_personal for entry in changed)
-        if self._where.folds(is_team_write=is_team_write):
+        folds = destination.folds_branch_files(self.store, self._mode, is_team_write=is_team_write)
+        if folds and self._where.can_write(files.MEMORY):
             self.fold(self.store.folder.pending())
         # Only a command that the user or the model gave, and never a hook's own write.
         if self._undoable and self._where.can_write(files.CONTEXT) and not self.store.principal:
@@ -342,10 +333,7 @@ def _warnings(store: Store, changed: list[MemoryFile], is_new: bool) -> list[str
         found.append(f"This made a new memory in {folder.team}, apart from the outer repository's.")
     if any(map(spare.is_covered, changed)) and (warning := local.tracking_warning(folder)):
         found.append(f"{warning}.")
-    if any(
-        f.is_held and f.is_writable and not (f.is_personal or f.is_private) and folder.has(f)
-        for f in changed
-    ):
+    if any(f.is_held and f.is_writable and f.is_for_team and folder.has(f) for f in changed):
         found.append(
             "The sandbox keeps this from the team's files until the next write outside it."
         )
