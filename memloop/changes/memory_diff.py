@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-
 from memloop import git
 from memloop.disk.folder import Folder
 from memloop.format.page import Page
@@ -12,7 +10,7 @@ from memloop.model import files
 from memloop.model.entry import Entry, Kind
 from memloop.model.files import MemoryFile
 from memloop.model.schema import Schema
-from memloop.model.settle import settle, wording
+from memloop.model.settle import settle
 from memloop.records import Record, replace
 
 
@@ -42,7 +40,7 @@ def _compared(before: dict[str, Entry], after: dict[str, Entry]) -> MemoryDiff:
         replaced = [before[id] for id in entry.supersedes if id in before]
         if entry.is_cold:
             continue
-        if was and wording(was) != wording(entry):
+        if was and was.wording != entry.wording:
             diff.corrected.append((was, entry))
         elif not was and replaced:
             diff.corrected.extend((old, entry) for old in replaced)
@@ -72,15 +70,7 @@ def _working_sources(folder: Folder) -> dict[MemoryFile, str]:
 
 
 def _notes(sources: dict[MemoryFile, str], schema: Schema) -> dict[str, Entry]:
-    copies = defaultdict(list)
-    for file in sorted(sources, key=str):
-        for slot in Page(file, sources[file]).slots:
-            entry = safe_entry(file, slot, schema)
-            if entry.kind is Kind.NOTE:
-                copies[entry.id].append(entry)
-    notes = {}
-    for same_id in copies.values():
-        for copy, outcome in zip(same_id, settle(same_id)):
-            if outcome.is_shown:
-                notes[outcome.id] = replace(copy, id=outcome.id, status=outcome.status)
-    return notes
+    slots = [(f, slot) for f in sorted(sources, key=str) for slot in Page(f, sources[f]).slots]
+    copies = [safe_entry(file, slot, schema) for file, slot in slots]
+    outcomes = settle([copy for copy in copies if copy.kind is Kind.NOTE])
+    return {o.id: replace(o.copy, id=o.id, status=o.status) for o in outcomes if o.is_shown}

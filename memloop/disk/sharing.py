@@ -14,7 +14,10 @@ from memloop.model import files, layers
 from memloop.model.files import FileRole, MemoryFile
 from memloop.records import Word
 
-_PERSONAL_RULES = f"/{files.CONTEXT}\n/.local/\n/{layers.PRIVATE.prefix}\n*{fs.TEMP_SUFFIX}\n/.mm-state\n".encode()
+_PERSONAL_RULES = (
+    f"/{files.CONTEXT}\n/{layers.LOCAL.prefix}\n/{layers.PRIVATE.prefix}\n"
+    f"*{fs.TEMP_SUFFIX}\n/.mm-state\n"
+).encode()
 _UNUSED_MARK = b"# memloop: nothing saved for the team yet"
 _ADOPTED_MARK = b"# memloop made this file, and shares it after the first save for the team\n"
 

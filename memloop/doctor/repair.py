@@ -57,7 +57,7 @@ def _write_each_entry_once(write: Write) -> list[str]:
     for entry in distinct(
         health.with_several_copies(index) + index.select(Filter(is_strayed=True))
     ):
-        if entry.file.is_writable and not entry.file.is_private:  # which only overrules the team's
+        if entry.file.is_writable:
             write.replace(entry, index.as_settled(entry))
             done.append(f"{entry.id} is now written once, as {entry.status} in {entry.section}.")
     return done

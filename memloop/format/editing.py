@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from memloop.errors import MemloopError
-from memloop.format import comment, headings, rendering
+from memloop.format import comment, contexts, headings, rendering
 from memloop.format.page import Page, Part, read_page
 from memloop.format.reading import read_entry, runs_newest_first
 from memloop.format.slot import Shape, Slot
@@ -32,6 +32,7 @@ class Revision:
         self._schema = schema
         self._added: dict[str, list[Entry]] = {}
         self._changed: dict[Slot, Entry | None] = {}
+        self._leftovers: set[Slot] = set()
         self._expected: Counter[tuple[str, str]] = Counter()  # the entries of the result
         self.written: list[str] = []  # those among them that are new or changed, as Markdown
 
@@ -42,12 +43,22 @@ class Revision:
         """Put the entry in the slot; None empties it."""
         self._changed[slot] = entry
 
+    def remove_leftover(self, slot: Slot) -> None:
+        """Remove the line of an entry that had left already, unless another stands under it."""
+        self._changed[slot] = None
+        self._leftovers.add(slot)
+
+    @property
+    def has_edits(self) -> bool:
+        return bool(self._added or self._changed)
+
     @property
     def removes(self) -> bool:
         return None in self._changed.values()
 
     def result(self) -> str:
         page = self.page
+        self._keep_needed_leads()
         self._fix_ids_of_twins()
         untouched = (slot for slot in page.slots if slot not in self._changed)
         self._expected = Counter(_identity(slot.heading, slot.raw) for slot in untouched)
@@ -66,6 +77,18 @@ class Revision:
                 f"look for a code fence or comment that is never closed, from line {line}"
             )
         return result
+
+    def _keep_needed_leads(self) -> None:
+        leads = [slot for slot in self._leftovers if slot.is_lead]
+        for lead in sorted(leads, key=lambda lead: -lead.start):
+            place = (*lead.context, contexts.as_part(self._read(lead).text))
+            staying = (slot for slot in self.page.slots if self._changed.get(slot, slot))
+            if any(
+                slot.heading == lead.heading and slot.context[: len(place)] == place
+                for slot in staying
+                if slot.start > lead.start
+            ):
+                del self._changed[lead]
 
     def _fix_ids_of_twins(self) -> None:
         """A repeated block's id depends on the ones before it, so write it before they change."""

@@ -52,6 +52,7 @@ def read_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
         context_parts=0,
         is_lead=slot.is_lead or stated.is_lead,
         is_item=slot.shape is Shape.ITEM,
+        is_unstamped=not stated.id,
         text=text,
         time=time,
         date=_date(text, time, slot),

@@ -22,7 +22,9 @@ ENTRIES = Filter(kinds=SAVED_KINDS, on_any_branch=True)  # the rest are kept as 
 
 def record(entry: Entry) -> dict[str, Any]:
     entry = replace(entry, file=entry.usual_file)
-    return {**Result(entry).to_json(), **entry.to_json()}
+    fields = {**Result(entry).to_json(), **entry.to_json()}
+    del fields["unstamped"]  # restoring it writes its id down
+    return fields
 
 
 def load(data: dict[str, Any]) -> ImportResult:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import sqlite3
 from collections import defaultdict
 from itertools import count
@@ -11,7 +12,7 @@ from memloop.disk.folder import Folder
 from memloop.format import headings
 from memloop.format.page import Page
 from memloop.format.slot import Slot
-from memloop.index import disputes, edits, namesakes, rows
+from memloop.index import disputes, edits, freshness, rows
 from memloop.index.freshness import Behind
 from memloop.index.index import entry_from
 from memloop.index.loading import safe_entry
@@ -21,7 +22,7 @@ from memloop.model.entry import Entry
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.schema import Schema
 from memloop.model.sections import Role
-from memloop.model.settle import settle, wording
+from memloop.model.settle import Outcome, settle
 from memloop.records import replace
 
 _AS_WRITTEN = "written_id, status, role, rank, strayed, text, fields"
@@ -59,7 +60,9 @@ class Copies:
         self._schema = schema
         self._allowance = allowance
         self._next_row = db.execute("SELECT coalesce(max(row), 0) + 1 FROM copies").fetchone()[0]
-        self._ids_to_settle: set[str] = set()
+        self._first_new_row = self._next_row
+        self._kin_to_settle = set(freshness.overtaken_by_git(db, folder))
+        self._asked_git = freshness.unsure_entries(db)
         self._keys_to_judge: set[str] = set()
 
     def match(self, page: Page) -> None:
@@ -71,6 +74,7 @@ class Copies:
         gone = [copy.row for same in known.values() for copy in same]
         self._spend(sum(map(len, page.sections)) - len(found) + len(gone))
         for row in gone:
+            self._kin_to_settle.update(self._terms_of(row, Term.KIN))
             self._delete(row)
 
         for section in page.sections:
@@ -80,8 +84,15 @@ class Copies:
             self._write(copies, self._ranks(page.file, section[0], copies))
 
     def finish(self) -> None:
-        while self._ids_to_settle:
-            self._settle(self._ids_to_settle.pop())
+        """Settle anew, from what is written, every copy that a change could bear on."""
+        shared = """SELECT term FROM terms new INDEXED BY terms_of_copy
+            WHERE row >= ?2 AND type = ?1 AND EXISTS (
+                SELECT 1 FROM terms WHERE type = ?1 AND term = new.term AND row <> new.row)"""
+        found = self._db.execute(shared, (Term.KIN, self._first_new_row))
+        self._kin_to_settle.update(key for (key,) in found)
+        while self._kin_to_settle:
+            self._settle(self._kin_of(self._kin_to_settle.pop()))
+        freshness.note_unsure_entries(self._db, self._asked_git)
         disputes.rejudge(self._db, self._keys_to_judge)
 
     def _known(self, file: MemoryFile) -> dict[str, list[_Known]]:
@@ -134,19 +145,17 @@ class Copies:
         db.executemany(
             "INSERT INTO folded VALUES (?, ?)", [(r, rows.folded(e)) for r, e in entries]
         )
-        terms = sorted((*term, row) for row, entry in entries for term in rows.terms(entry))
+        terms = sorted(
+            (*term, row) for row, each in enumerate(batch, first) for term in rows.terms(each)
+        )
         db.executemany("INSERT INTO terms VALUES (?, ?, ?)", terms)
         self._keys_to_judge.update(value for term, value, _ in terms if term == Term.CLAIM)
-        twice = """SELECT new.written_id FROM copies new JOIN copies other USING (written_id)
-            WHERE new.row >= ? AND other.row <> new.row"""
-        self._ids_to_settle.update(id for (id,) in db.execute(twice, (first,)))
 
     def _delete(self, row: int) -> None:
         db = self._db
         select = f"SELECT {_AS_WRITTEN} FROM copies WHERE row = ?"
         entry = entry_from(*db.execute(select, (row,)).fetchone())
-        self._ids_to_settle.add(entry.id)
-        self._note_keys(row)
+        self._keys_to_judge.update(self._terms_of(row, Term.CLAIM))
         # The search table keeps no text, so it must be told what the row held.
         db.execute(
             """INSERT INTO search (search, rowid, head, body, parts, labels)
@@ -156,31 +165,62 @@ class Copies:
         for table in ("folded", "terms", "copies"):
             db.execute(f"DELETE FROM {table} WHERE row = ?", (row,))
 
-    def _settle(self, id: str) -> None:
-        select = f"SELECT row, {_AS_WRITTEN} FROM copies WHERE written_id = ? ORDER BY rank, file"
-        copies = {row: entry_from(*rest) for row, *rest in self._db.execute(select, (id,))}
-        for row, own_id in namesakes.own_ids(copies).items():
-            self._rename(row, copies.pop(row), own_id)
-        written = list(copies.values())
-        for row, outcome in zip(copies, settle(written, self._replaced_wordings(written))):
+    def _kin_of(self, key: str) -> list[int]:
+        """Return the rows that have this key, and those that share any other key with them."""
+        select = "SELECT row FROM terms WHERE type = ? AND term = ?"
+        found: set[int] = set()
+        keys, waiting = {key}, [key]
+        while waiting:
+            for (row,) in self._db.execute(select, (Term.KIN, waiting.pop())).fetchall():
+                if row not in found:
+                    found.add(row)
+                    waiting += set(self._terms_of(row, Term.KIN)) - keys
+                    keys.update(waiting)
+        self._kin_to_settle -= keys
+        for settled in keys:
+            self._asked_git.pop(settled, None)
+        return list(found)
+
+    def _settle(self, kin: list[int]) -> None:
+        placed = {row: self._placed(row) for row in kin}
+        in_order = sorted(kin, key=lambda row: (placed[row].rank, placed[row].entry.file.name))
+        written = [placed[row].original or placed[row].entry for row in in_order]
+        for row, original, outcome in zip(in_order, written, settle(written, self._ask_git)):
+            if _id_and_text(outcome.copy) != _id_and_text(placed[row].entry):
+                row = self._reinsert(row, placed[row], original, outcome)
             self._db.execute(
                 "UPDATE copies SET id = ?, shown = ?, status = ? WHERE row = ?",
                 (outcome.id, outcome.is_shown, outcome.status, row),
             )
-            self._note_keys(row)
+            self._keys_to_judge.update(self._terms_of(row, Term.CLAIM))
 
-    def _rename(self, row: int, entry: Entry, id: str) -> None:
-        (digest,) = self._db.execute("SELECT digest FROM copies WHERE row = ?", (row,)).fetchone()
+    def _placed(self, row: int) -> rows.Placed:
+        select = f"SELECT digest, original, {_AS_WRITTEN} FROM copies WHERE row = ?"
+        digest, original, *columns = self._db.execute(select, (row,)).fetchone()
+        entry = entry_from(*columns)
+        entry = replace(entry, status=entry.written_status)
+        if not original:
+            return rows.Placed(entry, digest, entry.rank)
+        id, text = json.loads(original)
+        return rows.Placed(entry, digest, entry.rank, replace(entry, id=id, text=text))
+
+    def _reinsert(self, row: int, placed: rows.Placed, original: Entry, outcome: Outcome) -> int:
+        """Index a copy again under the id and text that it was settled with. Return its new row."""
+        is_as_written = _id_and_text(outcome.copy) == _id_and_text(original)
         self._delete(row)
-        renamed = replace(entry, id=id, status=entry.written_status)
-        self._insert([rows.Placed(renamed, digest, entry.rank)])
+        self._insert(
+            [placed._replace(entry=outcome.copy, original=None if is_as_written else original)]
+        )
+        return int(self._next_row - 1)
 
-    def _replaced_wordings(self, copies: list[Entry]) -> set[str]:
-        hot = [copy for copy in copies if copy.file.is_shared and not copy.is_cold]
-        if len(set(map(wording, hot))) < 2:  # as good as always, so git is seldom asked
-            return set()
-        return edits.replaced_wordings(self._folder, hot[0].usual_file, hot[0].id, self._schema)
+    def _ask_git(self, copy: Entry) -> set[str]:
+        self._asked_git[copy.id] = freshness.git_state(self._folder)
+        return edits.replaced_wordings(self._folder, copy.usual_file, copy.id, self._schema)
 
-    def _note_keys(self, row: int) -> None:
+    def _terms_of(self, row: int, term: Term) -> list[str]:
         select = "SELECT term FROM terms INDEXED BY terms_of_copy WHERE row = ? AND type = ?"
-        self._keys_to_judge.update(key for (key,) in self._db.execute(select, (row, Term.CLAIM)))
+        return [value for (value,) in self._db.execute(select, (row, term))]
+
+
+def _id_and_text(entry: Entry) -> tuple[str, str]:
+    return entry.id, entry.text

@@ -12,7 +12,6 @@ from memloop.format.page import Page
 from memloop.index.loading import safe_entry
 from memloop.model.files import MemoryFile
 from memloop.model.schema import Schema
-from memloop.model.settle import wording
 
 _MAX_COMMITS = 10
 
@@ -23,7 +22,7 @@ def replaced_wordings(folder: Folder, file: MemoryFile, id: str, schema: Schema)
 
     def wordings_at(commit: str) -> set[str]:
         page = Page(file, (git.file_at(where, commit, name) or b"").decode("utf-8", "replace"))
-        return {wording(safe_entry(file, slot, schema)) for slot in page.slots if slot.id == id}
+        return {safe_entry(file, slot, schema).wording for slot in page.slots if slot.id == id}
 
     replaced = set()
     pattern = comment.OPENING + re.sub(r"\W", ".", id) + " "

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import os
 import sqlite3
 
 from memloop.disk import fs
@@ -26,6 +28,28 @@ def changed_files(db: sqlite3.Connection, folder: Folder) -> dict[MemoryFile, st
     for name in known:
         changed[files.named(name)] = ""
     return changed
+
+
+def unsure_entries(db: sqlite3.Connection) -> dict[str, str]:
+    """Return the ids that were settled with git's help, each with the state that git was in."""
+    found = db.execute("SELECT value FROM meta WHERE key = 'asked git'").fetchone()
+    return dict(json.loads(found[0])) if found else {}
+
+
+def note_unsure_entries(db: sqlite3.Connection, unsure: dict[str, str]) -> None:
+    db.execute("REPLACE INTO meta VALUES ('asked git', ?)", (json.dumps(unsure),))
+
+
+def overtaken_by_git(db: sqlite3.Connection, folder: Folder) -> list[str]:
+    """List the ids that a commit or a fetch may have settled otherwise since they last were."""
+    return [id for id, state in unsure_entries(db).items() if state != git_state(folder)]
+
+
+def git_state(folder: Folder) -> str:
+    if not folder.checkout:
+        return ""
+    names = ("index", "HEAD", "FETCH_HEAD", os.path.join("logs", "HEAD"))
+    return " ".join(fs.signature(os.path.join(folder.checkout.git_dir, name)) for name in names)
 
 
 def stored_schema(db: sqlite3.Connection) -> Schema | None:

@@ -34,7 +34,8 @@ class Copy(Record):
 
     file: MemoryFile
     digest: str  # of its slot
-    id: str  # that it goes by, which for a rival is not the one written
+    id: str  # that it goes by
+    is_rival: bool  # it is a second version of another entry, and has no id of its own in writing
 
 
 def entry_from(
@@ -140,10 +141,16 @@ class Index:
 
     def copies_of(self, id: str) -> list[Copy]:
         """Everything written under the same id as this entry, the copies that are shown first."""
-        select = """SELECT DISTINCT file, digest, id FROM copies
+        select = """SELECT DISTINCT file, digest, id, id <> written_id FROM copies
             WHERE written_id IN (SELECT written_id FROM copies WHERE id = ?) ORDER BY shown DESC"""
         found = self.db.execute(select, (id,))
         return [Copy(files.named(name), *rest) for name, *rest in found]
+
+    def ids_by_slot(self, file: MemoryFile, digests: Iterable[str]) -> dict[str, str]:
+        """Return the id that each of these slots goes by, by its digest."""
+        wanted = set(digests)
+        found = self.db.execute("SELECT digest, id FROM copies WHERE file = ?", (file.name,))
+        return {digest: id for digest, id in found if digest in wanted}
 
     def with_copy_in(self, places: Iterable[MemoryFile]) -> list[Entry]:
         """The entries, and their rivals, that are written in any of these files; oldest first."""

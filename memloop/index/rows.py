@@ -13,6 +13,7 @@ from memloop.disk.checkout import NO_BRANCH
 from memloop.format.contexts import as_part
 from memloop.index import verdicts
 from memloop.index.tables import Term
+from memloop.model import identity
 from memloop.model.change import Change
 from memloop.model.context import without_steps
 from memloop.model.entry import Entry, Kind, Status
@@ -28,8 +29,8 @@ INSERT = f"""INSERT INTO copies (
     written_id, id, status, kind, section, role,
     scope, expires, branch, only_on, author, moment,
     doubtful, strayed, typed, lead,
-    text, fields, shown
-) VALUES ({"?, " * 22}1)"""
+    text, fields, original, shown
+) VALUES ({"?, " * 23}1)"""
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -37,6 +38,7 @@ class Placed(NamedTuple):
     entry: Entry
     digest: str
     rank: str
+    original: Entry | None = None  # as its file has it, if settling has changed it
 
 
 def moment(entry: Entry) -> str:
@@ -50,6 +52,7 @@ def copy_row(row: int, placed: Placed) -> tuple[object, ...]:
     fields = entry.to_json(with_defaults=False)
     fields.pop("text", None)
     only_on = entry.branch if entry.role is Role.STATE and entry.branch != NO_BRANCH else ""
+    original = placed.original and _as_json([placed.original.id, placed.original.text])
     return (
         *(row, entry.file.name, placed.digest, placed.rank),
         *(
@@ -62,7 +65,7 @@ def copy_row(row: int, placed: Placed) -> tuple[object, ...]:
         ),
         *(entry.scope, entry.expires, entry.branch, only_on, entry.author, moment(entry)),
         *map(int, (entry.is_doubtful, entry.is_strayed, entry.is_typed, entry.is_lead)),
-        *(entry.text, _as_json(fields)),
+        *(entry.text, _as_json(fields), original),
     )
 
 
@@ -80,8 +83,10 @@ def search_row(entry: Entry) -> tuple[str, str, str, str]:
     return words.searchable(head), words.searchable(body), parts, words.searchable(labels)
 
 
-def terms(entry: Entry) -> set[tuple[str, str]]:
+def terms(placed: Placed) -> set[tuple[str, str]]:
+    entry = placed.entry
     found = {
+        Term.KIN: [entry.id, *identity.kin_keys(placed.original or entry)],
         Term.TAG: [tag.casefold() for tag in entry.tags],
         Term.ANCHOR: [anchor.path for anchor in entry.anchors],
         Term.LINK: [*entry.supersedes, *entry.sources],

@@ -15,6 +15,7 @@ LAYOUT = 8  # raise this when a change alters what the index holds
 class Term(Word):
     """What an entry can be looked up by, beside its words."""
 
+    KIN = "kin"  # a key shared by all the copies that are settled together
     TAG = "tag"
     ANCHOR = "anchor"  # the path of a file that it is anchored to
     DEPENDS = "depends"  # for a live entry, a fingerprint and a target
@@ -39,14 +40,15 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
 CREATE TABLE files (name TEXT PRIMARY KEY, signature TEXT, checksum TEXT, facts TEXT);
 
 -- One row for each place that an entry is written. `id`, `shown` and `status` are as settled
--- between the copies that have one `written_id`.
+-- between the copies that have one `written_id`. Where settling gave the copy another `written_id`
+-- or `text` than its file has, `original` holds those two.
 CREATE TABLE copies (
     row INTEGER PRIMARY KEY, file TEXT, digest TEXT, written_id TEXT,
     id TEXT, shown INTEGER, status TEXT,
     kind TEXT, section TEXT, role TEXT, scope TEXT, expires TEXT, branch TEXT, only_on TEXT,
     doubtful INTEGER, strayed INTEGER, author TEXT, moment TEXT, typed INTEGER, rank TEXT,
     lead INTEGER,
-    text TEXT, fields TEXT
+    text TEXT, fields TEXT, original TEXT
 );
 CREATE INDEX copies_in_file ON copies (file);
 CREATE INDEX copies_by_written_id ON copies (written_id);

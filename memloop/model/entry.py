@@ -13,7 +13,7 @@ from memloop.model.fields import FIELDS, stored
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.sections import ARCHIVE_HEADING, FIXED_NAMES, NO_HEADING, Role
 from memloop.records import Record, Word, replace
-from memloop.text import cites
+from memloop.text import cites, plain
 
 
 class Kind(Word):
@@ -77,6 +77,7 @@ class Entry(Record):
     commit: str = stored(fields.Form(), "commit")
     patch: str = stored(fields.Form(), "patch")
     rival_of: str = stored(fields.Form(), "rival", json="rival")
+    earlier_wordings: tuple[str, ...] = stored(fields.Ids(), "was", json="was")  # as digests
     tags: tuple[str, ...] = stored(fields.Labels(), "tag")
     supersedes: tuple[str, ...] = stored(fields.Ids(), "supersedes")
     sources: tuple[str, ...] = stored(fields.Ids(), "from")
@@ -95,6 +96,7 @@ class Entry(Record):
     date: str = stored(fields.Moment())
     context: Context = stored(fields.Parts())
     is_item: bool = stored(fields.Flag(), json="item")  # of a list
+    is_unstamped: bool = stored(fields.Flag(), json="unstamped")  # it has no comment, and so no id
 
     # The schema and the other entries give these, each time that it is read.
     role: Role = Role.OTHER
@@ -114,6 +116,15 @@ class Entry(Record):
     def is_typed(self) -> bool:
         """Whether a person wrote it into a file. It may have a day, but only a save has a time."""
         return not self.author and "T" not in self.time
+
+    @property
+    def wording(self) -> str:
+        """Its text, however that is wrapped."""
+        return plain.one_line(self.text)
+
+    @property
+    def wording_digest(self) -> str:
+        return f"{crc32(self.wording.encode('utf-8', 'replace')):08x}"
 
     @property
     def position(self) -> int:
@@ -175,6 +186,10 @@ class Entry(Record):
     def life(self) -> tuple[Event, ...]:
         """The events that retired or restored it."""
         return tuple(event for event in self.history if event.action in _STATUS_AFTER)
+
+    def has_outlived(self, other: Entry) -> bool:
+        """Tell whether this copy was retired or restored after all that the other knows of."""
+        return len(self.life) > len(other.life) and self.life[: len(other.life)] == other.life
 
     @property
     def written_status(self) -> Status:

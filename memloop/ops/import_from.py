@@ -180,7 +180,9 @@ class _Plan:
 
 def _as_stored(entry: Entry) -> Entry:
     stored, _ = cleaned(entry)
-    return replaced(stored, date="", is_item=False, file=entry.usual_file)  # reading gives those
+    # These tell how it came to be written where it is, and not what it says.
+    stored = replaced(stored, date="", is_item=False, is_unstamped=False, earlier_wordings=())
+    return replaced(stored, file=entry.usual_file)
 
 
 def _continues(later: Entry, earlier: Entry) -> bool:

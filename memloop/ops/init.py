@@ -38,9 +38,9 @@ def init(
             raise MemloopError(
                 f"this memory is in use and has its own schema; edit {files.SCHEMA} instead"
             )
-        created = create.fill(folder, schema)
         if private:
             _make_private(folder)
+        created = create.fill(folder, schema)
     if private is False and sharing.state(folder) is Sharing.PRIVATE:
         _make_shared(store)
     notes = []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from memloop.disk import sharing, templates
 from memloop.errors import EditedMeanwhile, MemloopError
@@ -12,15 +12,28 @@ from memloop.format.headings import heading_for
 from memloop.format.page import read_page
 from memloop.format.reading import read_entry
 from memloop.format.slot import Slot
-from memloop.index.index import Copy
+from memloop.index.filter import Filter
+from memloop.index.tables import Term
+from memloop.model import layers
 from memloop.model.entry import Entry
 from memloop.model.events import Action
 from memloop.model.files import FileRole, MemoryFile
 from memloop.records import replace
+from memloop.secrets.redact import scrub
 from memloop.store.commit import Replacement
 from memloop.store.destination import Destination
 from memloop.store.store import Store
 from memloop.text import utf8
+
+_HOT = Filter(is_hot=True, on_any_branch=True)
+
+
+class _Written(NamedTuple):
+    """One copy of an entry, as its file has it."""
+
+    slot: Slot
+    written: Entry
+    is_rival: bool
 
 
 class Editor:
@@ -53,45 +66,53 @@ class Editor:
             self._removed.add(file)
 
     def text_as_typed(self, entry: Entry) -> str:
-        """The index has an entry's text without its secrets."""
-        copies = self._store.index.copies_of(entry.id) if "[REDACTED" in entry.text else []
-        for copy in copies:
-            if copy.id == entry.id and copy.file.is_writable:
-                page = read_page(
-                    copy.file, utf8.decode(self.read(copy.file) or b"", copy.file.name)
-                )
-                for slot in (slot for slot in page.slots if slot.digest == copy.digest):
-                    return read_entry(copy.file, slot, self._store.schema).text
-                raise EditedMeanwhile(copy.file.name)
-        return entry.text
+        """Return an entry's text as its file has it. The index has it without its secrets."""
+        if "[REDACTED" not in entry.text:
+            return entry.text
+        texts = (copy.written.text for copy in self._copies(entry.id))
+        return next((text for text in texts if entry.text in (text, scrub(text))), entry.text)
 
     def add(self, entry: Entry) -> None:
         file = self._file_for(entry)
         self._revision(file).add(replace(entry, file=file))
 
-    def replace(self, old: Entry, new: Entry | None, also_changing: Collection[str]) -> None:
-        """Put `new` in the place of every copy of `old`. It moves if it belongs elsewhere."""
-        copies = list(self._copies(old.id))
-        in_reach = [found for found in copies if self._destination.can_write(found[0].file)]
-        others = [found for found in copies if not found[0].file.is_automatic]
-        if new and in_reach != copies and (not others or _overrules(new, others)):
-            new, copies = replace(new, file=self._file_for(new, old)), in_reach
-        elif new and not new.is_personal and _overrules(new, copies):
-            new = replace(new, file=self._file_for(new, old))
-            if new.file.is_private or new.file.role is FileRole.PENDING:
-                copies = [found for found in copies if not found[0].file.is_shared]
-        elif new:
-            stays = _belongs_where_it_is(new, old) and old.file not in self._removed
-            new = replace(new, file=old.file if stays else self._file_for(new, old))
-        self._replace_copies(old.id, new, copies, also_changing)
+    def replace(self, old: Entry, new: Entry | None) -> None:
+        """Put `new` in the place of the copies of `old`, or above those that must stay."""
+        copies = self._copies(old.id)
+        staying = []
+        if new:
+            new = replace(new, file=self.file_for_change(old, new))
+            staying = [copy for copy in copies if _stays_beneath(copy, new, copies)]
+            staying += self._out_of_reach(copies, new)
+            new = self._noting_earlier_wordings(new, old, copies, is_above=bool(staying))
+        for copy in copies:
+            if copy in staying:
+                continue
+            revision = self._revision(copy.written.file)
+            _check_not_spliced(revision, copy.slot)
+            if new and _is_in_place(copy.written, new):
+                revision.change(copy.slot, new)
+                new = None
+            elif old.is_cold and not copy.written.is_cold:
+                revision.remove_leftover(copy.slot)
+            else:
+                revision.change(copy.slot, None)
+        if new:
+            self._revision(new.file).add(new)
 
-    def stays_unshared(self, old: Entry, new: Entry) -> bool:
-        return not self._file_for(new, old).is_shared
+    def file_for_change(self, old: Entry, new: Entry) -> MemoryFile:
+        """Return the file that a changed entry goes to."""
+        file = self._file_for(new, old)
+        if file.is_private or old.file in self._removed or _overrules(new, self._copies(old.id)):
+            return file
+        # Beside the old copy, this one would not be known for the newer, so it takes its place.
+        is_same_place = new.usual_file == old.usual_file and new.is_cold == old.is_cold
+        return old.file if is_same_place and new.text == old.text else file
 
     def replacements(self) -> list[Replacement]:
         """In an order in which a crash can duplicate an entry, but never lose one."""
         for file, revision in self._revisions.items():
-            if file not in self._removed:
+            if file not in self._removed and revision.has_edits:
                 self._new[file] = revision.result().encode()
         changed = [file for file, data in self._new.items() if data != self._old[file]]
         changed.sort(key=self._turn)
@@ -106,35 +127,30 @@ class Editor:
     def _file_for(self, new: Entry, old: Entry | None = None) -> MemoryFile:
         return self._destination.file_for(new.usual_file, replace(new, file=(old or new).file))
 
-    def _replace_copies(
-        self,
-        id: str,
-        new: Entry | None,
-        copies: list[tuple[Copy, Slot, Entry]],
-        also_changing: Collection[str],
-    ) -> None:
-        for copy, slot, written in copies:
-            revision = self._revision(copy.file)
-            _check_not_spliced(revision, slot)
-            if copy.id != id:
-                if copy.id != written.id and copy.id not in also_changing:
-                    self._give_own_id(copy, slot, written)
-            elif new and _is_in_place(written, new):
-                revision.change(slot, new)
-                new = None
-            else:
-                revision.change(slot, None)
-        if new:
-            self._revision(new.file).add(new)
+    def _out_of_reach(self, copies: list[_Written], new: Entry) -> list[_Written]:
+        """List the copies that a sandbox keeps this write from, if it can do without them."""
+        by_hand = [copy for copy in copies if not copy.written.file.is_automatic]
+        if not _overrules(new, by_hand):
+            return []
+        return [copy for copy in copies if not self._destination.can_write(copy.written.file)]
 
-    def _give_own_id(self, copy: Copy, slot: Slot, written: Entry) -> None:
-        """A rival needs its id in writing, or it would share the other version's new fate."""
-        rival = self._store.index.as_settled(replace(written, id=copy.id, rival_of=written.id))
-        if _is_in_place(written, rival):
-            self._revision(copy.file).change(slot, rival)
-        else:
-            self._revision(copy.file).change(slot, None)
-            self._revision(rival.file).add(rival)
+    def _noting_earlier_wordings(
+        self, new: Entry, old: Entry, copies: list[_Written], *, is_above: bool
+    ) -> Entry:
+        """Note the words that a new copy is made from, wherever a reader could meet them again."""
+        earlier = [old] if is_above or old.is_unstamped else []
+        if len(new.events(Action.EDITED)) > len(old.events(Action.EDITED)):
+            earlier = [old, *(replace(c.written, text=scrub(c.written.text)) for c in copies)]
+        if not earlier:
+            return new
+        if old.is_typed and self._has_twin(old):  # which would be taken for this entry
+            return new
+        digests = [*new.earlier_wordings, *(entry.wording_digest for entry in earlier)]
+        return replace(new, earlier_wordings=tuple(dict.fromkeys(digests)))
+
+    def _has_twin(self, entry: Entry) -> bool:
+        alike = self._store.index.having(Term.KIN, [entry.wording_digest], _HOT, limit=20)
+        return any(other.id != entry.id and other.file.is_writable for other in alike)
 
     def _turn(self, file: MemoryFile) -> tuple[bool, ...]:
         """Files that only gain come first. A patch is there before the record that names it."""
@@ -147,15 +163,19 @@ class Editor:
             file.is_personal,
         )
 
-    def _copies(self, id: str) -> Iterator[tuple[Copy, Slot, Entry]]:
+    def _copies(self, id: str) -> list[_Written]:
+        """Find an entry in each file that has it and that memloop may edit."""
+        found = []
         for copy in self._store.index.copies_of(id):
-            if not copy.file.is_writable:
+            if copy.id != id or not copy.file.is_writable:
                 continue
             slots = self._slots_by_digest(copy.file).get(copy.digest)
             if not slots:
                 raise EditedMeanwhile(copy.file.name)
             for slot in slots:
-                yield copy, slot, read_entry(copy.file, slot, self._store.schema)
+                written = read_entry(copy.file, slot, self._store.schema)
+                found.append(_Written(slot, written, copy.is_rival))
+        return found
 
     def _slots_by_digest(self, file: MemoryFile) -> dict[str, list[Slot]]:
         if file not in self._slots:
@@ -174,22 +194,22 @@ class Editor:
         return self._revisions[file]
 
 
-def _overrules(new: Entry, copies: list[tuple[Copy, Slot, Entry]]) -> bool:
-    """Whether every reader would settle on the new copy, even if the old ones stayed."""
-    edits = new.events(Action.EDITED)
-    is_same_entry = any(
-        written.text == new.text or len(written.events(Action.EDITED)) < len(edits)
-        for _, _, written in copies
-    )
-    return is_same_entry and all(
-        written.id == copy.id == new.id and written.history != new.history
-        for copy, _, written in copies
-    )
+def _stays_beneath(copy: _Written, new: Entry, copies: list[_Written]) -> bool:
+    """Tell whether a copy in git is left as it is. Nothing private ever takes the place of one."""
+    if not copy.written.file.is_shared or copy.written.file == new.file:
+        return False
+    return new.file.is_private or (new.file.layer is layers.BRANCH and _overrules(new, copies))
 
 
-def _belongs_where_it_is(new: Entry, old: Entry) -> bool:
-    """New text goes where this write's new entries go, since it may be private."""
-    return new.usual_file == old.usual_file and new.text == old.text and new.is_cold == old.is_cold
+def _overrules(new: Entry, copies: list[_Written]) -> bool:
+    """Tell whether every reader, 0.2 too, would settle on the new copy if these stayed."""
+    if any(copy.is_rival or copy.written.history == new.history for copy in copies):
+        return False
+    edits = len(new.events(Action.EDITED))
+    return not copies or any(
+        copy.written.text == new.text or len(copy.written.events(Action.EDITED)) < edits
+        for copy in copies
+    )
 
 
 def _is_in_place(written: Entry, new: Entry) -> bool:

@@ -267,7 +267,8 @@ class Store:
 
     def _updated(self, db: database.Connection) -> database.Connection:
         try:
-            if changed := freshness.changed_files(db, self.folder):
+            changed = freshness.changed_files(db, self.folder)
+            if changed or freshness.overtaken_by_git(db, self.folder):
                 spare.update(self.folder, changed)
                 from memloop.index import update  # this loads the Markdown parser
 

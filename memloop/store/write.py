@@ -21,7 +21,7 @@ from memloop.model.events import Action, Event
 from memloop.model.files import MemoryFile
 from memloop.records import replace
 from memloop.results import Result, Results
-from memloop.secrets.redact import find_secrets, without
+from memloop.secrets.redact import redact
 from memloop.store import commit, destination, lists, rules
 from memloop.store.destination import Mode
 from memloop.store.editor import Editor
@@ -197,9 +197,10 @@ class Write:
             )
         if not self._undoable:  # or else the record could come back without its patch
             self._drop_unused_patches()
+        self._part_from_rivals()
         for id, entry in self._after.items():
             if id in self._before:
-                self._editor.replace(self._before[id], entry, also_changing=self._before)
+                self._editor.replace(self._before[id], entry)
             elif entry:
                 self._editor.add(entry)
         return self._editor.replacements()
@@ -226,13 +227,28 @@ class Write:
         return self.results([entry])[0]
 
     def _text_as_typed(self, old: Entry, new: Entry) -> str:
-        """Moving an entry never rewrites it, unless that would hand git a certain secret."""
+        """Moving an entry never rewrites it, unless that would hand the team a secret."""
         text = self._editor.text_as_typed(old)
-        if old.file.is_shared or new.has_no_secret or self._editor.stays_unshared(old, new):
+        if old.file.is_for_team or new.has_no_secret or text == old.text:
             return text
-        certain = [finding for finding in find_secrets(text) if finding.is_certain]
-        self._secrets += [finding.kind for finding in certain]
-        return without(text, certain)
+        if not self._editor.file_for_change(old, new).is_for_team:
+            return text
+        text, secrets = redact(text)
+        self._secrets += secrets
+        return text
+
+    def _part_from_rivals(self) -> None:
+        """Write down the id of each rival, or it would share the other version's new fate."""
+        index = self.store.index
+        for id in list(self._before):
+            copies = index.copies_of(id)
+            if any(copy.id == id and copy.is_rival for copy in copies):
+                continue
+            for copy in copies:
+                rival = index.exact(copy.id) if copy.is_rival and copy.file.is_writable else None
+                if rival and rival.id not in self._after:
+                    self._before[rival.id] = rival
+                    self._after[rival.id] = self.as_typed(index.as_settled(rival))
 
     def _keep_lists_with_their_leads(self) -> None:
         """A sentence does not leave its list behind, nor stay when all of its list has left."""

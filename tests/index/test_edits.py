@@ -26,3 +26,17 @@ def test_a_line_that_was_copied_and_changed_is_no_edit(project, memory):
     edit(project, line, f"{line}\n{line.replace('staging', 'the demo')}")
     project.commit()
     assert len(memory.list()) == 2
+
+
+def test_a_commit_that_shows_an_edit_settles_it_without_any_file_changing(project, memory):
+    memory.save("Gotchas", "apple")
+    project.commit()
+    old = project.read("MEMORY.md")
+    (line,) = (line for line in old.splitlines() if "apple" in line)
+    other = project.clone("other")
+    edit(project, line, f"{line}\n{line.replace('apple', 'apricot')}")
+    assert len(memory.list()) == 2
+    edit(other, "apple", "apricot")
+    other.commit()
+    project.git("fetch", str(other.path))
+    assert texts(memory.list()) == ["apricot"]

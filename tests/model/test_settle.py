@@ -1,5 +1,5 @@
 import pytest
-from helpers import edit, merged, texts
+from helpers import edit, fold, merged, overrule, texts
 
 
 @pytest.mark.parametrize("has_memory", [True, False])
@@ -87,3 +87,65 @@ def test_a_rival_keeps_its_id_when_the_other_version_is_purged(project, memory, 
     rivals = memory.conflicts()
     memory.purge(rivals[loser].id)
     assert [entry.id for entry in memory.list()] == [rivals[1 - loser].id]
+
+
+def test_a_hand_edit_and_an_edit_by_command_are_both_kept(project, memory):
+    entry = memory.save("Gotchas", "deploys are slow")
+    clone = merged(
+        project,
+        lambda _: edit(project, "are slow", "lock the orders table"),
+        lambda theirs: theirs.edit(entry.id, "deploys are quite slow"),
+    )
+    clone.memory.doctor(fix=True)
+    both = ["deploys are quite slow", "deploys lock the orders table"]
+    assert sorted(texts(clone.memory.conflicts())) == both
+
+
+def test_an_edit_by_command_beats_the_old_line_without_git(project, memory):
+    entry = memory.save("Gotchas", "first wording")
+    old_line = project.read("MEMORY.md").partition("- first")[2].partition("\n")[0]
+    memory.edit(entry.id, "second wording")
+    edit(project, "- second", f"- first{old_line}\n- second")
+    assert texts(memory.list()) == ["second wording"]
+
+
+def test_a_pin_on_one_side_outlasts_a_hand_edit_on_the_other(project, memory):
+    entry = memory.save("Gotchas", "apple")
+    clone = merged(project, lambda _: edit(project, "apple", "apricot"), lambda m: m.pin(entry.id))
+    for _ in range(2):
+        assert [(e.text, e.pinned) for e in clone.memory.list()] == [("apricot", True)]
+        assert clone.memory.doctor(fix=True)["ok"]
+
+
+@pytest.mark.parametrize("layer", ["branch", "private"])
+@pytest.mark.parametrize("edited", ["beneath", "above"])
+def test_a_pinned_line_that_is_edited_by_hand_is_one_pinned_entry(project, memory, layer, edited):
+    entry = memory.save("Gotchas", "apple")
+    overrule(project, layer)
+    name = memory.pin(entry.id)[0].file if edited == "above" else "MEMORY.md"
+    memory.pin(entry.id)
+    project.write(name, project.read(name).replace("apple", "apricot"))
+    assert [(e.text, e.status, e.pinned) for e in memory.list()] == [("apricot", "live", True)]
+    fold(project, layer)
+    assert [(e.text, e.file, e.pinned) for e in memory.list()] == [("apricot", "MEMORY.md", True)]
+
+
+@pytest.mark.parametrize("layer", ["branch", "private"])
+def test_an_edit_from_above_does_not_hide_a_hand_edit_beneath(project, memory, layer):
+    entry = memory.save("Gotchas", "apple")
+    overrule(project, layer)
+    memory.edit(entry.id, "pear")
+    edit(project, "apple", "apricot")
+    fold(project, layer)
+    assert sorted(texts(memory.conflicts())) == ["apricot", "pear"]
+
+
+@pytest.mark.parametrize("loser", [0, 1])
+def test_settling_rivals_in_private_leaves_the_teams_file_alone(project, memory, loser):
+    project.write("MEMORY.md", "## Gotchas\n- apples <!-- id:a1 -->\n- pears <!-- id:a1 -->\n")
+    memory.list()
+    overrule(project, "private")
+    rivals = memory.conflicts()
+    memory.retract(rivals[loser].id, "no")
+    assert [(e.id, e.status) for e in memory.list()] == [(rivals[1 - loser].id, "live")]
+    assert project.git("status", "--porcelain") == ""

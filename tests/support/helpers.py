@@ -186,3 +186,22 @@ def edit(project, old, new):
 
 def by_text(memory):
     return {entry.text.partition("\n")[0]: entry for entry in memory.list(status="all")}
+
+
+def overrule(project, layer):
+    """Commit, and have later writes go to a layer above the team's files."""
+    if layer == "branch":
+        project.memory.configure("branch_files", "on")
+    project.commit()
+    if layer == "branch":
+        project.git("checkout", "-b", "side")
+    else:
+        project.memory.init(private=True)
+
+
+def fold(project, layer):
+    """Move what that layer holds into the team's files."""
+    if layer == "branch":
+        project.memory.compress()
+    else:
+        project.memory.init(private=False)
