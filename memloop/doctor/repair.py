@@ -47,7 +47,7 @@ def _repair_text(write: Write, file: MemoryFile) -> list[str]:
     secrets = [finding for finding in typed_secrets.in_page(page) if finding.is_certain]
     if secrets:
         done.append(f"{file}: redacted {plain.count(len(secrets), 'secret')}.")
-    write.set_text(file, without(page.source, secrets))
+    write.mend(file, without(page.source, secrets))
     return [*done, *mending.done]
 
 

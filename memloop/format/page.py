@@ -225,7 +225,7 @@ def _title(top_headings: list[Block]) -> Block | None:
     return None
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=6)
 def read_page(file: MemoryFile, source: str) -> Page:
     """A write parses its result to check it, and the index then needs the same parse."""
     return Page(file, source)

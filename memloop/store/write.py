@@ -12,7 +12,9 @@ from memloop.disk import fs, local, nesting, patches, sandbox, spare
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
+from memloop.format import typed_secrets
 from memloop.format.contexts import is_only_an_opening
+from memloop.format.page import read_page
 from memloop.index.filter import CURRENT_NOTES
 from memloop.index.tables import Term
 from memloop.model import files
@@ -21,8 +23,8 @@ from memloop.model.events import Action, Event
 from memloop.model.files import MemoryFile
 from memloop.records import replace
 from memloop.results import Result, Results
-from memloop.secrets.redact import redact
-from memloop.store import commit, destination, lists, rules
+from memloop.secrets.redact import redact, without
+from memloop.store import audit, commit, destination, lists, rules
 from memloop.store.destination import Mode
 from memloop.store.editor import Editor
 from memloop.store.intake import cleaned
@@ -84,6 +86,7 @@ class Write:
         self._editor = Editor(store, self._where)
         self._before: dict[str, Entry] = {}  # the entries that change, as they were
         self._after: dict[str, Entry | None] = {}  # those and the new ones, as they will be
+        self._retyped: set[MemoryFile] = set()  # whose typed lines the operation itself rewrites
         self._secrets: list[str] = []
 
     @property
@@ -156,18 +159,31 @@ class Write:
         self.store.require_everything(f"rewrite {file}")
         self._editor.set(file, text.encode())
 
-    def remove(self, file: MemoryFile) -> None:
+    def mend(self, file: MemoryFile, text: str) -> None:
+        """Replace a file of entries with a repaired text, in which typed lines may differ."""
+        self.set_text(file, text)
+        self._retyped.add(file)
+
+    def share_whole(self, file: MemoryFile) -> None:
+        """Move a private file's text, without its secrets, to the end of the team's."""
+        ours = self.text(file)
+        secrets = typed_secrets.in_page(read_page(file, ours))
+        self._secrets += [secret.kind for secret in secrets]
+        ours = without(ours, secrets)
+        theirs = self.text(file.public)
+        self.set_text(file.public, ours if theirs in ("", ours) else f"{theirs.rstrip()}\n\n{ours}")
         self._editor.set(file, None)
+        self._retyped.add(file)
 
     def fold(self, overlays: Sequence[MemoryFile]) -> None:
         """Move what these files hold to the usual ones, and remove them."""
         facts = self.store.index.facts()
         readable = [file for file in overlays if file in facts and not facts[file].problems]
+        for file in readable:  # first, so that no entry is taken to stay in one
+            self._editor.set(file, None)
         for entry in self.store.index.with_copy_in(readable):
             if entry.id not in self._after:
                 self.replace(entry, self.store.index.as_settled(entry))
-        for file in readable:
-            self.remove(file)
 
     def attach_patch(self, record: Entry, diff: str, *, is_shared: bool | None = None) -> None:
         """Keep a change's diff as a part of this write, so that `undo` takes it back too."""
@@ -203,7 +219,10 @@ class Write:
                 self._editor.replace(self._before[id], entry)
             elif entry:
                 self._editor.add(entry)
-        return self._editor.replacements()
+        changes = self._editor.replacements()
+        leaving = {id for id in self._before if self._leaves_its_readers(id)}
+        audit.check_nothing_is_lost(self.store, changes, leaving, self._retyped)
+        return changes
 
     def release(self) -> None:
         """Let go of the files' bytes, of which an archive has many."""
@@ -270,11 +289,15 @@ class Write:
         new = self._after[id]
         return new is None or new.is_cold or new.section != self._before[id].section
 
+    def _leaves_its_readers(self, id: str) -> bool:
+        """Tell whether the operation erases an entry, or takes it from the team for the user."""
+        new = self._after[id]
+        return new is None or new.is_personal
+
     def _release_predecessors(self) -> None:
         """An entry that leaves the team on purpose must not look as if a revert had taken it."""
         for id, old in list(self._before.items()):
-            new = self._after[id]
-            if old.is_personal or (new and not new.is_personal):
+            if old.is_personal or not self._leaves_its_readers(id):
                 continue
             for earlier in self.store.index.having(Term.SUCCESSOR, [id]):
                 if self._after.get(earlier.id, earlier):
@@ -361,7 +384,11 @@ def _warnings(store: Store, changed: list[MemoryFile], is_new: bool) -> list[str
 
 
 def _fill_if_blank(folder: Folder) -> None:
-    if not folder.pages() and not folder.has(files.SCHEMA) and fs.is_writable(folder.personal):
+    if (
+        not folder.pages()
+        and not folder.has(folder.schema_file)
+        and fs.is_writable(folder.personal)
+    ):
         from memloop.store import create  # this loads the YAML parser
 
         create.fill(folder)
