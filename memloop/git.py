@@ -84,8 +84,8 @@ def project_files(where: str) -> list[str]:
     return _fields(where, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 
 
-def tracked(where: str) -> list[str]:
-    return _fields(where, "ls-files", "-z", "--cached")
+def tracked(where: str, *paths: str) -> list[str]:
+    return _fields(where, "ls-files", "-z", "--cached", "--", *paths)
 
 
 def ignore_rule(where: str, path: str) -> str:

@@ -9,6 +9,8 @@ from memloop.disk import fs
 
 NO_BRANCH = ".invalid"  # what HEAD names in a reftable repository, whose refs only git can read
 
+_COMPRESSED_INDEX = b"DIRC\0\0\0\4"
+
 
 class Checkout:
     def __init__(self, top: str) -> None:
@@ -63,6 +65,35 @@ class Checkout:
         if os.path.basename(self.common_dir) == ".git":
             return os.path.dirname(self.common_dir)
         return os.path.join(self.common_dir, "memloop")  # a bare repository has none
+
+    def private_projects(self) -> list[str]:
+        """List the directories that private mode is on for. `git clean` cannot reach the list."""
+        names = os.fsdecode(fs.read_bytes(self._private_list) or b"").splitlines()
+        return [os.path.normpath(os.path.join(self.top, name)) for name in names]
+
+    def mark_private(self, project: str, *, is_private: bool) -> None:
+        marked = set(self.private_projects())
+        wanted = marked | {project} if is_private else marked - {project}
+        names = [os.path.relpath(path, self.top).replace(os.sep, "/") for path in sorted(wanted)]
+        if wanted != marked:
+            fs.replace(self._private_list, os.fsencode("".join(f"{name}\n" for name in names)))
+
+    @property
+    def _private_list(self) -> str:
+        return os.path.join(self.common_dir, "info", "memloop-private")
+
+    def staged_paths(self) -> bytes:
+        """Return bytes in which each tracked path follows a zero byte and one more.
+
+        Git's usual index is that already. Only one that is compressed or split takes a process.
+        """
+        index = fs.read_bytes(os.path.join(self.git_dir, "index")) or b""
+        is_split = any(name.startswith("sharedindex.") for name in fs.listing(self.git_dir))
+        if not is_split and not index.startswith(_COMPRESSED_INDEX):
+            return index
+        from memloop import git
+
+        return b"".join(b"\0 " + os.fsencode(path) for path in git.tracked(self.top))
 
     def in_main(self, path: str) -> str:
         if not self.worktree:

@@ -35,10 +35,11 @@ def keep(folder: Folder) -> bool:
 
 def _rules(folder: Folder) -> list[bytes]:
     place = "**/" + RELATIVE.replace(os.sep, "/")
-    if folder.is_chosen and folder.checkout:
+    real = os.path.realpath(folder.personal)
+    if folder.checkout and (folder.is_chosen or real != folder.personal):
         if not fs.is_within(folder.personal, folder.checkout.top):
             return []
-        relative = os.path.relpath(folder.personal, folder.checkout.top).replace(os.sep, "/")
+        relative = os.path.relpath(real, folder.checkout.top).replace(os.sep, "/")
         place = "/" + "".join("\\" + char if char in "\\*?[" else char for char in relative)
     return [os.fsencode(f"{place}/{name}") for name in _PERSONAL]
 

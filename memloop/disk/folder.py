@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, home
+from memloop.disk import fs, home, links
 from memloop.disk.checkout import Checkout
 from memloop.errors import MemloopError
 from memloop.model import files, layers, limits
@@ -37,7 +37,21 @@ class Folder(Record):
     @property
     def is_private(self) -> bool:
         """Whether what would be saved for the team is kept from git."""
-        return os.path.isdir(self.private)
+        return os.path.isdir(self.private) or bool(self.private_root)
+
+    @property
+    def private_root(self) -> str:
+        """The project, this one or one around it, that private mode was turned on for; or empty."""
+        checkout = self.checkout
+        if not checkout or not fs.is_within(self.project, checkout.top):
+            return ""
+        marked = checkout.private_projects()
+        for project in reversed(fs.up_to(self.project, self.top)):
+            is_outer = project != self.project and not self.is_chosen
+            own_files = os.path.join(checkout.in_main(project), RELATIVE, layers.PRIVATE.prefix)
+            if project in marked or (is_outer and os.path.isdir(own_files)):
+                return project
+        return ""
 
     @property
     def is_out_of_reach(self) -> bool:
@@ -87,6 +101,13 @@ class Folder(Record):
         """What state saved in a linked worktree is tied to."""
         return self.branch or self.worktree
 
+    @property
+    def schema_file(self) -> MemoryFile:
+        """The schema that applies. In private mode that is the team's until the user has one."""
+        own = files.private(files.SCHEMA)
+        is_own = self.has(own) or (not self.has(files.SCHEMA) and self.is_private)
+        return own if is_own else files.SCHEMA
+
     def own(self, name: str) -> str:
         """The path of a file in `.local/` of which each worktree has its own."""
         if self.worktree:
@@ -98,10 +119,6 @@ class Folder(Record):
             return os.path.join(self.local, file.name)
         if file.is_automatic:
             return self.own(os.path.basename(file.name))
-        if file == files.SCHEMA and self.is_private:
-            own = os.path.join(self.private, file.name)
-            if os.path.lexists(own) or not os.path.lexists(os.path.join(self.team, file.name)):
-                return own
         if file.is_shared and file.role is not FileRole.TOPIC and file.name.endswith(".md"):
             return _as_on_disk(self.team, file.name)
         return os.path.join(self.place_of(file.layer), *file.target.name.split("/"))
@@ -120,16 +137,10 @@ class Folder(Record):
     def path(self, file: MemoryFile) -> str:
         """Where to read or write a file: its location, or the target of a link that is safe."""
         path = self.location(file)
-        if not file.is_held:
-            self.check_inside(path, file.name)
-        if not os.path.islink(path):
+        if file.is_held or os.path.realpath(path) == path:
             return path
-        target = os.path.realpath(path)
-        if os.path.splitext(target)[1] != os.path.splitext(path)[1]:  # such as .env
-            raise MemloopError(
-                f"{file} links to another kind of file and is not read; remove the link"
-            )
-        return target
+        self.check_inside(path, file.name)
+        return links.followed(path, file, self.place_of(file.layer))
 
     def has(self, file: MemoryFile) -> bool:
         return os.path.lexists(self.location(file))
@@ -170,17 +181,12 @@ class Folder(Record):
 
     def check_inside(self, path: str, name: str) -> None:
         """Refuse a path that a link leads out of the project."""
-        if os.path.realpath(path) == os.path.normpath(path):
-            return
         roots = [self.project]
         if self.checkout:
             roots += [self.checkout.top, self.checkout.main]
         if self.is_chosen:
             roots.append(self.team)
-        if not any(fs.is_within(path, root) for root in roots):
-            raise MemloopError(
-                f"{name} links outside the project and is not read; use MEMLOOP_DIR instead"
-            )
+        links.check_inside(path, name, roots)
 
 
 def _as_on_disk(place: str, name: str) -> str:
@@ -206,7 +212,7 @@ def _named(place: str, prefix: str, name: str) -> MemoryFile:
 
 def _below(place: str, prefix: str) -> list[MemoryFile]:
     """The Markdown files in a folder, and then in its subfolders. A link to a folder is not one."""
-    names = fs.listing(place)
+    names = fs.real_listing(place) if prefix else fs.listing(place)
     found = [_named(place, prefix, name) for name in names if name.endswith((".md", ".MD"))]
     for name in names if prefix.count("/") < _DEEPEST_TOPIC else ():
         inner = os.path.join(place, name)

@@ -114,6 +114,11 @@ def listing(folder: str) -> list[str]:
         return []
 
 
+def real_listing(folder: str) -> list[str]:
+    """List a folder of the memory's. A link in its place could lead anywhere, so it has nothing."""
+    return [] if os.path.islink(folder) else listing(folder)
+
+
 def signature(path: str) -> str:
     """Changes whenever the file does; empty if there is no such file."""
     try:
@@ -161,6 +166,12 @@ def upwards(folder: str) -> Iterator[str]:
     while (parent := os.path.dirname(folder)) != folder:
         folder = parent
         yield folder
+
+
+def up_to(folder: str, last: str) -> list[str]:
+    """List the folder and its parents, as far as `last`."""
+    inside = os.path.join(last, "")
+    return [place for place in upwards(folder) if os.path.join(place, "").startswith(inside)]
 
 
 def user_home() -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from memloop.disk import fs
+from memloop.disk.checkout import Checkout
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.model import files, layers
 
@@ -31,7 +32,7 @@ def claim(folder: Folder) -> bool:
     found = _stamp(folder)
     if found.startswith(wanted):
         return False
-    staged = fs.read_bytes(git_index) or b""
+    staged = Checkout(folder.checkout.main).staged_paths() if folder.checkout else b""
     may_be_foreign = not found.startswith(origin) or b".local/" in staged
     if may_be_foreign and set(fs.listing(folder.local)) - {LOCK}:
         _clear_foreign(folder)
@@ -67,7 +68,7 @@ def _stamp(folder: Folder) -> bytes:
 
 
 def _tracked_personal(folder: Folder, staged: bytes) -> list[str]:
-    names = [files.CONTEXT.name, layers.PRIVATE.prefix]
+    names = [files.CONTEXT.name, layers.PRIVATE.prefix.rstrip("/")]
     if not any(name.encode() in staged for name in names):  # as good as always
         return []
     from memloop import git

@@ -21,12 +21,12 @@ _NOT_PACKAGES = ("node_modules", "vendor", "venv", "target", "build", "dist")
 
 def above(folder: Folder) -> list[Folder]:
     """Nearest first."""
-    return _memories(folder, _up_to(os.path.dirname(folder.project), folder.top))
+    return _memories(folder, fs.up_to(os.path.dirname(folder.project), folder.top))
 
 
 def on_the_way_to(folder: Folder, path: str) -> list[Folder]:
     """Those below this one that a file is in."""
-    places = _up_to(os.path.dirname(path), folder.project)
+    places = fs.up_to(os.path.dirname(path), folder.project)
     return _memories(folder, (place for place in places if place != folder.project))
 
 
@@ -42,16 +42,11 @@ def below(folder: Folder) -> list[Folder]:
 
 def package(folder: Folder) -> str:
     """The path of the package that the user is in; empty if that is the project itself."""
-    for place in _up_to(folder.start, folder.project):
+    for place in fs.up_to(folder.start, folder.project):
         is_in_usual_home = os.path.basename(os.path.dirname(place)) in _HOMES_OF_PACKAGES
         if place != folder.project and (is_in_usual_home or _MANIFESTS & set(fs.listing(place))):
             return folder.relative(place) or ""
     return ""
-
-
-def _up_to(start: str, last: str) -> list[str]:
-    inside = os.path.join(last, "")
-    return [place for place in fs.upwards(start) if os.path.join(place, "").startswith(inside)]
 
 
 def _memories(folder: Folder, projects: Iterable[str]) -> list[Folder]:
@@ -80,9 +75,8 @@ def _subfolders(place: str) -> list[str]:
 
 
 def _tracked(folder: Folder) -> list[str]:
-    """Read straight from git's index, where a path follows a length below 256 and a zero byte."""
     assert folder.checkout
-    staged = fs.read_bytes(os.path.join(folder.checkout.git_dir, "index")) or b""
+    staged = folder.checkout.staged_paths()
     marker = f"/{RELATIVE}/".replace(os.sep, "/").encode()
     if marker not in staged:
         return []

@@ -46,10 +46,10 @@ class Sharing(Word):
 
 
 def state(folder: Folder) -> Sharing:
-    if not folder.exists:
-        return Sharing.NOT_CREATED
     if folder.is_private:
         return Sharing.PRIVATE
+    if not folder.exists:
+        return Sharing.NOT_CREATED
     rules = _rules(folder.team) or b""
     if rules.startswith(_UNUSED_MARK):
         return Sharing.UNUSED
@@ -86,20 +86,50 @@ def for_team_write(folder: Folder, has_branch_file: bool = False) -> dict[Memory
 def keep(folder: Folder) -> None:
     """Hide personal files that a checkout exposed, and show team files that were edited by hand."""
     is_excluded = exclude.keep(folder)
+    if os.path.isdir(folder.private):
+        remember_private(folder)
     for place in {folder.team, folder.personal}:
         path = os.path.join(place, files.IGNORE.name)
         rules = _rules(place)
         if rules is None:
             _start_hiding(place, is_excluded=is_excluded)
-        elif rules.split() == PRIVATE.split():
-            if place == folder.team:
-                _keep_private(folder)
-        elif rules.startswith(_UNUSED_MARK):
-            if place == folder.team and _was_edited(folder, rules):
-                for file, data in for_team_write(folder).items():
-                    fs.replace(folder.path(file), data)
-        elif not _hides_personal(rules):
-            fs.replace(path, rules.rstrip(b"\r\n") + b"\n" + SHARED)
+            rules = _rules(place)
+        if rules is None:
+            continue
+        if rules.split() != PRIVATE.split() and not rules.startswith(_UNUSED_MARK):
+            if not _hides_personal(rules):
+                fs.replace(path, rules.rstrip(b"\r\n") + b"\n" + SHARED)
+        elif place == folder.team:
+            _keep_hidden_folder(folder, rules)
+
+
+def make_private(folder: Folder) -> None:
+    """Turn private mode on, and take in the team's files if git tracks none of them yet."""
+    from memloop import git
+
+    os.makedirs(folder.private, exist_ok=True)
+    remember_private(folder)
+    if not git.tracked(folder.team):
+        _keep_private(folder)
+
+
+def remember_private(folder: Folder) -> None:
+    """Note under `.git` that private mode is on, as `git clean` would delete any other sign."""
+    if folder.checkout and not folder.private_root:
+        try:
+            folder.checkout.mark_private(folder.project, is_private=True)
+        except OSError:
+            pass  # a sandbox can forbid it, and the next hook then does it
+
+
+def _keep_hidden_folder(folder: Folder, rules: bytes) -> None:
+    if folder.is_private or not rules.startswith(_UNUSED_MARK):
+        is_settled = os.path.isdir(folder.private) and not rules.startswith(_UNUSED_MARK)
+        if _team_files(folder.team) or not is_settled:
+            _keep_private(folder)
+    elif _was_edited(folder, rules):
+        for file, data in for_team_write(folder).items():
+            fs.replace(folder.path(file), data)
 
 
 def _start_hiding(place: str, *, is_excluded: bool) -> None:
@@ -115,12 +145,10 @@ def _start_hiding(place: str, *, is_excluded: bool) -> None:
 
 def _keep_private(folder: Folder) -> None:
     """Take in what is at the team's paths: a store that 0.1 kept private, or a file typed since."""
-    exposed = _team_files(folder.team)
-    if exposed or not folder.is_private:
-        from memloop.disk import private  # this loads git
+    from memloop.disk import private  # this loads git
 
-        if private.move_in(folder, exposed):  # the folder is the team's, and so are its rules
-            fs.replace(folder.path(files.IGNORE), SHARED)
+    is_the_teams = private.move_in(folder, _team_files(folder.team))
+    fs.replace(folder.location(files.IGNORE), SHARED if is_the_teams else PRIVATE)
 
 
 def _rules(place: str) -> bytes | None:

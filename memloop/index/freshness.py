@@ -22,7 +22,8 @@ def changed_files(db: sqlite3.Connection, folder: Folder) -> dict[MemoryFile, st
     known = dict(db.execute("SELECT name, signature FROM files"))
     changed = {}
     for file in [files.SCHEMA, *folder.pages()]:
-        signature = fs.signature(folder.location(file))
+        applying = folder.schema_file if file is files.SCHEMA else file
+        signature = fs.signature(folder.location(applying))
         if known.pop(file.name, None) != signature:
             changed[file] = signature
     for name in known:

@@ -13,7 +13,7 @@ from memloop.format.reading import read_entry
 from memloop.format.slot import Slot
 from memloop.index.facts import Facts, MergeDamage, Problem, Unreadable, lines_in_log
 from memloop.markdown.outline import conflict_markers
-from memloop.model import files, limits
+from memloop.model import limits
 from memloop.model.entry import Entry
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.schema import Schema
@@ -38,7 +38,7 @@ def load_schema(folder: Folder) -> tuple[Schema, Problem | None]:
     from memloop.format import schema_yaml  # only a change to the schema needs a YAML parser
 
     default = templates.schema_text()
-    text, problem = load(folder, files.SCHEMA)
+    text, problem = load(folder, folder.schema_file)
     try:
         return schema_yaml.parse(text, default), problem
     except MemloopError as error:

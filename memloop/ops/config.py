@@ -36,8 +36,9 @@ def configure(store: Store, name: str, value: int | str) -> int:
     with writing(store, "config") as write:
         store.require_everything("change settings")
         if setting.group:
-            text = write.text(files.SCHEMA) or templates.schema_text()
-            write.set_text(files.SCHEMA, schema_yaml.with_setting(text, name, wanted))
+            file = store.folder.schema_file
+            text = write.text(file) or templates.schema_text()
+            write.set_text(file, schema_yaml.with_setting(text, name, wanted))
         else:
             machine.store(store.folder, name, wanted)
         if name == "share_patches" and wanted:

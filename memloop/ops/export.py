@@ -22,7 +22,7 @@ def export(store: Store) -> dict[str, Any]:
     entries = typed_ones_as_written(store.index.select(backup.ENTRIES)[::-1])
     diffs = {entry.patch: patches.read(folder, entry.patch) for entry in entries}
     # The schema and topic files have no scope, so a principal gets neither.
-    schema = "" if store.principal else scrub(folder.text(files.SCHEMA))
+    schema = "" if store.principal else scrub(folder.text(folder.schema_file))
     whole_files: dict[MemoryFile, str] = {}
     for file in folder.pages():
         if file.role is FileRole.PINNED or (file.role is FileRole.TOPIC and not store.principal):

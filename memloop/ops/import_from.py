@@ -152,9 +152,10 @@ class _Plan:
     def _plan_schema(self) -> None:
         theirs = self._found.schema
         is_new = sharing.state(self._store.folder) in (Sharing.NOT_CREATED, Sharing.UNUSED)
-        if theirs and (self._replaces or is_new) and theirs != self._text(files.SCHEMA):
+        file = self._store.folder.schema_file
+        if theirs and (self._replaces or is_new) and theirs != self._text(file):
             schema_yaml.parse(theirs, templates.schema_text())  # a broken one is refused
-            self._texts[files.SCHEMA] = scrub(theirs)
+            self._texts[file] = scrub(theirs)
 
     def _plan_topics(self) -> None:
         for name, body in self._found.topics.items():

@@ -1,17 +1,18 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
+import shutil
 from typing import Any
 
 from memloop import git
-from memloop.disk import fs, sharing, templates
+from memloop.disk import fs, nesting, sharing, templates
 from memloop.disk.folder import Folder
 from memloop.disk.locate import folder_of
 from memloop.disk.sharing import Sharing
 from memloop.errors import MemloopError
-from memloop.model import files, layers
-from memloop.model.files import FileRole, MemoryFile
+from memloop.model import files
+from memloop.model.files import MemoryFile
+from memloop.model.ids import random_id
 from memloop.store import commit, create
 from memloop.store.destination import Mode
 from memloop.store.store import Store
@@ -34,16 +35,20 @@ def init(
     if schema or private is not None:
         store.require_everything("change how the memory is set up")
     with commit.lock(folder):
-        if schema and sharing.state(folder) is not Sharing.UNUSED and folder.read(files.SCHEMA):
+        is_unused = sharing.state(folder) is Sharing.UNUSED
+        if schema and not is_unused and folder.read(folder.schema_file):
             raise MemloopError(
                 f"this memory is in use and has its own schema; edit {files.SCHEMA} instead"
             )
+        created = create.fill(folder, schema) if is_unused else []
         if private:
-            _make_private(folder)
-        created = create.fill(folder, schema)
-    if private is False and sharing.state(folder) is Sharing.PRIVATE:
-        _make_shared(store)
+            for memory in [folder, *nesting.below(folder)]:
+                sharing.make_private(memory)
+        if not is_unused:  # after that, so that private mode adds nothing to the team's files
+            created = create.fill(folder, schema)
     notes = []
+    if private is False and sharing.state(folder) is Sharing.PRIVATE:
+        notes += _end_private_mode(store)
     if private and git.tracked(folder.team):
         notes.append(
             "The team's files, which git tracks, are still read; nothing is added to them."
@@ -56,35 +61,65 @@ def init(
     }
 
 
-def _make_private(folder: Folder) -> None:
-    os.makedirs(folder.private, exist_ok=True)
-    if not git.tracked(folder.team):
-        fs.replace(folder.path(files.IGNORE), sharing.PRIVATE)
-        sharing.keep(folder)  # which moves the files
+def _end_private_mode(store: Store) -> list[str]:
+    """Share this memory, and those of the packages that were private only because it was."""
+    folder = store.folder
+    if folder.private_root not in ("", folder.project):
+        outer = os.path.relpath(folder.private_root, folder.start)
+        raise MemloopError(f"private mode is on for all of {folder.private_root}; add -C {outer}")
+    marked = folder.checkout.private_projects() if folder.checkout else []
+    own_choices = [p for p in marked if p != folder.project and fs.is_within(p, folder.project)]
+    notes = _share(store)
+    for package in nesting.below(folder):
+        if not any(fs.is_within(package.project, choice) for choice in own_choices):
+            notes += Store(package, author=store.author).run(_share)
+    if folder.checkout:
+        folder.checkout.mark_private(folder.project, is_private=False)
+    return notes
 
 
-def _make_shared(store: Store) -> None:
+def _share(store: Store) -> list[str]:
     folder = store.folder
     with writing(store, "init --shared", Mode.SHARING) as write:
-        own = [files.named(layers.PRIVATE.prefix + name) for name in fs.listing(folder.private)]
-        write.fold([file for file in own if file.is_writable and folder.has(file.public)])
+        own = [file for file in folder.pages() if file.is_private]
+        folded = [file for file in own if _overrules_another(store, file)]
+        write.fold(folded)
         for file in own:
-            if not file.is_writable or not folder.has(file.public):
-                _share_whole(write, file)
+            if file not in folded:
+                write.share_whole(file)
+        _share_schema(write)
         if files.IGNORE.name not in git.tracked(folder.team):
             write.set_text(files.IGNORE, sharing.SHARED.decode())
-    with suppress(FileNotFoundError):
-        os.rmdir(folder.private)
+    _clear_away(folder)
+    return [note for note in write.results().notes if note.startswith("Redacted")]
 
 
-def _share_whole(write: Write, file: MemoryFile) -> None:
+def _overrules_another(store: Store, file: MemoryFile) -> bool:
+    """Tell whether a private file has to be shared entry by entry, rather than as it is."""
+    if not file.is_writable:
+        return False
+    if file.is_held or store.folder.has(file.public):
+        return True
+    copies = (c for e in store.index.with_copy_in([file]) for c in store.index.copies_of(e.id))
+    return any(not copy.file.is_private for copy in copies)
+
+
+def _share_schema(write: Write) -> None:
     folder = write.store.folder
-    ours = write.text(file)
-    theirs = fs.read_text(os.path.join(folder.team, file.public.name))
-    if file.role is FileRole.SCHEMA and theirs not in ("", ours):
+    own = files.private(files.SCHEMA)
+    if not folder.has(own):
+        return
+    if folder.has(files.SCHEMA) and write.text(files.SCHEMA) != write.text(own):
         raise MemloopError(
-            f"the team has a {files.SCHEMA} too; merge {file} into it, and delete that"
+            f"the team has a {files.SCHEMA} too; merge {own} into it, and delete that"
         )
-    joined = f"{theirs.rstrip()}\n\n{ours}" if theirs not in ("", ours) else ours
-    write.set_text(file.public, joined)
-    write.remove(file)
+    write.share_whole(own)
+
+
+def _clear_away(folder: Folder) -> None:
+    """Remove `.private/`. What else was in it, such as a `.DS_Store`, is kept in `.local/`."""
+    if any(file.is_private for file in folder.pages()):
+        raise MemloopError("some private files could not be shared; run `memloop doctor`")
+    if any(names for _, _, names in os.walk(folder.private)):
+        os.rename(folder.private, os.path.join(folder.local, f"private-{random_id()}"))
+    shutil.rmtree(folder.private, ignore_errors=True)

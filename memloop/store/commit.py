@@ -129,7 +129,7 @@ def _rename_all_or_none(
                 fs.rename(staged[file], folder.path(file))
             else:
                 spare.drop(folder, file)
-                fs.remove(folder.path(file))
+                fs.remove(folder.location(file))  # a link goes, and never what it leads to
         except OSError as error:
             cause = f"cannot replace {file} ({error.strerror})"
             try:
@@ -170,7 +170,7 @@ def _sweep(folder: Folder) -> None:
     for place in filter(
         fs.is_writable, {folder.team, folder.personal, folder.private, pending, *own}
     ):
-        for name in fs.listing(place):
+        for name in fs.real_listing(place):
             # Other files are staged without the lock, and may be in use.
             needs_lock = ".md." in name or ".yaml." in name or name[0].isdigit()
             if needs_lock and name.endswith(fs.TEMP_SUFFIX):

@@ -18,15 +18,15 @@ def fill(folder: Folder, schema_name: str = "") -> list[MemoryFile]:
     Files that are there stay, except the untouched ones of a folder that nobody has used.
     """
     is_unused = sharing.state(folder) is Sharing.UNUSED
-    schema_text = folder.text(files.SCHEMA)
+    schema_text = folder.text(folder.schema_file)
     if not schema_text or (is_unused and schema_name):
         schema_text = templates.schema_text(schema_name or templates.DEFAULT_SCHEMA)
     schema = schema_yaml.parse(schema_text, templates.schema_text())
-    wanted = {files.SCHEMA: schema_text.encode()}
+    wanted = {folder.schema_file: schema_text.encode()}
     for file in (files.MEMORY, files.ARCHIVE, files.CONTEXT):
         wanted[Destination(folder).file_for(file)] = templates.blank_page(file, schema).encode()
     if folder.is_private and not schema_name:
-        del wanted[files.SCHEMA]  # so that the team's applies, when one arrives
+        del wanted[folder.schema_file]  # so that the team's applies, when one arrives
 
     changes = []
     for file, data in wanted.items():

@@ -1,5 +1,5 @@
 import pytest
-from helpers import texts
+from helpers import Project, overrule, texts
 
 OLD_RULES = "# memloop: private\n*\n"
 
@@ -75,3 +75,84 @@ def test_a_file_that_git_tracks_is_never_moved(project, memory):
     memory.list()
     assert project.git("diff") == ""
     assert project.read(".private/mine.md") == "- typed later\n"
+
+
+@pytest.fixture
+def package(project, memory):
+    """A package with a memory of its own, both committed."""
+    memory.save("Gotchas", "the root's")
+    package = Project(project.put("packages/api/a.txt", "").parent)
+    package.memory.init(here=True)
+    package.memory.save("Gotchas", "the package's")
+    project.commit()
+    return package
+
+
+def seen_by_git(project, text):
+    project.git("add", "-A")
+    return text in project.git("diff", "--cached")
+
+
+def test_it_covers_the_packages(project, memory, package):
+    memory.init(private=True)
+    later = Project(project.put("deep/down/below/a.txt", "").parent)
+    later.memory.init(here=True)
+    for place in (package, later):
+        place.memory.save("Gotchas", "only for me")
+    assert not seen_by_git(project, "only for me")
+
+
+def test_it_outlasts_git_clean(project, memory, package):
+    memory.init(private=True)
+    project.git("clean", "-xdf")
+    for place in (project, package):
+        place.memory.save("Gotchas", "only for me")
+    assert not seen_by_git(project, "only for me")
+
+
+def test_it_ends_for_the_packages_where_it_began(project, memory, package):
+    memory.init(private=True)
+    package.memory.save("Gotchas", "shared later")
+    assert "add -C ../.." in package.refused("init", "--shared")
+    memory.init(private=False)
+    assert "shared later" in package.read("MEMORY.md")
+    assert package.memory.status()["sharing"] == "shared"
+
+
+def test_a_package_that_chose_it_keeps_it(project, memory, package):
+    package.memory.init(private=True)
+    package.memory.save("Gotchas", "only for me")
+    memory.init(private=True)
+    memory.init(private=False)
+    assert not seen_by_git(project, "only for me")
+
+
+def test_purging_one_entry_leaves_the_teams_entry_that_links_to_it(project, memory):
+    source = memory.save("Gotchas", "apple")
+    derived = memory.save("Gotchas", "the team's plum", sources=[source.id])
+    overrule(project, "private")
+    memory.edit(derived.id, "my plum")
+    memory.purge(source.id)
+    assert "the team's plum" in project.read("MEMORY.md")
+    assert texts(memory.list()) == ["my plum"]
+
+
+def test_sharing_takes_topic_folders_and_keeps_stray_files(project, memory):
+    memory.init(private=True)
+    project.write(".private/notes/a.md", "- a topic\n")
+    project.write(".private/.DS_Store", b"\0\1\xffBud1")
+    memory.init(private=False)
+    assert project.read("notes/a.md") == "- a topic\n"
+    assert not seen_by_git(project, ".DS_Store")
+    assert project.holds("Bud1") == [".DS_Store"]
+
+
+@pytest.mark.parametrize("name", ["MEMORY.md", "PINNED.md", "notes/a.md"])
+@pytest.mark.parametrize("team_has_files", [False, True])
+def test_sharing_redacts_what_was_typed(project, memory, name, team_has_files):
+    if team_has_files:
+        memory.save("Gotchas", "the team's")
+    overrule(project, "private")
+    project.write(f".private/{name}", "## Gotchas\n- the wifi password is Lighthouse#7\n")
+    assert "Redacted 1 secret" in project.cli("init", "--shared")
+    assert "the wifi password is [REDACTED:password]" in project.read(name)

@@ -1,0 +1,73 @@
+import os
+
+import pytest
+from helpers import posix_only, texts
+
+pytestmark = posix_only
+
+MINE = "## Mine\n- only for me\n"
+VERBS = [
+    ["save", "Gotchas", "new"],
+    ["checkpoint", "a personal note"],
+    ["config", "branch_files", "on"],
+    ["compress"],
+    ["doctor", "--fix"],
+    ["init", "--private"],
+    ["save", "Gotchas", "a personal trap"],
+    ["init", "--shared"],
+]
+
+
+def link(project, name, target):
+    path = project.folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.symlink_to(os.path.relpath(project.path / target, path.parent))
+
+
+@pytest.mark.parametrize(
+    ("name", "target"),
+    [
+        *((name, ".env") for name in ("pending/.gitkeep", ".gitignore", ".gitattributes")),
+        *((name, "mine/2026-01-01.md") for name in ("pending/2026-01-01-x.md", "archive.md")),
+        *((name, "mine") for name in ("pending", "patches", ".private", ".local")),
+        ("changes.md", ".git/notes.md"),
+    ],
+)
+def test_no_command_reaches_an_ignored_file_through_a_committed_link(project, name, target):
+    project.put(".gitignore", ".env\nmine/\n")
+    project.write("MEMORY.md", "## Gotchas\n- old <!-- id:a1 expires:2020-01-01 -->\n")
+    link(project, name, target)
+    project.commit()
+    kept = [project.put(path, MINE) for path in (".env", "mine/2026-01-01.md", ".git/notes.md")]
+    for verb in VERBS:
+        assert "unexpected" not in project.run(*verb).stderr
+        assert [path.read_text() for path in kept] == [MINE] * 3, verb
+        assert os.listdir(project.path / "mine") == ["2026-01-01.md"], verb
+    project.commit()
+    assert "only for me" not in project.git("log", "--patch")
+
+
+@pytest.mark.parametrize(("name", "target"), [("CONTEXT.md", "docs/a.md"), (".private", "docs")])
+def test_personal_text_does_not_reach_a_tracked_file_through_one(project, name, target):
+    project.put("docs/a.md", "# Docs\n")
+    link(project, name, target)
+    project.commit()
+    section = "Current State" if name == "CONTEXT.md" else "Gotchas"
+    assert "remove the link" in project.refused("save", section, "only for me")
+    assert project.git("status", "--porcelain", "docs") == ""
+
+
+def test_a_committed_link_to_a_tracked_page_is_followed(project, memory):
+    page = project.put("docs/notes.md", "## Gotchas\n- old\n")
+    link(project, "MEMORY.md", "docs/notes.md")
+    project.commit()
+    memory.save("Gotchas", "new")
+    assert "- new" in page.read_text()
+    assert sorted(texts(memory.list())) == ["new", "old"]
+
+
+@pytest.mark.parametrize("target", [".git/info", "."])
+def test_the_folder_itself_cannot_be_gits_or_the_project(project, target):
+    (project.path / ".claude").mkdir()
+    project.folder.symlink_to(project.path / target)
+    assert "remove the link" in project.refused("save", "Gotchas", "x")
