@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from memloop.disk import fs
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
+from memloop.model.entry import Entry
 from memloop.secrets.seals import sealed, unsealed
 
 NAME = "journal"
@@ -83,6 +85,19 @@ def add(
 def remove(path: str) -> None:
     fs.remove(path + _LONG_ENTRIES)
     fs.remove(path)
+
+
+def mentions(journal: str, entry: Entry) -> bool:
+    """Tell whether any record in a journal's folder has an entry's id, or its longest line."""
+    longest = max(re.split(r"\n|\[REDACTED:[^\]]*\]", entry.text), key=len).strip()
+    signs = [entry.id.encode(), json.dumps(longest)[1:-1].encode()]
+    records = (fs.read_bytes(os.path.join(journal, name)) or b"" for name in fs.listing(journal))
+    return any(sign in record for record in records for sign in signs)
+
+
+def clear(journal: str) -> None:
+    for name in fs.listing(journal):
+        fs.remove(os.path.join(journal, name))
 
 
 def long_entries(folder: Folder) -> list[str]:

@@ -81,7 +81,7 @@ class Session:
             fs.replace(self.path, b"".join(map(_line, kept)))
 
 
-def recent(folder: Folder, limit: int = MAX_SESSIONS) -> list[Session]:
+def recent(folder: Folder, limit: int | None = MAX_SESSIONS) -> list[Session]:
     """The most recently active first."""
     paths = [path for _, path in _logs(folder)[:limit]]
     return [Session(folder, os.path.basename(path).removesuffix(".log")) for path in paths]

@@ -23,13 +23,27 @@ def current(folder: Folder) -> Shelf:
     try:
         catch_up(shelf)
         days = machine.setting(folder, "history_days")
-        if shelf.past_limit(days):
+        if expired := shelf.past_limit(days):
             shelf.remove_past_limit(days)
-            if os.path.exists(shelf.path(INDEX)):  # it has their text too
-                open_index(shelf).close()
+            erase_traces(shelf, expired)
     except OSError:
         pass
     return shelf
+
+
+def erase_traces(shelf: Shelf, ids: list[str]) -> None:
+    """Erase sessions whose records are gone from every other place that has their words."""
+    from memloop.disk import traces  # no hook gets this far
+    from memloop.index import database
+
+    traces.erase(shelf.folder, traces.Unwanted(sessions=tuple(ids)))
+    for name in fs.listing(shelf.place):
+        if name.endswith(fs.TEMP_SUFFIX):  # left by a writer that was killed
+            fs.remove(shelf.path(name))
+    if not shelf.names:
+        database.discard(shelf.path(INDEX))
+    elif os.path.exists(shelf.path(INDEX)):
+        open_index(shelf).close()
 
 
 def open_index(shelf: Shelf, progress: Progress | None = None) -> Connection:

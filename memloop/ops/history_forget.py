@@ -1,13 +1,11 @@
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 
-from memloop.disk import fs, local, sessions
+from memloop.disk import sessions
 from memloop.errors import MemloopError
 from memloop.history import upkeep, watch
-from memloop.history.searching import index_of, resolve
-from memloop.index import database
+from memloop.history.searching import resolve
 from memloop.store.store import Store
 
 
@@ -24,15 +22,7 @@ def history_forget(store: Store, ids: str | Sequence[str] = (), *, all: bool = F
     for id in chosen:
         shelf.forget(id)
         watch.stop(shelf, id)
-        sessions.Session(store.folder, id).forget("")
-    for name in fs.listing(shelf.place):
-        if name.endswith(fs.TEMP_SUFFIX):  # left by a writer that was killed
-            fs.remove(shelf.path(name))
-    for page in local.of_every_worktree(store.folder, local.PAGE):  # it can quote the last session
-        fs.remove(page)
-    if not shelf.names:
-        database.discard(shelf.path(upkeep.INDEX))
-    elif os.path.exists(shelf.path(upkeep.INDEX)):
-        with index_of(shelf):
-            pass
+    # A session that history never had may still have had its sentences kept.
+    unrecorded = [log.name for log in sessions.recent(store.folder, limit=None)] if all else []
+    upkeep.erase_traces(shelf, [*chosen, *unrecorded])
     return erased

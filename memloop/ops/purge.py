@@ -1,19 +1,11 @@
 from __future__ import annotations
 
-import os
-import shutil
-
-from memloop.disk import fs, journal, local, sessions, spare
+from memloop.disk import journal, traces
 from memloop.disk.folder import Folder
-from memloop.format.page import Page
-from memloop.format.reading import read_entry
 from memloop.history import upkeep
-from memloop.index import database
 from memloop.index.filter import EVERYTHING
 from memloop.index.tables import Term
-from memloop.markdown.splice import Edit, apply
 from memloop.model.entry import Entry
-from memloop.model.schema import Schema
 from memloop.records import replace
 from memloop.results import Result
 from memloop.store.destination import Mode
@@ -32,13 +24,15 @@ def purge(store: Store, id: str) -> Result:
                 write.replace(other, _without_link(other, entry.id))
     quoting = store.index.select(replace(EVERYTHING, text_contains=entry.text), limit=5)
     store.close()
-    _erase_traces(store.folder, entry.text)
-    _erase_from_lost_copies(store, entry)
+    journal.clear(journal.place(store.folder))  # no record fits the files any longer
+    left = traces.erase(store.folder, traces.Unwanted(entry=entry))
 
     notes = [
         "Erased from the memory files and the index; the undo history was cleared with it.",
         "If it was ever committed, git history still has it; rotate any secret that it held.",
     ]
+    if left:
+        notes.append(f"It may still be in {', '.join(left[:5])}, which is read-only here.")
     if quoting:
         notes.append(f"The same text is also in {', '.join(other.id for other in quoting)}.")
     if said_in := _sessions_saying(store.folder, entry.text):
@@ -57,29 +51,7 @@ def _without_link(entry: Entry, id: str) -> Entry:
     )
 
 
-def _erase_from_lost_copies(store: Store, entry: Entry) -> None:
-    """The current spare copy follows the file by itself."""
-    for file, path in spare.lost(store.folder):
-        page = Page(file, fs.read_text(path))
-        schema = Schema([], {}, [])
-        found = (slot for slot in page.slots if read_entry(file, slot, schema).id == entry.id)
-        if edits := [Edit(slot.start, slot.end) for slot in found]:
-            fs.replace(path, apply(page.source, edits).encode())
-
-
 def _sessions_saying(folder: Folder, text: str) -> list[str]:
     shelf = upkeep.current(folder)
     past = filter(None, map(shelf.load, shelf.names))
     return [session.id for session in past if any(text in p.text for p in session.passages)][-5:]
-
-
-def _erase_traces(folder: Folder, text: str) -> None:
-    held = [os.path.join(folder.held, journal.NAME)] if folder.held else []
-    for path in local.of_every_worktree(folder, journal.NAME) + held:
-        shutil.rmtree(path, ignore_errors=True)
-    for place in local.of_every_worktree(folder, ""):
-        others = [os.path.join(place, name) for name in (local.VECTORS, local.PAGE, local.ERRORS)]
-        for path in database.every_version(place) + others:
-            database.discard(path)
-    for session in sessions.recent(folder):
-        session.forget(text)
