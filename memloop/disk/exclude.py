@@ -1,4 +1,4 @@
-"""The one thing that memloop changes under `.git`: a marked block in `info/exclude`.
+"""Hide the personal files from git, with a marked block in `.git/info/exclude`.
 
 Unlike a `.gitignore`, it holds on every branch, and `git stash -u` does not take it away.
 """
@@ -7,13 +7,21 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs
+from memloop.disk import fs, sync_copies
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.model import files, layers
+from memloop.model.layers import Place
 
 _BEGIN = b"# memloop: begin (personal files)\n"
 _END = b"# memloop: end\n"
-_PERSONAL = (files.CONTEXT.name, ".local/", layers.PRIVATE.prefix, f"*{fs.TEMP_SUFFIX}")
+_FOLDERS = [layer.prefix for layer in layers.ALL if layer.prefix and layer.place is Place.OWN]
+_PERSONAL = (
+    files.CONTEXT.name,
+    *_FOLDERS,
+    *(f"{folder.rstrip('/')}?*/" for folder in _FOLDERS),  # a sync tool's copy of one
+    *sync_copies.PERSONAL_PATTERNS,
+    f"*{fs.TEMP_SUFFIX}",
+)
 
 
 def keep(folder: Folder) -> bool:
@@ -40,8 +48,14 @@ def _rules(folder: Folder) -> list[bytes]:
         if not fs.is_within(folder.personal, folder.checkout.top):
             return []
         relative = os.path.relpath(real, folder.checkout.top).replace(os.sep, "/")
-        place = "/" + "".join("\\" + char if char in "\\*?[" else char for char in relative)
-    return [os.fsencode(f"{place}/{name}") for name in _PERSONAL]
+        place = "/" + _escaped(relative)
+    copies = [os.path.basename(path) for file, path in folder.sync_copies() if file.is_personal]
+    names = [*_PERSONAL, *(_escaped(name) for name in copies if name.isprintable())]
+    return [os.fsencode(f"{place}/{name}") for name in names]
+
+
+def _escaped(path: str) -> str:
+    return "".join("\\" + char if char in "\\*?[" else char for char in path)
 
 
 def _with_rules(current: bytes, rules: bytes) -> bytes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, home, links
+from memloop.disk import fs, home, links, sync_copies
 from memloop.disk.checkout import Checkout
 from memloop.errors import MemloopError
 from memloop.model import files, layers, limits
@@ -85,6 +85,11 @@ class Folder(Record):
         return self.checkout.main if self.checkout and self.worktree else self.top
 
     @property
+    def lasting_project(self) -> str:
+        """The project's directory in the main checkout."""
+        return self.checkout.in_main(self.project) if self.checkout else self.project
+
+    @property
     def name_in_home(self) -> str:
         return home.name_for(self.root, self.root)
 
@@ -163,6 +168,33 @@ class Folder(Record):
         personal = [file for file in files.PERSONAL if self.has(file)]
         return shared + _below(self.private, layers.PRIVATE.prefix) + personal + self.held_pages()
 
+    def spared(self) -> list[MemoryFile]:
+        """List the files that there are in the layers that have a spare copy."""
+        single = [files.CONTEXT, files.private(files.SCHEMA)]
+        found = [*filter(self.has, single), *_below(self.private, layers.PRIVATE.prefix)]
+        return [file for file in found if file.layer.has_spare_copy]
+
+    def sync_copies(self) -> list[tuple[MemoryFile, str]]:
+        """List each copy that a sync tool has made, as the file that it is of and its own path."""
+        found = []
+        for place in dict.fromkeys([self.team, self.personal, self.private]):
+            is_private = place == self.private
+            for name in fs.real_listing(place) if is_private else fs.listing(place):
+                if original := sync_copies.original_of(place, name):
+                    is_counterpart = is_private and original.is_shared
+                    file = files.private(original) if is_counterpart else original
+                    found.append((file, os.path.join(place, name)))
+        return found
+
+    @property
+    def merged(self) -> str:
+        """Holds those copies once they are merged, for any text in them that is not an entry."""
+        return os.path.join(self.local, "merged")
+
+    def merged_sync_copies(self) -> list[tuple[MemoryFile, str]]:
+        names = fs.files_below(self.merged)
+        return [(files.named(os.path.basename(n)), os.path.join(self.merged, n)) for n in names]
+
     def held_pages(self) -> list[MemoryFile]:
         if not self.held or not os.path.isdir(self.held):
             return []
@@ -213,7 +245,10 @@ def _named(place: str, prefix: str, name: str) -> MemoryFile:
 def _below(place: str, prefix: str) -> list[MemoryFile]:
     """The Markdown files in a folder, and then in its subfolders. A link to a folder is not one."""
     names = fs.real_listing(place) if prefix else fs.listing(place)
-    found = [_named(place, prefix, name) for name in names if name.endswith((".md", ".MD"))]
+    pages = [name for name in names if name.endswith((".md", ".MD"))]
+    if prefix in ("", layers.PRIVATE.prefix):
+        pages = [name for name in pages if not sync_copies.original_of(place, name)]
+    found = [_named(place, prefix, name) for name in pages]
     for name in names if prefix.count("/") < _DEEPEST_TOPIC else ():
         inner = os.path.join(place, name)
         may_be_folder = files.holds_topics(name) and not name.endswith((".md", ".yaml"))

@@ -107,6 +107,20 @@ def remove(path: str) -> None:
         pass
 
 
+def remove_with_empty_folders(path: str) -> None:
+    remove(path)
+    try:
+        os.removedirs(os.path.dirname(path))
+    except OSError:
+        pass  # it stops at the first folder that is not empty
+
+
+def files_below(folder: str) -> list[str]:
+    """List the files at any depth, by their paths from the folder, with slashes."""
+    paths = (os.path.join(place, name) for place, _, names in os.walk(folder) for name in names)
+    return sorted(os.path.relpath(path, folder).replace(os.sep, "/") for path in paths)
+
+
 def listing(folder: str) -> list[str]:
     try:
         return sorted(os.listdir(folder))

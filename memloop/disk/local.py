@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs
+from memloop.disk import fs, spare
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.model import files, layers
@@ -16,11 +16,8 @@ LOCK = "lock"
 _STAMP = "stamp"
 
 
-def claim(folder: Folder) -> bool:
-    """Create the folder, or clear it of what a repository could have put there.
-
-    Returns whether git has just begun to track a personal file.
-    """
+def claim(folder: Folder) -> None:
+    """Create the folder, or clear it of what a repository could have put there."""
     if os.path.islink(folder.local) or os.path.isfile(folder.local):
         os.unlink(folder.local)
     os.makedirs(folder.local, exist_ok=True)
@@ -31,15 +28,16 @@ def claim(folder: Folder) -> bool:
     wanted = origin + f"{fs.signature(git_index)}\n".encode()
     found = _stamp(folder)
     if found.startswith(wanted):
-        return False
+        return
     staged = Checkout(folder.checkout.main).staged_paths() if folder.checkout else b""
     may_be_foreign = not found.startswith(origin) or b".local/" in staged
     if may_be_foreign and set(fs.listing(folder.local)) - {LOCK}:
         _clear_foreign(folder)
     was_tracked = tracking_warning(folder)
     tracked = _tracked_personal(folder, staged)
+    if tracked and not was_tracked:
+        spare.distrust(folder)
     fs.replace(os.path.join(folder.local, _STAMP), wanted + " and ".join(tracked).encode())
-    return bool(tracked) and not was_tracked
 
 
 def tracking_warning(folder: Folder) -> str:

@@ -6,10 +6,12 @@ import os
 import re
 from collections.abc import Iterable
 
-from memloop.disk import fs
+from memloop.disk import fs, spare
+from memloop.disk.checkout import Checkout
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.disk.locate import folder_of
 from memloop.errors import MemloopError
+from memloop.records import replace
 
 _MANIFESTS = frozenset(
     """package.json pyproject.toml setup.py Cargo.toml go.mod pom.xml build.gradle build.gradle.kts
@@ -40,6 +42,35 @@ def below(folder: Folder) -> list[Folder]:
     return _memories(folder, sorted(set(packages) - {folder.project}))
 
 
+def of_repository(folder: Folder) -> list[Folder]:
+    """List this memory and all the repository's others that can be found."""
+    found = [*below(replace(folder, project=folder.top)), *used_here(folder)]
+    return list({memory.project: memory for memory in found}.values())
+
+
+def used_here(folder: Folder) -> list[Folder]:
+    """List this memory and the repository's others that have been used, even if since deleted."""
+    checkout = folder.checkout
+    if not checkout or folder.is_chosen:
+        return [folder]
+    found = {memory.project: memory for memory in [folder, *above(folder)]}
+    for known in spare.known_projects():
+        if not fs.up_to(known, checkout.main):
+            continue
+        inner = os.path.relpath(known, checkout.main)
+        project = os.path.normpath(os.path.join(checkout.top, inner))
+        around = Checkout.around(project)
+        is_ours = around and around.top == checkout.top and fs.is_within(project, folder.top)
+        if is_ours and project not in found:
+            found.update((m.project, m) for m in _opened(project, checkout, folder.start))
+    return list(found.values())
+
+
+def of_every_project() -> list[Folder]:
+    projects = spare.known_projects()
+    return [memory for path in projects for memory in _opened(path, Checkout.around(path), path)]
+
+
 def package(folder: Folder) -> str:
     """The path of the package that the user is in; empty if that is the project itself."""
     for place in fs.up_to(folder.start, folder.project):
@@ -58,11 +89,15 @@ def _memories(folder: Folder, projects: Iterable[str]) -> list[Folder]:
         places = {project, checkout.in_main(project)}
         is_another_repository = project != checkout.top and os.path.exists(f"{project}/.git")
         if not is_another_repository and any(os.path.isdir(f"{p}/{RELATIVE}") for p in places):
-            try:
-                found.append(folder_of(project, checkout, folder.start))
-            except MemloopError:
-                continue  # it links out of the project, which a command run there will say
+            found += _opened(project, checkout, folder.start)
     return found
+
+
+def _opened(project: str, checkout: Checkout | None, start: str) -> list[Folder]:
+    try:
+        return [folder_of(project, checkout, start)]
+    except MemloopError:
+        return []  # it links out of the project, which a command run there will say
 
 
 def _subfolders(place: str) -> list[str]:

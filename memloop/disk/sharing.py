@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from zlib import crc32
 
-from memloop.disk import exclude, fs
+from memloop.disk import exclude, fs, sync_copies
 from memloop.disk.folder import Folder
 from memloop.model import files, layers
 from memloop.model.files import FileRole, MemoryFile
@@ -164,7 +164,8 @@ def _hides_personal(rules: bytes) -> bool:
 def _team_files(place: str) -> list[MemoryFile]:
     found = []
     for file in map(files.named, fs.listing(place)):
-        if file.is_shared and (file.name.endswith(".md") or file.role is FileRole.SCHEMA):
+        is_page = file.name.endswith(".md") and not sync_copies.original_of(place, file.name)
+        if file.is_shared and (is_page or file.role is FileRole.SCHEMA):
             found.append(file)
     return found
 

@@ -1,101 +1,180 @@
 """A spare copy, in `MEMLOOP_HOME`, of the files that git does not keep and `git clean` deletes.
 
-A copy whose original has gone is set aside before anything can be written over it.
+A ledger in `.local/` notes which version of each file was copied. A copy that the ledger does not
+know belongs to a file that has since been deleted, so it is set aside and never written over.
 """
 
 from __future__ import annotations
 
+import json
 import os
 import time
-from collections.abc import Iterable
+from contextlib import suppress
 
 from memloop.disk import fs, home, templates
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
-from memloop.model import files, layers
+from memloop.model import files
 from memloop.model.files import MemoryFile
 
 _CURRENT = "current"
 _LOST = "lost-"
+_LEDGER = "spare.json"
+_REMOVED = "removed"  # in the ledger, for a file that a write removed on purpose
+_PROJECTS = "projects"
+
+Ledger = dict[str, str]  # the signature of each file that was copied, by its name
 
 
 def place(folder: Folder) -> str:
-    return home.path("spare", home.name_for(folder.project, folder.personal))
+    return home.path("spare", home.name_for(folder.lasting_project, folder.personal))
 
 
-def is_covered(file: MemoryFile) -> bool:
-    return file.layer.has_spare_copy
+def keep(folder: Folder) -> None:
+    """Copy the files that have changed, and set aside the copies of those that have gone.
 
-
-def update(folder: Folder, changed: Iterable[MemoryFile]) -> None:
+    A sandbox may not allow it. What is left undone is done by the next call from outside one.
+    """
     if folder.is_user:  # which is in the home already
         return
-    for file in filter(is_covered, changed):
-        try:
-            if data := folder.read(file):
-                _copy(folder, file, data)
-        except (OSError, MemloopError):
-            pass  # as in a sandbox; the memory itself must go on working
+    noted = _ledger(folder)
+    present = {file.name: fs.signature(folder.location(file)) for file in folder.spared()}
+    if noted == present:
+        return
+    ledger = {
+        name: was for name, was in (noted or {}).items() if name in present or was == _REMOVED
+    }
+    with suppress(OSError):
+        if noted is None:
+            _adopt(folder)
+        _set_aside(folder, ledger)
+        ledger = {name: was for name, was in ledger.items() if name in present}
+        for name, signature in present.items():
+            if ledger.get(name) != signature:
+                _copy(folder, files.named(name))
+                ledger[name] = signature
+    if ledger != (noted or {}) or ledger == present:
+        _note(folder, ledger)
 
 
-def drop(folder: Folder, file: MemoryFile) -> None:
-    """The original was removed on purpose."""
-    if is_covered(file):
-        fs.remove(os.path.join(place(folder), _CURRENT, file.name))
+def note_removed(folder: Folder, file: MemoryFile) -> None:
+    """Note that a write has removed a file on purpose, so that its copy goes too."""
+    if file.layer.has_spare_copy:
+        _note(folder, {**(_ledger(folder) or {}), file.name: _REMOVED})
 
 
-def set_aside_lost(folder: Folder, *, overwritten: bool = False) -> None:
-    """`overwritten` says that git has begun to track personal files, and may have replaced them."""
-    current = os.path.join(place(folder), _CURRENT)
-    for file in files_in(current):
-        path = os.path.join(current, file.name)
-        is_replaced = overwritten and folder.read(file) != fs.read_bytes(path)
-        if not folder.has(file) or is_replaced:
-            if file.is_private:
-                os.makedirs(folder.private, exist_ok=True)  # so that saving stays private
-            lost = f"{_LOST}{time.strftime('%Y-%m-%d-%H%M%S', time.gmtime())}-{os.getpid()}"
-            try:
-                os.renames(path, os.path.join(place(folder), lost, file.name))
-            except OSError:
-                pass  # another process has done it, or the home is read-only
+def distrust(folder: Folder) -> None:
+    """Forget what was copied, as git now tracks personal files and may have replaced them."""
+    fs.remove(os.path.join(folder.local, _LEDGER))
 
 
 def lost(folder: Folder) -> list[tuple[MemoryFile, str]]:
-    """Each copy that was set aside, with its path; newest first."""
-    found = []
-    for name in reversed(fs.listing(place(folder))):
-        if name.startswith(_LOST):
-            aside = os.path.join(place(folder), name)
-            found += [(file, os.path.join(aside, file.name)) for file in files_in(aside)]
-    return found
+    """List each copy that was set aside, with its path; newest first."""
+    names = [name for name in fs.listing(place(folder)) if name.startswith(_LOST)]
+    return [copy for name in reversed(names) for copy in _copies_in(folder, name)]
+
+
+def every_copy(folder: Folder) -> list[tuple[MemoryFile, str]]:
+    return _copies_in(folder, _CURRENT) + lost(folder)
 
 
 def advice(folder: Folder) -> str:
     names = sorted({file.name for file, _ in lost(folder)})
     if not names:
         return ""
+    package = "" if folder.project == folder.top else f" of {os.path.basename(folder.project)}"
     return (
-        f"{', '.join(names)} was deleted or overwritten; `memloop doctor --fix` restores it from "
-        f"{place(folder)} (to let it go, delete the {_LOST}* folder there)"
+        f"{', '.join(names)}{package} was deleted or overwritten; `memloop doctor --fix` restores "
+        f"it from {place(folder)} (to let it go, delete the {_LOST}* folder there)"
     )
 
 
-def files_in(copies: str) -> list[MemoryFile]:
-    private = fs.listing(os.path.join(copies, layers.PRIVATE.prefix))
-    names = [*fs.listing(copies), *(layers.PRIVATE.prefix + name for name in private)]
-    return [files.named(name) for name in names if files.is_ours(name)]
+def known_projects() -> list[str]:
+    """List every directory whose memory has been used with this home, even if it is gone now."""
+    listed = os.fsdecode(fs.read_bytes(home.path("spare", _PROJECTS)) or b"")
+    return list(dict.fromkeys(listed.splitlines()))
 
 
-def _copy(folder: Folder, file: MemoryFile, data: bytes) -> None:
+def _adopt(folder: Folder) -> None:
+    """List the project, and gather the copies that 0.2 filed under the name of a worktree."""
+    if not folder.exists and not os.path.isdir(place(folder)):
+        return
+    home.make(home.path("spare"))
+    if not folder.is_chosen and folder.lasting_project not in known_projects():
+        with open(home.path("spare", _PROJECTS), "ab") as projects:
+            projects.write(os.fsencode(folder.lasting_project) + b"\n")
+    own_name = os.path.basename(place(folder))
+    checksum = own_name[own_name.rindex("-") :]
+    for name in fs.listing(home.path("spare")):
+        if name.endswith(checksum) and name != own_name:
+            _take_newer(home.path("spare", name), place(folder))
+
+
+def _take_newer(source: str, target: str) -> None:
+    for name in fs.files_below(source):
+        theirs, ours = os.path.join(source, name), os.path.join(target, name)
+        if not os.path.exists(ours) or os.path.getmtime(theirs) > os.path.getmtime(ours):
+            os.makedirs(os.path.dirname(ours), exist_ok=True)
+            os.replace(theirs, ours)
+        fs.remove_with_empty_folders(theirs)
+
+
+def _set_aside(folder: Folder, ledger: Ledger) -> None:
+    aside = f"{_LOST}{time.strftime('%Y-%m-%d-%H%M%S', time.gmtime())}-{os.urandom(3).hex()}"
+    for file, path in _copies_in(folder, _CURRENT):
+        if ledger.get(file.name) == _REMOVED:
+            fs.remove(path)
+        elif file.name not in ledger and _has_more(path, folder.location(file)):
+            if file.is_private and folder.checkout and not folder.is_private:
+                folder.checkout.mark_private(folder.project, is_private=True)
+            with suppress(FileNotFoundError):  # another process has done it
+                os.renames(path, os.path.join(place(folder), aside, file.name))
+
+
+def _has_more(copy: str, original: str) -> bool:
+    """Tell whether a copy has a line that its file lacks, a redacted one aside."""
+    if not os.path.isfile(original):
+        return True
+    theirs, ours = (set((fs.read_bytes(path) or b"").splitlines()) for path in (copy, original))
+    return any(b"[REDACTED:" not in line for line in theirs - ours)
+
+
+def _copy(folder: Folder, file: MemoryFile) -> None:
+    path = os.path.join(place(folder), _CURRENT, file.name)
+    try:
+        data = folder.read(file)
+    except MemloopError:
+        return  # reading the memory will say why
+    old = fs.read_bytes(path) or b""
+    if not data or old == data or (not old and templates.is_blank(file, data)):
+        return
     from memloop.format import typed_secrets  # only a change needs the redactor
 
-    path = os.path.join(place(folder), _CURRENT, file.name)
-    old = fs.read_bytes(path) or b""
-    if old == data or (not old and templates.is_blank(file, data)):
-        return
     # A secret that was typed by hand goes no further. What the copy has already is clean.
     start, end = fs.differing_lines(data, old)
     middle = data[start:end].decode("utf-8", "surrogateescape")
     clean = typed_secrets.without_certain(middle).encode("utf-8", "surrogateescape")
     home.make(os.path.dirname(path))
     fs.replace(path, data[:start] + clean + data[end:])
+
+
+def _copies_in(folder: Folder, name: str) -> list[tuple[MemoryFile, str]]:
+    top = os.path.join(place(folder), name)
+    names = filter(files.is_ours, fs.files_below(top))
+    return [(files.named(name), os.path.join(top, name)) for name in names]
+
+
+def _ledger(folder: Folder) -> Ledger | None:
+    """Return the ledger; None if there is none, or it is for copies in another place."""
+    try:
+        where, ledger = json.loads(fs.read_bytes(os.path.join(folder.local, _LEDGER)) or b"")
+        return dict(ledger) if where == place(folder) else None
+    except (ValueError, TypeError):
+        return None
+
+
+def _note(folder: Folder, ledger: Ledger) -> None:
+    if os.path.isdir(folder.local):
+        with suppress(OSError):
+            path = os.path.join(folder.local, _LEDGER)
+            fs.replace(path, json.dumps([place(folder), ledger]).encode())

@@ -2,11 +2,33 @@
 
 from __future__ import annotations
 
-from memloop.disk import local, sharing, spare
+import os
+
+from memloop.disk import fs, local, sharing, spare
 from memloop.disk.folder import Folder
+from memloop.text import plain
 
 
 def prepare(folder: Folder) -> None:
     sharing.keep(folder)
-    is_newly_tracked = local.claim(folder)
-    spare.set_aside_lost(folder, overwritten=is_newly_tracked)
+    local.claim(folder)
+    spare.keep(folder)
+
+
+def files_to_bring_back(folder: Folder, memories: list[Folder]) -> list[str]:
+    """Say what `doctor --fix` would bring back: their lost files, and its sync copies."""
+    copies = [
+        f"{plain.inline(os.path.basename(path), 120)} is a sync tool's copy of {file}, and is not "
+        "read; `memloop doctor --fix` merges it"
+        for file, path in folder.sync_copies()
+    ]
+    return [*map(spare.advice, find_losses(memories)), *copies]
+
+
+def find_losses(memories: list[Folder]) -> list[Folder]:
+    """List those of the memories that have lost a file of which there is a spare copy."""
+    for memory in memories:
+        if os.path.isdir(memory.local) and fs.is_writable(memory.local):
+            local.claim(memory)
+        spare.keep(memory)
+    return [memory for memory in memories if spare.lost(memory)]

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from memloop import __version__, git
-from memloop.disk import local, sessions, sharing, spare
+from memloop.disk import local, nesting, sessions, sharing
+from memloop.disk import upkeep as disk_upkeep
 from memloop.doctor import splices
 from memloop.format import typed_secrets
 from memloop.format.page import Page, read_page
@@ -33,7 +34,7 @@ def problems(store: Store) -> list[str]:
         *found,
         *_unread_transcripts(store),
         *_secrets(store, certain=True),
-        *filter(None, [spare.advice(store.folder)]),
+        *disk_upkeep.files_to_bring_back(store.folder, nesting.of_repository(store.folder)),
     ]
 
 

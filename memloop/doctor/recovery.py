@@ -1,19 +1,18 @@
-"""Bring files back to where they belong: from a spare copy, or from inside a bare repository."""
+"""Bring text back to where it belongs: from a spare copy, a sync tool's, or a bare repository."""
 
 from __future__ import annotations
 
 import os
 import shutil
-from contextlib import suppress
 
-from memloop.disk import fs, spare
+from memloop.disk import fs, nesting, spare, upkeep
 from memloop.disk.folder import RELATIVE
-from memloop.format.page import Page
-from memloop.format.reading import read_entry
-from memloop.model import files, layers
-from memloop.model.files import MemoryFile
+from memloop.model import files, layers, limits
+from memloop.model.files import FileRole, MemoryFile
+from memloop.model.ids import random_id
 from memloop.records import replace
 from memloop.store import commit
+from memloop.store.destination import Destination, Mode
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
 from memloop.text import plain, utf8
@@ -36,31 +35,58 @@ def bring_into_reach(store: Store) -> list[str]:
     return [f"Moved the team's files to {target}, where they can be committed."]
 
 
-def recover(store: Store) -> list[str]:
-    """Returns what was done."""
+def restore_lost_files(store: Store) -> list[str]:
+    """Restore the spare copies of every memory in the repository. Return what was done."""
     done = []
-    for file, path in spare.lost(store.folder):
-        with writing(store, "doctor --fix") as write:
-            how = _restore(write, file, utf8.decode(fs.read_bytes(path) or b"", path))
-        if how:
-            done.append(f"{file}: restored {how} from the spare copy.")
-            fs.remove(path)
-            with suppress(OSError):  # it stops at the first folder that is not empty
-                os.removedirs(os.path.dirname(path))
+    for memory in upkeep.find_losses(nesting.of_repository(store.folder)):
+        if memory == store.folder:
+            done += _restore_all(store)
+        else:
+            lines = Store(memory, author=store.author).run(_restore_all)
+            done += [f"{os.path.relpath(memory.project, memory.top)}: {line}" for line in lines]
     return done
 
 
-def _restore(write: Write, file: MemoryFile, copy: str) -> str:
-    """What was restored; empty if the two cannot be joined."""
+def merge_sync_copies(store: Store) -> list[str]:
+    folder = store.folder
+    done = []
+    for file, path in folder.sync_copies():
+        with writing(store, None, Mode.IN_PLACE) as write:
+            file = Destination(folder).file_for(file) if not folder.has(file) else file
+            added = write.join(file, write.text(file), _text_of(path))
+        kept = os.path.join(folder.merged, random_id(), file.public.name)
+        os.makedirs(os.path.dirname(kept))
+        shutil.move(path, kept)
+        name = os.path.basename(path)
+        done.append(f"{file}: merged {plain.count(added, 'entry')} from {name}, now {kept}.")
+    return done
+
+
+def _restore_all(store: Store) -> list[str]:
+    """The copy is deleted afterwards, so this is not a write that `undo` may take back."""
+    done = []
+    for file, path in spare.lost(store.folder):
+        with writing(store, None, Mode.IN_PLACE) as write:
+            is_restored = _restore(write, file, _text_of(path))
+        if is_restored:
+            done.append(f"{file}: restored from the spare copy.")
+            fs.remove_with_empty_folders(path)
+    return done
+
+
+def _restore(write: Write, file: MemoryFile, copy: str) -> bool:
+    """Put the copy back, with whatever has been written since. Tell whether that could be done."""
     current = write.text(file)
-    if current == copy or not (Page(file, current).slots if file.is_writable else current):
+    if file.is_writable:
+        write.join(file, copy, current)
+    elif current in ("", copy):
         write.set_text(file, copy)
-        return "all of it"
-    if not file.is_writable:
-        return ""
-    store = write.store
-    entries = [read_entry(file, slot, store.schema) for slot in Page(file, copy).slots]
-    missing = [entry for entry in entries if not store.index.is_taken(entry.id)]
-    for entry in missing:
-        write.bring_back(entry)
-    return plain.count(len(missing), "entry")
+    elif file.role is not FileRole.SCHEMA:
+        write.set_text(file, f"{copy.rstrip()}\n\n{current}")
+    else:
+        return False
+    return True
+
+
+def _text_of(path: str) -> str:
+    return utf8.decode(fs.read_bytes(path, limits.MAX_FILE_BYTES) or b"", path)

@@ -22,7 +22,10 @@ _ACTION = "doctor --fix"
 
 def repair(store: Store) -> list[str]:
     """Returns what was done, in words. Each step can read the entries only after the last."""
-    done = recovery.bring_into_reach(store) + recovery.recover(store)
+    done = recovery.bring_into_reach(store) + recovery.restore_lost_files(store)
+    if not store.folder.exists:
+        return done
+    done += recovery.merge_sync_copies(store)
     with writing(store, _ACTION, Mode.IN_PLACE) as write:
         for file in store.folder.pages():
             if file.is_writable:

@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from memloop.disk import spare
 from memloop.doctor import checks
 from memloop.doctor.repair import repair
 from memloop.index import database
@@ -15,8 +14,6 @@ def doctor(store: Store, *, fix: bool = False) -> dict[str, Any]:
     if store.prepare() and not database.is_healthy(store.index_path):
         store.close()
         database.discard(store.index_path)
-    spare.set_aside_lost(store.folder)
-    has_memory = store.folder.exists or spare.lost(store.folder)
-    fixed = repair(store) if fix and has_memory else []
+    fixed = repair(store) if fix else []
     problems = checks.problems(store)
     return {"ok": not problems, "problems": problems, "notes": checks.notes(store), "fixed": fixed}

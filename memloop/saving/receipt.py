@@ -38,7 +38,8 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
     saved = write.results(entries, repeats)
     checkpoints = [entry.id for entry in entries if entry.kind is Kind.CHECKPOINT]
     project = find_folder(store.folder.start) if store.folder.is_user else store.folder
-    sessions.note_write(project, [e.id for e in entries if e.id not in repeats], checkpoints)
+    if project is store.folder or Store(project).prepare():
+        sessions.note_write(project, [e.id for e in entries if e.id not in repeats], checkpoints)
     saved.notes += _on_limits(store, {entry.section for entry in saved.entries})
     for at, result in enumerate(saved[:_MOST_ADVISED]):
         saved.notes += _on_status(store, result.entry)

@@ -87,6 +87,7 @@ def commit(
             steps = [journal.Step.between(file.name, old, new) for file, old, new in changes]
             record = journal.add(folder, action, list(ids), steps, long_entries)
         _swap(folder, changes, staged)
+        spare.keep(folder)
     except (EditedMeanwhile, _RolledBack):
         if record:
             journal.remove(record)
@@ -128,7 +129,7 @@ def _rename_all_or_none(
             if file in staged:
                 fs.rename(staged[file], folder.path(file))
             else:
-                spare.drop(folder, file)
+                spare.note_removed(folder, file)
                 fs.remove(folder.location(file))  # a link goes, and never what it leads to
         except OSError as error:
             cause = f"cannot replace {file} ({error.strerror})"

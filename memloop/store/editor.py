@@ -76,6 +76,10 @@ class Editor:
         file = self._file_for(entry)
         self._revision(file).add(replace(entry, file=file))
 
+    def add_copy(self, entry: Entry) -> None:
+        """Add an entry to the file that it names, whatever copies of it there are."""
+        self._revision(entry.file).add(entry)
+
     def replace(self, old: Entry, new: Entry | None) -> None:
         """Put `new` in the place of the copies of `old`, or above those that must stay."""
         copies = self._copies(old.id)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
-from memloop.disk import fs, locate, machine, nesting, sandbox, spare, upkeep, usage
+from memloop.disk import fs, locate, machine, nesting, sandbox, upkeep, usage
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError, NoSuchEntry
 from memloop.index import database, freshness, tables
@@ -269,7 +269,6 @@ class Store:
         try:
             changed = freshness.changed_files(db, self.folder)
             if changed or freshness.overtaken_by_git(db, self.folder):
-                spare.update(self.folder, changed)
                 from memloop.index import update  # this loads the Markdown parser
 
                 update.refresh(db, self.folder, quickly=self.quickly)

@@ -8,13 +8,14 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from memloop import git
-from memloop.disk import fs, local, nesting, patches, sandbox, spare
+from memloop.disk import fs, local, nesting, patches, sandbox
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.format import typed_secrets
 from memloop.format.contexts import is_only_an_opening
 from memloop.format.page import read_page
+from memloop.format.reading import read_entry
 from memloop.index.filter import CURRENT_NOTES
 from memloop.index.tables import Term
 from memloop.model import files
@@ -91,7 +92,7 @@ class Write:
 
     @property
     def ids(self) -> list[str]:
-        return [id for id, entry in self._after.items() if entry]
+        return list(self._after)
 
     @property
     def long_entries(self) -> list[str]:
@@ -163,6 +164,28 @@ class Write:
         """Replace a file of entries with a repaired text, in which typed lines may differ."""
         self.set_text(file, text)
         self._retyped.add(file)
+
+    def join(self, file: MemoryFile, base: str, other: str) -> int:
+        """Make a file of two versions of it: the base, with what only the other has. Count that.
+
+        An entry that they differ on is written twice, and settled as after a merge.
+        """
+        self.mend(file, base)
+        known = {slot.raw for slot in read_page(file, base).slots}
+        slots = [slot for slot in read_page(file, other).slots if slot.raw not in known]
+        added = 0
+        for entry in (read_entry(file, slot, self.store.schema) for slot in slots):
+            # A typed sentence that introduces a list is written in front of each of its entries.
+            if not (entry.is_unstamped and (entry.is_lead or self._has_left(entry))):
+                self._editor.add_copy(entry)
+                added += 1
+        return added
+
+    def _has_left(self, line: Entry) -> bool:
+        """Tell whether a typed line from another version has since been changed or retired."""
+        kin = self.store.index.having(Term.KIN, [line.id, line.wording_digest])
+        stamped = [entry for entry in kin if not entry.is_unstamped]
+        return any(e.id == line.id or e.status in WITHDRAWN for e in stamped)
 
     def share_whole(self, file: MemoryFile) -> None:
         """Move a private file's text, without its secrets, to the end of the team's."""
@@ -370,7 +393,9 @@ def _warnings(store: Store, changed: list[MemoryFile], is_new: bool) -> list[str
     found = []
     if is_new and folder.checkout and Checkout.around(os.path.dirname(folder.checkout.top)):
         found.append(f"This made a new memory in {folder.team}, apart from the outer repository's.")
-    if any(map(spare.is_covered, changed)) and (warning := local.tracking_warning(folder)):
+    if any(file.layer.has_spare_copy for file in changed) and (
+        warning := local.tracking_warning(folder)
+    ):
         found.append(f"{warning}.")
     if any(f.is_held and f.is_writable and f.is_for_team and folder.has(f) for f in changed):
         found.append(

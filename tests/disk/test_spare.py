@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from helpers import posix_only, texts
+from helpers import Project, posix_only, texts
 
 
 def in_home(text):
@@ -64,3 +64,82 @@ def test_a_teammates_tracked_file_is_named_and_ours_is_not_lost(project, memory)
 def test_only_its_owner_can_read_the_home(memory):
     memory.checkpoint("note")
     assert os.stat(os.environ["MEMLOOP_HOME"]).st_mode & 0o077 == 0
+
+
+def after_git_clean(project):
+    project.git("clean", "-xdf")
+    assert "`memloop doctor --fix` restores it" in project.hook("session_start").message
+    assert project.memory.doctor(fix=True)["ok"]
+
+
+@pytest.fixture
+def committed(project, memory):
+    entry = memory.save("Gotchas", "the team's")
+    project.commit()
+    return entry
+
+
+def test_a_save_that_could_not_reach_the_home_is_copied_by_the_next_hook(project, committed):
+    blocked = project.put("../blocked", "")
+    project.cli("checkpoint", "from a sandbox", MEMLOOP_HOME=str(blocked / "home"))
+    project.prompt()
+    after_git_clean(project)
+    assert "from a sandbox" in texts(project.memory.list())
+
+
+def test_a_save_in_a_sandbox_after_the_loss_does_not_replace_the_copy(project, memory, committed):
+    memory.checkpoint("before")
+    project.git("clean", "-xdf")
+    project.cli("checkpoint", "after", MEMLOOP_HOME=str(project.put("../blocked", "") / "home"))
+    memory.doctor(fix=True)
+    assert {"before", "after"} < set(texts(memory.list()))
+
+
+def test_a_worktrees_save_is_restored_in_the_main_checkout(project, committed):
+    project.git("worktree", "add", "../work")
+    Project(project.path.parent / "work").memory.checkpoint("from a worktree")
+    after_git_clean(project)
+    assert "from a worktree" in texts(project.memory.list())
+
+
+def test_a_packages_memory_is_restored_from_the_root(project, committed):
+    package = Project(project.put("deep/down/api/a.txt", "").parent)
+    project.commit()
+    package.memory.init(here=True)
+    package.memory.checkpoint("from a package")
+    after_git_clean(project)
+    assert "from a package" in package.read("CONTEXT.md")
+
+
+@pytest.mark.parametrize(
+    "correct",
+    [lambda m, id: m.edit(id, "my wording"), lambda m, id: m.retract(id, "no")],
+    ids=["edit", "retract"],
+)
+def test_a_private_correction_is_restored_beside_later_saves(project, memory, committed, correct):
+    memory.init(private=True)
+    correct(memory, committed.id)
+    project.write(".private/notes/a.md", "- a topic\n")
+    before = memory.show(committed.id)
+    project.git("clean", "-xdf")
+    memory.archive(memory.save("Gotchas", "later").id)
+    memory.doctor(fix=True)
+    after = memory.show(committed.id)
+    assert (after.text, after.status) == (before.text, before.status)
+    assert {"later", "a topic"} < set(texts(memory.list(status="all")))
+
+
+def test_what_was_shared_or_taken_back_is_not_reported_lost(project, memory, committed):
+    memory.init(private=True)
+    memory.save("Gotchas", "mine")
+    memory.init(private=False)
+    assert memory.doctor()["problems"] == []
+    assert in_home("mine") == []
+
+
+def test_a_copy_that_was_filed_under_a_worktrees_name_is_found(project, memory, committed):
+    memory.checkpoint("filed by 0.2")
+    (place,) = Path(os.environ["MEMLOOP_HOME"]).glob("spare/project-*")
+    place.rename(place.with_name(place.name.replace("project", "worktree")))
+    after_git_clean(project)
+    assert "filed by 0.2" in texts(memory.list())
