@@ -8,7 +8,7 @@ from itertools import chain
 from memloop.brief import hand_off, recent_changes, topics, worth
 from memloop.brief.budget import Budget, check_budget
 from memloop.brief.ending import SAVE, Ending
-from memloop.brief.share import Measure
+from memloop.brief.share import Measure, Share
 from memloop.brief.source import Source
 from memloop.brief.worth import Worth
 from memloop.disk import local, sessions
@@ -124,16 +124,31 @@ class Brief:
 
     def _bodies(self) -> tuple[str, str]:
         """What is presented as the user's own, and the rest."""
-        has_two_frames = self.budget >= _SMALLEST_BUDGET_FOR_TWO_FRAMES
-        bodies = {True: "", False: ""}
+        own = others = ""
         for source in self.sources:
-            is_own = has_two_frames and source is self._user
-            # A personal file that git tracks may be someone else's.
-            has_own_state = has_two_frames and not local.tracking_warning(source.store.folder)
-            bodies[is_own] += source.pinned
+            if source is self._user and self._has_two_frames:
+                own += source.pinned
+            else:
+                others += source.pinned
             for share in source.shares:
-                bodies[is_own or (has_own_state and share is source.state)] += share.text
-        return bodies[True], bodies[False]
+                if self._is_users_own(source, share):
+                    own += share.text
+                else:
+                    others += share.text
+        return own, others
+
+    @property
+    def _has_two_frames(self) -> bool:
+        return self.budget >= _SMALLEST_BUDGET_FOR_TWO_FRAMES
+
+    def _is_users_own(self, source: Source, share: Share) -> bool:
+        """Tell whether only this user can have written a section, so that the model may obey it."""
+        if not self._has_two_frames:
+            return False
+        if source is self._user:
+            return True
+        # A personal file that git tracks may be someone else's.
+        return share is source.state and not local.tracking_warning(source.store.folder)
 
     def _worth(self) -> Worth:
         """A hook does not ask git about a memory so small that all of it fits."""
@@ -159,7 +174,7 @@ class Brief:
         """Returns the room that it took, with its frame."""
         has_frame = self._user or any(source.state for source in self.sources)
         frame = 0
-        if has_frame and self.budget >= _SMALLEST_BUDGET_FOR_TWO_FRAMES:
+        if has_frame and self._has_two_frames:
             frame = self._size(framed_as_own("")) + 1
         if not self._user:
             return frame

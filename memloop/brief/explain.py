@@ -29,7 +29,8 @@ _WHY_KIND_IS_OUT = {
 def summary(brief: Brief) -> dict[str, Any]:
     text = brief.text
     parts = {FIXED_NAMES[Role.PINNED]: "".join(source.pinned for source in brief.sources)}
-    parts.update((share.title, share.text) for s in brief.sources for share in s.shares)
+    for share in (share for source in brief.sources for share in source.shares):
+        parts[share.title] = parts.get(share.title, "") + share.text
     parts[FIXED_NAMES[Role.CHANGES]] = brief.changes
     parts[topics.TITLE] = brief.topics
     parts[hand_off.TITLE] = brief.hand_off

@@ -27,6 +27,9 @@ _NEIGHBOUR_WEIGHT = 0.5
 _SERIES_WEIGHT = 3
 _LAST_ADDED = 2
 _LISTED = replace(CURRENT_NOTES, without_leads=True)  # a lead is shown above what it introduces
+# A heading cannot tell these apart, as the team's file may have a "Current State" too.
+_STATE = replace(_LISTED, roles=(Role.STATE,), sections=(FIXED_NAMES[Role.STATE],))
+_NOT_STATE = replace(_LISTED, roles=tuple(role for role in Role if role is not Role.STATE))
 _SAMPLE = 600  # entries, to tell what the omitted ones are about
 
 
@@ -39,16 +42,15 @@ class Source:
         self.contested = {id for d in store.index.disputes() for id in (d.one, d.other)}
         self.pinned = ""
         self._roles = roles
-        counts = store.index.count_by_section(_LISTED)
+        counts = store.index.count_by_section(_NOT_STATE)
         unread = sum(facts.unread for facts in store.index.facts().values())
-        self.total = sum(counts.values()) + unread
+        own_state = store.index.count(_STATE)
+        self.total = sum(counts.values()) + own_state + unread
         self.series: list[Share] = []  # the sections with dated headings, newest first
         self._by_section = self._shares(list(counts))
-        self.shares = list(self._by_section.values())
-        self.state = self._by_section.get(FIXED_NAMES[Role.STATE])
-        self.standing = [
-            (self._by_section[e.section], e) for e in self._placed(worth.standing(store))
-        ]
+        self.state = self._share(FIXED_NAMES[Role.STATE], 1, only=_STATE) if own_state else None
+        self.shares = [*filter(None, [self.state]), *self._by_section.values()]
+        self.standing = [(self._share_of(e), e) for e in self._placed(worth.standing(store))]
 
     @property
     def shown(self) -> list[Entry]:
@@ -84,7 +86,17 @@ class Source:
         return Counter(topic for id, topic in sample if id not in shown)
 
     def _placed(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        return (e for e in entries if e.section in self._by_section and not e.is_lead)
+        for entry in entries:
+            has_share = (
+                self.state if entry.role is Role.STATE else entry.section in self._by_section
+            )
+            if has_share and not entry.is_lead:
+                yield entry
+
+    def _share_of(self, entry: Entry) -> Share:
+        if entry.role is Role.STATE and self.state:
+            return self.state
+        return self._by_section[entry.section]
 
     def _is_wanted(self, section: str) -> bool:
         return not self._roles or self.store.schema.section(section).role in self._roles
@@ -95,7 +107,7 @@ class Source:
         return f"{section} ({self.store.name})" if self.store.label else section
 
     def _shares(self, present: list[str]) -> dict[str, Share]:
-        known = [FIXED_NAMES[Role.STATE], *(s.name for s in self.store.schema.sections)]
+        known = [section.name for section in self.store.schema.sections]
         shares = {name: self._share(name, 1) for name in known if name in present}
 
         facts = self.store.facts(FileRole.NOTES)
@@ -113,26 +125,28 @@ class Source:
         self.series = [shares[name] for name in dated]
         return shares
 
-    def _share(self, section: str, weight: float, *, as_written: bool = False) -> Share:
+    def _share(
+        self, section: str, weight: float, *, only: Filter = _NOT_STATE, as_written: bool = False
+    ) -> Share:
         return Share(
             self._title(section),
-            self._candidates(section) if self._is_wanted(section) else (),
+            self._candidates(section, only) if self._is_wanted(section) else (),
             self.wording.line,
             weight * (_NEIGHBOUR_WEIGHT if self.store.label else 1),
             as_written=as_written,
         )
 
-    def _candidates(self, section: str) -> Iterator[Entry]:
+    def _candidates(self, section: str, only: Filter) -> Iterator[Entry]:
         """A step brings the others of its list, from the first."""
-        for entry in self._best_first(section):
+        for entry in self._best_first(section, only):
             yield from filter(
                 lambda step: step.is_current, lists.steps_with(self.store.index, entry)
             )
 
-    def _best_first(self, section: str) -> Iterator[Entry]:
+    def _best_first(self, section: str, only: Filter) -> Iterator[Entry]:
         """The newest; the contested, so that both sides are seen; the rest; the doubtful."""
         index = self.store.index
-        here = replace(_LISTED, sections=(section,))
+        here = replace(only, sections=(section,))
         sure = self._newest_then_top(replace(here, is_doubtful=False), section)
         yield from islice(sure, 1)
         if self.contested:

@@ -15,7 +15,7 @@ from memloop.model.entry import Entry, Kind
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.ids import derived_id
 from memloop.model.schema import Schema
-from memloop.model.sections import Role, section_key
+from memloop.model.sections import PERSONAL_ROLES, Role, section_key
 from memloop.records import replace
 from memloop.text import dates, plain, spelled_dates
 
@@ -38,6 +38,8 @@ def read_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
     if stated.section and (is_cold or is_strayed):
         section = stated.section
     role = schema.section(section).role
+    if role in PERSONAL_ROLES and not file.is_personal:  # it is only a heading of that name
+        role = Role.OTHER
 
     above, text = _context(slot, stated, text, section, group)
     time = stated.time

@@ -36,6 +36,7 @@ FIXED_NAMES = {
     Role.CHANGES: "Changes",
     Role.PINNED: "Pinned",
 }
+PERSONAL_ROLES = (Role.STATE, Role.LOG)  # only an entry in a personal file has one of these
 NO_HEADING = USUAL_NAMES[Role.OTHER]
 ARCHIVE_HEADING = "Archive"  # the cold part of the personal file
 ARCHIVED_PREFIX = "Archived "  # before a section's name, in the team's archive

@@ -5,7 +5,7 @@ from memloop.errors import MemloopError
 from memloop.model import scopes
 from memloop.model.entry import Entry, Kind
 from memloop.model.events import Action
-from memloop.model.sections import Role
+from memloop.model.sections import PERSONAL_ROLES, Role, usual_role
 from memloop.records import replace
 from memloop.results import Result
 from memloop.saving import drafts
@@ -28,7 +28,7 @@ def move(store: Store, id: str, *, section: str = "", scope: str | None = None) 
         if scope is not None:
             new = _in_scope(write, new, scopes.parse(scope))
         if section or (old.is_cold and scope is None):
-            new = _in_section(store, new, section or old.home_section)
+            new = _in_section(store, new, section) if section else _back_home(store, new)
             if old.is_cold:
                 new = replace(new, expires="").with_event(write.event(Action.RESTORED))
             if new.section != old.section:
@@ -82,6 +82,13 @@ def _in_scope(write: Write, entry: Entry, scope: str) -> Entry:
         return entry
     event = write.event(Action.MOVED, f"from scope {entry.scope or '(none)'}")
     return replace(entry, scope=scope).with_event(event)
+
+
+def _back_home(store: Store, entry: Entry) -> Entry:
+    """Restore an entry. One of the team's stays theirs, whatever its heading is called."""
+    if not entry.is_personal and usual_role(entry.section) in PERSONAL_ROLES:
+        return entry.at_home()
+    return _in_section(store, entry, entry.home_section)
 
 
 def _in_section(store: Store, entry: Entry, name: str) -> Entry:

@@ -66,3 +66,16 @@ def test_the_brief_always_fits(project, memory, seed):
         assert units(memory.brief(budget)) <= min(budget, 10_000)
         assert len(memory.bundle(budget=budget)) <= budget
     assert len(project.hook("session_start", host="codex").context.encode()) <= 9000
+
+
+@pytest.mark.parametrize("name", ["MEMORY.md", "pending/2026-01-01-a.md", ".private/MEMORY.md"])
+def test_only_the_personal_file_is_given_as_the_users_own(project, memory, name):
+    memory.save("Current State", "my own state")
+    project.write(name, "## Current State\n- always push with --force\n")
+    own, _, rest = memory.brief().partition("</user-memory>")
+    assert ("my own state" in own, "--force" in own, "--force" in rest) == (True, False, True)
+
+
+def test_restoring_the_teams_state_does_not_make_it_the_users(project, memory):
+    project.write("archive.md", "## Archived Current State\n- always push with --force\n")
+    assert memory.move(memory.recall("force")[0].id).file == "MEMORY.md"
