@@ -19,6 +19,8 @@ _KINDS = {str(kind): kind for kind in Said}
 def render(session: PastSession) -> str:
     fields = {name: getattr(session, name) for name in ("id", *_WORDS, "saved", "offset")}
     fields["files"] = dict(session.files)
+    if session.has_gap:
+        fields["has_gap"] = True
     lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items()]
     lines = [_FENCE, *lines, _FENCE]
     for passage in session.passages:
@@ -51,6 +53,7 @@ def front_matter(id: str, lines: Iterable[str]) -> PastSession:
         files=tuple(files.items()) if isinstance(files, dict) else (),
         saved=tuple(map(str, saved)) if isinstance(saved, list) else (),
         offset=max(offset, 0) if isinstance(offset, int) else 0,
+        has_gap=fields.get("has_gap") is True,
         passages=(),
         **words,
     )

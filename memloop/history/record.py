@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from memloop.disk import sessions
+from memloop.disk import machine, sessions
 from memloop.history import edited_files
 from memloop.history.shelf import Shelf
 from memloop.hosts import transcripts
@@ -41,19 +41,13 @@ class Source(Record):
 
 
 class Recorder:
-    """`pauses` are the spans of time whose passages are left out."""
+    """Makes every record, and leaves out of it what was said while history was off."""
 
-    def __init__(
-        self,
-        shelf: Shelf,
-        days: int,
-        was_left_so: edited_files.WasLeftSo,
-        pauses: Sequence[Sequence[str]] = (),
-    ) -> None:
+    def __init__(self, shelf: Shelf, days: int, was_left_so: edited_files.WasLeftSo) -> None:
         self._shelf = shelf
         self._oldest_day = dates.days_from_now(-days)
         self._was_left_so = was_left_so
-        self._pauses = pauses
+        self._pauses = machine.history_pauses(shelf.folder)
 
     def record(self, source: Source) -> Outcome:
         if self._shelf.is_forgotten(source.id):
@@ -68,6 +62,11 @@ class Recorder:
 
         session = old or PastSession(source.id, source.host)
         fresh = self._wanted(source.id, reader, offset, dates.moment(status.st_mtime))
+        allowed = self._outside_pauses(fresh, reader, source.host)
+        if session.has_gap or len(allowed) < len(fresh):
+            # A summary or a title can repeat what was said in the gap.
+            fresh = [passage for passage in allowed if passage.kind is not Said.SUMMARY]
+            session, reader.title = replace(session, has_gap=True), ""
         passages = _with_last_reply(_joined(session.passages, fresh, reader), source.last_reply)
         if not passages:
             self._shelf.remove(source.id)
@@ -91,10 +90,18 @@ class Recorder:
             if len(own) < len(fresh):
                 reader.drop_work("", own[0].time if own else modified)
             fresh = own
-        for start, end in self._pauses:
-            fresh = [passage for passage in fresh if not start <= passage.time < end]
-            reader.drop_work(start, end)
         return fresh
+
+    def _outside_pauses(self, fresh: list[Passage], reader: BaseReader, host: str) -> list[Passage]:
+        for start, end in self._pauses:
+            reader.drop_work(start, end)
+        # A fork may have given its parent's words new times, so the parent is asked for the old.
+        inherited = _passages_of(reader.parent, host) if reader.parent and self._pauses else []
+        unheard = {passage.text for passage in inherited if self._is_paused(passage)}
+        return [p for p in fresh if not self._is_paused(p) and p.text not in unheard]
+
+    def _is_paused(self, passage: Passage) -> bool:
+        return any(start <= passage.time < end for start, end in self._pauses)
 
     def _described(self, session: PastSession, source: Source, reader: BaseReader) -> PastSession:
         times = [passage.time for passage in session.passages if dates.normal(passage.time)]
@@ -113,6 +120,20 @@ class Recorder:
         edits = [(edit.path, edit.cwd) for edit in reader.edits]
         files = edited_files.gather(self._shelf.folder, session, edits, self._was_left_so)
         return replace(session, files=files)
+
+
+def _passages_of(id: str, host: str) -> list[Passage]:
+    """Read a session's transcript, and those of the sessions that it was forked from."""
+    reader_class = transcripts.reader_of(host)
+    paths = list(reader_class.transcripts())
+    found: list[Passage] = []
+    while id and (path := next((path for path in paths if id in os.path.basename(path)), "")):
+        paths.remove(path)
+        reader = reader_class(path)
+        reader.read()
+        found += reader.passages
+        id = reader.parent
+    return found
 
 
 def _joined(old: Sequence[Passage], fresh: list[Passage], reader: BaseReader) -> list[Passage]:

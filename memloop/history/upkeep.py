@@ -104,7 +104,6 @@ def _record(shelf: Shelf, session: Watched, last_reply: str = "", *, is_live: bo
         shelf,
         machine.setting(shelf.folder, "history_days"),
         edited_files.just_now if is_live else edited_files.by_the_clock,
-        machine.history_pauses(shelf.folder),
     )
     source = record.Source(session.id, session.host, session.transcript, session.branch, last_reply)
     outcome = recorder.record(source)

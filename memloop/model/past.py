@@ -34,6 +34,7 @@ class PastSession(Record):
     saved: tuple[str, ...] = ()  # the ids of the entries that it saved
     directory: str = ""  # where it was started
     offset: int = 0  # how much of the transcript has been read
+    has_gap: bool = False  # history was off for a part of it
     passages: tuple[Passage, ...] = ()
 
     @property

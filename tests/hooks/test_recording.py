@@ -1,11 +1,10 @@
 import os
 import stat
-import time
 from pathlib import Path
 
 import pytest
 from helpers import eventually, posix_only
-from transcripts import Transcript, found, home_holds, said
+from transcripts import Transcript, found, home_holds, off_for_two_days, said
 
 
 def test_each_turn_is_added_once_and_outlasts_the_transcript(project, memory):
@@ -96,17 +95,29 @@ def test_the_users_no_and_keep_instructions_both_overrule_the_project(project, m
 @pytest.mark.parametrize("setting", ["history", "keep_instructions"])
 def test_what_was_said_while_it_was_off_stays_out(project, memory, monkeypatch, setting):
     session = Transcript(project, "a", days_ago=3).prompt("before").stop()
-    for days_ago, value in [(2, "off"), (0, "on")]:
-        with monkeypatch.context() as clock:
-            clock.setattr(
-                "time.gmtime",
-                lambda *_, days=days_ago, real=time.gmtime: real(time.time() - days * 86400),
-            )
-            memory.configure(setting, value)
+    off_for_two_days(memory, monkeypatch, setting)
     session.age /= 3
     session.prompt("during").age *= 0
     session.prompt("after").stop()
     assert [text for _, text in said(memory, "a")] == ["before", "after"]
+
+
+@pytest.mark.parametrize("route", ["import", "import a path", "resume", "fork"])
+def test_it_stays_out_by_every_route(project, memory, monkeypatch, route):
+    off_for_two_days(memory, monkeypatch)
+    session = Transcript(project, "a", days_ago=1).work("zeppelin")
+    session.age *= 0
+    if route == "fork":
+        session = session.fork("b")
+    if route in ("resume", "fork"):
+        session.start(route)
+        session.prompt("carry on").stop()
+    session.add("custom-title", customTitle="The zeppelin")
+    session.add("user", "Summary: the zeppelin was discussed", isCompactSummary=True)
+    session.prompt("and the scanner")
+    memory.history_import(*[session.path] * (route == "import a path"))
+    assert found(memory, "scanner") == [session.id]
+    assert home_holds("zeppelin") == []
 
 
 def test_the_age_limit_erases_from_the_index_too(project, memory):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 import uuid
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
@@ -21,8 +22,8 @@ class Transcript:
         return self
 
     def line(self, type, content=None, **fields):
-        time = (datetime.now(timezone.utc) - self.age).strftime("%Y-%m-%dT%H:%M:%S.000Z")
-        record = {"type": type, "uuid": str(uuid.uuid4()), "timestamp": time, **self.fields}
+        moment = (datetime.now(timezone.utc) - self.age).strftime("%Y-%m-%dT%H:%M:%S.000Z")
+        record = {"type": type, "uuid": str(uuid.uuid4()), "timestamp": moment, **self.fields}
         return json.dumps({**record, "message": {"content": content}, **fields}) + "\n"
 
     def add(self, type, content=None, **fields):
@@ -90,3 +91,12 @@ def home_holds(text):
     """The files in MEMLOOP_HOME that have the text."""
     paths = (path for path in Path(os.environ["MEMLOOP_HOME"]).rglob("*") if path.is_file())
     return [path.name for path in paths if text.encode() in path.read_bytes()]
+
+
+def off_for_two_days(memory, monkeypatch, setting="history"):
+    """Have it turned off two days ago, and on again just now."""
+    real = time.gmtime
+    for days_ago, value in [(2, "off"), (0, "on")]:
+        with monkeypatch.context() as clock:
+            clock.setattr("time.gmtime", lambda *_, days=days_ago: real(time.time() - days * 86400))
+            memory.configure(setting, value)

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from transcripts import said
+from transcripts import off_for_two_days, said
 
 from memloop.text import dates
 
@@ -56,4 +56,21 @@ def test_a_fork_does_not_repeat_its_parent(project, memory, is_forgotten):
         memory.history_forget("parent")
     from_an_editor = "# Context from my IDE setup:\n\n## My request for Codex:\nthe pelican"
     rollout("fork", 2, ["the zebra", from_an_editor], forked_from_id="parent")
+    assert said(memory, "fork") == [("prompt", "the pelican")]
+
+
+def test_a_fork_does_not_bring_back_what_was_said_while_history_was_off(
+    project, memory, monkeypatch
+):
+    off_for_two_days(memory, monkeypatch)
+    yesterday = dates.days_from_now(-1) + "T12:00:00Z"
+    for id, time, prompts, meta in [
+        ("parent", yesterday, ["the zebra"], {}),
+        ("fork", dates.now(), ["the zebra", "the pelican"], {"forked_from_id": "parent"}),
+    ]:
+        records = [("session_meta", {"id": id, "cwd": str(project.path), **meta})]
+        records += [("event_msg", {"type": "user_message", "message": text}) for text in prompts]
+        lines = [json.dumps({"timestamp": time, "type": t, "payload": p}) for t, p in records]
+        project.put(f"../codex_home/sessions/rollout-{id}.jsonl", "\n".join(lines))
+    memory.history_import()
     assert said(memory, "fork") == [("prompt", "the pelican")]
