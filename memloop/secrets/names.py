@@ -9,6 +9,7 @@ from functools import lru_cache
 # Lower-case text with none of these in it has no such name.
 HINT = (
     "pass|pw|psk|secret|token|key|cred|auth|bearer|sess|cookie|sig|salt|seed|log ?in|encrypt|appid"
+    "|kennwort"
 )
 
 
@@ -20,7 +21,7 @@ class Holds(IntEnum):
 
 
 _PASSWORD = (
-    r"[a-z]*(?:password|passwd|passphrase)|pwd?|psk"
+    r"[a-z]*(?:password|passwd|passphrase|passwort|kennwort)|pwd?|psk"
     r"|(?:require|store|key|db|master|root|admin|user|s?ftp|smtp|mail|ssh)?pass"
 )
 _SECRET = r"[a-z]*(?:secret|token)|(?:api|access|secret)key|credentials?|creds|bearer"
@@ -36,7 +37,8 @@ _ABOUT = frozenset(
     """file path dir name id ids url uri endpoint length len size ttl header type env var ref hash
     digest policy count limit pattern regex re format algorithm encryption store prefix field label
     expiry expires timeout arn version mode method provider authentication required enabled reset
-    input error message min max fingerprint hint prompt""".split()
+    input error message min max fingerprint hint prompt algo alg hasher encoder cipher scheme
+    strategy validator generator""".split()
 )
 # With one of these before it, it is a key or a token of another kind.
 _OTHER_KINDS = frozenset(
@@ -48,7 +50,7 @@ _OTHER_KINDS = frozenset(
 
 @lru_cache(maxsize=1024)
 def holds(name: str) -> Holds:
-    words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+    words = _words(name)
     if name in ("PWD", "OLDPWD", "PASS") or not words or words[-1] in _ABOUT:
         is_session = words[-2:] == ["session", "id"]
         return Holds.GENERATED if is_session else Holds.NOTHING
@@ -60,11 +62,21 @@ def holds(name: str) -> Holds:
     return found
 
 
+def is_of_a_session(name: str) -> bool:
+    """Tell whether a name could hold a secret only because it has the word "session" in it."""
+    words = _words(name)
+    return "session" in words and not holds(" ".join(word for word in words if word != "session"))
+
+
 def is_label_of_public_value(word: str) -> bool:
     """Whether a random value that follows this word is an id or a digest."""
-    words = [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", word)]
+    words = _words(word)
     public = {"commit", "sha", "checksum", "etag", "integrity", "request", "trace", "keys", "uuid"}
     return bool(words) and (words[-1] in _ABOUT | public or not _OTHER_KINDS.isdisjoint(words))
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
 
 
 def _held_by_word(word: str, before: str) -> Holds:

@@ -57,6 +57,11 @@ _AFTER_USER = [
     ("://", r"://[^\s/:]{0,200}:(?!\d{1,5}[/?#])([^\s/]{1,300}|[^\s@]{1,100})(?=@[\w\[])"),
     ("curl ", _COMMAND.format("curl", r"(?:-u|--user) ?['\"]?[\w.@-]{0,60}:([^\s'\"`]{1,200})")),
     ("chpasswd", r"[\w-]{1,30}:([^\s'\"]{1,100})['\"]? ?\| ?(?:sudo )?chpasswd"),
+    ("oracle:", r"\boracle:\w{2,8}:\w{1,60}/([^\s@]{1,200})@"),
+    *(
+        (tool, _COMMAND.format(tool, r"\w{1,60}/([^\s@/]{1,200})(?=@| as |$)"))
+        for tool in ("sqlplus", "expdp", "impdp", "sqlldr")
+    ),
     ("@tcp(", r"\w:([^\s:@]{1,200})@tcp\("),
     (":5432:", r":5432:[\w*-]{1,60}:[\w*-]{1,60}:(\S{1,200})"),
     ("auth", r"auth(?:=|\()\(?" + _USER_THEN_PASSWORD),
@@ -70,11 +75,26 @@ _IN_PROSE = (
     r"(?i)\b(?:pass(?:word|phrase)|pw)\b[^\n.:=]{0,50}?(?: is|'s| was| to| now|:) "
     r"(?:now |still |(?:changed|set|reset) to )?" + _VALUE
 )
+# The same in other languages: the word, up to a few more, and a verb or a sign before the value.
+_PASSWORD_WORDS = (
+    "passwort|password(?= è)|kennwort|wachtwoord|mot de passe|contraseña|senha|has[lł]o"
+    "|lösenord|парол[ья]|密码|密碼|口令|パスワード|비밀번호|패스워드"
+)
+_IN_OTHER_PROSE = (
+    rf"(?i)(?:{_PASSWORD_WORDS})"
+    r"(?:[^\n.:=。，]{0,40}?(?: (?:ist|lautet|is|est|es|é|è|är|to|это|[—–:]) |: )"
+    r"|[^\n.:=。，]{0,8}?[是为為は는은：:])"
+    r" ?[`'\"]?([!-~]{6,100})"
+)
 _HANDED_OVER = [
     (" / ", r"(?i)\b(?:log ?in|sign in|cred\w+|account)\b[^\n]{0,60}? [\w.@-]{2,60} / (\S{6,60})"),
     ("password", r"(?i)\buse (\S{6,60}) (?:as|for) (?:the |a |my |your )?password"),
 ]
 _LONG_WORD = r"[A-Za-z0-9+/_-]{16,4000}={0,2}"
+_ABOUT_A_LOGIN = r"(?i)\b(?:user\w*|log ?in|admin|root|account|wi-?fi|db|ssh|ftp)\b\W*\S* ?$"
+_BEFORE_A_SESSION = r"(?i)(?:session[\w-]*|history (?:show|forget)|resume)\W{1,4}$"
+_LONG_VALUE = 200  # characters
+_MOST_NAMES_IN_A_LONG_VALUE = 3  # each is read to its end, so without a limit time is quadratic
 _NEAR = 70  # characters between a word such as "token" and a random value
 
 
@@ -83,6 +103,7 @@ def find(text: str) -> Iterator[Finding]:
     if _may_have_a_password()(lower):
         yield from _passwords(text, lower)
         yield from _in_prose(text, lower)
+    yield from _in_other_prose(text, lower)
     hints = [found.start() for found in re.finditer(names.HINT, lower)]
     if not hints:
         return
@@ -123,8 +144,9 @@ def _passwords(text: str, lower: str) -> Iterator[Finding]:
 def _assigned(text: str, hints: list[int]) -> Iterator[Finding]:
     name_end = re.compile(_NAME_END)
     end = 0
+    long_value_end = names_in_it = 0
     for at in hints:
-        if at < end:
+        if at < end or (at < long_value_end and names_in_it == _MOST_NAMES_IN_A_LONG_VALUE):
             continue
         rest = name_end.match(text, at)
         end = rest.end() if rest else at
@@ -135,6 +157,9 @@ def _assigned(text: str, hints: list[int]) -> Iterator[Finding]:
         if not found:
             continue
         start, value = _value_of(found)
+        if len(found["bare"] or "") > _LONG_VALUE:
+            names_in_it = names_in_it + 1 if at < long_value_end else 0
+            long_value_end = found.end()
         if _is_secret(name, before.removesuffix(name[: len(name) - (end - at)]), found, value):
             yield _finding(start, value, "secret")
 
@@ -145,6 +170,8 @@ def _is_secret(name: str, before: str, found: re.Match[str], value: str) -> bool
     is_in_sentence = sign in ("", ":") and re.search(r"[A-Za-z] $", before) is not None
     holds = names.holds(f"{before.split()[-1]} {name}" if is_in_sentence else name)
     if not holds or not value or values.is_stand_in(value):
+        return False
+    if _is_only_a_word(name, before, sign, value):
         return False
     if sign == "(" and not re.search(r"(?i)(?:^|\.)(?:set|with)", name):  # a call, but no setter
         return values.is_random(value)
@@ -164,6 +191,16 @@ def _is_secret(name: str, before: str, found: re.Match[str], value: str) -> bool
         is_label = re.fullmatch(r"[\w.]*(?:[-_/:][\w.]+)+|[a-z]+\d+", value) is not None
         return holds is Holds.PASSWORD or not is_label or (is_setting and sign != "")
     return _is_plain_password(name, sign, found, value, holds)
+
+
+def _is_only_a_word(name: str, before: str, sign: str, value: str) -> bool:
+    """Tell the verb "pass" from a password's label, and an agent's session from a web site's."""
+    if name.lower() == "pass":
+        is_verb = not sign or (sign == ":" and re.search(r"[A-Za-z] $", before) is not None)
+        return is_verb and not re.search(_ABOUT_A_LOGIN, before)
+    if names.is_of_a_session(name) and "cookie" not in before.lower():
+        return values.is_session_id(value) or (not sign and not name.startswith("-"))
+    return False
 
 
 def _is_plain_password(
@@ -190,8 +227,7 @@ def _in_prose(text: str, lower: str) -> Iterator[Finding]:
         for found in re.finditer(_IN_PROSE, text):
             start, value = _value_of(found)
             is_phrase = found["quote"] in ('"', "'") and value.islower() and len(value) >= 12
-            is_chosen = values.looks_chosen(value) and not re.search(r"[/(=]|\.\w", value)
-            if (is_phrase or is_chosen) and not values.is_stand_in(value):
+            if (is_phrase or _is_chosen_word(value)) and not values.is_stand_in(value):
                 yield Finding(start, start + len(value), "password", is_certain=False)
     for word, pattern in _HANDED_OVER:
         for found in re.finditer(pattern, text) if word in lower else ():
@@ -199,6 +235,19 @@ def _in_prose(text: str, lower: str) -> Iterator[Finding]:
             if values.looks_chosen(value) and not values.is_stand_in(value):
                 start = text.index(value, found.start(1))
                 yield Finding(start, start + len(value), "password", is_certain=False)
+
+
+def _in_other_prose(text: str, lower: str) -> Iterator[Finding]:
+    if text.isascii() and not re.search("passwort|kennwort|wachtwoord|de passe|senha|haslo", lower):
+        return
+    for found in re.finditer(_IN_OTHER_PROSE, text):
+        value = found[1].rstrip(".,;:)`'\"")
+        if _is_chosen_word(value) and not values.is_stand_in(value):
+            yield Finding(found.start(1), found.start(1) + len(value), "password", is_certain=False)
+
+
+def _is_chosen_word(value: str) -> bool:
+    return values.looks_chosen(value) and not re.search(r"[/(=]|\.\w", value)
 
 
 def _random_near_a_name(text: str) -> Iterator[Finding]:
@@ -211,11 +260,18 @@ def _random_near_a_name(text: str) -> Iterator[Finding]:
         label = re.findall(r"[A-Za-z][\w-]*", re.sub(r" (?:is|was|of)\b", "", before))[-1:]
         is_in_a_path = before.endswith((".", "@")) or re.match(r"\.\w", after)
         is_digest = re.search(r"(?:\bh1|sha\d+):$|\barn:\S*$", before)
-        if is_in_a_path or is_digest or any(map(names.is_label_of_public_value, label)):
+        is_session = values.is_session_id(found[0]) and re.search(_BEFORE_A_SESSION, before)
+        if (
+            is_in_a_path
+            or is_digest
+            or is_session
+            or any(map(names.is_label_of_public_value, label))
+        ):
             continue
         words = re.findall(r"[A-Za-z][\w-]*", before)
         if after.lstrip("`'\"").startswith(" is "):
             words += re.findall(r"[A-Za-z][\w-]*", after)
+        words = [word for word in words if word.lower() != "pass"]  # which is mostly the verb
         pairs = map(" ".join, zip(["", *words], words))
         if any(names.holds(pair) >= Holds.SECRET for pair in pairs):
             yield Finding(*found.span(), "secret", is_certain=False)
@@ -224,7 +280,7 @@ def _random_near_a_name(text: str) -> Iterator[Finding]:
 def _value_of(found: re.Match[str]) -> tuple[int, str]:
     if found["quote"]:
         return found.start("quoted"), found["quoted"]
-    return found.start("bare"), found["bare"].rstrip(".,;:)}]")
+    return found.start("bare"), found["bare"].rstrip(".,;:)}]").removesuffix("**")
 
 
 def _finding(start: int, value: str, kind: str) -> Finding:

@@ -20,6 +20,13 @@ _REFERENCE = r"""(?x)
     | (?![A-Za-z]+\d[a-z]+\() [A-Za-z_][\w.:]* [(\[<] | \w+:// | arn: | [A-Za-z]:\\
     | [a-z_][A-Za-z_]* (?:v\d)? (?:(?:\.|->|::)[A-Za-z_]+)+ !? $ | [\w:-]* \$\{
 """
+# A shell's variable whose name has a digit in it, as a password that starts with `$` would too.
+_VARIABLE = r"""(?x)
+    \\? \${1,2} (?i:env:)? (?: [A-Za-z]+ \d{0,2} [a-z]* | \w*_\w* ) (?: !?$ | [/:.@] )
+    | ![A-Za-z_]\w*!$
+"""
+# A UUID or its start, perhaps after a date.
+_SESSION_ID = r"(?i)(?:\d{4}-\d\d-\d\d-)?[0-9a-f]{8}(?:-[0-9a-f]{1,12}){0,4}"
 _PLACEHOLDER = r"""(?ix)
     redacted | example | placeholder | dummy | x{4} | \*{3} | \.{3} | … | •
     | (?<![a-z]) (?: your | change[_-]?(?:me|this|it) | replace | insert | enter | todo
@@ -33,11 +40,11 @@ _STOCK_WORDS = frozenset(
     optional include omit same-origin hidden masked unset empty default test value auto write read
     env stdin prompt bearer basic plain admin root postgres guest user""".split()
 )
+_ALGORITHM = r"(?i)(?:(?:pbkdf2|pbe)with\w{3,30}|hmac-?(?:sha|md)[\d-]{1,7})$"
 _TECHNICAL = r"""(?ix)
     (?: argon2 | bcrypt | scrypt | pbkdf2 | scram | md5 | sha-?\d | base(?:32|64) | aes-?\d | oauth
         | [hre]s(?:256|384|512) | utf-?\d | rsa-?\d | ed25519 | x\.?509 | pkcs | ntlm | tls-?v?\d )
-    [\w.-]{0,12} $
-    | [\^~<>=v]{0,2} \d+ (?:\.\d+)+ [\w.+-]* $ | \d{4}-\d\d-\d\d | \d{1,5} [a-z%]{0,3} \+? $
+    [\w.-]{0,12} $    | [\^~<>=v]{0,2} \d+ (?:\.\d+)+ [\w.+-]* $ | \d{4}-\d\d-\d\d | \d{1,5} [a-z%]{0,3} \+? $
     | (?:string|int|id)! $ | (?:ctrl|alt|shift|cmd)\+ | (?:nist|iso|rfc|fips)-?\d
     | \d+-[a-z]+ $ | [\w./-]+ \. (?:pem|key|json|txt|ya?ml|env|py|[jt]s|md|html) $
 """
@@ -45,11 +52,14 @@ _TECHNICAL = r"""(?ix)
 
 def is_stand_in(value: str) -> bool:
     """Whether it names a secret, or holds its place, without being one."""
+    if re.match(_ALGORITHM, value):
+        return True
     if is_random(value):  # which can start like anything, and can hold any short word
         return re.search(r"(?i)example|x{6}|your_|\.{3}", value) is not None
     return bool(
         value.lower() in _STOCK_WORDS
         or re.match(_REFERENCE, value)
+        or re.match(_VARIABLE, value)
         or re.search(_PLACEHOLDER, value)
         or re.match(_TECHNICAL, value)
     )
@@ -71,6 +81,11 @@ def is_random(value: str) -> bool:
     is_mostly_unreadable = readable < 0.62 * sum(map(len, letters))
     separators = len(re.findall("[_./-]", value[:200]))
     return is_mostly_unreadable and separators <= len(value[:200]) / 7 and len(letters) >= 3
+
+
+def is_session_id(value: str) -> bool:
+    """Tell whether it has the form in which hosts, and memloop, name an agent's session."""
+    return re.fullmatch(_SESSION_ID, value) is not None
 
 
 def has_random_part(value: str) -> bool:

@@ -1,5 +1,6 @@
 import pytest
 
+from memloop.secrets import places
 from memloop.secrets.redact import redact
 
 BODY = "Zx9Qw3Er7Ty1Ui5Op2As8Df4Gh6Jk0LmNb12"  # with no prefix, so that no scanner sees a key
@@ -149,3 +150,58 @@ def test_a_hunk_that_begins_inside_a_key_keeps_none_of_it(project, memory):
 )
 def test_a_text_made_of_one_hint_is_still_got_through(piece):
     assert len(redact(piece * (100_000 // len(piece)))[0]) > 1000
+
+
+SESSION = "5905150d-41c7-4e0b-a3f2-6d8be19c07aa"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"as the user said (session {SESSION[:13]})",
+        f"originSessionId: {SESSION}",
+        f'{{"session_id": "{SESSION}"}} and --session-id {SESSION}',
+        f"the token bug is in `memloop history show {SESSION}`",
+        "PGPASSWORD=$pg1 psql; mysql -p$mysqlpw2; curl -u admin:$pw1 x; PASSWORD=$$PG_PASS",
+        'sshpass -p "$ssh_pw1" ssh; set PASSWORD=!DB_PASS2!; password: $Env:DB_PASS2',
+        "pass `Mode.V1` to it, and make sure to pass: `LOG_LEVEL=2`",
+        "pass 9fceb02d0ae598e95dc970b74767f19372d61af8 to git show",
+        "password_hash_algo = PBKDF2WithHmacSHA256, passwordEncoder: BCryptEncoder2",
+        "Das Passwort muss 12 Zeichen haben. 密码是 $DB_PASSWORD. sqlplus scott/$ORA_PW@db",
+    ],
+)
+def test_ids_variables_and_verbs_are_no_secrets(text):
+    assert redact(text) == (text, [])
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "jdbc:oracle:thin:scott/{}@db.example.com:1521/orcl",
+        "sqlplus scott/{}@orcl",
+        "Das Passwort für Staging ist {}",
+        "Le mot de passe de la base est {}.",
+        "Пароль от базы: {}",
+        "数据库密码是{}，请勿外传",
+        "パスワードは {} です",
+        "log in as user bob, pass `{}`",
+    ],
+)
+def test_a_password_is_found_in_other_forms_and_languages(form):
+    assert redact(form.format("Herbst#4q7Lm"))[0].replace(":secret]", ":password]") == form.format(
+        "[REDACTED:password]"
+    )
+
+
+@pytest.mark.parametrize("text", [f"Cookie: session={SESSION}", f"SESSION_SECRET={SESSION}"])
+def test_a_web_sessions_id_is_still_a_secret(text):
+    assert SESSION not in redact(text)[0]
+
+
+@pytest.mark.parametrize("piece", ["token=", "password=x;", "session_id="])
+def test_each_character_is_read_as_a_value_only_a_few_times(monkeypatch, piece):
+    lengths = []
+    monkeypatch.setattr(places, "_is_secret", lambda *given: lengths.append(len(given[-1])))
+    text = piece * 10_000
+    redact(text)
+    assert len(text) / 2 < sum(lengths) < 5 * len(text)
