@@ -30,6 +30,7 @@ class Outcome(Word):
     FORGOTTEN = "forgotten"
     TOO_OLD = "older than history_days"
     NOT_UNDERSTOOD = "not understood"
+    PUT_OFF = "too long to redact now"
 
 
 class Source(Record):
@@ -49,7 +50,8 @@ class Recorder:
         self._was_left_so = was_left_so
         self._pauses = machine.history_pauses(shelf.folder)
 
-    def record(self, source: Source) -> Outcome:
+    def record(self, source: Source, most_chars: int | None = None) -> Outcome:
+        """Bring one record up to date, unless there is more than `most_chars` to redact."""
         if self._shelf.is_forgotten(source.id):
             return Outcome.FORGOTTEN
         old = self._shelf.load(source.id)
@@ -62,6 +64,8 @@ class Recorder:
 
         session = old or PastSession(source.id, source.host)
         fresh = self._wanted(source.id, reader, offset, dates.moment(status.st_mtime))
+        if most_chars and _chars_to_redact(fresh, session) > most_chars:
+            return Outcome.PUT_OFF
         allowed = self._outside_pauses(fresh, reader, source.host)
         if session.has_gap or len(allowed) < len(fresh):
             # A summary or a title can repeat what was said in the gap.
@@ -120,6 +124,11 @@ class Recorder:
         edits = [(edit.path, edit.cwd) for edit in reader.edits]
         files = edited_files.gather(self._shelf.folder, session, edits, self._was_left_so)
         return replace(session, files=files)
+
+
+def _chars_to_redact(fresh: list[Passage], session: PastSession) -> int:
+    known = {passage.key for passage in session.passages}
+    return sum(min(len(p.text), 2 * MAX_PASSAGE) for p in fresh if p.key not in known)
 
 
 def _passages_of(id: str, host: str) -> list[Passage]:

@@ -15,6 +15,7 @@ from memloop.progress import Progress
 INDEX = "index.db"
 _NOT_UNDERSTOOD = "not-understood"
 _BYTES_FOR_A_HOOK = 8 * 2**20
+_CHARS_FOR_A_HOOK = 300_000  # of what is kept, all of which is redacted
 
 
 def current(folder: Folder) -> Shelf:
@@ -61,9 +62,8 @@ def catch_up(shelf: Shelf, *, quickly: bool = False) -> bool:
     room = _BYTES_FOR_A_HOOK
     for session in behind:
         room -= session.present_size() - session.size
-        if quickly and room < 0:
+        if (quickly and room < 0) or not _record(shelf, session, quickly=quickly):
             return False
-        _record(shelf, session)
     return True
 
 
@@ -73,12 +73,11 @@ def end_turn(shelf: Shelf, session: Watched, last_reply: str) -> bool:
     if not size:  # the host keeps no transcript of this session
         return True
     old = shelf.front_matter(session.id) if session.id in shelf.names else None
-    if size - (old.offset if old else 0) > _BYTES_FOR_A_HOOK:
-        watch.start(shelf, session)
-        return False
-    is_understood = _record(shelf, session, last_reply, is_live=True)
-    note_format(shelf, session.host, session.transcript, is_understood=is_understood)
-    return True
+    is_short = size - (old.offset if old else 0) <= _BYTES_FOR_A_HOOK
+    if is_short and _record(shelf, session, quickly=True, last_reply=last_reply):
+        return True
+    watch.start(shelf, session)
+    return False
 
 
 def note_format(shelf: Shelf, host: str, transcript: str, *, is_understood: bool) -> None:
@@ -95,17 +94,26 @@ def not_understood(shelf: Shelf) -> dict[str, str]:
     return {host: fs.first_line(shelf.path(_NOT_UNDERSTOOD, host)) for host in hosts}
 
 
-def _record(shelf: Shelf, session: Watched, last_reply: str = "", *, is_live: bool = False) -> bool:
-    """Whether the transcript was understood."""
+def _record(
+    shelf: Shelf, session: Watched, *, quickly: bool, last_reply: str | None = None
+) -> bool:
+    """Record a session, and tell whether there was time. A last reply comes as its turn ends."""
     from memloop.history import edited_files, record  # these load the redactor
 
     size = session.present_size()
     recorder = record.Recorder(
         shelf,
         machine.setting(shelf.folder, "history_days"),
-        edited_files.just_now if is_live else edited_files.by_the_clock,
+        edited_files.by_the_clock if last_reply is None else edited_files.just_now,
     )
-    source = record.Source(session.id, session.host, session.transcript, session.branch, last_reply)
-    outcome = recorder.record(source)
+    source = record.Source(
+        session.id, session.host, session.transcript, session.branch, last_reply or ""
+    )
+    outcome = recorder.record(source, _CHARS_FOR_A_HOOK if quickly else None)
+    if outcome is record.Outcome.PUT_OFF:
+        return False
     watch.note_recorded(shelf, session, size)
-    return outcome is not record.Outcome.NOT_UNDERSTOOD
+    if last_reply is not None:
+        is_understood = outcome is not record.Outcome.NOT_UNDERSTOOD
+        note_format(shelf, session.host, session.transcript, is_understood=is_understood)
+    return True

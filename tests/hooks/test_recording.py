@@ -6,6 +6,11 @@ import pytest
 from helpers import eventually, posix_only
 from transcripts import Transcript, found, home_holds, off_for_two_days, said
 
+from memloop.disk.locate import find_folder
+from memloop.history import upkeep
+from memloop.history.shelf import Shelf
+from memloop.history.watch import Watched
+
 
 def test_each_turn_is_added_once_and_outlasts_the_transcript(project, memory):
     session = Transcript(project, "a").prompt("one").reply("first").stop().stop()
@@ -169,3 +174,14 @@ def test_a_transcript_that_has_shrunk_is_read_from_its_start(project, memory):
     session.path.write_text("")
     session.prompt("short").stop()
     assert said(memory, "a")[-1] == ("prompt", "short")
+
+
+def test_a_turn_with_too_much_to_redact_is_left_to_the_background(project, memory):
+    session = Transcript(project, "a")
+    for number in range(20):
+        session.prompt(f"paste {number} " + "token= " * 3000)
+    watched = Watched("a", "claude", str(session.path))
+    shelf = Shelf(find_folder(str(project.path)))
+    assert not upkeep.end_turn(shelf, watched, "")
+    assert shelf.names == {}
+    assert len(said(memory, "a")) == 20
