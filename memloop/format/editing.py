@@ -32,7 +32,7 @@ class Revision:
         self._schema = schema
         self._added: dict[str, list[Entry]] = {}
         self._changed: dict[Slot, Entry | None] = {}
-        self._leftovers: set[Slot] = set()
+        self._retired: set[Slot] = set()
         self._expected: Counter[tuple[str, str]] = Counter()  # the entries of the result
         self.written: list[str] = []  # those among them that are new or changed, as Markdown
 
@@ -43,10 +43,10 @@ class Revision:
         """Put the entry in the slot; None empties it."""
         self._changed[slot] = entry
 
-    def remove_leftover(self, slot: Slot) -> None:
-        """Remove the line of an entry that had left already, unless another stands under it."""
+    def remove_retired(self, slot: Slot) -> None:
+        """Remove the line of an entry that is in the archive, unless another stands under it."""
         self._changed[slot] = None
-        self._leftovers.add(slot)
+        self._retired.add(slot)
 
     @property
     def has_edits(self) -> bool:
@@ -79,7 +79,7 @@ class Revision:
         return result
 
     def _keep_needed_leads(self) -> None:
-        leads = [slot for slot in self._leftovers if slot.is_lead]
+        leads = [slot for slot in self._retired if slot.is_lead]
         for lead in sorted(leads, key=lambda lead: -lead.start):
             place = (*lead.context, contexts.as_part(self._read(lead).text))
             staying = (slot for slot in self.page.slots if self._changed.get(slot, slot))

@@ -44,7 +44,8 @@ _ALGORITHM = r"(?i)(?:(?:pbkdf2|pbe)with\w{3,30}|hmac-?(?:sha|md)[\d-]{1,7})$"
 _TECHNICAL = r"""(?ix)
     (?: argon2 | bcrypt | scrypt | pbkdf2 | scram | md5 | sha-?\d | base(?:32|64) | aes-?\d | oauth
         | [hre]s(?:256|384|512) | utf-?\d | rsa-?\d | ed25519 | x\.?509 | pkcs | ntlm | tls-?v?\d )
-    [\w.-]{0,12} $    | [\^~<>=v]{0,2} \d+ (?:\.\d+)+ [\w.+-]* $ | \d{4}-\d\d-\d\d | \d{1,5} [a-z%]{0,3} \+? $
+    [\w.-]{0,12} $
+    | [\^~<>=v]{0,2} \d+ (?:\.\d+)+ [\w.+-]* $ | \d{4}-\d\d-\d\d | \d{1,5} [a-z%]{0,3} \+? $
     | (?:string|int|id)! $ | (?:ctrl|alt|shift|cmd)\+ | (?:nist|iso|rfc|fips)-?\d
     | \d+-[a-z]+ $ | [\w./-]+ \. (?:pem|key|json|txt|ya?ml|env|py|[jt]s|md|html) $
 """

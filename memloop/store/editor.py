@@ -83,6 +83,7 @@ class Editor:
     def replace(self, old: Entry, new: Entry | None) -> None:
         """Put `new` in the place of the copies of `old`, or above those that must stay."""
         copies = self._copies(old.id)
+        is_retired = new is not None and new.is_cold
         staying = []
         if new:
             new = replace(new, file=self.file_for_change(old, new))
@@ -97,8 +98,8 @@ class Editor:
             if new and _is_in_place(copy.written, new):
                 revision.change(copy.slot, new)
                 new = None
-            elif old.is_cold and not copy.written.is_cold:
-                revision.remove_leftover(copy.slot)
+            elif is_retired and not copy.written.is_cold:
+                revision.remove_retired(copy.slot)
             else:
                 revision.change(copy.slot, None)
         if new:
