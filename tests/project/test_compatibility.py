@@ -1,27 +1,42 @@
 """The two promises: programs keep working, and stored memory keeps opening.
 
-`release-0.1.0/` was written by that release, commit 11ca582, and is never edited. `format-1/` has
-the format's harder corners.
+`release-0.1.0/` and `release-0.2.0/` were written by those releases, commits 11ca582 and ece5298,
+and are never edited. `format-1/` has the format's harder corners.
 """
 
 import asyncio
 import hashlib
 import inspect
 import json
+import os
 import shlex
 import shutil
 from pathlib import Path
+from zlib import crc32
 
 import pytest
+from transcripts import Transcript
 
 from memloop.cli.parser import MainParser
 
 HERE = Path(__file__).parent
 RELEASE = HERE / "release-0.1.0"
+SECOND = HERE / "release-0.2.0"
+each_release = pytest.mark.parametrize("release", [RELEASE, SECOND], ids=lambda path: path.name)
 
 
-def recorded(name):
-    return json.loads((RELEASE / name).read_text("utf-8"))
+def recorded(name, release=RELEASE):
+    return json.loads((release / name).read_text("utf-8"))
+
+
+def unpack(source, target, renames=()):
+    """A name that starts with a dot is kept as `dot.NAME`, so that git takes no notice of it."""
+    for path in filter(Path.is_file, source.rglob("*")):
+        name = path.relative_to(source).as_posix()
+        for old, new in [("dot.", "."), *renames]:
+            name = name.replace(old, new)
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, target / name)
 
 
 def by_id(entries, like):
@@ -39,9 +54,20 @@ def digests(project):
 def released(project):
     project.put("pump.py", "def run():\n    return 1\n")
     project.commit()
-    shutil.copytree(RELEASE / "store", project.folder)
-    for path in list(project.folder.glob("dot.*")):
-        path.rename(path.with_name(path.name.removeprefix("dot")))
+    unpack(RELEASE / "store", project.folder)
+    return project
+
+
+@pytest.fixture
+def second(project):
+    """What 0.2.0 left in a project, under `.git` and in the user's home."""
+    project.put("pump.py", "def run():\n    return 1\n")
+    unpack(SECOND / "store", project.folder)
+    project.commit()
+    unpack(SECOND / "held", project.path / ".git/memloop-held")
+    # That release named a project's history and settings by the project's path.
+    name = f"project-{crc32(os.fsencode(os.path.normcase(project.path))):08x}"
+    unpack(SECOND / "home", Path(os.environ["MEMLOOP_HOME"]), [("project-d2b01dfa", name)])
     return project
 
 
@@ -78,24 +104,58 @@ def test_its_backup_restores_and_is_written_again(memory):
     assert {name: again[name] for name in backup} == backup
 
 
-def test_its_commands_and_flags_are_there():
-    for name, flags in recorded("surface.json")["flags"].items():
+def test_every_layer_that_the_second_release_wrote_opens_unchanged(second):
+    before = second.snapshot()
+    expected = recorded("entries.json", SECOND)
+    assert by_id(second.json("list", "--status", "all"), expected) == by_id(expected, expected)
+    assert second.memory.doctor()["problems"] == []
+    assert second.memory.status()["sharing"] == "private"
+    assert second.snapshot() == before
+
+
+def test_its_layers_fold_into_the_teams_files_with_no_entry_changed(second):
+    def entries():
+        return sorted((e.id, e.text, e.status, e.pinned) for e in second.memory.list(status="all"))
+
+    before = entries()
+    second.memory.init(private=False)
+    second.memory.compress()
+    assert entries() == before
+    files = {entry.file for entry in second.memory.list(status="all")}
+    assert files == {"MEMORY.md", "archive.md", "CONTEXT.md", "seeds.md"}
+
+
+def test_its_history_opens_with_its_settings_and_what_it_forgot(second):
+    expected = recorded("session.json", SECOND)
+    found = second.memory.history_show("5905")
+    assert {name: found[name] for name in expected} == expected
+    assert second.memory.settings()["history_days"] == 18_000
+    Transcript(second, "7a1c0e52-90d3-4b6f-8e21-c4f5a6b7d801").work("printer")
+    assert second.memory.history_import()["skipped"] == {"forgotten": 1}
+
+
+@each_release
+def test_its_commands_and_flags_are_there(release):
+    for name, flags in recorded("surface.json", release)["flags"].items():
         parser = MainParser().commands[name]
         parser.load()
         assert {*flags, "--json", "-C", "--as"} <= parser.flags, name
 
 
-def test_its_json_fields_are_there(released):
+@pytest.mark.parametrize(("store", "release"), [("released", RELEASE), ("second", SECOND)])
+def test_its_json_fields_are_there(request, store, release):
+    released = request.getfixturevalue(store)
     released.put("pump.py", "def run():\n    return 2\n")
     released.git("commit", "-am", "change the pump")
     released.put("n.md", "- note\n")
-    for line, fields in recorded("surface.json")["json"].items():
+    for line, fields in recorded("surface.json", release)["json"].items():
         found = released.json(*shlex.split(line))
         assert set(fields) <= set(found[0] if isinstance(found, list) else found), line
 
 
-def test_its_methods_take_what_they_took(memory):
-    for name, old in recorded("surface.json")["methods"].items():
+@each_release
+def test_its_methods_take_what_they_took(memory, release):
+    for name, old in recorded("surface.json", release)["methods"].items():
         now = [
             [p.name, p.kind.name, None if p.default is p.empty else repr(p.default)]
             for p in inspect.signature(getattr(memory, name)).parameters.values()
@@ -105,10 +165,11 @@ def test_its_methods_take_what_they_took(memory):
             assert added[1] == "KEYWORD_ONLY" and added[2] is not None, name
 
 
-def test_its_mcp_tools_take_what_they_took():
+@each_release
+def test_its_mcp_tools_take_what_they_took(release):
     server = pytest.importorskip("memloop.mcp_server.server", reason="needs the mcp extra")
     tools = asyncio.run(server.build(None, "", "").list_tools())
     now = {tool.name: tool.input_schema for tool in tools}
-    for name, (arguments, required) in recorded("surface.json")["tools"].items():
+    for name, (arguments, required) in recorded("surface.json", release)["tools"].items():
         assert set(arguments) <= set(now[name]["properties"]), name
         assert set(now[name].get("required", [])) <= set(required), name
