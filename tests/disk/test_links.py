@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from helpers import posix_only, texts
+from helpers import Project, posix_only, texts
 
 pytestmark = posix_only
 
@@ -71,3 +71,21 @@ def test_the_folder_itself_cannot_be_gits_or_the_project(project, target):
     (project.path / ".claude").mkdir()
     project.folder.symlink_to(project.path / target)
     assert "remove the link" in project.refused("save", "Gotchas", "x")
+
+
+def test_a_tracked_page_is_not_folded_in_through_a_branch_file(project, memory):
+    project.put("posts/2026-01-01.md", "## News\n- a post\n")
+    project.write("MEMORY.md", "## Gotchas\n")
+    link(project, "pending/2026-01-01-x.md", "posts/2026-01-01.md")
+    project.commit()
+    memory.compress()
+    assert "a post" not in project.read("MEMORY.md")
+
+
+def test_forgetting_deletes_nothing_through_a_packages_link(project, memory):
+    page = project.put("site/view.html", "the project's own")
+    package = Project(project.put("api/a.txt", "").parent)
+    link(package, ".local", "../site")
+    project.commit()
+    memory.history_forget(all=True)
+    assert page.exists()

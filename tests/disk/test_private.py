@@ -156,3 +156,17 @@ def test_sharing_redacts_what_was_typed(project, memory, name, team_has_files):
     project.write(f".private/{name}", "## Gotchas\n- the wifi password is Lighthouse#7\n")
     assert "Redacted 1 secret" in project.cli("init", "--shared")
     assert "the wifi password is [REDACTED:password]" in project.read(name)
+
+
+def test_private_mode_that_an_earlier_release_began_outlasts_git_clean(project, memory, package):
+    (project.folder / ".private").mkdir()
+    project.prompt()
+    project.git("clean", "-xdf")
+    assert memory.save("Gotchas", "only for me").file == ".private/MEMORY.md"
+
+
+def test_doctor_keeps_a_held_private_entry_private(project, memory, package):
+    memory.init(private=True)
+    project.put(".git/memloop-held/.private/MEMORY.md", "## Gotchas\n- only for me\n")
+    memory.doctor(fix=True)
+    assert memory.recall("only")[0].file == ".private/MEMORY.md"

@@ -143,3 +143,10 @@ def test_a_copy_that_was_filed_under_a_worktrees_name_is_found(project, memory, 
     place.rename(place.with_name(place.name.replace("project", "worktree")))
     after_git_clean(project)
     assert "filed by 0.2" in texts(memory.list())
+
+
+def test_a_new_home_gets_a_copy_at_the_next_command(project, memory, monkeypatch, tmp_path):
+    memory.checkpoint("quokka")
+    monkeypatch.setenv("MEMLOOP_HOME", str(tmp_path / "new home"))
+    memory.list()
+    assert in_home("quokka") == ["CONTEXT.md"]

@@ -48,3 +48,12 @@ def test_a_topic_file_with_a_like_name_is_no_copy(project, memory, name):
     assert memory.doctor(fix=True)["fixed"] == []
     assert name in project.git("status", "--porcelain", "-uall")
     assert memory.recall("topic")[0].file == name
+
+
+def test_a_typed_line_that_was_since_reworded_is_not_brought_back(project, memory):
+    project.write("MEMORY.md", "## Gotchas\n- as typed\n\n## Ops\n- wrong\n")
+    project.write("MEMORY (1).md", "## Gotchas\n- as typed\n\n## Operations\n- wrong\n")
+    memory.edit(memory.recall("typed")[0].id, "reworded")
+    memory.retract(memory.recall("wrong")[0].id, "it was")
+    memory.doctor(fix=True)
+    assert texts(memory.list()) == ["reworded"]

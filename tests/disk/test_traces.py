@@ -69,3 +69,10 @@ def test_an_erased_session_leaves_nothing_in_a_package(project, memory, package,
         memory.configure("history_days", 1)
         memory.history()
     assert anywhere(project, package) == []
+
+
+def test_purge_reaches_a_sandboxed_worktrees_journal(project, memory):
+    entry = memory.save("Gotchas", SENTENCE)
+    record = project.put(".git/memloop-held/journal/work/000000001.json", f'["{SENTENCE}"]')
+    memory.purge(entry.id)
+    assert not record.exists()

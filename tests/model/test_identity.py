@@ -73,3 +73,18 @@ def test_a_retired_sentence_stays_in_the_file_for_a_step_that_is_live(project, m
     assert memory.doctor(fix=True)["ok"]
     assert memory.show(step.id).context[0] == "To restore:"
     assert sorted(text[:4] for text in texts(memory.list(section="Ops"))) == ["drop"]
+
+
+def test_the_teams_retraction_does_not_reach_a_personal_line(project, memory, step):
+    memory.retract(step.id, "dangerous")
+    project.write("CONTEXT.md", "## Current State\n- drop the database\n")
+    assert live(memory) == ["drop the database"]
+
+
+def test_a_line_that_was_restored_no_longer_claims_its_words(project, memory, step):
+    memory.retract(step.id, "dangerous")
+    retracted = project.read("archive.md")
+    memory.move(step.id)
+    project.write("archive.md", retracted)  # as a merge would leave it
+    edit(project, "## Ops", "## Demo\n- drop the database\n\n## Ops")
+    assert len(live(memory)) == 2

@@ -149,3 +149,12 @@ def test_settling_rivals_in_private_leaves_the_teams_file_alone(project, memory,
     memory.retract(rivals[loser].id, "no")
     assert [(e.id, e.status) for e in memory.list()] == [(rivals[1 - loser].id, "live")]
     assert project.git("status", "--porcelain") == ""
+
+
+def test_a_second_line_beneath_a_pin_does_not_take_the_pin(project, memory):
+    entry = memory.save("Gotchas", "apple")
+    overrule(project, "private")
+    memory.pin(entry.id)
+    (line,) = (line for line in project.read("MEMORY.md").splitlines() if "apple" in line)
+    edit(project, line, f"{line}\n{line.replace('apple', 'pear')}")
+    assert sorted((e.text, e.pinned) for e in memory.list()) == [("apple", True), ("pear", False)]
