@@ -12,7 +12,7 @@ from memloop.disk.folder import Folder
 from memloop.format import headings
 from memloop.format.page import Page
 from memloop.format.slot import Slot
-from memloop.index import disputes, edits, freshness, rows
+from memloop.index import disputes, edits, freshness, places, rows
 from memloop.index.freshness import Behind
 from memloop.index.index import entry_from
 from memloop.index.loading import safe_entry
@@ -61,8 +61,9 @@ class Copies:
         self._allowance = allowance
         self._next_row = db.execute("SELECT coalesce(max(row), 0) + 1 FROM copies").fetchone()[0]
         self._first_new_row = self._next_row
+        self._unsure = freshness.unsure_entries(db)
         self._kin_to_settle = set(freshness.overtaken_by_git(db, folder))
-        self._asked_git = freshness.unsure_entries(db)
+        self._kin_to_settle.update(id for id, state in self._unsure.items() if not state)
         self._keys_to_judge: set[str] = set()
 
     def match(self, page: Page) -> None:
@@ -92,7 +93,7 @@ class Copies:
         self._kin_to_settle.update(key for (key,) in found)
         while self._kin_to_settle:
             self._settle(self._kin_of(self._kin_to_settle.pop()))
-        freshness.note_unsure_entries(self._db, self._asked_git)
+        freshness.note_unsure_entries(self._db, self._unsure)
         disputes.rejudge(self._db, self._keys_to_judge)
 
     def _known(self, file: MemoryFile) -> dict[str, list[_Known]]:
@@ -178,14 +179,15 @@ class Copies:
                     keys.update(waiting)
         self._kin_to_settle -= keys
         for settled in keys:
-            self._asked_git.pop(settled, None)
+            self._unsure.pop(settled, None)
         return list(found)
 
     def _settle(self, kin: list[int]) -> None:
         placed = {row: self._placed(row) for row in kin}
         in_order = sorted(kin, key=lambda row: (placed[row].rank, placed[row].entry.file.name))
         written = [placed[row].original or placed[row].entry for row in in_order]
-        for row, original, outcome in zip(in_order, written, settle(written, self._ask_git)):
+        outcomes = settle(written, self._ask_git, self._ask_files)
+        for row, original, outcome in zip(in_order, written, outcomes):
             if _id_and_text(outcome.copy) != _id_and_text(placed[row].entry):
                 row = self._reinsert(row, placed[row], original, outcome)
             self._db.execute(
@@ -214,8 +216,12 @@ class Copies:
         return int(self._next_row - 1)
 
     def _ask_git(self, copy: Entry) -> set[str]:
-        self._asked_git[copy.id] = freshness.git_state(self._folder)
+        self._unsure[copy.id] = freshness.git_state(self._folder)
         return edits.replaced_wordings(self._folder, copy.usual_file, copy.id, self._schema)
+
+    def _ask_files(self, retired: Entry, line: Entry) -> bool:
+        self._unsure[line.wording_digest] = ""
+        return places.is_still_there(self._db, self._folder, self._schema, retired, line)
 
     def _terms_of(self, row: int, term: Term) -> list[str]:
         select = "SELECT term FROM terms INDEXED BY terms_of_copy WHERE row = ? AND type = ?"

@@ -32,7 +32,10 @@ def changed_files(db: sqlite3.Connection, folder: Folder) -> dict[MemoryFile, st
 
 
 def unsure_entries(db: sqlite3.Connection) -> dict[str, str]:
-    """Return the ids that were settled with git's help, each with the state that git was in."""
+    """Return the kin keys that were settled by more than their own copies.
+
+    Each has the state that git was in. One that has none depends on the rest of the files.
+    """
     found = db.execute("SELECT value FROM meta WHERE key = 'asked git'").fetchone()
     return dict(json.loads(found[0])) if found else {}
 
@@ -43,7 +46,8 @@ def note_unsure_entries(db: sqlite3.Connection, unsure: dict[str, str]) -> None:
 
 def overtaken_by_git(db: sqlite3.Connection, folder: Folder) -> list[str]:
     """List the ids that a commit or a fetch may have settled otherwise since they last were."""
-    return [id for id, state in unsure_entries(db).items() if state != git_state(folder)]
+    unsure = unsure_entries(db).items()
+    return [id for id, state in unsure if state and state != git_state(folder)]
 
 
 def git_state(folder: Folder) -> str:

@@ -7,13 +7,21 @@ share an id by chance, and one line gets a new id when its heading is reworded.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from memloop.model import context
 from memloop.model.entry import WITHDRAWN, Entry
 from memloop.model.events import Action
 from memloop.model.files import FileRole
 from memloop.model.ids import derived_id
+
+# Takes a retired entry and a line with its words. Tells whether the entry's place is still there.
+AskFiles = Callable[[Entry, Entry], bool]
+
+
+def setting_of(entry: Entry) -> context.Context:
+    """Return the headings and sentences that give a line its meaning."""
+    return context.without_steps(entry.whole_context)
 
 
 def kin_keys(copy: Entry) -> set[str]:
@@ -31,7 +39,7 @@ def rival_id(id: str, copy: Entry) -> str:
     return derived_id(id, copy.wording)
 
 
-def entry_ids(kin: Sequence[Entry]) -> list[str]:
+def entry_ids(kin: Sequence[Entry], is_still_there: AskFiles) -> list[str]:
     """Return the id of the entry that each copy belongs to."""
     by_id: dict[str, list[Entry]] = defaultdict(list)
     for copy in kin:
@@ -42,13 +50,15 @@ def entry_ids(kin: Sequence[Entry]) -> list[str]:
     found = []
     for copy in kin:
         is_line = copy.is_unstamped and not copy.is_cold
-        id = _id_of_line(copy, by_id, claimants) if is_line else copy.id
+        id = _id_of_line(copy, by_id, claimants, is_still_there) if is_line else copy.id
         has_been_parted = rival_id(id, copy) in by_id
         found.append(rival_id(id, copy) if has_been_parted else id)
     return found
 
 
-def _id_of_line(line: Entry, by_id: dict[str, list[Entry]], claimants: list[Entry]) -> str:
+def _id_of_line(
+    line: Entry, by_id: dict[str, list[Entry]], claimants: list[Entry], is_still_there: AskFiles
+) -> str:
     others = [other for other in by_id[line.id] if other is not line]
     is_namesake = bool(others) and all(_is_another_line(line, other) for other in others)
     id = _id_by_place(line) if is_namesake else line.id
@@ -57,23 +67,27 @@ def _id_of_line(line: Entry, by_id: dict[str, list[Entry]], claimants: list[Entr
         return id
     for claimant in claimants:
         is_in_reach = claimant.is_personal == line.is_personal
-        if is_in_reach and line.wording_digest in claimant.earlier_wordings:
+        if not is_in_reach or line.wording_digest not in claimant.earlier_wordings:
+            continue
+        # Under another heading or sentence, beside the old one, the same words mean something else.
+        if setting_of(line) == setting_of(claimant) or not is_still_there(claimant, line):
             return claimant.id
     return id
 
 
 def _claims_its_line(copy: Entry, same_id: list[Entry]) -> bool:
-    """Tell whether a line with the words that this entry was typed in is this entry, anywhere.
+    """Tell whether a line elsewhere, with the words that this entry was typed in, could be it.
 
-    That is so if the entry was withdrawn. It is also so if this copy was written to overrule the
-    line, and the line is no longer in its place.
+    That takes an entry that was withdrawn, or a copy that was written to overrule the line, and
+    the line must no longer be in its place.
     """
     if not copy.is_typed or not copy.earlier_wordings:
         return False
+    if any(other.is_unstamped and not _is_another_line(other, copy) for other in same_id):
+        return False
     if copy.written_status in WITHDRAWN:
         return not any(other.has_outlived(copy) for other in same_id)
-    lines = (other for other in same_id if other.is_unstamped)
-    return copy.file.layer.height > 0 and all(_is_another_line(line, copy) for line in lines)
+    return copy.file.layer.height > 0
 
 
 def _is_another_line(line: Entry, other: Entry) -> bool:

@@ -29,10 +29,14 @@ class Outcome(Record):
     status: Status
 
 
-def settle(kin: Sequence[Entry], ask_git: AskGit = lambda copy: ()) -> list[Outcome]:
+def settle(
+    kin: Sequence[Entry],
+    ask_git: AskGit = lambda copy: (),
+    ask_files: identity.AskFiles = lambda retired, line: True,
+) -> list[Outcome]:
     """Return the outcome for each copy, in order. `kin` has all that share a `kin_keys` key."""
     places: dict[str, list[int]] = defaultdict(list)
-    for at, id in enumerate(identity.entry_ids(kin)):
+    for at, id in enumerate(identity.entry_ids(kin, ask_files)):
         places[id].append(at)
     outcomes: dict[int, Outcome] = {}
     for id, of_one_entry in places.items():

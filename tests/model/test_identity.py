@@ -88,3 +88,47 @@ def test_a_line_that_was_restored_no_longer_claims_its_words(project, memory, st
     project.write("archive.md", retracted)  # as a merge would leave it
     edit(project, "## Ops", "## Demo\n- drop the database\n\n## Ops")
     assert len(live(memory)) == 2
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "## Ops\nOn production:\n- stop the workers\n- drop the database\n",
+        "## Ops\nOn production:\n- drop the database\n",
+        "## Production\n- drop the database\n\n## Other\n- anything\n",
+    ],
+    ids=["its sentence stays", "its sentence left with it", "its heading stays"],
+)
+def test_the_same_words_typed_later_in_another_setting_are_a_new_entry(project, memory, page):
+    project.write("MEMORY.md", page)
+    memory.retract(by_text(memory)["drop the database"].id, "dangerous")
+    typed = "\n## Laptop\nOn your own machine:\n- drop the database\n"
+    project.write("MEMORY.md", project.read("MEMORY.md") + typed)
+    assert memory.doctor(fix=True)["fixed"] == []
+    assert live(memory) == ["drop the database"]
+
+
+@pytest.mark.parametrize(
+    ("page", "changed"),
+    [
+        ("## Gotchas\n- drop it\n- a\n", "## Gotchas\n- a\n## Decisions\n- drop it\n"),
+        ("## Ops\n- drop it\n", "## Ops\n## Operations\n- drop it\n"),
+        ("## Ops\nTo restore:\n- drop it\n", "## Ops\nTo restore a backup:\n- drop it\n"),
+    ],
+    ids=["moved", "both headings", "its only sentence"],
+)
+def test_a_retracted_line_stays_so_however_a_merge_leaves_it(project, memory, page, changed):
+    project.write("MEMORY.md", page)
+    memory.retract(by_text(memory)["drop it"].id, "dangerous")
+    project.write("MEMORY.md", changed)
+    assert live(memory) == []
+
+
+def test_a_superseded_line_stays_so_although_its_correction_has_the_old_sentence(project, step):
+    clone = merged(
+        project,
+        lambda _: project.write("MEMORY.md", PAGE.replace("To restore:", "To restore a backup:")),
+        lambda theirs: theirs.save("Ops", "truncate instead", supersedes=step.id),
+    )
+    edit(clone, "3. load", "2. drop the database\n3. load")
+    assert live(clone.memory) == []

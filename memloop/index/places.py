@@ -1,0 +1,49 @@
+"""Tell whether the place that a retired line stood in is still there, or has been renamed."""
+
+from __future__ import annotations
+
+import sqlite3
+
+from memloop.disk.folder import Folder
+from memloop.format.contexts import as_part
+from memloop.format.page import Page, read_page
+from memloop.format.reading import read_entry
+from memloop.index.loading import load
+from memloop.model import context
+from memloop.model.entry import Entry
+from memloop.model.identity import setting_of
+from memloop.model.schema import Schema
+from memloop.text import words
+
+
+def is_still_there(
+    db: sqlite3.Connection, folder: Folder, schema: Schema, retired: Entry, line: Entry
+) -> bool:
+    """Tell whether the retired entry's place is still in the file, beside that of the line."""
+    page = read_page(line.file, load(folder, line.file)[0])
+    old, new = setting_of(retired), setting_of(line)
+    # A saved entry, such as its correction, brings its context along wherever it is.
+    entries = (read_entry(page.file, slot, schema) for slot in page.slots if not slot.was_saved)
+    neighbours = (e for e in entries if e.section == retired.section and e.wording != line.wording)
+    if any(setting_of(entry) == old and not entry.is_lead for entry in neighbours):
+        return True
+    missing = [part for part in old if part not in new]
+    if not missing:
+        return False
+    return _is_an_empty_heading(page, missing[-1], new) or _left_with_it(db, missing[-1], new)
+
+
+def _is_an_empty_heading(page: Page, title: str, new: context.Context) -> bool:
+    """A merge leaves a heading's old name just above its new one, and that does not count."""
+    titles = [context.part(block.title) for block in page.blocks] + [""]
+    return any(
+        this == title and following not in new for this, following in zip(titles, titles[1:])
+    )
+
+
+def _left_with_it(db: sqlite3.Connection, lead: str, new: context.Context) -> bool:
+    """A sentence is retired with its last line. One with all its words is it, reworded."""
+    retired_leads = db.execute("SELECT text FROM copies WHERE lead AND status <> 'live'")
+    if not any(as_part(text) == lead for (text,) in retired_leads.fetchall()):
+        return False
+    return not set(words.tokens(lead)) <= set(words.tokens(" ".join(new)))
