@@ -91,7 +91,8 @@ _HANDED_OVER = [
     ("password", r"(?i)\buse (\S{6,60}) (?:as|for) (?:the |a |my |your )?password"),
 ]
 _LONG_WORD = r"[A-Za-z0-9+/_-]{16,4000}={0,2}"
-_ABOUT_A_LOGIN = r"(?i)\b(?:user\w*|log ?in|admin|root|account|wi-?fi|db|ssh|ftp)\b\W*\S* ?$"
+_AFTER_A_USERS_NAME = r"(?i)\b(?:user(?:name)?|login):? [^\s,]+[,;] $"
+_BEFORE_THE_VERB = r"(?i)\b(?:to|tests?|checks?|all|should|must|will|can|we|you|they|just|then) $"
 _BEFORE_A_SESSION = r"(?i)(?:session[\w-]*|history (?:show|forget)|resume)\W{1,4}$"
 _LONG_VALUE = 200  # characters
 _MOST_NAMES_IN_A_LONG_VALUE = 3  # each is read to its end, so without a limit time is quadratic
@@ -196,8 +197,10 @@ def _is_secret(name: str, before: str, found: re.Match[str], value: str) -> bool
 def _is_only_a_word(name: str, before: str, sign: str, value: str) -> bool:
     """Tell the verb "pass" from a password's label, and an agent's session from a web site's."""
     if name.lower() == "pass":
-        is_verb = not sign or (sign == ":" and re.search(r"[A-Za-z] $", before) is not None)
-        return is_verb and not re.search(_ABOUT_A_LOGIN, before)
+        if sign:
+            return sign == ":" and re.search(_BEFORE_THE_VERB, before) is not None
+        is_noise = values.is_random(value) and not value.islower()  # unlike a commit's hash
+        return not is_noise and not re.search(_AFTER_A_USERS_NAME, before)
     if names.is_of_a_session(name) and "cookie" not in before.lower():
         return values.is_session_id(value) or (not sign and not name.startswith("-"))
     return False
@@ -268,10 +271,10 @@ def _random_near_a_name(text: str) -> Iterator[Finding]:
             or any(map(names.is_label_of_public_value, label))
         ):
             continue
-        words = re.findall(r"[A-Za-z][\w-]*", before)
+        lead_in = re.sub(r"(?i)\bpass [`'\"]?$", "", before)  # the verb, or else found already
+        words = re.findall(r"[A-Za-z][\w-]*", lead_in)
         if after.lstrip("`'\"").startswith(" is "):
             words += re.findall(r"[A-Za-z][\w-]*", after)
-        words = [word for word in words if word.lower() != "pass"]  # which is mostly the verb
         pairs = map(" ".join, zip(["", *words], words))
         if any(names.holds(pair) >= Holds.SECRET for pair in pairs):
             yield Finding(*found.span(), "secret", is_certain=False)

@@ -22,7 +22,10 @@ _REFERENCE = r"""(?x)
 """
 # A shell's variable whose name has a digit in it, as a password that starts with `$` would too.
 _VARIABLE = r"""(?x)
-    \\? \${1,2} (?i:env:)? (?: [A-Za-z]+ \d{0,2} [a-z]* | \w*_\w* ) (?: !?$ | [/:.@] )
+    \\? \${1,2} (?i:env:)?
+      (?: \w*_\w* | [A-Za-z]{1,3}\d{0,2}
+        | (?i: [a-z\d]* (?:pass|pw|secret|token|key|user|cred) [a-z]* \d{0,2} ) )
+      (?: !?$ | [/:.@] )
     | ![A-Za-z_]\w*!$
 """
 # A UUID or its start, perhaps after a date.

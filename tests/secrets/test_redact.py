@@ -164,7 +164,7 @@ SESSION = "5905150d-41c7-4e0b-a3f2-6d8be19c07aa"
         f"the token bug is in `memloop history show {SESSION}`",
         "PGPASSWORD=$pg1 psql; mysql -p$mysqlpw2; curl -u admin:$pw1 x; PASSWORD=$$PG_PASS",
         'sshpass -p "$ssh_pw1" ssh; set PASSWORD=!DB_PASS2!; password: $Env:DB_PASS2',
-        "pass `Mode.V1` to it, and make sure to pass: `LOG_LEVEL=2`",
+        "the user must pass `Mode.V1` to it, and make sure to pass: `LOG_LEVEL=2`",
         "pass 9fceb02d0ae598e95dc970b74767f19372d61af8 to git show",
         "password_hash_algo = PBKDF2WithHmacSHA256, passwordEncoder: BCryptEncoder2",
         "Das Passwort muss 12 Zeichen haben. 密码是 $DB_PASSWORD. sqlplus scott/$ORA_PW@db",
@@ -185,6 +185,7 @@ def test_ids_variables_and_verbs_are_no_secrets(text):
         "数据库密码是{}，请勿外传",
         "パスワードは {} です",
         "log in as user bob, pass `{}`",
+        "the smtp pass: {}",
     ],
 )
 def test_a_password_is_found_in_other_forms_and_languages(form):
@@ -205,3 +206,7 @@ def test_each_character_is_read_as_a_value_only_a_few_times(monkeypatch, piece):
     text = piece * 10_000
     redact(text)
     assert len(text) / 2 < sum(lengths) < 5 * len(text)
+
+
+def test_a_password_that_starts_with_a_dollar_is_no_variable():
+    assert redact("DB_PASSWORD=$ummer24")[0] == "DB_PASSWORD=[REDACTED:secret]"
