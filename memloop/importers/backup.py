@@ -10,10 +10,11 @@ from memloop.importers.result import ImportResult
 from memloop.index.filter import Filter
 from memloop.model import files, ids
 from memloop.model.entry import SAVED_KINDS, Entry
-from memloop.model.outside import items, mapping, text
+from memloop.model.outside import items, mapping, text, texts
 from memloop.model.sections import usual_role
 from memloop.records import replace
 from memloop.results import Result
+from memloop.text import plain
 
 FORMAT = "memloop-export"
 VERSION = 1
@@ -21,8 +22,9 @@ ENTRIES = Filter(kinds=SAVED_KINDS, on_any_branch=True)  # the rest are kept as 
 
 
 def record(entry: Entry) -> dict[str, Any]:
+    marks = {"private": True} if entry.file.is_private else {}
     entry = replace(entry, file=entry.usual_file)
-    fields = {**Result(entry).to_json(), **entry.to_json()}
+    fields = {**Result(entry).to_json(), **entry.to_json(), **marks}
     del fields["unstamped"]  # restoring it writes its id down
     return fields
 
@@ -30,7 +32,7 @@ def record(entry: Entry) -> dict[str, Any]:
 def load(data: dict[str, Any]) -> ImportResult:
     """A backup with anything wrong in it is refused whole."""
     if data.get("version") != VERSION:
-        version = str(data.get("version"))[:20]
+        version = plain.inline(str(data.get("version")), 20)
         raise MemloopError(f"this export has version {version}; it needs a newer memloop")
     found = ImportResult("memloop", is_backup=True)
     with found.skipping_if_bad("the export"):
@@ -48,6 +50,7 @@ def load(data: dict[str, Any]) -> ImportResult:
 
 def _take_files(found: ImportResult, data: dict[str, Any]) -> None:
     found.pinned = text(data.get("pinned"))
+    found.private_files = set(texts(data.get("private_files")))
     found.schema = text(data.get("schema"))
     found.topics = {name: text(body) for name, body in mapping(data.get("topics")).items()}
     found.patches = {name: text(diff) for name, diff in mapping(data.get("patches")).items()}
@@ -65,4 +68,5 @@ def _entry(fields: dict[str, Any]) -> Entry:
     places = [entry.in_archive().file] if entry.is_cold else [entry.home, files.MEMORY]
     if entry.file not in places:
         raise ValueError(f"it cannot be in {entry.file.name[:40]!r}")
-    return entry
+    is_private = fields.get("private") and entry.file.is_shared
+    return replace(entry, file=files.private(entry.file)) if is_private else entry

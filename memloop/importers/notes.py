@@ -26,6 +26,7 @@ _MAX_SINGLE_MEMORY_CHARS = 5000
 _LONG_DOCUMENT_CHARS = 12_000
 _NOT_NOTES = frozenset(["node_modules", ".git", ".local", ".venv"])
 _MEMORY_TYPES = ("user", "feedback", "project", "reference")  # of Claude Code's own memory
+_USER_TYPE = re.compile(r"""(?i)\btype["']?: *["']?user(?![\w-])""")
 _INDEX_LINE = re.compile(r"[^\n\[]{0,80}\[[^\]\n]*\]\(<?(?:\./)?([^)>\n]+)>?\)[^\n]{0,300}")
 
 
@@ -193,7 +194,7 @@ def _counterpart(path: Path) -> files.MemoryFile:
 def _is_about_the_person(path: Path, page: Page) -> bool:
     """Tell whether a host has marked the file as one person's, by its type or by its place."""
     is_local = path.name.endswith(".local.md") or "agent-memory-local" in path.parts
-    return is_local or page.front.get("type", "").lower() == "user"
+    return is_local or _USER_TYPE.search(page.source, 0, page.body_start) is not None
 
 
 def _is_one_memory(path: Path, page: Page) -> bool:

@@ -25,6 +25,7 @@ class ImportResult:
         self.pinned = ""
         self.schema = ""
         self.topics: dict[str, str] = {}
+        self.private_files: set[str] = set()  # the names of those that must stay out of git
         self.patches: dict[str, str] = {}
 
     def id_for(self, their_id: str) -> str:

@@ -37,5 +37,8 @@ def export(store: Store) -> dict[str, Any]:
         "pinned": pinned,
         "entries": list(map(backup.record, entries)),
         "topics": {file.name: text for file, text in whole_files.items()},
+        "private_files": [
+            f.public.name for f in folder.pages() if f.is_private and not f.is_writable
+        ],
         "patches": {digest: diff for digest, diff in diffs.items() if diff is not None},
     }

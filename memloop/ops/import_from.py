@@ -85,7 +85,7 @@ class _Plan:
             incoming.sort(key=lambda entry: "" if entry.is_typed else entry.time)
         for entry in incoming:
             self._plan_entry(entry, present.pop(entry.id, None))
-        self._removed = list(present.values()) if replaces else []
+        self._removed = list(filter(self._may_remove, present.values())) if replaces else []
         self._plan_pinned()
         self._plan_schema()
         self._plan_topics()
@@ -125,6 +125,11 @@ class _Plan:
             "notes": notes,
         }
 
+    def _may_remove(self, entry: Entry) -> bool:
+        """Private mode takes nothing from the team."""
+        copies = self._store.index.copies_of(entry.id) if self._store.folder.is_private else []
+        return not any(copy.file.is_shared for copy in copies)
+
     def _plan_entry(self, new: Entry, old: Entry | None) -> None:
         if old is None:
             self._added.append(new)
@@ -140,7 +145,7 @@ class _Plan:
 
     def _plan_pinned(self) -> None:
         theirs = scrub(self._found.pinned)
-        file = Destination(self._store.folder).file_for(files.PINNED)
+        file = self._file_for(files.PINNED)
         ours = self._text(file)
         if not theirs.strip() or theirs == ours:
             return
@@ -159,11 +164,17 @@ class _Plan:
 
     def _plan_topics(self) -> None:
         for name, body in self._found.topics.items():
-            file = Destination(self._store.folder).file_for(files.named(name))
+            file = self._file_for(files.named(name))
             if self._store.folder.read(file) is None:
                 self._texts[file] = scrub(body)
             elif self._text(file) != scrub(body):
                 self._found.skip(name, "a topic file is never rewritten")
+
+    def _file_for(self, usual: MemoryFile) -> MemoryFile:
+        was_private = usual.name in self._found.private_files
+        return Destination(self._store.folder).file_for(
+            files.private(usual) if was_private else usual
+        )
 
     def _with_fingerprints(self, entry: Entry) -> Entry:
         """Another tool's anchor has no fingerprint, so the code as it is now is the baseline."""

@@ -130,7 +130,8 @@ class Editor:
         return [Replacement(file, self._old[file], self._new[file]) for file in changed]
 
     def _file_for(self, new: Entry, old: Entry | None = None) -> MemoryFile:
-        return self._destination.file_for(new.usual_file, replace(new, file=(old or new).file))
+        was_in = old.file if old and not new.file.is_private else new.file
+        return self._destination.file_for(new.usual_file, replace(new, file=was_in))
 
     def _out_of_reach(self, copies: list[_Written], new: Entry) -> list[_Written]:
         """List the copies that a sandbox keeps this write from, if it can do without them."""
