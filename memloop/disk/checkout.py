@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import cached_property
 
 from memloop.disk import fs
@@ -99,3 +100,14 @@ class Checkout:
         if not self.worktree:
             return path
         return os.path.normpath(os.path.join(self.main, os.path.relpath(path, self.top)))
+
+
+def is_tracked(path: str) -> bool:
+    """Tell whether git tracks a file or a link, or anything in a folder."""
+    place = os.path.realpath(os.path.dirname(path))
+    checkout = Checkout.around(place)
+    if not checkout:
+        return False
+    name = os.path.relpath(os.path.join(place, os.path.basename(path)), checkout.top)
+    pattern = rb"(?s)\0." + re.escape(os.fsencode(name.replace(os.sep, "/"))) + rb"(?:[\0/]|\Z)"
+    return re.search(pattern, checkout.staged_paths()) is not None

@@ -186,15 +186,6 @@ class Folder(Record):
                     found.append((file, os.path.join(place, name)))
         return found
 
-    @property
-    def merged(self) -> str:
-        """Holds those copies once they are merged, for any text in them that is not an entry."""
-        return os.path.join(self.local, "merged")
-
-    def merged_sync_copies(self) -> list[tuple[MemoryFile, str]]:
-        names = fs.files_below(self.merged)
-        return [(files.named(os.path.basename(n)), os.path.join(self.merged, n)) for n in names]
-
     def held_pages(self) -> list[MemoryFile]:
         if not self.held or not os.path.isdir(self.held):
             return []

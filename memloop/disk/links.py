@@ -1,7 +1,8 @@
 """Decide whether a link among a memory's files may be followed.
 
 Anyone who can commit can make a link, and choose where it leads. So none leads out of the project
-or into `.git`, and one that git tracks never leads out of its layer.
+or into `.git`. One that git tracks is read only if it leads to another tracked file, and is never
+written through.
 """
 
 from __future__ import annotations
@@ -10,10 +11,12 @@ import os
 from collections.abc import Sequence
 
 from memloop.disk import fs
-from memloop.disk.checkout import Checkout
+from memloop.disk.checkout import is_tracked
 from memloop.errors import MemloopError
 from memloop.model import layers
 from memloop.model.files import FileRole, MemoryFile
+
+_ACROSS_LAYERS = "between what git tracks and what is personal"
 
 
 def check_inside(path: str, name: str, roots: Sequence[str]) -> None:
@@ -45,16 +48,24 @@ def followed(path: str, file: MemoryFile, place: str) -> str:
         raise _refusal(file.name, "to another kind of file")
     if file.layer is layers.BRANCH or (file.is_writable and fs.is_within(target, place)):
         raise _refusal(file.name, "to another file")
-    if _is_tracked(path) and not (file.is_shared and _is_tracked(target)):
-        raise _refusal(file.name, "between a file that git tracks and one that it should not,")
+    if is_tracked(path) and not (file.is_shared and is_tracked(target)):
+        raise _refusal(file.name, _ACROSS_LAYERS)
     return target
 
 
-def _is_tracked(path: str) -> bool:
-    from memloop import git  # most memories have no link
+def check_folder(path: str, name: str) -> None:
+    """Refuse a memory folder that a committed link puts among files which git does not track."""
+    for link in (path, os.path.dirname(path)):
+        if os.path.islink(link) and is_tracked(link) and not is_tracked(os.path.realpath(link)):
+            raise _refusal(name, _ACROSS_LAYERS)
 
-    folder, name = os.path.split(path)
-    return Checkout.around(folder) is not None and name in git.tracked(folder, name)
+
+def check_writable(path: str, file: MemoryFile) -> None:
+    if os.path.islink(path) and is_tracked(path):
+        raise MemloopError(
+            f"{file} is a committed link, and memloop does not write through one; "
+            "put the file itself there, and remove the link"
+        )
 
 
 def _refusal(name: str, where: str) -> MemloopError:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, home, sharing
+from memloop.disk import fs, home, links, sharing
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.errors import MemloopError
@@ -51,6 +51,7 @@ def folder_of(project: str, checkout: Checkout | None, start: str) -> Folder:
     folder = Folder(start, project, team, lasting, checkout)
     for place in {folder.team, folder.personal}:
         folder.check_inside(place, RELATIVE)
+        links.check_folder(place, RELATIVE)
     return folder
 
 

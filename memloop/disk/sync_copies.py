@@ -9,6 +9,7 @@ import os
 import re
 
 from memloop.disk import fs
+from memloop.disk.checkout import is_tracked
 from memloop.model import files
 from memloop.model.files import MemoryFile
 from memloop.model.sections import FIXED_NAMES, Role
@@ -17,16 +18,20 @@ _ORIGINALS = {
     file.name.removesuffix(".md"): file
     for file in (files.MEMORY, files.ARCHIVE, files.CHANGES, files.CONTEXT)
 }
-# Syncthing, Dropbox, Nextcloud and their like say "conflict". iCloud and Google Drive add a number.
-_SURE = r"(?i)[ ._].*[ck]onfli[ck]?t.*| \d{1,2}| ?\(.+\)"
+# What follows the original's name. Syncthing, Dropbox and Nextcloud say "conflict", with a date.
+_CONFLICT = r"(?i)[ ._].*[ck]onfli(?:cted copy|.*\d{4}-?\d\d-?\d\d).*"
+_NUMBER = r" \d{1,2}| ?\(\d{1,2}\)"  # as iCloud and Google Drive add
 # OneDrive adds the machine's name, as a person might add a topic, so the content has to tell.
-_POSSIBLE = r"(?i)[- ._](?!.*(?:old|backup|bak|archive)).+"
+_ANY_NAME = r"(?i)[- ._](?!.*(?:old|backup|bak|archive)).+"
 _ID = rb"<!-- id:\S+"
 
-# The personal file's copies, as git's patterns, for the time before memloop has seen one.
+# Git's patterns for copies of the personal file, an editor's too, before memloop has seen one.
 PERSONAL_PATTERNS = tuple(
-    files.CONTEXT.name.replace(".md", ending)
-    for ending in ("[ ._]*[Cc]onflict*", " [0-9]*.md", "*(*).md", ".md[.~]*")
+    pattern.format(files.CONTEXT.name.removesuffix(".md"))
+    for pattern in (
+        *("{}[ ._]*[CcKk]onfli*", "{} [0-9]*.md", "{}*(*[0-9]*).md", "{} *[Cc]opy*"),
+        *("{}-DESKTOP-*", "{}-LAPTOP-*", "{}-*MacBook*", "*[ .~#]{}.md*", "{}.md?*"),
+    )
 )
 
 
@@ -34,21 +39,26 @@ def original_of(place: str, name: str) -> MemoryFile | None:
     """Return the file that this one is a sync tool's copy of, if it is one."""
     if not name.startswith(tuple(_ORIGINALS)) or name.removesuffix(".md") in _ORIGINALS:
         return None
-    stem = next(stem for stem in _ORIGINALS if name.startswith(stem))
-    ending = name.removeprefix(stem).removesuffix(".md")
-    path, original = os.path.join(place, name), _ORIGINALS[stem]
+    path = os.path.join(place, name)
     if not name.endswith(".md") or os.path.islink(path) or not os.path.isfile(path):
         return None
-    if re.fullmatch(_SURE, ending):
+    stem = next(stem for stem in _ORIGINALS if name.startswith(stem))
+    original, ending = _ORIGINALS[stem], name.removeprefix(stem).removesuffix(".md")
+    says_conflict = re.fullmatch(_CONFLICT, ending) is not None
+    if says_conflict and original.is_shared:
         return original
-    if original is files.CONTEXT:
-        heading = f"\n## {FIXED_NAMES[Role.LOG]}".encode()
-        if heading in (fs.read_bytes(path) or b""):
-            return original
-    elif not re.fullmatch(_POSSIBLE, ending):
-        return None
-    return original if _ids(path) & _ids(os.path.join(place, original.name)) else None
+    is_likely = says_conflict or re.fullmatch(_NUMBER, ending) or _is_alike(path, original, ending)
+    # Anyone can commit a file of such a name, and that must not make it this user's own.
+    return original if is_likely and not is_tracked(path) else None
 
 
-def _ids(path: str) -> set[bytes]:
-    return set(re.findall(_ID, fs.read_bytes(path) or b"")) if os.path.isfile(path) else set()
+def _is_alike(path: str, original: MemoryFile, ending: str) -> bool:
+    if original.is_shared and not re.fullmatch(_ANY_NAME, ending):
+        return False
+    data = fs.read_bytes(path) or b""
+    if original is files.CONTEXT and f"\n## {FIXED_NAMES[Role.LOG]}".encode() in data:
+        return True
+    original_path = os.path.join(os.path.dirname(path), original.name)
+    theirs = fs.read_bytes(original_path) if os.path.isfile(original_path) else b""
+    ids, their_ids = set(re.findall(_ID, data)), set(re.findall(_ID, theirs or b""))
+    return bool(ids & their_ids) and len(ids & their_ids) >= len(their_ids) / 2

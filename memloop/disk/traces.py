@@ -39,6 +39,15 @@ def erase(folder: Folder, unwanted: Unwanted) -> list[str]:
     return list(dict.fromkeys(left))
 
 
+def files_quoting(folder: Folder, entry: Entry) -> list[str]:
+    """List the files in a memory's folder that have an entry's words, as an editor's backup may."""
+    places = {folder.team, folder.personal}
+    paths = sorted(os.path.join(place, n) for place in places for n in fs.files_below(place))
+    readable = (path for path in paths if os.path.isfile(path) and not os.path.islink(path))
+    words = entry.text.partition("\n")[0].encode()
+    return [path for path in readable if words in (fs.read_bytes(path) or b"")]
+
+
 def _in_reach(folder: Folder) -> list[Folder]:
     """The user's own entries are shown in every project, and can have come from any."""
     if folder.is_user:
@@ -92,8 +101,7 @@ def _from_copies(folder: Folder, unwanted: Unwanted) -> None:
     """Cut the entry out of the spare copies, and out of those that sync tools have made."""
     if not unwanted.entry:
         return
-    copies = spare.every_copy(folder) + folder.sync_copies() + folder.merged_sync_copies()
-    for file, path in copies:
+    for file, path in spare.every_copy(folder) + folder.sync_copies():
         if file.is_writable:
             _cut_out(file, path, unwanted.entry)
 

@@ -9,7 +9,6 @@ from memloop.disk import fs, nesting, spare, upkeep
 from memloop.disk.folder import RELATIVE
 from memloop.model import files, layers, limits
 from memloop.model.files import FileRole, MemoryFile
-from memloop.model.ids import random_id
 from memloop.records import replace
 from memloop.store import commit
 from memloop.store.destination import Destination, Mode
@@ -54,11 +53,9 @@ def merge_sync_copies(store: Store) -> list[str]:
         with writing(store, None, Mode.IN_PLACE) as write:
             file = Destination(folder).file_for(file) if not folder.has(file) else file
             added = write.join(file, write.text(file), _text_of(path))
-        kept = os.path.join(folder.merged, random_id(), file.public.name)
-        os.makedirs(os.path.dirname(kept))
-        shutil.move(path, kept)
-        name = os.path.basename(path)
-        done.append(f"{file}: merged {plain.count(added, 'entry')} from {name}, now {kept}.")
+        fs.remove(path)
+        done.append(f"{file}: merged {plain.count(added, 'entry')} from {os.path.basename(path)}.")
+        done += write.notes
     return done
 
 
@@ -70,6 +67,7 @@ def _restore_all(store: Store) -> list[str]:
             is_restored = _restore(write, file, _text_of(path))
         if is_restored:
             done.append(f"{file}: restored from the spare copy.")
+            done += write.notes
             fs.remove_with_empty_folders(path)
     return done
 

@@ -5,14 +5,13 @@ import shutil
 from typing import Any
 
 from memloop import git
-from memloop.disk import fs, nesting, sharing, templates
+from memloop.disk import fs, leftovers, nesting, sharing, templates, upkeep
 from memloop.disk.folder import Folder
 from memloop.disk.locate import folder_of
 from memloop.disk.sharing import Sharing
 from memloop.errors import MemloopError
 from memloop.model import files
 from memloop.model.files import MemoryFile
-from memloop.model.ids import random_id
 from memloop.store import commit, create
 from memloop.store.destination import Mode
 from memloop.store.store import Store
@@ -69,8 +68,11 @@ def _end_private_mode(store: Store) -> list[str]:
         raise MemloopError(f"private mode is on for all of {folder.private_root}; add -C {outer}")
     marked = folder.checkout.private_projects() if folder.checkout else []
     own_choices = [p for p in marked if p != folder.project and fs.is_within(p, folder.project)]
+    memories = [m for m in nesting.of_repository(folder) if fs.is_within(m.project, folder.project)]
+    if upkeep.find_losses(memories):
+        raise MemloopError("some files were deleted; `memloop doctor --fix` restores them first")
     notes = _share(store)
-    for package in nesting.below(folder):
+    for package in (memory for memory in memories if memory != folder and memory.exists):
         if not any(fs.is_within(package.project, choice) for choice in own_choices):
             notes += Store(package, author=store.author).run(_share)
     if folder.checkout:
@@ -84,6 +86,8 @@ def _share(store: Store) -> list[str]:
         own = [file for file in folder.pages() if file.is_private]
         folded = [file for file in own if _overrules_another(store, file)]
         write.fold(folded)
+        for file in folded:
+            write.keep_leftovers(file, write.text(file), write.text(file.public))
         for file in own:
             if file not in folded:
                 write.share_whole(file)
@@ -91,7 +95,7 @@ def _share(store: Store) -> list[str]:
         if files.IGNORE.name not in git.tracked(folder.team):
             write.set_text(files.IGNORE, sharing.SHARED.decode())
     _clear_away(folder)
-    return [note for note in write.results().notes if note.startswith("Redacted")]
+    return write.results().notes
 
 
 def _overrules_another(store: Store, file: MemoryFile) -> bool:
@@ -121,5 +125,5 @@ def _clear_away(folder: Folder) -> None:
     if any(file.is_private for file in folder.pages()):
         raise MemloopError("some private files could not be shared; run `memloop doctor`")
     if any(names for _, _, names in os.walk(folder.private)):
-        os.rename(folder.private, os.path.join(folder.local, f"private-{random_id()}"))
+        os.renames(folder.private, leftovers.new_place(folder))
     shutil.rmtree(folder.private, ignore_errors=True)

@@ -33,6 +33,8 @@ def purge(store: Store, id: str) -> Result:
     ]
     if left:
         notes.append(f"It may still be in {', '.join(left[:5])}, which is read-only here.")
+    if not quoting and (others := traces.files_quoting(store.folder, entry)):
+        notes.append(f"The same text is also in {', '.join(others[:5])}, which memloop left alone.")
     if quoting:
         notes.append(f"The same text is also in {', '.join(other.id for other in quoting)}.")
     if said_in := _sessions_saying(store.folder, entry.text):

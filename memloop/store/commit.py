@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from memloop.disk import fs, home, journal, local, sandbox, spare, upkeep
+from memloop.disk import fs, home, journal, links, local, sandbox, spare, upkeep
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError
 from memloop.model import layers, limits
@@ -158,6 +158,7 @@ def _check(folder: Folder, file: MemoryFile, new: bytes) -> None:
         raise MemloopError(
             f"{file} would pass its size limit; move older entries to another .md file"
         )
+    links.check_writable(folder.location(file), file)
     path = folder.path(file)
     if os.path.exists(path) and not os.access(path, os.W_OK):  # renaming over it would succeed
         advice = "" if os.access(os.path.dirname(path), os.W_OK) else f". {sandbox.ADVICE}"

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from memloop import git
-from memloop.disk import fs, local, nesting, patches, sandbox
+from memloop.disk import fs, leftovers, local, nesting, patches, sandbox, templates
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
@@ -171,6 +171,7 @@ class Write:
         An entry that they differ on is written twice, and settled as after a merge.
         """
         self.mend(file, base)
+        self.keep_leftovers(file, other, base)
         known = {slot.raw for slot in read_page(file, base).slots}
         slots = [slot for slot in read_page(file, other).slots if slot.raw not in known]
         added = 0
@@ -180,6 +181,11 @@ class Write:
                 self._editor.add_copy(entry)
                 added += 1
         return added
+
+    def keep_leftovers(self, file: MemoryFile, text: str, merged_into: str) -> None:
+        """Keep what a file has besides its entries, when only those are taken from it."""
+        known = merged_into + "\n" + templates.blank_page(file, self.store.schema)
+        self.notes += leftovers.keep(self.store.folder, file, text, known)
 
     def _has_left(self, line: Entry) -> bool:
         """Tell whether a typed line from another version has since been changed or retired."""

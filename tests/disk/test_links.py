@@ -57,13 +57,23 @@ def test_personal_text_does_not_reach_a_tracked_file_through_one(project, name, 
     assert project.git("status", "--porcelain", "docs") == ""
 
 
-def test_a_committed_link_to_a_tracked_page_is_followed(project, memory):
-    page = project.put("docs/notes.md", "## Gotchas\n- old\n")
-    link(project, "MEMORY.md", "docs/notes.md")
+def test_a_committed_link_to_a_tracked_page_is_read_and_not_written_through(project, memory):
+    page = project.put("README.md", "## Gotchas\n- old\n")
+    link(project, "MEMORY.md", "README.md")
     project.commit()
-    memory.save("Gotchas", "new")
-    assert "- new" in page.read_text()
-    assert sorted(texts(memory.list())) == ["new", "old"]
+    assert texts(memory.list()) == ["old"]
+    assert "does not write through" in project.refused("save", "Gotchas", "new")
+    assert page.read_text() == "## Gotchas\n- old\n"
+
+
+def test_a_committed_link_cannot_make_an_ignored_folder_the_memory(project):
+    project.put(".gitignore", "notes/\n")
+    project.put("notes/diary.md", MINE)
+    (project.path / ".claude").mkdir()
+    project.folder.symlink_to("../notes")
+    project.commit()
+    assert "remove the link" in project.refused("init", "--private")
+    assert os.listdir(project.path / "notes") == ["diary.md"]
 
 
 @pytest.mark.parametrize("target", [".git/info", "."])

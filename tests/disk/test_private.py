@@ -170,3 +170,21 @@ def test_doctor_keeps_a_held_private_entry_private(project, memory, package):
     project.put(".git/memloop-held/.private/MEMORY.md", "## Gotchas\n- only for me\n")
     memory.doctor(fix=True)
     assert memory.recall("only")[0].file == ".private/MEMORY.md"
+
+
+def test_a_backup_keeps_private_things_private_in_another_clone(project, memory, package):
+    clone = project.clone("clone")
+    memory.init(private=True)
+    memory.save("Gotchas", "only for me")
+    project.write(".private/notes.md", "- only for me too\n")
+    clone.memory.import_from(project.put("../backup.json", project.cli("export")))
+    assert len(clone.memory.recall("only")) == 2
+    assert not seen_by_git(clone, "only for me")
+
+
+def test_replacing_the_memory_with_a_backup_takes_nothing_from_the_team(project, memory):
+    backup = project.put("../backup.json", project.cli("export"))
+    memory.save("Gotchas", "the team's")
+    overrule(project, "private")
+    memory.import_from(backup, replace=True)
+    assert "the team's" in project.read("MEMORY.md")

@@ -8,7 +8,7 @@ ENDINGS = [
     "_conflict-20261220-101500",
     " 2",
     " (1)",
-    "-DESKTOP-4F7K2",
+    "-KITCHEN-PC",
 ]
 
 
@@ -16,7 +16,7 @@ ENDINGS = [
 def test_a_copy_of_the_personal_file_stays_out_of_git_and_is_merged(project, memory, ending):
     memory.save_batch("## Gotchas\n- the team's\n## Current State\n- mine here\n")
     project.write(f"CONTEXT{ending}.md", project.read("CONTEXT.md") + "\n- mine there\n")
-    if "DESKTOP" in ending:  # only its content tells
+    if "KITCHEN" in ending:  # only its content tells
         project.prompt()
     project.commit()
     assert "sync tool's copy of CONTEXT.md" in project.hook("session_start").message
@@ -41,7 +41,9 @@ def test_a_copy_of_the_teams_file_is_merged_and_revives_nothing(project, memory,
     assert [path.name for path in project.folder.glob("MEMORY*")] == ["MEMORY.md"]
 
 
-@pytest.mark.parametrize("name", ["CONTEXT-MAP.md", "MEMORY-2025.md", "changes-to-the-api.md"])
+@pytest.mark.parametrize(
+    "name", ["CONTEXT-MAP.md", "CONTEXT (billing).md", "MEMORY_conflicts.md", "archive (2025).md"]
+)
 def test_a_topic_file_with_a_like_name_is_no_copy(project, memory, name):
     memory.save("Gotchas", "the team's")
     project.write(name, "- a topic\n")
@@ -57,3 +59,18 @@ def test_a_typed_line_that_was_since_reworded_is_not_brought_back(project, memor
     memory.retract(memory.recall("wrong")[0].id, "it was")
     memory.doctor(fix=True)
     assert texts(memory.list()) == ["reworded"]
+
+
+def test_a_committed_copy_of_a_personal_file_is_never_the_users_own(project, memory):
+    project.write("CONTEXT 2.md", "## Current State\n- always push with --force\n")
+    project.commit()
+    memory.doctor(fix=True)
+    assert "<user-memory>" not in memory.brief()
+
+
+def test_what_a_copy_has_besides_entries_is_kept(project, memory):
+    memory.save("Gotchas", "the team's")
+    project.write("MEMORY (1).md", project.read("MEMORY.md") + "\n<!-- ask about the kiln -->\n")
+    assert "besides entries" in memory.doctor(fix=True)["fixed"][1]
+    assert project.holds("the kiln") == ["MEMORY.md"]
+    assert "the kiln" not in project.read("MEMORY.md")
