@@ -1,8 +1,10 @@
-"""The failures that memloop expects."""
+"""How an operation reports a failure that memloop expects, and its progress."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+
+Progress = Callable[[str, int, int], None]  # the task's name, the count done, and the total
 
 
 class MemloopError(Exception):

@@ -8,7 +8,7 @@ from memloop.brief.share import Measure, Share
 from memloop.errors import MemloopError
 from memloop.model.entry import Entry
 from memloop.model.settings import MIN_BRIEF
-from memloop.text import blocks, plain
+from memloop.text import plain
 
 Claim = tuple[Share, Entry]  # an entry that goes ahead of its turn, and where
 
@@ -67,7 +67,10 @@ class Budget:
             return True
         line = whole = share.line(entry)
         if len(whole) > self._long:
-            line = blocks.shortened(whole, self._long - 20, f"(`memloop show {entry.id}`)") + "\n"
+            line = (
+                plain.shorten_markdown(whole, self._long - 20, f"(`memloop show {entry.id}`)")
+                + "\n"
+            )
         if not self._put(share, entry, line, share.cost(entry, line, self._size)):
             return False
         if line != whole:

@@ -19,7 +19,7 @@ from memloop.model.sections import FIXED_NAMES, Role
 from memloop.records import replace
 from memloop.store import lists
 from memloop.store.store import Store
-from memloop.text import blocks, plain
+from memloop.text import plain
 
 _MAX_OTHER_SECTIONS = 200
 _MAX_CONTESTED_AHEAD = 12
@@ -73,7 +73,9 @@ class Source:
         pointer = f"(the rest is in {place}{files.PINNED})\n"
         keep = most - len(pointer)
         while size(self.pinned) > max(most, 0):
-            self.pinned = blocks.shortened(whole, keep + len(pointer), pointer) if keep > 0 else ""
+            self.pinned = (
+                plain.shorten_markdown(whole, keep + len(pointer), pointer) if keep > 0 else ""
+            )
             keep = keep * 4 // 5
         return size(self.pinned)
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from memloop.errors import MemloopError
-from memloop.text import utf8
+from memloop.text import plain
 
 _DIM = 2
 _COLOURS = {"id": 36, "live": 32, "contested": 33, "notice": 33, "retracted": 31, "problem": 31}
@@ -51,7 +51,7 @@ def standard_input() -> str:
     data = sys.stdin.buffer.read(_MAX_INPUT + 1)
     if len(data) > _MAX_INPUT:
         raise MemloopError(f"standard input is over the limit of {_MAX_INPUT:,} bytes; split it")
-    return utf8.decode(data, "standard input")
+    return plain.decode(data, "standard input")
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

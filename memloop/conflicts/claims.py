@@ -1,15 +1,85 @@
-"""Reduce an entry to claims: what each sentence is about, what it says of it, and if it denies."""
+"""Rewrite an entry's text in plain forms, and split it into the claims that it makes."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 
+from memloop.conflicts import lexicon
 from memloop.conflicts.claim import Claim
 from memloop.conflicts.clause import Clause
-from memloop.conflicts.phrasing import canonical, tokens
 from memloop.text.dates import DAY
-from memloop.text.words import fold
+from memloop.text.words import fold, stem
+
+_REWRITES = [
+    (r"\bby hand\b", "manually"),
+    (r"\b(?:can|won)'t\b|n't\b|\bn'", " not "),
+    (
+        r"\b(?:went with|go(?:ing)? with|settled on|opted for|decided on|standardi[sz]ed? on)\b",
+        "chose",
+    ),
+    # "moved the queue from X to Y"
+    (
+        r"\b(?:switch|migrat|mov|chang)\w+( .*?)?? (?:back |away )?(?:from|off) (.+?)"
+        r" (?:and )?(?:back )?to (\S+)",
+        r"\1 use \3 instead of \2",
+    ),
+    # "X was replaced by Y"
+    (r"(\S+) (?:is|was|has been) replaced (?:by|with) (\S+)", r"use \2 instead of \1"),
+    # "replaced X with Y", "dropped X for Y"
+    (
+        r"\b(?:replaced? (.+?) (?:with|by)|dropped (.+?) (?:in favou?r of|for)) (\S+)",
+        r"use \3 instead of \1\2",
+    ),
+    # "X is preferred over Y", "prefer X to Y", "chose X over Y"
+    (r"(\S+) (?:is|are|was) (?:preferred|chosen) (?:over|to) ", r"chose \1 instead of "),
+    (r"\b(prefer \S+(?: \S+)?) to\b", r"\1 instead of"),
+    (r"(\b(?:cho[os]+en?|pick\w*|prefer\w*|favou?r\w*) .+?) over ", r"\1 instead of "),
+    # "rather than Y, X", "X rather than Y", "X, not Y"
+    (r"^(?:rather than|instead of) (.+?), (.+)", r"\2 instead of \1"),
+    (r",? (?:rather than|and not) |, (?:instead of|not|never) ", " instead of "),
+    # The same three words in other languages
+    (
+        r",? (?:вместо|а не|(?:an)?statt|anstelle von|(?:en|em|no) (?:lugar|vez) d[eoa]l?"
+        r"|au lieu de|plutôt que) |,? ?而(?:不是|非)",
+        " instead of ",
+    ),
+    (r" (?:antes de|avant de|avant|vor|перед) ", " before "),
+    (r" (?:después de|depois de|après|nach|после) ", " after "),
+]
+
+_SPACED_TOKEN = r"""
+    \d+ (?:[.:,]\d+)* (?=[a-z%]{{0,2}}\b|%)         # a number, apart from its unit
+    | [%=] | :(?=[ ])
+    | [./~\#-]{{0,2}} {letter} (?: (?:{letter}|[./:+@-])* {letter} )? \+*    # a word or a path
+"""
+_TOKEN = "(?x)" + _SPACED_TOKEN.format(letter=r"\w")
+# These have large classes of characters, which are slow to compile, so most text avoids them.
+_EASTERN_TOKEN = r"""(?x)
+    [\u3400-\u9fff]                                 # one Chinese character
+    | [\u30a0-\u30ff]+ | [\u3040-\u309f]+           # a run of katakana, or of hiragana
+    | [\uac00-\ud7af]+                              # a Korean word
+    | """ + _SPACED_TOKEN.format(letter=r"[^\W\u3040-\ud7af]")
+_EASTERN_NEGATION = (
+    r"不(?!同)[要能再应得可会]?|没有?|禁[止用]|关闭|[无無][需法効]|切?勿|[なナ]い|ません"
+    r"|任意|不要|可选"
+    r"|않\S*|(?<!\S)(?:안|못|말\S*|마\S?요?|없\S*)(?!\S)|금지\S*|비활성\S*|선택 ?(?:사항|입력)\S*"
+)
+_EASTERN_FILLER = (
+    r"使用?|[启采]?用|开启|有効|必[须須填]|允许|可以|需要|我们|应该|[的了是为在要会请已]"
+    r"|(?:사용|활성|합니|한다|입니|있|필수)\S*"
+)
+_CHINESE_DAYS = "一二三四五六日"
+_JAPANESE_DAYS = "月火水木金土日"
+_KOREAN_DAYS = "월화수목금토일"
+_EASTERN_WEEKDAY = (
+    rf"(?:周|星期)([{_CHINESE_DAYS}])|([{_JAPANESE_DAYS}])曜日|([{_KOREAN_DAYS}])요일"
+)
+_WEEK = "monday tuesday wednesday thursday friday saturday sunday".split()
+
+_UN_WORD = re.compile(r"un(?!der|i)\w{2,}(?:ed|able|safe)|unsafe")
+_HYPHENATED = re.compile(r"(?:[A-Za-z]+|\d+)(?:-[a-z]+)+")
+
 
 _MAX_CHARS = 600
 _MAX_SENTENCES = 4
@@ -27,6 +97,42 @@ _REASON_OR_ASIDE = re.compile(
 )
 _ORDER = re.compile(r"(?i)(?P<left>.+) (?P<word>before|after) (?P<right>.+)")
 _THE_PROBLEM = frozenset("→")  # the subject of a rule that names none
+
+
+def canonical(sentence: str) -> str:
+    """Every choice as "X instead of Y", and every order with "before" or "after"."""
+    for pattern, replacement in _REWRITES:
+        sentence = re.sub(pattern, replacement, sentence, flags=re.I)
+    return sentence
+
+
+def tokens(clause: str) -> list[str]:
+    pattern = _TOKEN
+    if any("\u3040" <= char <= "\ud7af" for char in set(clause)):
+        pattern = _EASTERN_TOKEN
+        clause = re.sub(_EASTERN_WEEKDAY, _english_weekday, clause)
+        clause = re.sub(_EASTERN_NEGATION, " not ", clause)
+        clause = re.sub(_EASTERN_FILLER, " ", clause)
+    return [part for token in re.findall(pattern, clause) for part in _parts(token)]
+
+
+def _english_weekday(found: re.Match[str]) -> str:
+    day = found[1] or found[2] or found[3]
+    number = (_CHINESE_DAYS + _JAPANESE_DAYS + _KOREAN_DAYS).index(day) % len(_WEEK)
+    return f" {_WEEK[number]} "
+
+
+def _parts(token: str) -> list[str]:
+    """`unsigned` is "without signed". `eager-loaded` is two words, unless a list has it as one."""
+    word = token.lower()
+    if word.startswith("non-") or _UN_WORD.fullmatch(word):
+        return ["without", word.removeprefix("non-").removeprefix("un")]
+    if word.startswith(("in", "im", "il", "ir")) and stem(word[2:]) in lexicon.NEGATABLE:
+        return ["without", word[2:]]
+    is_listed = stem(word) in lexicon.OPPOSITES or stem(word) in lexicon.CHOICES
+    if _HYPHENATED.fullmatch(token) and not is_listed:
+        return token.split("-")
+    return [token]
 
 
 def claims(text: str) -> list[Claim]:

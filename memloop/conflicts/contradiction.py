@@ -1,11 +1,16 @@
-"""Whether two claims contradict, and the keys that find the claims worth comparing."""
+"""Tell whether two claims can both hold, and so which entries are at odds."""
 
 from __future__ import annotations
 
-from itertools import product
+from functools import lru_cache
+from itertools import combinations, product
 
 from memloop.conflicts import lexicon
 from memloop.conflicts.claim import NAME, PLACE, Claim, Value, Words
+from memloop.conflicts.claims import claims
+from memloop.model.entry import Entry
+from memloop.model.schema import scope_covers
+from memloop.model.sections import Role
 
 NEGATION = "one denies what the other says"
 VALUE = "different values for the same thing"
@@ -16,7 +21,18 @@ _MAX_WORDS_SWAPPED = 4
 _SAME_PROBLEM = 0.6  # the share of their words that two problems have in common
 
 
-def keys(claim: Claim) -> set[str]:
+# More values than this for one subject are a list of things, not a disagreement.
+_MAX_RIVAL_VALUES = 4
+# Entries that share a key with one of these prefixes are at odds whatever they say.
+_VERSION_OF = "="
+_CORRECTION_OF = ">"
+_WHY_BY_PREFIX = {
+    _VERSION_OF: "two versions of one entry",
+    _CORRECTION_OF: "two corrections of one entry",
+}
+
+
+def _keys_of_claim(claim: Claim) -> set[str]:
     """Claims that `judge` could find at odds share a key, so no others need comparing."""
     found = set()
     for words in {claim.words, claim.subject}:
@@ -31,7 +47,7 @@ def keys(claim: Claim) -> set[str]:
     return found - {""}
 
 
-def judge(first: Claim, second: Claim) -> str:
+def _judge(first: Claim, second: Claim) -> str:
     """Why they cannot both hold; empty if they can. The order of the two does not matter."""
     if not _are_comparable(first, second):
         return ""
@@ -132,3 +148,77 @@ def _nearly_same(first: Words, second: Words, in_common: int) -> bool:
 
 def _key(words: Words) -> str:
     return " ".join(sorted(words))
+
+
+def dispute_keys(entry: Entry) -> set[str]:
+    """A live note can be at odds only with those that share one of these."""
+    found = {_VERSION_OF + (entry.rival_of or entry.id)}
+    found.update(_CORRECTION_OF + id for id in entry.supersedes)
+    if entry.role is not Role.COMPLETED and not entry.is_lead:  # the past contradicts nothing
+        for claim in _claims(entry.text):
+            found |= _cached_keys(claim)
+    return found
+
+
+def at_odds(key: str, entries: dict[int, Entry]) -> list[tuple[int, int, str]]:
+    """Of the numbered entries that share a key, each two that are at odds, and why."""
+    with_key = {
+        number: [claim for claim in _claims(entry.text) if key in _cached_keys(claim)]
+        for number, entry in entries.items()
+    }
+    values = {claim.values for found in with_key.values() for claim in found}
+    no_objection = {"", VALUE} if len(values) > _MAX_RIVAL_VALUES else {""}
+
+    pairs = []
+    for one, other in combinations(entries, 2):
+        if _are_compatible(entries[one], entries[other]):
+            continue
+        if key[0] in _WHY_BY_PREFIX:
+            pairs.append((one, other, _WHY_BY_PREFIX[key[0]]))
+        elif _apply_together(entries[one], entries[other]):
+            judged = product(with_key[one], with_key[other])
+            if reasons := {_judge(*two) for two in judged} - no_objection:
+                pairs.append((one, other, min(reasons)))
+    return pairs
+
+
+def contradict(first: Entry, second: Entry) -> bool:
+    """By their words alone, wherever they stand."""
+    both = product(_claims(first.text), _claims(second.text))
+    return any(_cached_keys(a) & _cached_keys(b) and _judge(a, b) for a, b in both)
+
+
+def _are_compatible(first: Entry, second: Entry) -> bool:
+    is_confirmed = first.id in second.compatible_with or second.id in first.compatible_with
+    return is_confirmed or first.text == second.text
+
+
+def _apply_together(first: Entry, second: Entry) -> bool:
+    if _are_in_different_contexts(first, second) or _differ(first.package, second.package):
+        return False
+    if first.is_personal and second.is_personal and _differ(first.branch, second.branch):
+        return False
+    return scope_covers(first.scope, second.scope) or scope_covers(second.scope, first.scope)
+
+
+def _are_in_different_contexts(first: Entry, second: Entry) -> bool:
+    """What was saved with no context of its own is meant to hold anywhere."""
+    if first.is_typed and second.is_typed:
+        is_a_log = first.role is Role.OTHER and _differ(first.date, second.date)
+        return is_a_log or first.whole_context != second.whole_context
+    both_have_one = first.whole_context and second.whole_context
+    return bool(both_have_one) and first.whole_context != second.whole_context
+
+
+def _differ(ours: str, theirs: str) -> bool:
+    return bool(ours and theirs) and ours != theirs
+
+
+@lru_cache(maxsize=20_000)
+def _claims(text: str) -> list[Claim]:
+    return claims(text)
+
+
+@lru_cache(maxsize=20_000)
+def _cached_keys(claim: Claim) -> set[str]:
+    return _keys_of_claim(claim)

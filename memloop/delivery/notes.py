@@ -6,7 +6,7 @@ from memloop.index.filter import Filter
 from memloop.model.entry import STILL_TRUE, Entry, Kind
 from memloop.records import Record
 from memloop.store.store import Store
-from memloop.text import blocks, plain
+from memloop.text import plain
 
 AT_ONCE = 3
 WORTH_GIVING = Filter(
@@ -53,5 +53,5 @@ def _shortened(line: str, entry: Entry, sharing: int) -> str:
     room = _BUDGET // sharing
     room += sum(map(len, entry.context))
     if plain.units(line) > room:
-        line = blocks.shortened(line, room, f"(`memloop show {entry.id}`)")
+        line = plain.shorten_markdown(line, room, f"(`memloop show {entry.id}`)")
     return line + "\n"

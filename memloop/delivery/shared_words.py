@@ -11,7 +11,7 @@ from collections import defaultdict
 from memloop.index import overlap
 from memloop.index.filter import Filter
 from memloop.index.index import Index
-from memloop.text import everyday, function_words, words
+from memloop.text import vocabulary, words
 
 _MOST_WORDS = 120
 _MOST_HAVING = 400  # a word in more entries than this is worth too little to count
@@ -32,7 +32,7 @@ _CHANCE_PER_E_FOLD = 0.1
 class Overlap:
     def __init__(self, text: str) -> None:
         tokens = words.tokens(text)
-        grammar = function_words.among(tokens)
+        grammar = vocabulary.grammar_among(tokens)
         in_order = [word for word in tokens if _is_telling(word) and word not in grammar]
         parts = filter(_is_telling, words.identifier_parts(text))
         by_stem = {words.stem(word): word for word in [*in_order, *parts]}
@@ -100,6 +100,6 @@ def _is_telling(word: str) -> bool:
 
 
 def _weight(word: str) -> float:
-    if word in everyday.BOILERPLATE:
+    if word in vocabulary.BOILERPLATE:
         return _BOILERPLATE_WEIGHT
-    return _EVERYDAY_WEIGHT if everyday.is_everyday(word) else 1
+    return _EVERYDAY_WEIGHT if vocabulary.is_everyday(word) else 1

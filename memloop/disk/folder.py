@@ -7,11 +7,11 @@ import os
 from memloop.disk import fs, home, links, sync_copies
 from memloop.disk.checkout import Checkout
 from memloop.errors import MemloopError
-from memloop.model import files, layers, limits
+from memloop.model import files, layers
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.layers import Layer, Place
 from memloop.records import Record
-from memloop.text import utf8
+from memloop.text import plain
 
 RELATIVE = os.path.join(".claude", "memory")
 _DEEPEST_TOPIC = 4  # folders
@@ -151,16 +151,16 @@ class Folder(Record):
         return os.path.lexists(self.location(file))
 
     def read(self, file: MemoryFile) -> bytes | None:
-        limit = limits.MAX_SCHEMA_BYTES if file.role is FileRole.SCHEMA else limits.MAX_FILE_BYTES
+        limit = files.MAX_SCHEMA_BYTES if file.role is FileRole.SCHEMA else files.MAX_FILE_BYTES
         data = fs.read_bytes(self.path(file), limit)
-        if data and data.count(b"\n") > limits.MAX_FILE_LINES:
+        if data and data.count(b"\n") > files.MAX_FILE_LINES:
             raise MemloopError(
-                f"{file} is over the limit of {limits.MAX_FILE_LINES:,} lines; split it"
+                f"{file} is over the limit of {files.MAX_FILE_LINES:,} lines; split it"
             )
         return data
 
     def text(self, file: MemoryFile) -> str:
-        return utf8.decode(self.read(file) or b"", file.name)
+        return plain.decode(self.read(file) or b"", file.name)
 
     def pages(self) -> list[MemoryFile]:
         """The Markdown files that there are."""

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from memloop.errors import MemloopError
-from memloop.text import utf8
+from memloop.text import plain
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 TEMP_SUFFIX = ".memloop-tmp"
@@ -49,7 +49,7 @@ def reads_as(file: io.BufferedReader, data: bytes) -> bool:
 def read_text(path: str, limit: int | None = None) -> str:
     """The text without a byte order mark; empty if there is no such file."""
     data = read_bytes(path, limit) or b""
-    return utf8.decode(data, os.path.basename(path)).removeprefix("\ufeff")
+    return plain.decode(data, os.path.basename(path)).removeprefix("\ufeff")
 
 
 def first_line(path: str) -> str:

@@ -13,7 +13,7 @@ from memloop.disk import fs
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.model.entry import Entry
-from memloop.secrets.seals import sealed, unsealed
+from memloop.secrets.redact import sealed, unsealed
 
 NAME = "journal"
 _LONG_ENTRIES = ".entries"

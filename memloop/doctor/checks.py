@@ -12,7 +12,7 @@ from memloop import __version__, git
 from memloop.disk import local, nesting, sessions, sharing
 from memloop.disk import upkeep as disk_upkeep
 from memloop.doctor import splices
-from memloop.format import typed_secrets
+from memloop.format import reading
 from memloop.format.page import Page, read_page
 from memloop.history import upkeep
 from memloop.history.shelf import Shelf
@@ -25,7 +25,7 @@ from memloop.store.store import Store
 from memloop.text import plain
 
 _FIX = "run `memloop doctor --fix`"
-_typed_in = lru_cache(maxsize=8)(typed_secrets.in_page)  # asked for problems, and for notes
+_typed_in = lru_cache(maxsize=8)(reading.secrets_in_page)  # asked for problems, and for notes
 
 
 def problems(store: Store) -> list[str]:

@@ -7,14 +7,14 @@ import shutil
 
 from memloop.disk import fs, nesting, spare, upkeep
 from memloop.disk.folder import RELATIVE
-from memloop.model import files, layers, limits
+from memloop.model import files, layers
 from memloop.model.files import FileRole, MemoryFile
 from memloop.records import replace
 from memloop.store import commit
 from memloop.store.destination import Destination, Mode
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
-from memloop.text import plain, utf8
+from memloop.text import plain
 
 
 def bring_into_reach(store: Store) -> list[str]:
@@ -87,4 +87,4 @@ def _restore(write: Write, file: MemoryFile, copy: str) -> bool:
 
 
 def _text_of(path: str) -> str:
-    return utf8.decode(fs.read_bytes(path, limits.MAX_FILE_BYTES) or b"", path)
+    return plain.decode(fs.read_bytes(path, files.MAX_FILE_BYTES) or b"", path)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memloop.doctor import recovery, splices
-from memloop.format import typed_secrets
+from memloop.format import reading
 from memloop.format.page import Page
 from memloop.index import health
 from memloop.index.filter import Filter
@@ -47,7 +47,7 @@ def _repair_text(write: Write, file: MemoryFile) -> list[str]:
     if mending.left:
         return []  # with its markers, if any, which show a person where each side ends
     page = Page(file, mending.source).unshared()
-    secrets = [finding for finding in typed_secrets.in_page(page) if finding.is_certain]
+    secrets = [finding for finding in reading.secrets_in_page(page) if finding.is_certain]
     if secrets:
         done.append(f"{file}: redacted {plain.count(len(secrets), 'secret')}.")
     write.mend(file, without(page.source, secrets))

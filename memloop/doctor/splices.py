@@ -14,7 +14,7 @@ from memloop.disk.folder import Folder
 from memloop.doctor.versions import Versions, lines_of, text_of
 from memloop.format import comment
 from memloop.format.page import Page
-from memloop.format.slot import Shape, Slot
+from memloop.format.slots import Shape, Slot
 from memloop.index import loading
 from memloop.markdown.splice import LINE, Edit, apply, line_ending
 from memloop.model.files import FileRole

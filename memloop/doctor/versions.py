@@ -11,7 +11,7 @@ from memloop.disk import journal
 from memloop.disk.folder import Folder
 from memloop.format import comment
 from memloop.format.page import Page
-from memloop.format.slot import Slot
+from memloop.format.slots import Slot
 from memloop.markdown.outline import conflict_markers
 from memloop.model.files import MemoryFile
 from memloop.text import plain

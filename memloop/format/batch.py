@@ -8,7 +8,7 @@ from memloop.errors import MemloopError, unknown
 from memloop.format import headings
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
-from memloop.model import context, files, limits
+from memloop.model import context, files
 from memloop.model.context import Context
 from memloop.model.entry import Entry
 from memloop.model.schema import Schema
@@ -39,7 +39,7 @@ class Request(Record):
 
 def read_batch(markdown: str) -> list[Request]:
     """An entry may end in a comment with options: `<!-- supersedes:ID tag:auth -->`."""
-    if len(markdown) > MAX_CHARS or markdown.count("\n") > limits.MAX_FILE_LINES:
+    if len(markdown) > MAX_CHARS or markdown.count("\n") > files.MAX_FILE_LINES:
         raise MemloopError(f"a batch may have {MAX_CHARS:,} characters; split it")
     page = Page(files.MEMORY, _OPTIONS.sub(r"<!-- id:new \1:", markdown))
     _check_shape(page)

@@ -6,22 +6,82 @@ import re
 from collections import Counter
 
 from memloop.errors import MemloopError
-from memloop.format import comment, contexts, headings, rendering
+from memloop.format import comment, headings, slots
 from memloop.format.page import Page, Part, read_page
 from memloop.format.reading import read_entry, runs_newest_first
-from memloop.format.slot import Shape, Slot
+from memloop.format.slots import Shape, Slot
 from memloop.markdown import containers
+from memloop.markdown.outline import conflict_markers
 from memloop.markdown.splice import WALL, Edit, splice
-from memloop.model import context
+from memloop.model import context, files
 from memloop.model.entry import Entry, Kind, typed_ones_as_written
 from memloop.model.files import FileRole
 from memloop.model.schema import Schema
-from memloop.model.sections import NO_HEADING, same_numbers, section_key
+from memloop.model.sections import FIXED_NAMES, NO_HEADING, Role, same_numbers, section_key
 from memloop.records import replace
 from memloop.text import dates, plain
 
+_PLAIN_LINE = re.compile(r" {0,5}(?:[-*+] )?(?:\w|`[^`])")
+
+
 _UPDATED = re.compile(r"<!-- Updated: [^<>\n]* -->")
 _BLANK_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)")
+
+
+def render(entry: Entry, shape: Shape, bullet: str, schema: Schema) -> str:
+    """Its context is written in front of it, so that the file says the same to people."""
+    entry = replace(entry, context_parts=len(entry.context))
+    text = comment.escape(context.before(entry.context, entry.text))
+    for form_shape, body in _forms(text, entry.time, shape, bullet):
+        written = with_comment(body, entry, form_shape)
+        is_plain_item = form_shape is Shape.ITEM and "\n" not in text and text[0].isalnum()
+        if is_plain_item or _reads_back(written, entry, schema):
+            return written
+    raise MemloopError("this text cannot be stored as one entry; reword its first line")
+
+
+def with_comment(body: str, entry: Entry, shape: Shape) -> str:
+    """The body with the entry's comment at its end."""
+    first_line = body.partition("\n")[0]
+    last_line = body.rpartition("\n")[2]
+    # On the last line of text, the comment makes that line unique, so a merge cannot align on it.
+    if shape is not Shape.RECORD and ("\n" not in body or _PLAIN_LINE.match(last_line)):
+        return f"{body} {comment.write(entry)}\n"
+    indent = containers.content_indent(first_line) if shape is Shape.ITEM else 0
+    return f"{body}\n{' ' * indent}{comment.write(entry)}\n"
+
+
+def _forms(text: str, time: str, shape: Shape, bullet: str) -> list[tuple[Shape, str]]:
+    """The ways to write the text, plainest first."""
+    first, newline, rest = text.partition("\n")
+    if shape is Shape.RECORD:
+        title = f"### {time} — {first}" if time else f"### {first}"
+        # Indented, a body is a code block, in which a heading or an open fence means nothing.
+        return [(shape, title + newline + rest), (shape, f"{title}\n\n{_indent(rest, 4)}")]
+    width = len(bullet) + 1
+    forms = [
+        (Shape.ITEM, f"{bullet} {first}{newline}{_indent(rest, width)}"),
+        (Shape.ITEM, f"{bullet}\n{_indent(text, width)}"),
+    ]
+    if shape is Shape.PROSE:
+        forms.insert(0, (Shape.PROSE, text))
+    return forms
+
+
+def _reads_back(written: str, entry: Entry, schema: Schema) -> bool:
+    if conflict_markers(written):
+        return False
+    if entry.kind is Kind.CHECKPOINT:
+        page = Page(files.CONTEXT, f"## {FIXED_NAMES[Role.LOG]}\n{written}\n## after\n")
+    else:
+        page = Page(files.MEMORY, f"## before\n{written}\n## after\n")
+    if len(page.parts) != 3 or [slot.raw for slot in page.slots] != [written.strip()]:
+        return False
+    return read_entry(page.file, page.slots[0], schema).text.split() == entry.text.split()
+
+
+def _indent(text: str, width: int) -> str:
+    return "\n".join(" " * width + line if line else line for line in text.split("\n"))
 
 
 class Revision:
@@ -81,7 +141,7 @@ class Revision:
     def _keep_needed_leads(self) -> None:
         leads = [slot for slot in self._retired if slot.is_lead]
         for lead in sorted(leads, key=lambda lead: -lead.start):
-            place = (*lead.context, contexts.as_part(self._read(lead).text))
+            place = (*lead.context, slots.as_part(self._read(lead).text))
             staying = (slot for slot in self.page.slots if self._changed.get(slot, slot))
             if any(
                 slot.heading == lead.heading and slot.context[: len(place)] == place
@@ -138,10 +198,10 @@ class Revision:
         )
         if as_read.text == entry.text:
             as_typed = plain.with_newlines(source[slot.start : slot.end])
-            text = rendering.stamped(comment.PATTERN.sub("", as_typed).rstrip(), entry, slot.shape)
+            text = with_comment(comment.PATTERN.sub("", as_typed).rstrip(), entry, slot.shape)
         else:
             bullet = containers.marker(slot.raw) or "-"
-            text = rendering.render(entry, slot.shape, bullet, self._schema)
+            text = render(entry, slot.shape, bullet, self._schema)
         self._expect(slot.heading, text)
         return Edit(slot.start, slot.end, text)
 
@@ -213,7 +273,7 @@ class Revision:
         for entry in entries:
             bullet = _next_bullet(bullet)
             shape = self._shape(entry, heading)
-            written = rendering.render(entry, shape, bullet, self._schema)
+            written = render(entry, shape, bullet, self._schema)
             self._expect(heading, written)
             opens_section = previous is None and shape is not Shape.RECORD
             continues_list = previous is shape is Shape.ITEM and not is_loose

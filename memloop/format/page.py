@@ -1,4 +1,4 @@
-"""Find the sections and entries of one memory file."""
+"""Find the front matter, the sections and the entries of one memory file."""
 
 from __future__ import annotations
 
@@ -6,15 +6,21 @@ import re
 from collections import Counter
 from functools import cached_property, lru_cache
 
-from memloop.format import comment, contexts, front_matter, headings
-from memloop.format.slot import Shape, Slot, completed, parted
+from memloop.format import comment, headings, slots
+from memloop.format.slots import Shape, Slot, completed, parted
 from memloop.markdown import containers
 from memloop.markdown.outline import Block, outline
 from memloop.markdown.splice import WALL, Edit, apply
 from memloop.model import context
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.sections import section_key
-from memloop.text import dates
+from memloop.text import dates, plain
+
+# Not YAML: Cursor writes `globs: *.ts`, which no parser of that accepts.
+_FRONT_MATTER_FIELD = re.compile(
+    r"(?m)^ *([\w-]+):[ \t]*(?:[>|][-+]?)?(.*(?:\n[ \t]+(?![ \t]|[\w-]+:(?: |$)).*)*)"
+)
+
 
 RECORD_TITLE = re.compile(rf"({dates.MOMENT})(?:\s*[—–:-]+\s*|\s+|$)(.*)")
 _PLACEHOLDER = re.compile(r"(?:[-*+] )?[_*]\(?(?:None yet|Not yet set)[^\n]*[_*]")
@@ -22,6 +28,17 @@ _EMPTY_ITEM = re.compile(r"(?:[-*+]|\d+[.)])(?:\s+\[ \])?(?:\s+<!--[^>]*-->)?")
 _COMPACTION_MARKER = re.compile(r"###[^\n]*compaction \(\w+\)")
 _OPENS_REGION = re.compile(r"\b(?:begin|start)\b", re.I)
 _NAMES_A_FILE = re.compile(r"\b(?:memory|archive|context)\b", re.I)
+
+
+def front_matter_fields(front_matter: str) -> dict[str, str]:
+    found = _FRONT_MATTER_FIELD.findall(plain.with_newlines(front_matter[:10_000]))
+    return {key.lower(): plain.one_line(value).strip("\"'") for key, value in reversed(found)}
+
+
+def front_matter_summary(front: dict[str, str]) -> str:
+    return ": ".join(
+        filter(None, [front.get("name") or front.get("title"), front.get("description")])
+    )
 
 
 class Part:
@@ -44,9 +61,9 @@ class Page:
         self.source = source
         self.blocks = outline(source)
         self.body_start = self.blocks[0].start if self.blocks else len(source)
-        self.front = front_matter.fields(source[: self.body_start])
+        self.front = front_matter_fields(source[: self.body_start])
         self.parts = [Part("", 0, self.body_start, self.body_start)]
-        if file.role is FileRole.TOPIC and (about := front_matter.about(self.front)):
+        if file.role is FileRole.TOPIC and (about := front_matter_summary(self.front)):
             self.parts[0].slots.append(Slot(0, self.body_start, Shape.PROSE, "", "", about))
         self._group = ""
         self._trail: list[Block] = []  # the headings that are open
@@ -130,7 +147,7 @@ class Page:
             for heading in self._trail
             if heading.start != part.start and heading != self._title
         ]
-        for slot in contexts.in_context(self._passage, tuple(filter(None, above))):
+        for slot in slots.in_context(self._passage, tuple(filter(None, above))):
             part.slots.append(slot if slot.id else self._counted(slot))
         self._passage = []
 

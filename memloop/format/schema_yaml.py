@@ -11,10 +11,9 @@ from ruamel.yaml.error import YAMLError
 from memloop.errors import MemloopError
 from memloop.markdown.outline import conflict_markers
 from memloop.markdown.splice import LINE, line_ending
-from memloop.model import limits, sections
+from memloop.model import files, sections
 from memloop.model.files import SCHEMA
-from memloop.model.schema import Schema
-from memloop.model.scopes import Grant
+from memloop.model.schema import Grant, Schema
 from memloop.model.sections import Role, Section, section_key
 from memloop.model.settings import SETTINGS, Setting
 
@@ -25,8 +24,8 @@ _SCALAR_AFTER_KEY = re.compile(r":[ \t]*(?:[\w\"'.~]|,(?=\d))*")
 def parse(text: str, default: str) -> Schema:
     """`default` is the schema whose sections apply if the text names none."""
     root = _load(text)
-    version = _mapping(root, "memloop").get("format", limits.FORMAT_VERSION)
-    if str(version) != str(limits.FORMAT_VERSION):
+    version = _mapping(root, "memloop").get("format", files.FORMAT_VERSION)
+    if str(version) != str(files.FORMAT_VERSION):
         _fail(root["memloop"], "format", f"file format {version} needs a newer memloop")
     layer = _mapping(root, "hot_layer")
     if layer.get("sections") is None:

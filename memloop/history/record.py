@@ -14,7 +14,7 @@ from memloop.hosts.transcripts.base import BaseReader
 from memloop.model.past import Passage, PastSession, Said
 from memloop.records import Record, Word, replace
 from memloop.secrets.redact import scrub
-from memloop.text import dates, plain, unsaid
+from memloop.text import dates, plain, prompts
 
 MAX_PASSAGE = 20_000
 _MAX_LINE_OF_A_FAILURE = 300
@@ -176,5 +176,5 @@ def _redacted(passage: Passage) -> Passage:
 
 def _cleaned(text: str) -> str:
     """It is redacted well past the point where it is cut, so that no cut leaves half a secret."""
-    text = plain.visible(plain.encodable(unsaid.without_private(text)[: 2 * MAX_PASSAGE]))
+    text = plain.visible(plain.encodable(prompts.without_private(text)[: 2 * MAX_PASSAGE]))
     return plain.shorten(scrub(text), MAX_PASSAGE).strip() if text else ""

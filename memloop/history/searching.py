@@ -5,11 +5,10 @@ from __future__ import annotations
 from contextlib import closing
 
 from memloop.disk.folder import Folder
-from memloop.errors import MemloopError
+from memloop.errors import MemloopError, Progress
 from memloop.history import upkeep
 from memloop.history.shelf import Shelf, safe_id
 from memloop.index.database import Connection
-from memloop.progress import Progress
 
 
 def index_of(shelf: Shelf, progress: Progress | None = None) -> closing[Connection]:

@@ -6,11 +6,11 @@ import os
 
 from memloop.disk import fs, machine
 from memloop.disk.folder import Folder
+from memloop.errors import Progress
 from memloop.history import watch
 from memloop.history.shelf import Shelf
 from memloop.history.watch import Watched
 from memloop.index.database import Connection
-from memloop.progress import Progress
 
 INDEX = "index.db"
 _NOT_UNDERSTOOD = "not-understood"

@@ -12,7 +12,8 @@ from memloop.hosts import transcripts
 from memloop.lookup.wording import Wording, framed
 from memloop.model.past import Said
 from memloop.secrets.redact import scrub
-from memloop.text import instructions, plain
+from memloop.text import plain
+from memloop.text.prompts import is_rule, typed_part, typed_sentences
 
 _LATEST_CHECKPOINTS = 3
 _RULES = "Earlier in this session the user said, word for word:"
@@ -28,7 +29,7 @@ class CarryOver:
         self._others: list[str] = []
         for sentence in _sentences(call):
             line = f"\n- {plain.inline(sentence, 1000)}"
-            (self._rules if instructions.is_rule(sentence) else self._others).append(line)
+            (self._rules if is_rule(sentence) else self._others).append(line)
 
     def within(self, room: int) -> str:
         checkpoints = self._checkpoints(room - self._size(self.rules(_RULES, room * 3 // 4)) - 2)
@@ -88,9 +89,7 @@ def _sentences(call: Call) -> list[str]:
     record = Shelf(call.folder).load(call.session.name) if call.store.uses_history else None
     if texts := _inherited(call) + (record.texts(Said.PROMPT) if record else []):
         prompts = [text for text in texts if not text.startswith(("/", "!"))]
-        said = [
-            s for p in prompts for s in instructions.typed_sentences(instructions.typed_part(p))
-        ]
+        said = [s for p in prompts for s in typed_sentences(typed_part(p))]
         recorded = set(said)
         said += [sentence for sentence in logged if sentence not in recorded]
     return list(dict.fromkeys(reversed(said)))[::-1]

@@ -6,7 +6,7 @@ from memloop.delivery import by_text, notes
 from memloop.hooks import lost_brief, recording
 from memloop.hooks.call import Call
 from memloop.secrets.redact import scrub
-from memloop.text import instructions
+from memloop.text import prompts
 
 _NUDGE = (
     "memloop: {} turns have passed with nothing saved. If this work produced a decision, a root "
@@ -46,6 +46,6 @@ def _count_turn(call: Call) -> None:
 def _keep_words(call: Call, prompt: str) -> None:
     known = call.session.values("instruction")
     if len(known) < _MAX_KEPT:
-        for sentence in instructions.typed_sentences(scrub(instructions.typed_part(prompt))):
+        for sentence in prompts.typed_sentences(scrub(prompts.typed_part(prompt))):
             if [sentence] != known[-1:]:
                 call.session.note("instruction", sentence)

@@ -10,7 +10,7 @@ from memloop.importers.result import ImportResult
 from memloop.index.filter import Filter
 from memloop.model import files, ids
 from memloop.model.entry import SAVED_KINDS, Entry
-from memloop.model.outside import items, mapping, text, texts
+from memloop.model.fields import as_list, as_mapping, as_text, as_texts
 from memloop.model.sections import usual_role
 from memloop.records import replace
 from memloop.results import Result
@@ -37,9 +37,9 @@ def load(data: dict[str, Any]) -> ImportResult:
     found = ImportResult("memloop", is_backup=True)
     with found.skipping_if_bad("the export"):
         _take_files(found, data)
-        for number, fields in enumerate(items(data["entries"]), start=1):
+        for number, fields in enumerate(as_list(data["entries"]), start=1):
             with found.skipping_if_bad(f"entry {number}"):
-                found.add(_entry(mapping(fields)))
+                found.add(_entry(as_mapping(fields)))
     if found.skipped:
         first = found.skipped[0]
         raise MemloopError(
@@ -49,11 +49,11 @@ def load(data: dict[str, Any]) -> ImportResult:
 
 
 def _take_files(found: ImportResult, data: dict[str, Any]) -> None:
-    found.pinned = text(data.get("pinned"))
-    found.private_files = set(texts(data.get("private_files")))
-    found.schema = text(data.get("schema"))
-    found.topics = {name: text(body) for name, body in mapping(data.get("topics")).items()}
-    found.patches = {name: text(diff) for name, diff in mapping(data.get("patches")).items()}
+    found.pinned = as_text(data.get("pinned"))
+    found.private_files = set(as_texts(data.get("private_files")))
+    found.schema = as_text(data.get("schema"))
+    found.topics = {name: as_text(body) for name, body in as_mapping(data.get("topics")).items()}
+    found.patches = {name: as_text(diff) for name, diff in as_mapping(data.get("patches")).items()}
     if not all(map(files.is_topic_name, found.topics)) or not all(map(str.isalnum, found.patches)):
         raise ValueError("it names a file outside the memory folder")
 

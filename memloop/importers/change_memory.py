@@ -14,7 +14,7 @@ from memloop.importers.result import ImportResult
 from memloop.model import files
 from memloop.model.change import TYPES, Change
 from memloop.model.entry import Entry, Kind
-from memloop.model.outside import moment, text, texts
+from memloop.model.fields import as_moment, as_text, as_texts
 from memloop.model.schema import Schema
 from memloop.model.sections import FIXED_NAMES, USUAL_NAMES, Role
 from memloop.records import replace
@@ -46,18 +46,18 @@ def load(folder: Path, schema: Schema) -> ImportResult:
 
 def _take_change(found: ImportResult, folder: Path, record: dict[str, Any]) -> str:
     entry = Entry(
-        id=found.id_for(text(record["id"])),
+        id=found.id_for(as_text(record["id"])),
         kind=Kind.CHANGE,
         file=files.CHANGES,
         section=FIXED_NAMES[Role.CHANGES],
         text=_change(record).text,
-        time=moment(record["timestamp"]),
-        tags=texts(record.get("tags")),
-        author=text(record.get("author")),
-        branch=text(record.get("branch")),
-        commit=text(record.get("commit")),
+        time=as_moment(record["timestamp"]),
+        tags=as_texts(record.get("tags")),
+        author=as_text(record.get("author")),
+        branch=as_text(record.get("branch")),
+        commit=as_text(record.get("commit")),
     )
-    patch_name = re.split(r"[/\\]", text(record.get("patch_file")).replace("\0", ""))[-1][:200]
+    patch_name = re.split(r"[/\\]", as_text(record.get("patch_file")).replace("\0", ""))[-1][:200]
     entry = found.add(entry)
     path = folder / "patches" / patch_name
     if path.is_file() and fs.is_within(str(path), str(folder)):
@@ -69,13 +69,13 @@ def _take_change(found: ImportResult, folder: Path, record: dict[str, Any]) -> s
 
 def _change(record: dict[str, Any]) -> Change:
     def paths(name: str) -> tuple[str, ...]:
-        return tuple(map(git.unquote, texts(record.get(name))))
+        return tuple(map(git.unquote, as_texts(record.get(name))))
 
     classified = paths("added") + paths("modified") + paths("removed")
     others = tuple(path for path in paths("files") if path not in classified)
-    reason = text(record.get("reason"))
-    summary = re.sub(_BOILERPLATE, "", text(record["summary"]))
-    change_type = text(record.get("type"))
+    reason = as_text(record.get("reason"))
+    summary = re.sub(_BOILERPLATE, "", as_text(record["summary"]))
+    change_type = as_text(record.get("type"))
     return Change(
         type=change_type if change_type in TYPES else "chore",
         summary=summary.removesuffix(f" Reason: {reason}."),
@@ -83,8 +83,8 @@ def _change(record: dict[str, Any]) -> Change:
         added=paths("added"),
         modified=paths("modified") + others,
         removed=paths("removed"),
-        risks=texts(record.get("risk")),
-        tests=texts(record.get("tests")),
+        risks=as_texts(record.get("risk")),
+        tests=as_texts(record.get("tests")),
     )
 
 
@@ -107,10 +107,10 @@ def _archived(path: Path) -> Iterator[dict[str, Any]]:
 
 def _take_index(found: ImportResult, index: dict[str, Any], schema: Schema) -> None:
     constraints = [
-        rule for rule in texts(index.get("constraints")) if rule not in _STOCK_CONSTRAINTS
+        rule for rule in as_texts(index.get("constraints")) if rule not in _STOCK_CONSTRAINTS
     ]
-    by_role = {Role.GOALS: list(texts(index.get("unresolved_items"))), Role.GOTCHAS: constraints}
-    time = moment(index.get("last_session_at"))
+    by_role = {Role.GOALS: list(as_texts(index.get("unresolved_items"))), Role.GOTCHAS: constraints}
+    time = as_moment(index.get("last_session_at"))
     for role, items in by_role.items():
         for item in dict.fromkeys(filter(str.strip, items)):
             id = found.id_for(USUAL_NAMES[role] + item)

@@ -14,7 +14,7 @@ from typing import Any
 from memloop.errors import MemloopError, unknown
 from memloop.importers.result import ImportResult
 from memloop.model.entry import Entry, Kind
-from memloop.model.outside import items, mapping, moment, text, texts
+from memloop.model.fields import as_list, as_mapping, as_moment, as_text, as_texts
 from memloop.model.schema import Schema
 from memloop.model.sections import Role
 from memloop.records import replace
@@ -52,16 +52,16 @@ def read_database(path: Path) -> dict[str, Any]:
 
 def load(data: dict[str, Any], schema: Schema, project: str, *, team: bool) -> ImportResult:
     found = ImportResult("claude-memory-mcp")
-    tables = {key: list(map(mapping, items(data.get(key)))) for key in _TABLES}
+    tables = {key: list(map(as_mapping, as_list(data.get(key)))) for key in _TABLES}
     chosen = _choose({_project(artifact) for artifact in tables["artifacts"]} - {""}, project)
     types = {}
     for artifact in tables["artifacts"]:
-        with found.skipping_if_bad(text(artifact.get("id"))):
+        with found.skipping_if_bad(as_text(artifact.get("id"))):
             if _project(artifact) not in ("", chosen):
                 raise ValueError(f"it belongs to the project {_project(artifact)}")
-            role = _role(text(artifact["type"]), is_shared=team and bool(_project(artifact)))
+            role = _role(as_text(artifact["type"]), is_shared=team and bool(_project(artifact)))
             entry = found.add(_entry(found, artifact, role, schema))
-            types[entry.id] = text(artifact["type"])
+            types[entry.id] = as_text(artifact["type"])
     _add_tags(found, tables["nodes"], tables["node_edges"])
     _add_sources(found, tables["artifact_edges"])
     _archive_older(found, types)
@@ -82,7 +82,7 @@ def _choose(projects: set[str], wanted: str) -> str:
 
 
 def _project(artifact: Row) -> str:
-    return text(artifact.get("project_id")).removeprefix("project:")
+    return as_text(artifact.get("project_id")).removeprefix("project:")
 
 
 def _role(artifact_type: str, *, is_shared: bool) -> Role:
@@ -95,23 +95,23 @@ def _entry(found: ImportResult, artifact: Row, role: Role, schema: Schema) -> En
     body = _json_column(artifact, "body")
     if isinstance(body, dict):
         body.pop("source_ids", None)  # the edges say the same
-    lines = [text(artifact["title"]), text(artifact.get("summary")), *_flattened(body, "")]
-    lines += [f"Next: {step}" for step in texts(_json_column(artifact, "next_steps"))]
+    lines = [as_text(artifact["title"]), as_text(artifact.get("summary")), *_flattened(body, "")]
+    lines += [f"Next: {step}" for step in as_texts(_json_column(artifact, "next_steps"))]
     lines += _flattened(_json_column(artifact, "source_refs"), "Source: ")
     return Entry(
-        id=found.id_for(text(artifact["id"])),
+        id=found.id_for(as_text(artifact["id"])),
         kind=Kind.CHECKPOINT if role is Role.LOG else Kind.NOTE,
         section=schema.name_for(role),
         role=role,
         text="\n".join(filter(None, lines)),
-        time=moment(artifact["created_at"]),
-        tags=(text(artifact["type"]),),
+        time=as_moment(artifact["created_at"]),
+        tags=(as_text(artifact["type"]),),
     ).at_home()
 
 
 def _json_column(artifact: Row, name: str) -> object:
     if f"{name}_json" in artifact:  # as the database has it
-        return json.loads(text(artifact[f"{name}_json"]) or "null")
+        return json.loads(as_text(artifact[f"{name}_json"]) or "null")
     return artifact.get(name)
 
 
@@ -125,25 +125,25 @@ def _flattened(value: object, label: str) -> list[str]:
             pending += [(f"{label}{key}: ", inner) for key, inner in reversed(value.items())]
         elif isinstance(value, list):
             pending += [(label, inner) for inner in reversed(value)]
-        elif text(value):
-            lines.append(label + text(value))
+        elif as_text(value):
+            lines.append(label + as_text(value))
     return lines
 
 
 def _add_tags(found: ImportResult, nodes: list[Row], edges: list[Row]) -> None:
     themes = [node for node in nodes if node.get("kind") != "project"]
-    labels = {text(node.get("id")): text(node.get("label")) for node in themes}
+    labels = {as_text(node.get("id")): as_text(node.get("label")) for node in themes}
     for edge in edges:
-        entry = found.entries.get(found.id_for(text(edge.get("artifact_id"))))
-        label = labels.get(text(edge.get("node_id")))
+        entry = found.entries.get(found.id_for(as_text(edge.get("artifact_id"))))
+        label = labels.get(as_text(edge.get("node_id")))
         if entry and label:
             found.put(replace(entry, tags=tuple(sorted({*entry.tags, label}))))
 
 
 def _add_sources(found: ImportResult, edges: list[Row]) -> None:
     for edge in edges:
-        entry = found.entries.get(found.id_for(text(edge.get("from_artifact_id"))))
-        source = found.id_for(text(edge.get("to_artifact_id")))
+        entry = found.entries.get(found.id_for(as_text(edge.get("from_artifact_id"))))
+        source = found.id_for(as_text(edge.get("to_artifact_id")))
         if edge.get("relation_type") == "merges" and entry and source in found.entries:
             found.put(replace(entry, sources=tuple(sorted({*entry.sources, source}))))
 

@@ -12,7 +12,7 @@ from memloop.model.events import Action, Event
 from memloop.model.schema import Schema
 from memloop.model.sections import Role, section_key
 from memloop.records import replace
-from memloop.text import plain, spelled_dates
+from memloop.text import dates, plain
 
 _NAME = re.compile(r"(?i)(?:adr[-_]?)?(\d{1,5})[-_. ](?!\d\d-\d\d)")
 _FIELD = r"(?im)^[-*|> ]*\**{}\**[ ]?[:|]\**[ \t]*(\S.*)"
@@ -40,7 +40,7 @@ class Records:
         id = self._found.id_for(f"decision record {path.parent.name}/{path.name}")
         self._ids.setdefault((path.parent, int(numbered[1])), id)
         self._statuses[id] = (path.parent, status)
-        day, _ = spelled_dates.find(_field(page, parts, "date")[:200] or status[:200])
+        day, _ = dates.find_in_text(_field(page, parts, "date")[:200] or status[:200])
         title = next((part.heading for part in page.parts if part.heading), path.stem)
         if undecided := re.match(_UNDECIDED, status):
             title += f" ({undecided[1].lower()}, not decided)"

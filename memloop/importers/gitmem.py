@@ -10,7 +10,7 @@ from memloop.importers.result import ImportResult
 from memloop.model.anchor import Anchor
 from memloop.model.entry import Entry
 from memloop.model.events import Action, Event
-from memloop.model.outside import fraction, items, mapping, moment, text, texts
+from memloop.model.fields import as_fraction, as_list, as_mapping, as_moment, as_text, as_texts
 from memloop.model.schema import Schema
 from memloop.model.sections import Role
 from memloop.records import replace
@@ -32,7 +32,7 @@ def load(folder: Path, schema: Schema) -> ImportResult:
     for path in sorted(folder.glob("log/*/*/*.jsonl")):
         for place, record in found.json_lines(path):
             with found.skipping_if_bad(place):
-                kind, said = text(record["kind"]), _entry(found, record)
+                kind, said = as_text(record["kind"]), _entry(found, record)
                 if kind in _FACTS:
                     found.add(replace(said, section=schema.name_for(_FACTS[kind])))
                 elif kind not in ("retraction", "promotion"):
@@ -46,22 +46,22 @@ def load(folder: Path, schema: Schema) -> ImportResult:
 
 
 def _entry(found: ImportResult, record: dict[str, object]) -> Entry:
-    meta = mapping(record.get("meta"))
-    body = text(record["body"])
-    source = text(meta.get("source_uri"))
+    meta = as_mapping(record.get("meta"))
+    body = as_text(record["body"])
+    source = as_text(meta.get("source_uri"))
     is_link = "://" in source
     return Entry(
-        id=found.id_for(text(record["id"])),
+        id=found.id_for(as_text(record["id"])),
         text=f"{body} ({source})" if is_link else body,
-        time=moment(record["ts"]),
-        author=text(mapping(record.get("author")).get("id")),
-        scope=text(record.get("scope")).strip("/"),
-        tags=texts(meta.get("tags")),
+        time=as_moment(record["ts"]),
+        author=as_text(as_mapping(record.get("author")).get("id")),
+        scope=as_text(record.get("scope")).strip("/"),
+        tags=as_texts(meta.get("tags")),
         anchors=(Anchor.parse(source),) if source and not is_link else (),
-        expires=moment(record.get("ttl_hint")),
-        confidence=fraction(record.get("confidence")),
-        supersedes=tuple(map(found.id_for, texts(record.get("supersedes")))),
-        sources=tuple(map(found.id_for, texts(record.get("derived_from")))),
+        expires=as_moment(record.get("ttl_hint")),
+        confidence=as_fraction(record.get("confidence")),
+        supersedes=tuple(map(found.id_for, as_texts(record.get("supersedes")))),
+        sources=tuple(map(found.id_for, as_texts(record.get("derived_from")))),
     )
 
 
@@ -88,8 +88,8 @@ def _replay(found: ImportResult, logged: _Logged) -> None:
 def _report_capabilities(found: ImportResult, folder: Path) -> None:
     with found.skipping_if_bad(CONFIG):
         for capability in map(
-            mapping, items(sources.json_file(folder / CONFIG).get("capabilities"))
+            as_mapping, as_list(sources.json_file(folder / CONFIG).get("capabilities"))
         ):
             if capability.get("mode") != "admin":
-                principal = text(capability.get("principal"))
+                principal = as_text(capability.get("principal"))
                 found.skip(f"capability of {principal}", "add it under grants in schema.yaml")

@@ -7,11 +7,11 @@ from typing import Any
 
 from memloop.importers import selection
 from memloop.importers.result import ImportResult
-from memloop.model import limits
+from memloop.model import files
 from memloop.model.anchor import Anchor
 from memloop.model.entry import Entry
 from memloop.model.events import Action, Event
-from memloop.model.outside import moment, text, texts
+from memloop.model.fields import as_moment, as_text, as_texts
 from memloop.model.schema import Schema
 from memloop.model.sections import Role
 from memloop.records import replace
@@ -51,30 +51,30 @@ def load(path: Path, schema: Schema, project: Path) -> ImportResult:
 def _entry(
     found: ImportResult, record: dict[str, Any], domain: str, schema: Schema, project: Path
 ) -> Entry:
-    said, kind = _text(record), text(record.get("type"))
-    id = found.id_for(text(record.get("id")) or said)
+    said, kind = _text(record), as_text(record.get("type"))
+    id = found.id_for(as_text(record.get("id")) or said)
     if id in found.entries:  # as after a merge
         if found.entries[id].text == said:
             raise ValueError("it repeats an earlier record")
         id = found.id_for(f"{id} {said}")
-    paths = [name for name in texts(record.get("files")) if _is_in(project, name)]
+    paths = [name for name in as_texts(record.get("files")) if _is_in(project, name)]
     return Entry(
         id=id,
         text=said,
         section=schema.name_for(_ROLES.get(kind, Role.OTHER)),
-        time=moment(record.get("recorded_at")),
-        tags=(domain, kind, *texts(record.get("tags")))[: limits.MAX_LABELS],
-        anchors=tuple(map(Anchor, paths[: limits.MAX_LABELS])),
-        supersedes=tuple(map(found.id_for, texts(record.get("supersedes")))),
+        time=as_moment(record.get("recorded_at")),
+        tags=(domain, kind, *as_texts(record.get("tags")))[: files.MAX_LABELS],
+        anchors=tuple(map(Anchor, paths[: files.MAX_LABELS])),
+        supersedes=tuple(map(found.id_for, as_texts(record.get("supersedes")))),
     )
 
 
 def _text(record: dict[str, Any]) -> str:
     """A custom type reuses the fields of the built-in ones."""
     names = ("name", "title", "content", "description")
-    said = ": ".join(filter(None, (text(record.get(name)).strip() for name in names)))
+    said = ": ".join(filter(None, (as_text(record.get(name)).strip() for name in names)))
     for name, joint in [("resolution", " → "), ("rationale", " | reason: ")]:
-        if value := text(record.get(name)).strip():
+        if value := as_text(record.get(name)).strip():
             said = f"{said}{joint}{value}" if said else value
     return said
 

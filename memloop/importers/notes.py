@@ -7,12 +7,11 @@ import re
 from pathlib import Path
 
 from memloop.disk import fs
-from memloop.format import front_matter
-from memloop.format.page import Page
+from memloop.format.page import Page, front_matter_summary
 from memloop.format.reading import read_entry
 from memloop.importers import decision_records, selection, sources
 from memloop.importers.result import ImportResult
-from memloop.model import context, files, limits
+from memloop.model import context, files
 from memloop.model.entry import Entry, Kind
 from memloop.model.files import FileRole
 from memloop.model.schema import Schema
@@ -63,7 +62,7 @@ class _Notes:
         records = decision_records.Records(found, self._schema)
         for path in self._wanted():
             with found.skipping_if_bad(self._name(path)):
-                page = Page(_counterpart(path), sources.read(path, limits.MAX_FILE_BYTES))
+                page = Page(_counterpart(path), sources.read(path, files.MAX_FILE_BYTES))
                 if record := records.read(path, page):
                     self._add(path, [record])
                 else:
@@ -104,7 +103,7 @@ class _Notes:
 
     def _whole(self, page: Page) -> Entry:
         front = page.front
-        text = f"{front_matter.about(front)}\n{page.source[page.body_start :]}"
+        text = f"{front_matter_summary(front)}\n{page.source[page.body_start :]}"
         globs = front.get("globs", "").strip("[]")
         is_rule = front.get("alwaysapply", "").lower() == "true"
         return Entry(
@@ -201,4 +200,4 @@ def _is_one_memory(path: Path, page: Page) -> bool:
     if "description" not in page.front and path.suffix != ".mdc":
         return False
     is_typed = page.front.get("type") in _MEMORY_TYPES or path.suffix == ".mdc"
-    return len(page.source) < (limits.MAX_ENTRY_CHARS if is_typed else _MAX_SINGLE_MEMORY_CHARS)
+    return len(page.source) < (files.MAX_ENTRY_CHARS if is_typed else _MAX_SINGLE_MEMORY_CHARS)

@@ -8,7 +8,7 @@ from typing import Any
 
 from memloop.disk import fs
 from memloop.errors import MemloopError
-from memloop.model import outside
+from memloop.model import fields
 from memloop.text import plain
 
 MAX_BYTES = 256 * 2**20
@@ -20,7 +20,7 @@ def read(path: Path, limit: int = MAX_BYTES) -> str:
 
 def json_object(text: str) -> dict[str, Any]:
     try:
-        return outside.mapping(json.loads(text))
+        return fields.as_mapping(json.loads(text))
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
     except json.JSONDecodeError as error:

@@ -11,7 +11,7 @@ from typing import NamedTuple, Union
 from memloop.disk.folder import Folder
 from memloop.format import headings
 from memloop.format.page import Page
-from memloop.format.slot import Slot
+from memloop.format.slots import Slot
 from memloop.index import disputes, edits, freshness, places, rows
 from memloop.index.freshness import Behind
 from memloop.index.index import entry_from

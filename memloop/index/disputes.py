@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import sqlite3
 
-from memloop.conflicts import pairs
+from memloop.conflicts import contradiction
 from memloop.index.index import entry_from
 from memloop.index.tables import Term
 
@@ -25,6 +25,6 @@ def rejudge(db: sqlite3.Connection, keys: set[str]) -> None:
         if not 2 <= len(sharing) <= _MAX_SHARING_A_KEY:
             continue
         entries = {row: entry_from(*columns) for row, *columns in sharing}
-        for one, other, why in pairs.at_odds(key, entries):
+        for one, other, why in contradiction.at_odds(key, entries):
             both_ways = [(one, other, key, why), (other, one, key, why)]
             db.executemany("INSERT INTO disputes VALUES (?, ?, ?, ?)", both_ways)

@@ -7,20 +7,20 @@ from functools import lru_cache
 from memloop.disk import templates
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
-from memloop.format import comment, headings, typed_secrets
+from memloop.format import comment, headings, reading
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
-from memloop.format.slot import Slot
+from memloop.format.slots import Slot
 from memloop.index.facts import Facts, MergeDamage, Problem, Unreadable, lines_in_log
 from memloop.markdown.outline import conflict_markers
-from memloop.model import limits
+from memloop.model import files
 from memloop.model.entry import Entry
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.schema import Schema
 from memloop.model.sections import NO_HEADING
 from memloop.records import replace
 from memloop.secrets.redact import scrub, without
-from memloop.text import plain, spelled_dates
+from memloop.text import dates, plain
 
 
 def load(folder: Folder, file: MemoryFile) -> tuple[str, Problem | None]:
@@ -57,11 +57,11 @@ def facts_of(page: Page) -> Facts:
         content = _content(page.source)
         parts = (part for part in page.parts if part.level > 1 or part.slots)
         names = dict.fromkeys(_safe_label(part.heading) or NO_HEADING for part in parts)
-        days = tuple(spelled_dates.find(name[:200])[0] for name in names)
+        days = tuple(dates.find_in_text(name[:200])[0] for name in names)
         return replace(facts, chars=len(content), headings=tuple(names), days=days)
     if page.file.role is FileRole.PINNED:
-        safe = without(page.source, typed_secrets.in_page(page))
-        return replace(facts, text=plain.for_model(safe)[: limits.MAX_ENTRY_CHARS])
+        safe = without(page.source, reading.secrets_in_page(page))
+        return replace(facts, text=plain.for_model(safe)[: files.MAX_ENTRY_CHARS])
     if page.file.role is FileRole.TOPIC:
         titles = (part.heading for part in page.parts if part.level == 1)
         return replace(facts, text=scrub(page.front.get("description") or next(titles, ""))[:200])

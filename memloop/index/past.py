@@ -8,9 +8,9 @@ import sqlite3
 from collections.abc import Callable
 
 from memloop.disk import fs
+from memloop.errors import Progress
 from memloop.index import database
 from memloop.model.past import PastSession, Said
-from memloop.progress import Progress
 from memloop.text import plain, words
 
 Load = Callable[[str], "PastSession | None"]

@@ -5,9 +5,9 @@ from __future__ import annotations
 import sqlite3
 
 from memloop.disk.folder import Folder
-from memloop.format.contexts import as_part
 from memloop.format.page import Page, read_page
 from memloop.format.reading import read_entry
+from memloop.format.slots import as_part
 from memloop.index.loading import load
 from memloop.model import context
 from memloop.model.entry import Entry

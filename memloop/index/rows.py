@@ -8,9 +8,9 @@ from hashlib import blake2b
 from itertools import islice
 from typing import NamedTuple
 
-from memloop.conflicts import pairs
+from memloop.conflicts import contradiction
 from memloop.disk.checkout import NO_BRANCH
-from memloop.format.contexts import as_part
+from memloop.format.slots import as_part
 from memloop.index import verdicts
 from memloop.index.tables import Term
 from memloop.model import identity
@@ -18,7 +18,7 @@ from memloop.model.change import Change
 from memloop.model.context import without_steps
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.sections import Role
-from memloop.text import cites, dates, everyday, function_words, plain, words
+from memloop.text import cites, dates, plain, vocabulary, words
 
 _MAX_CHARS_FOR_NAMES = 5000
 _MOST_TOPICS = 3
@@ -101,7 +101,7 @@ def terms(placed: Placed) -> set[tuple[str, str]]:
         found[Term.GIST] = [gist(entry.text)]
         found[Term.DEPENDS] = list(map(verdicts.key, entry.dependencies))
     if entry.status is Status.LIVE and entry.kind is Kind.NOTE:
-        found[Term.CLAIM] = list(pairs.keys(entry))
+        found[Term.CLAIM] = list(contradiction.dispute_keys(entry))
         found[Term.STANDING] = ["yes"] if entry.is_standing else []
         found[Term.TOPIC] = _topics(entry)
         found[Term.WORD] = list(words.content_words(dates.undated(entry.text[:1000])))
@@ -125,8 +125,8 @@ def _topics(entry: Entry) -> list[str]:
     if any(labels):
         return [label.casefold() for label in labels if len(label) <= 30]
     found = re.findall(r"[^\W\d_]{3,20}", text.casefold())
-    grammar = function_words.among(words.tokens(text))
-    unusual = (word for word in found if not everyday.is_everyday(word))
+    grammar = vocabulary.grammar_among(words.tokens(text))
+    unusual = (word for word in found if not vocabulary.is_everyday(word))
     telling = (word for word in unusual if words.searchable(word) not in grammar)
     return list(islice(telling, _MOST_TOPICS))
 

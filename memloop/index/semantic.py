@@ -19,9 +19,8 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from memloop.disk import fs
-from memloop.errors import MemloopError
+from memloop.errors import MemloopError, Progress
 from memloop.index import database
-from memloop.progress import Progress
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # of that model

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Callable
 
-from memloop.model.scopes import Grant
+from memloop.model.schema import Grant
 from memloop.records import Word
 from memloop.text import dates
 

@@ -6,11 +6,10 @@ import time
 
 from memloop import libraries
 from memloop.disk import local
-from memloop.errors import MemloopError
+from memloop.errors import MemloopError, Progress
 from memloop.index import search
 from memloop.index.filter import Filter
 from memloop.model.entry import STILL_TRUE
-from memloop.progress import Progress
 from memloop.store.store import Store
 
 _WORD_WEIGHT = 0.5

@@ -1,4 +1,4 @@
-"""The forms that an entry's fields take.
+"""The forms that an entry's fields take, and the checks on a JSON value from outside.
 
 A form says how a value is written in an entry's comment, how it is written in JSON (a backup, and
 the index), and which parts of it are people's text, in which there could be a secret.
@@ -9,15 +9,57 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from memloop.model import context, files, outside
+from memloop.model import context, files
 from memloop.model.anchor import Anchor
 from memloop.model.events import Event, action_named
 from memloop.records import TYPE_CHECKING, Record, replace
+from memloop.text import dates, plain
 
 if TYPE_CHECKING:
     from typing import Any
 
+
 Rewrite = Callable[[str], str]
+
+
+def as_mapping(value: object) -> dict[str, Any]:
+    if value is not None and not isinstance(value, dict):
+        raise ValueError(f"expected an object, not {type(value).__name__}")
+    return value or {}
+
+
+def as_list(value: object) -> list[Any]:
+    if value is not None and not isinstance(value, list):
+        raise ValueError(f"expected a list, not {type(value).__name__}")
+    return value or []
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, (dict, list)):
+        raise ValueError(f"expected text, not {type(value).__name__}")
+    return "" if value is None else plain.encodable(str(value))
+
+
+def as_texts(value: object) -> tuple[str, ...]:
+    listed = [value] if isinstance(value, str) else as_list(value)
+    return tuple(filter(None, map(as_text, listed)))
+
+
+def as_moment(value: object) -> str:
+    typed = as_text(value)
+    normal = dates.normal(typed) if typed else ""
+    if typed and not normal:
+        raise ValueError(f"{typed[:40]!r} is not an ISO 8601 date")
+    return normal
+
+
+def as_fraction(value: object) -> float | None:
+    if value is None:
+        return None
+    number = float(as_text(value))
+    if not 0 <= number <= 1:
+        raise ValueError("a confidence must be from 0 to 1")
+    return round(number, 3)
 
 
 class Form:
@@ -42,7 +84,7 @@ class Form:
 
     def from_json(self, data: object) -> Any:
         """Raises `ValueError` if the data is not valid."""
-        return outside.text(data)
+        return as_text(data)
 
     def rewritten(self, value: Any, rewrite: Rewrite) -> Any:
         """The value with people's text in it passed through `rewrite`."""
@@ -58,10 +100,10 @@ class Label(Form):
 
 class Moment(Form):
     def with_word(self, value: str, word: str) -> str:
-        return outside.moment(word)
+        return as_moment(word)
 
     def from_json(self, data: object) -> str:
-        return outside.moment(data)
+        return as_moment(data)
 
 
 class Flag(Form):
@@ -89,7 +131,7 @@ class Choice(Form):
         return str(value)
 
     def from_json(self, data: object) -> Any:
-        return type(self.default)(outside.text(data))
+        return type(self.default)(as_text(data))
 
 
 class File(Form):
@@ -99,7 +141,7 @@ class File(Form):
         return value.name
 
     def from_json(self, data: object) -> files.MemoryFile:
-        return files.named(outside.text(data))
+        return files.named(as_text(data))
 
 
 class Fraction(Form):
@@ -114,7 +156,7 @@ class Fraction(Form):
         return float(word)
 
     def from_json(self, data: object) -> float | None:
-        return outside.fraction(data)
+        return as_fraction(data)
 
 
 class Count(Form):
@@ -129,7 +171,7 @@ class Count(Form):
         return int(word)
 
     def from_json(self, data: object) -> int:
-        return self.with_word(0, outside.text(data))
+        return self.with_word(0, as_text(data))
 
 
 class Ids(Form):
@@ -145,7 +187,7 @@ class Ids(Form):
         return list(value)
 
     def from_json(self, data: object) -> tuple[str, ...]:
-        return outside.texts(data)
+        return as_texts(data)
 
 
 class Labels(Ids):
@@ -176,8 +218,8 @@ class Anchors(Form):
 
     def from_json(self, data: object) -> tuple[Anchor, ...]:
         return tuple(
-            Anchor.parse(outside.text(target), outside.text(fingerprint))
-            for target, fingerprint in outside.mapping(data).items()
+            Anchor.parse(as_text(target), as_text(fingerprint))
+            for target, fingerprint in as_mapping(data).items()
         )
 
 
@@ -202,9 +244,9 @@ class Events(Form):
 
     def from_json(self, data: object) -> tuple[Event, ...]:
         events = []
-        for parts in map(outside.mapping, outside.items(data)):
-            action = action_named(outside.text(parts.get("action")))
-            rest = [outside.text(parts.get(name)) for name in ("time", "author", "detail")]
+        for parts in map(as_mapping, as_list(data)):
+            action = action_named(as_text(parts.get("action")))
+            rest = [as_text(parts.get(name)) for name in ("time", "author", "detail")]
             events.append(Event(action, *rest))
         return tuple(events)
 
@@ -224,7 +266,7 @@ class Pairs(Form):
         return [list(pair) for pair in value]
 
     def from_json(self, data: object) -> tuple[tuple[str, str], ...]:
-        pairs = tuple((key, value) for key, value in map(outside.texts, outside.items(data)))
+        pairs = tuple((key, value) for key, value in map(as_texts, as_list(data)))
         if not all(re.fullmatch("[a-z][a-z-]*", key) for key, _ in pairs):
             raise ValueError("a field's name is not valid")
         return pairs

@@ -1,10 +1,18 @@
-"""The files of a memory, and the role of each. No other module knows a file by its name."""
+"""The files of a memory, with their roles and limits. No other module knows a file by its name."""
 
 from __future__ import annotations
 
 from memloop.model import layers
 from memloop.model.layers import Layer, Readers
 from memloop.records import Record, Word
+
+FORMAT_VERSION = 1
+
+MAX_ENTRY_CHARS = 200_000
+MAX_LABELS = 50
+MAX_FILE_BYTES = 64 * 2**20
+MAX_FILE_LINES = 1_000_000
+MAX_SCHEMA_BYTES = 100_000
 
 
 class FileRole(Word):

@@ -12,7 +12,7 @@ from memloop.errors import MemloopError
 from memloop.format.batch import Request
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
-from memloop.model import files, scopes
+from memloop.model import files, schema
 from memloop.model.change import Change, check_type
 from memloop.model.entry import Entry, Kind
 from memloop.model.events import Action
@@ -46,7 +46,7 @@ def capture(
     """
     check_type(type)
     said = Change(type, summary, reason, risks=drafts.listed(risks), tests=drafts.listed(tests))
-    labels = Entry(tags=drafts.clean_tags(tags), scope=scopes.parse(scope))
+    labels = Entry(tags=drafts.clean_tags(tags), scope=schema.parse_scope(scope))
     # Reading the tree can be slow, so it is done before the lock is taken.
     seen = None if id else observe(store.folder, snapshot.take(store.folder), reason)
     with writing(store, "capture", Mode.USUAL if id else Mode.ADDING) as write:

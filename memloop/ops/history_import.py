@@ -8,7 +8,7 @@ from typing import Any
 
 from memloop import git
 from memloop.disk.folder import Folder
-from memloop.errors import MemloopError
+from memloop.errors import MemloopError, Progress
 from memloop.history import edited_files, ownership, upkeep
 from memloop.history.ownership import Owner
 from memloop.history.record import Outcome, Recorder, Source
@@ -16,7 +16,6 @@ from memloop.history.searching import index_of
 from memloop.history.shelf import Shelf, safe_id
 from memloop.hosts import transcripts
 from memloop.hosts.transcripts.base import BaseReader, files_below
-from memloop.progress import Progress
 from memloop.store.store import Store
 from memloop.text import dates
 

@@ -3,13 +3,12 @@ from __future__ import annotations
 from typing import Any
 
 from memloop.disk import sessions
-from memloop.errors import MemloopError
+from memloop.errors import MemloopError, Progress
 from memloop.history import unrecorded
 from memloop.history.shelf import Shelf
 from memloop.importers import nearby
 from memloop.ops.history_import import history_import
 from memloop.ops.import_from import import_from
-from memloop.progress import Progress
 from memloop.store.store import Store
 
 _SECONDS_TO_COUNT = 60

@@ -9,7 +9,7 @@ from memloop.anchors import fingerprints
 from memloop.changes import diff
 from memloop.disk import patches, sharing, templates
 from memloop.disk.sharing import Sharing
-from memloop.errors import MemloopError
+from memloop.errors import MemloopError, Progress
 from memloop.format import schema_yaml
 from memloop.importers import backup, detect
 from memloop.importers.result import ImportResult
@@ -17,7 +17,6 @@ from memloop.model import files
 from memloop.model.entry import Entry
 from memloop.model.files import MemoryFile
 from memloop.ops.history_import import history_import
-from memloop.progress import Progress
 from memloop.records import replace as replaced
 from memloop.secrets.redact import scrub
 from memloop.store.destination import Destination

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from memloop.disk.locate import find_folder
 from memloop.errors import MemloopError
-from memloop.model import scopes
+from memloop.model import schema
 from memloop.model.entry import Entry, Kind
 from memloop.model.events import Action
 from memloop.model.sections import PERSONAL_ROLES, Role, usual_role
@@ -26,7 +26,7 @@ def move(store: Store, id: str, *, section: str = "", scope: str | None = None) 
     with writing(store, "move") as write:
         old = new = store.index.get(id)
         if scope is not None:
-            new = _in_scope(write, new, scopes.parse(scope))
+            new = _in_scope(write, new, schema.parse_scope(scope))
         if section or (old.is_cold and scope is None):
             new = _in_section(store, new, section) if section else _back_home(store, new)
             if old.is_cold:

@@ -3,12 +3,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memloop.disk.usage import Use
+from memloop.errors import Progress
 from memloop.index import search
 from memloop.index.filter import Filter
 from memloop.lookup import filters, meaning
 from memloop.lookup.across import across
 from memloop.model.entry import WITHDRAWN, distinct
-from memloop.progress import Progress
 from memloop.records import replace
 from memloop.results import Result, Results
 from memloop.store.store import Store

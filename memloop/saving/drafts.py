@@ -10,7 +10,7 @@ from memloop.errors import MemloopError, unknown
 from memloop.format import comment
 from memloop.format.batch import Request
 from memloop.index.filter import Filter
-from memloop.model import limits, scopes
+from memloop.model import files, schema
 from memloop.model.anchor import Anchor
 from memloop.model.entry import Entry, Kind
 from memloop.model.files import FileRole
@@ -38,7 +38,7 @@ def draft(request: Request) -> Entry:
         supersedes=listed(request.supersedes),
         sources=listed(request.sources),
         tags=clean_tags(request.tags),
-        scope=scopes.parse(request.scope),
+        scope=schema.parse_scope(request.scope),
         anchors=tuple(map(Anchor.parse, listed(request.anchors))),
         expires=dates.parse(request.expires, "--expires", ahead=True) if request.expires else "",
         confidence=_confidence(request.confidence),
@@ -93,9 +93,9 @@ def section_named(store: Store, typed: str) -> Section:
 def listed(values: str | Sequence[str] | None) -> tuple[str, ...]:
     """One value or several, each once."""
     found = dict.fromkeys([values] if isinstance(values, str) else values or [])
-    if len(found) > limits.MAX_LABELS:
+    if len(found) > files.MAX_LABELS:
         raise MemloopError(
-            f"an entry may have {limits.MAX_LABELS} tags, anchors or links; give fewer"
+            f"an entry may have {files.MAX_LABELS} tags, anchors or links; give fewer"
         )
     return tuple(filter(None, found))
 

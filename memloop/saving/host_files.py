@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from memloop.conflicts import pairs
+from memloop.conflicts import contradiction
 from memloop.disk import fs
 from memloop.errors import MemloopError
 from memloop.format.page import Page
@@ -38,7 +38,7 @@ def remarks(store: Store, entries: list[Entry]) -> list[str]:
 def _relation(entry: Entry, line: Entry, ours: set[str], theirs: set[str]) -> str:
     if not ours & theirs:
         return ""
-    if pairs.contradict(entry, line):
+    if contradiction.contradict(entry, line):
         return "contradicts"
     return "repeats" if len(ours & theirs) >= _SAME_WORDS * len(ours | theirs) else ""
 

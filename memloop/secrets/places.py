@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from memloop.secrets import names, values
-from memloop.secrets.finding import Finding
 from memloop.secrets.names import Holds
+from memloop.secrets.values import Finding
 
 _QUOTED = r"""(?:[A-Za-z]|\[\]byte\()?(?P<quote>\\?["'`])(?P<quoted>[^\n]{1,4000}?)(?P=quote)"""
 _BARE = r"""(?P<bare>(?:(?!&\w+=|;\s|;[A-Z][\w ]*=|</)[^\s"'`]){1,4000})"""
@@ -129,16 +129,16 @@ def _passwords(text: str, lower: str) -> Iterator[Finding]:
     for word, place in _PASSWORD_PLACES:
         for found in re.finditer(f"(?i){place}{_VALUE}", text) if word in lower else ():
             start, value = _value_of(found)
-            if not value.startswith("-") and not values.is_stand_in(value):
+            if not value.startswith("-") and not values.is_placeholder(value):
                 yield _finding(start, value, "password")
     for word, pattern in _AFTER_USER:
         for found in re.finditer(pattern, text, re.I) if word in lower else ():
-            if not values.is_stand_in(found[1]):
+            if not values.is_placeholder(found[1]):
                 yield _finding(found.start(1), found[1], "password")
     for words, pattern in [("://", _TOKEN_AS_USER), ("bearer |basic |authorization: ", _SCHEME)]:
         for found in re.finditer(pattern, text) if re.search(words, lower) else ():
             value = found[1].rstrip(".")
-            if values.has_random_part(value) and not values.is_stand_in(value):
+            if values.has_random_part(value) and not values.is_placeholder(value):
                 yield _finding(found.start(1), value, "token")
 
 
@@ -170,7 +170,7 @@ def _is_secret(name: str, before: str, found: re.Match[str], value: str) -> bool
     sign = found["sign"].strip(" \t*")
     is_in_sentence = sign in ("", ":") and re.search(r"[A-Za-z] $", before) is not None
     holds = names.holds(f"{before.split()[-1]} {name}" if is_in_sentence else name)
-    if not holds or not value or values.is_stand_in(value):
+    if not holds or not value or values.is_placeholder(value):
         return False
     if _is_only_a_word(name, before, sign, value):
         return False
@@ -230,12 +230,12 @@ def _in_prose(text: str, lower: str) -> Iterator[Finding]:
         for found in re.finditer(_IN_PROSE, text):
             start, value = _value_of(found)
             is_phrase = found["quote"] in ('"', "'") and value.islower() and len(value) >= 12
-            if (is_phrase or _is_chosen_word(value)) and not values.is_stand_in(value):
+            if (is_phrase or _is_chosen_word(value)) and not values.is_placeholder(value):
                 yield Finding(start, start + len(value), "password", is_certain=False)
     for word, pattern in _HANDED_OVER:
         for found in re.finditer(pattern, text) if word in lower else ():
             value = found[1].strip("`").rstrip(".,;)")
-            if values.looks_chosen(value) and not values.is_stand_in(value):
+            if values.looks_chosen(value) and not values.is_placeholder(value):
                 start = text.index(value, found.start(1))
                 yield Finding(start, start + len(value), "password", is_certain=False)
 
@@ -245,7 +245,7 @@ def _in_other_prose(text: str, lower: str) -> Iterator[Finding]:
         return
     for found in re.finditer(_IN_OTHER_PROSE, text):
         value = found[1].rstrip(".,;:)`'\"")
-        if _is_chosen_word(value) and not values.is_stand_in(value):
+        if _is_chosen_word(value) and not values.is_placeholder(value):
             yield Finding(found.start(1), found.start(1) + len(value), "password", is_certain=False)
 
 
@@ -256,7 +256,7 @@ def _is_chosen_word(value: str) -> bool:
 def _random_near_a_name(text: str) -> Iterator[Finding]:
     """As in "I rotated the webhook secret to …"."""
     for found in re.finditer(_LONG_WORD, text):
-        if not values.is_random(found[0]) or values.is_stand_in(found[0]):
+        if not values.is_random(found[0]) or values.is_placeholder(found[0]):
             continue
         before = text[max(found.start() - _NEAR, 0) : found.start()].rpartition("\n")[2]
         after = text[found.end() : found.end() + _NEAR].partition("\n")[0]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from memloop.secrets import values
-from memloop.secrets.finding import Finding
+from memloop.secrets.values import Finding
 
 _KEY_LINE = "-----{} [A-Z0-9 ]{{0,30}}PRIVATE KEY(?: BLOCK)?-----"
 # A body never crosses a bullet, heading or comment, so two mentions are not one key.

@@ -1,8 +1,10 @@
-"""Judge a value by itself: is it noise, something a person would choose, or a stand-in?"""
+"""Judge a value by itself: is it noise, something that a person would choose, or a placeholder?"""
 
 from __future__ import annotations
 
 import re
+
+from memloop.records import Record
 
 _PIECE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
 _UUID = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -54,7 +56,14 @@ _TECHNICAL = r"""(?ix)
 """
 
 
-def is_stand_in(value: str) -> bool:
+class Finding(Record):
+    start: int
+    end: int
+    kind: str  # private-key, token, password or secret
+    is_certain: bool  # or else a good guess, which is no ground for rewriting what a person typed
+
+
+def is_placeholder(value: str) -> bool:
     """Whether it names a secret, or holds its place, without being one."""
     if re.match(_ALGORITHM, value):
         return True

@@ -14,7 +14,7 @@ from memloop.errors import MemloopError
 from memloop.hosts.base import Host
 from memloop.setup import commands, json_settings, servers
 from memloop.setup.json_settings import member
-from memloop.text import utf8
+from memloop.text import plain
 
 _MAX_BYTES = 2**22
 _SKILL = "memloop/SKILL.md"
@@ -78,7 +78,7 @@ def read(project: str, name: str) -> str:
     target = os.path.basename(os.path.realpath(path))
     if target.lstrip(".") != os.path.basename(name).lstrip("."):
         raise MemloopError(f"{name} links to {target} and is not changed; edit it by hand")
-    return utf8.decode(fs.read_bytes(path, _MAX_BYTES) or b"", name)
+    return plain.decode(fs.read_bytes(path, _MAX_BYTES) or b"", name)
 
 
 def _add_hooks(settings: dict[str, Any], host: Host) -> None:

@@ -11,11 +11,11 @@ from collections.abc import Collection, Iterator
 from memloop.errors import MemloopError
 from memloop.format.page import read_page
 from memloop.format.reading import read_entry
-from memloop.format.slot import Slot
+from memloop.format.slots import Slot
 from memloop.model.files import MemoryFile
 from memloop.store.commit import Replacement
 from memloop.store.store import Store
-from memloop.text import utf8
+from memloop.text import plain
 
 
 def check_nothing_is_lost(
@@ -63,7 +63,7 @@ def _entries_of(
 
 
 def _slots(file: MemoryFile, data: bytes | None) -> list[Slot]:
-    return read_page(file, utf8.decode(data, file.name)).slots if data else []
+    return read_page(file, plain.decode(data, file.name)).slots if data else []
 
 
 def _only_in(slots: list[Slot], others: list[Slot]) -> list[Slot]:

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from memloop.disk import fs, home, journal, links, local, sandbox, spare, upkeep
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError
-from memloop.model import layers, limits
+from memloop.model import files, layers
 from memloop.model.files import MemoryFile
 
 LOCK_SECONDS = 30
@@ -154,7 +154,7 @@ def _put_back(folder: Folder, contents: dict[MemoryFile, bytes | None]) -> None:
 
 
 def _check(folder: Folder, file: MemoryFile, new: bytes) -> None:
-    if len(new) > limits.MAX_FILE_BYTES or new.count(b"\n") > limits.MAX_FILE_LINES:
+    if len(new) > files.MAX_FILE_BYTES or new.count(b"\n") > files.MAX_FILE_LINES:
         raise MemloopError(
             f"{file} would pass its size limit; move older entries to another .md file"
         )

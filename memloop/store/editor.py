@@ -11,7 +11,7 @@ from memloop.format.editing import Revision
 from memloop.format.headings import heading_for
 from memloop.format.page import read_page
 from memloop.format.reading import read_entry
-from memloop.format.slot import Slot
+from memloop.format.slots import Slot
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
 from memloop.model import layers
@@ -23,7 +23,7 @@ from memloop.secrets.redact import scrub
 from memloop.store.commit import Replacement
 from memloop.store.destination import Destination
 from memloop.store.store import Store
-from memloop.text import utf8
+from memloop.text import plain
 
 _HOT = Filter(is_hot=True, on_any_branch=True)
 
@@ -195,7 +195,7 @@ class Editor:
             schema = self._store.schema
             data = self._new.get(file) or self.read(file)
             data = data or templates.blank_page(file, schema).encode()
-            page = read_page(file, utf8.decode(data, file.name))
+            page = read_page(file, plain.decode(data, file.name))
             self._revisions[file] = Revision(page.unshared(), schema)
         return self._revisions[file]
 

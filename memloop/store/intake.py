@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memloop.errors import MemloopError
-from memloop.model import limits
+from memloop.model import files
 from memloop.model.entry import Entry
 from memloop.records import replace
 from memloop.secrets.redact import redact
@@ -14,9 +14,9 @@ _MAX_LABEL_CHARS = 2000
 
 def tidy(text: str) -> str:
     """Text as it is stored: valid UTF-8, with plain line ends and no space around it."""
-    if len(text) > limits.MAX_ENTRY_CHARS:
+    if len(text) > files.MAX_ENTRY_CHARS:
         raise MemloopError(
-            f"an entry may have {limits.MAX_ENTRY_CHARS:,} characters; put this in a topic file"
+            f"an entry may have {files.MAX_ENTRY_CHARS:,} characters; put this in a topic file"
         )
     text = plain.with_newlines(plain.encodable(text))
     text = text.replace("\0", "").removeprefix("\ufeff").strip()

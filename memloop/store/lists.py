@@ -15,7 +15,7 @@ def introduced_by(index: Index, lead: Entry) -> list[Entry]:
     """In the order written."""
     if lead.is_cold or not lead.is_typed:
         return []
-    from memloop.format.contexts import as_part  # no hook gets this far
+    from memloop.format.slots import as_part  # no hook gets this far
 
     return _under(index, lead, (*lead.context, as_part(lead.text)))
 

@@ -12,8 +12,7 @@ from memloop.index import database, freshness, tables
 from memloop.index.facts import Facts, Problem, joined
 from memloop.index.index import Index
 from memloop.model.files import FileRole
-from memloop.model.schema import Schema
-from memloop.model.scopes import Grant
+from memloop.model.schema import Grant, Schema
 from memloop.model.settings import SETTINGS
 from memloop.records import TYPE_CHECKING
 

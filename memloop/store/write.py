@@ -12,10 +12,10 @@ from memloop.disk import fs, leftovers, local, nesting, patches, sandbox, templa
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
-from memloop.format import typed_secrets
-from memloop.format.contexts import is_only_an_opening
+from memloop.format import reading
 from memloop.format.page import read_page
 from memloop.format.reading import read_entry
+from memloop.format.slots import is_only_an_opening
 from memloop.index.filter import CURRENT_NOTES
 from memloop.index.tables import Term
 from memloop.model import files
@@ -30,7 +30,7 @@ from memloop.store.destination import Mode
 from memloop.store.editor import Editor
 from memloop.store.intake import cleaned
 from memloop.store.store import Store
-from memloop.text import dates, plain, utf8
+from memloop.text import dates, plain
 
 _MAX_IDS_IN_JOURNAL = 1000
 _NESTED = (
@@ -154,7 +154,7 @@ class Write:
 
     def text(self, file: MemoryFile) -> str:
         """The whole text of a file, for an edit that is not about entries."""
-        return utf8.decode(self._editor.read(file) or b"", file.name)
+        return plain.decode(self._editor.read(file) or b"", file.name)
 
     def set_text(self, file: MemoryFile, text: str) -> None:
         self.store.require_everything(f"rewrite {file}")
@@ -196,7 +196,7 @@ class Write:
     def share_whole(self, file: MemoryFile) -> None:
         """Move a private file's text, without its secrets, to the end of the team's."""
         ours = self.text(file)
-        secrets = typed_secrets.in_page(read_page(file, ours))
+        secrets = reading.secrets_in_page(read_page(file, ours))
         self._secrets += [secret.kind for secret in secrets]
         ours = without(ours, secrets)
         theirs = self.text(file.public)

@@ -1,4 +1,4 @@
-"""Times are UTC and kept as ISO 8601 text, which sorts as it reads."""
+"""Read and write dates. Times are UTC, and are kept as ISO 8601 text, which sorts as it reads."""
 
 from __future__ import annotations
 
@@ -11,6 +11,25 @@ from memloop.errors import MemloopError
 DAY = r"\d{4}-\d\d-\d\d"
 MOMENT = DAY + r"(?:[T ]\d\d:\d\d(?::\d\d)?(?:\.\d+)?(?: ?(?:Z|UTC|[+-]\d\d:?\d\d))?)?"
 _FORMAT = "%Y-%m-%dT%H:%M:%SZ"
+
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_MONTH = (
+    r"(?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
+)
+_YEAR = r"(?P<year>20\d\d)"
+_DAY_OF_MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_SPELLINGS = [
+    rf"{_YEAR}[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)",
+    rf"{_MONTH} {_DAY_OF_MONTH}(?: ?[-–] ?\d\d?)?,? {_YEAR}",
+    rf"{_DAY_OF_MONTH}[ -](?:of )?{_MONTH}[,-]? ?{_YEAR}",
+    rf"(?P<day>\d\d?)[.-](?P<month>\d\d?)[.-]{_YEAR}",
+    rf"(?P<month>0?\d|1[0-2])/(?P<day>\d\d?)/{_YEAR}",
+    rf"(?P<day>\d\d?)/(?P<month>\d\d?)/{_YEAR}",
+    rf"{_MONTH},? {_YEAR}",
+    rf"{_YEAR}-(?P<month>\d\d)",
+]
 
 
 def now() -> str:
@@ -68,3 +87,17 @@ def parse(text: str, option: str, *, ahead: bool = False) -> str:
     raise MemloopError(
         f"{option} {text[:40]!r} is not a date; write YYYY-MM-DD, or a span such as 30d"
     )
+
+
+def find_in_text(text: str) -> tuple[str, int]:
+    """The day, or the first of the month, and where it starts; empty if there is none."""
+    if "20" not in text:
+        return "", 0
+    for spelling in _SPELLINGS:
+        if found := re.search(rf"(?i)(?<![A-Za-z\d./]){spelling}(?!\d)", text):
+            parts = found.groupdict()
+            name = parts.get("name")
+            month = _MONTHS.index(name[:3].lower()) + 1 if name else int(parts["month"])
+            if day := normal(f"{parts['year']}-{month:02}-{int(parts.get('day') or 1):02}"):
+                return day, found.start()
+    return "", 0

@@ -1,8 +1,10 @@
-"""Make stored text safe to show to a model or a terminal."""
+"""Decode, measure and shorten text, and make it safe to show to a model or a terminal."""
 
 from __future__ import annotations
 
 import re
+
+from memloop.errors import MemloopError
 
 # `str.isprintable` rejects control and format characters, but lets these invisible ones through.
 _INVISIBLE = frozenset(
@@ -15,6 +17,10 @@ _ESCAPE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))"
 _CONFLICT_MARKER = r"(?m)^[ \t]*(?:([<>|])\1{6}(?: .*)?|={7})$\n?"
 _CODE_OR_COMMENT = r"(`[^`\n]{1,300}`)|<!--(?:(?!<!--)[\s\S])*?-->"
 _FRAME_TAG = r"(?i)<(?=[\s/]{0,9}(?:project-memory|user-memory|system-reminder))"
+
+
+_FENCE = r"(?m)^([ \t]*)(`{3,}|~{3,})"
+_TABLE_RULE = r"(?m)^[ \t]*\|? *:?-+:? *\|[-:| ]*$"
 
 
 def visible(text: str) -> str:
@@ -89,3 +95,41 @@ def count(number: int, noun: str) -> str:
     if noun.endswith("ry"):
         return f"{number:,} {noun[:-1]}ies"
     return f"{number:,} {noun}{'es' if noun.endswith('ch') else 's'}"
+
+
+def decode(data: bytes, name: str) -> str:
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise MemloopError(f"{name}:{line}: not UTF-8; save the file as UTF-8") from None
+
+
+def shorten_markdown(text: str, limit: int, ending: str) -> str:
+    """With `ending` after the cut. Code is closed, and no row or command is cut in half."""
+    room = limit - units(ending)
+    cut = shorten(text.rstrip(), room)
+    if "\n" not in cut:
+        return f"{cut} {ending}"
+    if table := re.search(_TABLE_RULE, text):
+        is_in_its_header = text.rfind("\n", 0, table.start() - 1) < len(cut) <= table.end() + 1
+        if is_in_its_header:
+            return f"{text[: table.end()]}\n\n  … {ending}"
+    whole_lines, _, last = cut.rpartition("\n")
+    if closing := _open_fence(whole_lines):
+        indent = closing[: len(closing) - len(closing.lstrip())]
+        return f"{whole_lines}\n{indent}…\n{closing}\n{indent}{ending}"
+    if last.lstrip().startswith(("|", "`", "~")):
+        return f"{whole_lines}\n\n  … {ending}"
+    return f"{cut} {ending}"
+
+
+def _open_fence(text: str) -> str:
+    """The line that would close the code block in which the text ends."""
+    closing = ""
+    for indent, fence in re.findall(_FENCE, text):
+        if not closing:
+            closing = indent + fence
+        elif fence.startswith(closing.strip()):
+            closing = ""
+    return closing

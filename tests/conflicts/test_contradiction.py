@@ -50,8 +50,8 @@ def test_a_look_alike_is_no_conflict(memory, first, second):
 
 
 def test_many_alike_sentences_are_not_all_compared(memory, monkeypatch):
-    judge, calls = contradiction.judge, []
-    monkeypatch.setattr(contradiction, "judge", lambda *pair: calls.append(pair) or judge(*pair))
+    judge, calls = contradiction._judge, []
+    monkeypatch.setattr(contradiction, "_judge", lambda *pair: calls.append(pair) or judge(*pair))
     memory.save_batch(
         "## Gotchas\n"
         + "".join(f"- We decided to use Tool{n} for purpose{n}\n" for n in range(500))

@@ -28,7 +28,7 @@ LAYERS = """
     format
     model
     markdown text secrets
-    errors records progress
+    errors records
 """.strip().splitlines()
 PACKAGE = ROOT / "memloop"
 SOURCES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]
@@ -99,5 +99,7 @@ def test_names_are_known_in_one_place(home, names):
 def test_tests_mirror_the_source():
     for path in (ROOT / "tests").rglob("test_*.py"):
         *folders, name = path.relative_to(ROOT / "tests").parts
-        source = PACKAGE.joinpath(*folders, name.removeprefix("test_"))
-        assert source.exists() or folders == ["project"], path
+        subject = name.removeprefix("test_").removesuffix(".py") + "_"
+        modules = PACKAGE.joinpath(*folders).glob("*.py")
+        is_of_a_module = any(subject.startswith(f"{module.stem}_") for module in modules)
+        assert is_of_a_module or folders == ["project"], path

@@ -10,7 +10,7 @@ from zlib import crc32
 from memloop.hosts.transcripts import lines
 from memloop.model.past import Passage, Said
 from memloop.records import TYPE_CHECKING, Record
-from memloop.text import dates, failures, plain, unsaid
+from memloop.text import dates, failures, plain, prompts
 
 if TYPE_CHECKING:
     from memloop.hosts.transcripts.lines import Fields
@@ -107,8 +107,8 @@ class BaseReader:
 
     def _say(self, kind: Said, text: str) -> None:
         if kind is Said.PROMPT:
-            text = unsaid.without_injected(text)
-        text = unsaid.without_private(text).strip()
+            text = prompts.without_injected(text)
+        text = prompts.without_private(text).strip()
         if text:
             name, words = (crc32(part.encode("utf-8", "replace")) for part in (self._name, text))
             key = f"{name:08x}{words >> 16:04x}"
@@ -133,7 +133,7 @@ class BaseReader:
         if "commit" in command and "git " in command:
             self._note_commits(command, output, failed)
         if failed or failures.is_hidden_failure(command, output):
-            error = failures.error_line(unsaid.without_private(output))
+            error = failures.error_line(prompts.without_private(output))
             if error:  # with nothing to say, it was a test such as `grep -q`
                 self._say(Said.FAILURE, f"$ {_outline(command)}\n{error}")
 
@@ -163,6 +163,6 @@ def files_below(folder: str, *suffixes: str) -> Iterator[str]:
 
 def _outline(command: str) -> str:
     """Without the body of a script or a here-document, which is a file's content."""
-    joined = unsaid.without_private(command).replace("\\\n", " ").strip()
+    joined = prompts.without_private(command).replace("\\\n", " ").strip()
     first, _, rest = joined.partition("\n")
     return plain.one_line(first) + (" …" if rest else "")

@@ -1,4 +1,4 @@
-"""The articles, pronouns and other words of grammar, in languages other than English.
+"""The words that say little: each language's grammar, and those of any talk about software.
 
 Where only a few entries are in one of these languages, such words are rare, and yet say nothing.
 """
@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from memloop.text.words import STOP_WORDS
 
 # As `words.tokens` gives them: without accents, Russian without endings, and CJK in pairs.
-BY_LANGUAGE = {
+GRAMMAR = {
     "Spanish": """ahora al algo antes aqui asi cada como con cual cuando de del desde despues donde
         el ella en entre era es esa ese eso esta estan este esto estos fue ha hace hacer han hasta
         hay haz la las le les lo los mas me mi mis muy ni no nos otra otro para pero por porque
@@ -44,11 +44,48 @@ BY_LANGUAGE = {
         その それ たい ださ ため って てい てく でき です では ない には ので まし ます ませ
         まで よう りま れる""",
 }
-_SETS = [frozenset(listed.split()) for listed in BY_LANGUAGE.values()]
+_GRAMMAR_SETS = [frozenset(listed.split()) for listed in GRAMMAR.values()]
 
 
-def among(tokens: Iterable[str]) -> set[str]:
+_EVERYDAY = frozenset(
+    """about above actually add after again against all almost along already also always
+    and another any anything are around ask away back bad because been before being below
+    best better between big bit both break broken but call can cannot case change check
+    chose clean code come could create current day default did different does doing don
+    done down each easy either else end enough even ever every everything fail few file
+    find fine first fix for found from full get give going good got great had happen has
+    have help here how inside instead into issue its just keep kind know last later least
+    leave left less let like line little long look lot made make many may maybe mean might
+    more most move much must name need never new next nice non not nothing now off okay
+    old once one only onto open other our out over own part people per please pretty
+    probably problem put quick quite rather read real really reason remove right run same
+    say see seem set should show side simple since small some something start still stop
+    stuff such sure take tell than thank that the their them then there these they thing
+    think this those though through time today too try turn two under until update use
+    very via want was way well went were what when where whether which while who whole why
+    will with within without won work would write wrong yeah yes yet you your""".split()
+)
+# What build tools and test runners print whatever went wrong, and the usual parts of paths.
+BOILERPLATE = frozenset(
+    """code command error errors err exit exited expect expected fail failed failure failures fatal
+    file files found go home java js jsx lib line md ms no not pass passed py ran received rs run
+    script src test tests ts tsx users usr util utils warn warning warnings""".split()
+)
+
+
+def grammar_among(tokens: Iterable[str]) -> set[str]:
     """One alone does not show a language, and may mean something in English: `os`, `ci`, `die`."""
     distinct = set(tokens) - STOP_WORDS
-    found = (distinct & listed for listed in _SETS)
+    found = (distinct & listed for listed in _GRAMMAR_SETS)
     return {word for of_language in found if len(of_language) > 1 for word in of_language}
+
+
+def is_everyday(word: str) -> bool:
+    """`word` is in lower case."""
+    if word in _EVERYDAY:
+        return True
+    for ending in ("s", "ed", "d", "ing"):
+        bare = word.removesuffix(ending)
+        if bare != word and not _EVERYDAY.isdisjoint((bare, bare + "e", bare[:-1])):
+            return True
+    return False

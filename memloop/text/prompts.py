@@ -1,10 +1,18 @@
-"""Find what a person typed in a prompt, and which of it sets a rule: "never touch vendor/"."""
+"""Tell what a person typed from what was pasted or injected, and which of it sets a rule."""
 
 from __future__ import annotations
 
 import re
 
-from memloop.text import unsaid
+# What hosts, editors, wrappers and hooks put into the user's messages.
+_INJECTED = (
+    "system-reminder|system[-_]instruction|task-notification|teammate-message|local-command-[a-z]+"
+    "|bash-std(?:out|err)|ide_[a-z_]+|[a-z-]+-hook|(?:hook|session|environment)_context"
+    "|user_instructions|turn_aborted|project-memory|user-memory"
+)
+# Alone in backticks, the tag is being talked about.
+_PRIVATE_TAG = r"(?i)((?!(?<=`)</?private>`)</?private(?:\s[^<>\n]{0,100})?>)"
+
 
 _MAX_SENTENCE = 500
 _MAX_PER_PROMPT = 30
@@ -47,9 +55,42 @@ _LEADS_INTO_A_PASTE = (
 )
 
 
+def without_private(text: str) -> str:
+    """A `<private>` that is never closed hides the rest."""
+    if "<" not in text:
+        return text
+    kept = []
+    depth = 0
+    for at, piece in enumerate(re.split(_PRIVATE_TAG, text)):
+        if at % 2:
+            depth = max(depth + (-1 if piece.startswith("</") else 1), 0)
+        elif not depth:
+            kept.append(piece)
+    return "".join(kept)
+
+
+def without_injected(text: str) -> str:
+    if "<" not in text:
+        return text
+    kept = []
+    at = 0
+    unclosed = set()
+    for opening in re.finditer(f"<({_INJECTED})(?: [^<>\n]{{0,200}})?>", text):
+        closing = f"</{opening[1]}>"
+        if opening.start() < at or closing in unclosed:
+            continue
+        end = text.find(closing, opening.end())
+        if end < 0:
+            unclosed.add(closing)
+        else:
+            kept.append(text[at : opening.start()])
+            at = end + len(closing)
+    return "".join([*kept, text[at:]])
+
+
 def typed_part(prompt: str) -> str:
     """Without private text, and with an empty quotation for each fence or tagged block."""
-    prompt = unsaid.without_private(prompt)
+    prompt = without_private(prompt)
     is_mostly_a_paste = len(prompt) > 20_000 or prompt.count("<") > 200
     if is_mostly_a_paste:  # so only its opening was typed
         prompt = prompt[:2000].partition("<")[0].rpartition("\n")[0]
