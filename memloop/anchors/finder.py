@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from memloop import git
 from memloop.anchors import fingerprints, narrowing
-from memloop.disk import nesting
+from memloop.disk import neighbours
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.errors import MemloopError
 from memloop.model.anchor import Anchor
@@ -25,7 +25,7 @@ class AnchorFinder:
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self._package = nesting.package(folder)
+        self._package = neighbours.package(folder)
         self.named_in = cache(self._named_in)
 
     def serves(self, folder: Folder) -> bool:

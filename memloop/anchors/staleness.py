@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from memloop.disk import fs, reflog
+from memloop.disk import checkout, fs
 from memloop.disk.remembered import remembered
 from memloop.index import verdicts
 from memloop.index.filter import Filter
@@ -76,7 +76,9 @@ class Staleness:
     def _is_full_check_due(self) -> bool:
         """True once an hour, and once for each commit that is checked out."""
         folder = self._store.folder
-        key = f"{dates.now()[:13]} {reflog.head(folder.checkout) if folder.checkout else ''}"
+        key = (
+            f"{dates.now()[:13]} {checkout.head_commit(folder.checkout) if folder.checkout else ''}"
+        )
         asked_at = str(time.time())
         return remembered(folder, "anchors", key, lambda: {"at": asked_at}) == {"at": asked_at}
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from zlib import crc32
 
-from memloop.disk import fs, reflog, usage
+from memloop.disk import fs, usage
+from memloop.disk.checkout import head_commit
 from memloop.disk.remembered import remembered
 from memloop.index.filter import CURRENT_NOTES
 from memloop.index.tables import Term
@@ -73,7 +74,7 @@ def _changed_files(store: Store, watched: list[str]) -> list[str]:
     # An edit that is not staged shows in none of git's own files.
     paths = [os.path.join(folder.project, path) for path in sorted(set(watched))]
     paths += [os.path.join(checkout.git_dir, name) for name in ("index", "HEAD", "FETCH_HEAD")]
-    state = " ".join([reflog.head(checkout), *map(fs.signature, paths)])
+    state = " ".join([head_commit(checkout), *map(fs.signature, paths)])
     return list(remembered(folder, "branch", str(crc32(state.encode())), ask))
 
 

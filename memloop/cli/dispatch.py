@@ -41,7 +41,7 @@ def _execute(given: Namespace) -> Output:
     except MemloopError:
         raise
     except Exception as error:  # the user sees one line, and the log has the rest
-        from memloop.disk.failures import log_failure
+        from memloop.disk.local import log_failure
 
         raise MemloopError(log_failure(folder, error)) from error
     return output

@@ -1,4 +1,4 @@
-"""A git work tree, read straight from `.git`: starting git would double a hook's time."""
+"""A git work tree and its recent moves, read straight from `.git`, as starting git is slow."""
 
 from __future__ import annotations
 
@@ -7,10 +7,15 @@ import re
 from functools import cached_property
 
 from memloop.disk import fs
+from memloop.text import dates
 
 NO_BRANCH = ".invalid"  # what HEAD names in a reftable repository, whose refs only git can read
 
 _COMPRESSED_INDEX = b"DIRC\0\0\0\4"
+
+
+_REFLOG_BYTES = 50_000  # bytes from its end
+_NEW_WORK = ("commit", "merge", "pull", "cherry-pick", "revert", "am")
 
 
 class Checkout:
@@ -111,3 +116,34 @@ def is_tracked(path: str) -> bool:
     name = os.path.relpath(os.path.join(place, os.path.basename(path)), checkout.top)
     pattern = rb"(?s)\0." + re.escape(os.fsencode(name.replace(os.sep, "/"))) + rb"(?:[\0/]|\Z)"
     return re.search(pattern, checkout.staged_paths()) is not None
+
+
+def head_commit(checkout: Checkout) -> str:
+    return next((commit for commit, _, _ in _moves(checkout)), "")
+
+
+def has_commits_since(checkout: Checkout, time: str, commit: str) -> bool:
+    """`commit` is where HEAD was then, which orders what happened within that second."""
+    for moved_to, moment, what in _moves(checkout):
+        if moment < time or (moment == time and moved_to.startswith(commit)):
+            return False
+        if what.startswith(_NEW_WORK):
+            return True
+    return False
+
+
+def _moves(checkout: Checkout) -> list[tuple[str, str, str]]:
+    """The commit, the time and the reason; newest first."""
+    try:
+        with open(os.path.join(checkout.git_dir, "logs", "HEAD"), "rb") as log:
+            log.seek(max(log.seek(0, os.SEEK_END) - _REFLOG_BYTES, 0))
+            lines = log.read().decode("utf-8", "replace").split("\n")
+    except OSError:
+        return []
+    moves = []
+    for line in reversed(lines):
+        stamp, _, what = line.partition("\t")
+        fields = stamp.split(" ")
+        if len(fields) >= 5 and fields[-2].isdecimal():
+            moves.append((fields[1], dates.moment(int(fields[-2])), what))
+    return moves

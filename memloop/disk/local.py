@@ -8,6 +8,7 @@ from memloop.disk import fs, spare
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.model import files, layers
+from memloop.text import plain
 
 VECTORS = "vectors.sqlite"
 PAGE = "view.html"
@@ -85,3 +86,20 @@ def _clear_foreign(folder: Folder) -> None:
         for name in folders + others:
             if os.path.islink(os.path.join(parent, name)):
                 fs.remove(os.path.join(parent, name))
+
+
+def log_failure(folder: Folder, error: Exception) -> str:
+    """Returns the one line that the user sees."""
+    from memloop.secrets.redact import scrub
+
+    line = scrub(f"unexpected {type(error).__name__}: {plain.one_line(str(error))}")[:200]
+    import traceback  # a slow import
+
+    trace = "".join(traceback.format_exception(type(error), error, error.__traceback__))
+    path = folder.own(ERRORS)
+    try:
+        with open(path, "w", encoding="utf-8", errors="replace") as log:
+            log.write(scrub(trace))
+    except OSError:
+        return line
+    return f"{line}; the traceback is in {path}"

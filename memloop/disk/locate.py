@@ -1,7 +1,11 @@
-"""Find the memory folder that belongs to a directory."""
+"""Find the memory that belongs to a directory, and where a sandbox lets it be written.
+
+Claude Code's allows the directory that the session is in, and a worktree's shared `.git`.
+"""
 
 from __future__ import annotations
 
+import errno
 import os
 
 from memloop.disk import fs, home, links, sharing
@@ -10,6 +14,11 @@ from memloop.disk.folder import RELATIVE, Folder
 from memloop.errors import MemloopError
 from memloop.model import files
 from memloop.records import replace
+
+SANDBOX_ADVICE = (
+    "If a sandbox is on, its setting sandbox.filesystem.allowWrite must list that folder; "
+    "the user can run `memloop setup sandbox`, outside it, to add that"
+)
 
 
 def find_folder(start: str) -> Folder:
@@ -79,3 +88,29 @@ def _came_from_git(place: str) -> bool:
     # memloop creates nothing in a linked worktree, but a tool may have copied ignored files there.
     paths = (os.path.join(place, file.name) for file in (files.MEMORY, files.SCHEMA))
     return any(map(os.path.lexists, paths)) and not sharing.hides_itself(place)
+
+
+def sandbox_may_explain(error: OSError) -> bool:
+    return error.errno in (errno.EROFS, errno.EPERM)
+
+
+def is_confined_to_worktree(folder: Folder) -> bool:
+    """Whether what belongs in the main checkout has to be held in `.git` for now."""
+    if not folder.worktree or not folder.held or fs.is_writable(folder.personal):
+        return False
+    return fs.is_writable(folder.held)
+
+
+def nested_in_reach(folder: Folder) -> Folder | None:
+    """If only a subfolder can be written, a memory for that."""
+    if folder.is_chosen or not folder.checkout or folder.is_private:
+        return None
+    if (
+        fs.is_writable(folder.project)
+        or fs.is_writable(folder.team)
+        or is_confined_to_worktree(folder)
+    ):
+        return None
+    below = [place for place in fs.upwards(folder.start) if fs.is_within(place, folder.project)]
+    top = next((place for place in reversed(below) if os.access(place, os.W_OK)), None)
+    return folder_of(top, folder.checkout, folder.start) if top else None

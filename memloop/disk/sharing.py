@@ -1,6 +1,9 @@
-"""Decide what git sees, through the folder's own `.gitignore`. The project's is never touched.
+"""Decide what git sees of a memory: its ignore rules, and private mode.
 
-The file's first line says which state it is in. Only the shared state has no such line.
+The folder has its own `.gitignore`, whose first line says which state it is in; only the shared
+state has no such line. The personal files are also named in `.git/info/exclude`, which holds on
+every branch and which `git stash -u` does not take away. Private entries are kept in `.private/`,
+since a pull would overwrite an ignored MEMORY.md.
 """
 
 from __future__ import annotations
@@ -8,11 +11,24 @@ from __future__ import annotations
 import os
 from zlib import crc32
 
-from memloop.disk import exclude, fs, sync_copies
-from memloop.disk.folder import Folder
+from memloop.disk import fs, sync_copies, templates
+from memloop.disk.folder import RELATIVE, Folder
 from memloop.model import files, layers
 from memloop.model.files import FileRole, MemoryFile
+from memloop.model.layers import Place
 from memloop.records import Word
+
+_BEGIN = b"# memloop: begin (personal files)\n"
+_END = b"# memloop: end\n"
+_FOLDERS = [layer.prefix for layer in layers.ALL if layer.prefix and layer.place is Place.OWN]
+_EXCLUDED = (
+    files.CONTEXT.name,
+    *_FOLDERS,
+    *(f"{folder.rstrip('/')}?*/" for folder in _FOLDERS),  # a sync tool's copy of one
+    *sync_copies.PERSONAL_PATTERNS,
+    f"*{fs.TEMP_SUFFIX}",
+)
+
 
 _PERSONAL_RULES = (
     f"/{files.CONTEXT}\n/{layers.LOCAL.prefix}\n/{layers.PRIVATE.prefix}\n"
@@ -27,6 +43,82 @@ SHARED = b"# Personal files. The rest of this folder is the team's.\n" + _PERSON
 # Beside files that git may already track, hide only the personal ones, and this file too:
 # untracked, it would block the pull or checkout that brings a tracked one.
 _ADOPTED = _ADOPTED_MARK + _PERSONAL_RULES + f"/{files.IGNORE}\n".encode()
+
+
+def _keep_excluded(folder: Folder) -> bool:
+    """Whether the rules are in place."""
+    rules = _exclude_rules(folder)
+    if not folder.checkout or not rules:
+        return False
+    path = os.path.join(folder.checkout.common_dir, "info", "exclude")
+    try:
+        current = fs.read_bytes(path) or b""
+        present = current.splitlines()
+        missing = b"".join(rule + b"\n" for rule in rules if rule not in present)
+        if missing:
+            fs.replace(os.path.realpath(path), _with_rules(current, missing))
+    except OSError:
+        return False
+    return True
+
+
+def _exclude_rules(folder: Folder) -> list[bytes]:
+    place = "**/" + RELATIVE.replace(os.sep, "/")
+    real = os.path.realpath(folder.personal)
+    if folder.checkout and (folder.is_chosen or real != folder.personal):
+        if not fs.is_within(folder.personal, folder.checkout.top):
+            return []
+        relative = os.path.relpath(real, folder.checkout.top).replace(os.sep, "/")
+        place = "/" + _escaped(relative)
+    copies = [os.path.basename(path) for file, path in folder.sync_copies() if file.is_personal]
+    names = [*_EXCLUDED, *(_escaped(name) for name in copies if name.isprintable())]
+    return [os.fsencode(f"{place}/{name}") for name in names]
+
+
+def _escaped(path: str) -> str:
+    return "".join("\\" + char if char in "\\*?[" else char for char in path)
+
+
+def _with_rules(current: bytes, rules: bytes) -> bytes:
+    if _BEGIN in current:
+        return current.replace(_BEGIN, _BEGIN + rules, 1)
+    if current and not current.endswith(b"\n"):
+        current += b"\n"
+    return current + _BEGIN + rules + _END
+
+
+def _move_into_private(folder: Folder, candidates: list[MemoryFile]) -> bool:
+    """Move those that git does not track. Return whether it tracks any.
+
+    Each is one rename, so this can be interrupted, and can run in two processes at once.
+    """
+    os.makedirs(folder.private, exist_ok=True)
+    from memloop import git  # a slow import, which most hooks do without
+
+    tracked = set(git.tracked(folder.team))
+    patches = [f"patches/{name}" for name in fs.real_listing(os.path.join(folder.team, "patches"))]
+    for file in [*candidates, *map(files.named, patches)]:
+        if file.name not in tracked:
+            _move(folder, file)
+    return any(file.name in tracked for file in candidates)
+
+
+def _move(folder: Folder, file: MemoryFile) -> None:
+    source = os.path.join(folder.team, file.name)
+    target = folder.path(files.private(file))
+    data = fs.read_bytes(source)
+    if data is None:
+        return
+    is_joined = file.name.endswith(".md") and os.path.exists(target)
+    if file == files.SCHEMA and data == templates.schema_text().encode():
+        fs.remove(source)  # so that the team's applies, when one arrives
+    elif is_joined or os.path.islink(source):
+        earlier = fs.read_bytes(target)
+        fs.replace(target, earlier + b"\n" + data if earlier else data)
+        fs.remove(source)
+    else:
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        os.replace(source, target)
 
 
 class Sharing(Word):
@@ -85,7 +177,7 @@ def for_team_write(folder: Folder, has_branch_file: bool = False) -> dict[Memory
 
 def keep(folder: Folder) -> None:
     """Hide personal files that a checkout exposed, and show team files that were edited by hand."""
-    is_excluded = exclude.keep(folder)
+    is_excluded = _keep_excluded(folder)
     if os.path.isdir(folder.private):
         remember_private(folder)
     for place in {folder.team, folder.personal}:
@@ -145,9 +237,8 @@ def _start_hiding(place: str, *, is_excluded: bool) -> None:
 
 def _keep_private(folder: Folder) -> None:
     """Take in what is at the team's paths: a store that 0.1 kept private, or a file typed since."""
-    from memloop.disk import private  # this loads git
 
-    is_the_teams = private.move_in(folder, _team_files(folder.team))
+    is_the_teams = _move_into_private(folder, _team_files(folder.team))
     fs.replace(folder.location(files.IGNORE), SHARED if is_the_teams else PRIVATE)
 
 

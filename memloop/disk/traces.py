@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, journal, local, nesting, sessions, spare
+from memloop.disk import fs, journal, local, neighbours, sessions, spare
 from memloop.disk.folder import Folder
 from memloop.disk.locate import user_folder
 from memloop.model.entry import Entry
@@ -51,8 +51,8 @@ def files_quoting(folder: Folder, entry: Entry) -> list[str]:
 def _in_reach(folder: Folder) -> list[Folder]:
     """The user's own entries are shown in every project, and can have come from any."""
     if folder.is_user:
-        return [folder, *nesting.of_every_project()]
-    return [*nesting.of_repository(folder), user_folder(folder.start)]
+        return [folder, *neighbours.of_every_project()]
+    return [*neighbours.of_repository(folder), user_folder(folder.start)]
 
 
 def _own_paths(folder: Folder, name: str) -> list[str]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from memloop import __version__, git
-from memloop.disk import local, nesting, sessions, sharing
+from memloop.disk import local, neighbours, sessions, sharing
 from memloop.disk import upkeep as disk_upkeep
 from memloop.doctor import splices
 from memloop.format import reading
@@ -34,7 +34,7 @@ def problems(store: Store) -> list[str]:
         *found,
         *_unread_transcripts(store),
         *_secrets(store, certain=True),
-        *disk_upkeep.files_to_bring_back(store.folder, nesting.of_repository(store.folder)),
+        *disk_upkeep.files_to_bring_back(store.folder, neighbours.of_repository(store.folder)),
     ]
 
 

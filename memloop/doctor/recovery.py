@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 
-from memloop.disk import fs, nesting, spare, upkeep
+from memloop.disk import fs, neighbours, spare, upkeep
 from memloop.disk.folder import RELATIVE
 from memloop.model import files, layers
 from memloop.model.files import FileRole, MemoryFile
@@ -37,7 +37,7 @@ def bring_into_reach(store: Store) -> list[str]:
 def restore_lost_files(store: Store) -> list[str]:
     """Restore the spare copies of every memory in the repository. Return what was done."""
     done = []
-    for memory in upkeep.find_losses(nesting.of_repository(store.folder)):
+    for memory in upkeep.find_losses(neighbours.of_repository(store.folder)):
         if memory == store.folder:
             done += _restore_all(store)
         else:

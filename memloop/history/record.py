@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from memloop.disk import machine, sessions
+from memloop.disk import sessions, settings
 from memloop.history import edited_files
 from memloop.history.shelf import Shelf
 from memloop.hosts import transcripts
@@ -48,7 +48,7 @@ class Recorder:
         self._shelf = shelf
         self._oldest_day = dates.days_from_now(-days)
         self._was_left_so = was_left_so
-        self._pauses = machine.history_pauses(shelf.folder)
+        self._pauses = settings.history_pauses(shelf.folder)
 
     def record(self, source: Source, most_chars: int | None = None) -> Outcome:
         """Bring one record up to date, unless there is more than `most_chars` to redact."""

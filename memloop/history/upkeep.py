@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, machine
+from memloop.disk import fs, settings
 from memloop.disk.folder import Folder
 from memloop.errors import Progress
 from memloop.history import watch
@@ -23,7 +23,7 @@ def current(folder: Folder) -> Shelf:
     shelf = Shelf(folder)
     try:
         catch_up(shelf)
-        days = machine.setting(folder, "history_days")
+        days = settings.setting(folder, "history_days")
         if expired := shelf.past_limit(days):
             shelf.remove_past_limit(days)
             erase_traces(shelf, expired)
@@ -57,7 +57,7 @@ def open_index(shelf: Shelf, progress: Progress | None = None) -> Connection:
 def catch_up(shelf: Shelf, *, quickly: bool = False) -> bool:
     """Whether it is done. With `quickly`, a large backlog is left."""
     behind = watch.behind(shelf)
-    if not behind or not machine.setting(shelf.folder, "history"):
+    if not behind or not settings.setting(shelf.folder, "history"):
         return True
     room = _BYTES_FOR_A_HOOK
     for session in behind:
@@ -103,7 +103,7 @@ def _record(
     size = session.present_size()
     recorder = record.Recorder(
         shelf,
-        machine.setting(shelf.folder, "history_days"),
+        settings.setting(shelf.folder, "history_days"),
         edited_files.by_the_clock if last_reply is None else edited_files.just_now,
     )
     source = record.Source(

@@ -45,6 +45,6 @@ def _handle(call: Call, hook: Hook) -> None:
     except MemloopError as error:
         call.tell_once("failure", str(error))
     except Exception as error:  # noqa: BLE001 - a fault here must not reach the session
-        from memloop.disk.failures import log_failure
+        from memloop.disk.local import log_failure
 
         call.tell_once("failure", log_failure(call.folder, error))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from memloop.anchors.staleness import Staleness
-from memloop.disk.failures import log_failure
+from memloop.disk.local import log_failure
 from memloop.disk.locate import find_folder
 from memloop.history import searching
 from memloop.lookup import meaning

@@ -5,7 +5,7 @@ from __future__ import annotations
 from memloop import libraries
 from memloop.anchors.staleness import Staleness
 from memloop.brief.compose import Brief
-from memloop.disk import local, locate, nesting, sessions, upkeep
+from memloop.disk import local, locate, neighbours, sessions, upkeep
 from memloop.history.shelf import Shelf
 from memloop.hooks import first_day, injection, lost_brief, recording
 from memloop.hooks.call import Call
@@ -45,7 +45,7 @@ def handle(call: Call) -> None:
     first_day.welcome(call, shelf)
     call.messages += _needing_attention(brief)
     call.messages += [problem.message for problem in call.store.problems()[:1]]
-    missing = upkeep.files_to_bring_back(call.folder, nesting.used_here(call.folder))
+    missing = upkeep.files_to_bring_back(call.folder, neighbours.used_here(call.folder))
     warnings = [*missing[:3], local.tracking_warning(call.folder)]
     call.messages += [f"{warning}." for warning in warnings if warning]
 

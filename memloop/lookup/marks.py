@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memloop.anchors.ages import Ages
 from memloop.anchors.staleness import Staleness
-from memloop.disk import reflog
+from memloop.disk import checkout
 from memloop.model.entry import STILL_TRUE, Entry
 from memloop.model.sections import Role
 from memloop.records import replace
@@ -47,7 +47,7 @@ class Marks:
         remarks = []
         if entry.saved_on not in ("", folder.branch):
             remarks.append(f"saved on the branch {entry.saved_on}")
-        if reflog.has_commits_since(folder.checkout, entry.time, entry.commit):
+        if checkout.has_commits_since(folder.checkout, entry.time, entry.commit):
             remarks.append("there are commits since")
         return remarks
 

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
-from memloop.disk import machine, patches, templates
+from memloop.disk import patches, templates
+from memloop.disk.settings import save_setting
 from memloop.errors import MemloopError
 from memloop.format import schema_yaml
 from memloop.index.filter import Filter
@@ -31,7 +32,7 @@ def configure(store: Store, name: str, value: int | str) -> int:
         raise MemloopError(f"{name} belongs to a project's team; leave out --user")
     if user or setting.outlasts_checkout:  # neither needs a memory to be here
         store.require_everything("change settings")
-        machine.store(store.folder, name, wanted, for_user=user)
+        save_setting(store.folder, name, wanted, for_user=user)
         return wanted
     with writing(store, "config") as write:
         store.require_everything("change settings")
@@ -40,7 +41,7 @@ def configure(store: Store, name: str, value: int | str) -> int:
             text = write.text(file) or templates.schema_text()
             write.set_text(file, schema_yaml.with_setting(text, name, wanted))
         else:
-            machine.store(store.folder, name, wanted)
+            save_setting(store.folder, name, wanted)
         if name == "share_patches" and wanted:
             _share_earlier_patches(write)
         if name == "branch_files" and wanted and not store.folder.is_private:

@@ -5,7 +5,7 @@ import shutil
 from typing import Any
 
 from memloop import git
-from memloop.disk import fs, leftovers, nesting, sharing, templates, upkeep
+from memloop.disk import fs, leftovers, neighbours, sharing, templates, upkeep
 from memloop.disk.folder import Folder
 from memloop.disk.locate import folder_of
 from memloop.disk.sharing import Sharing
@@ -41,7 +41,7 @@ def init(
             )
         created = create.fill(folder, schema) if is_unused else []
         if private:
-            for memory in [folder, *nesting.below(folder)]:
+            for memory in [folder, *neighbours.below(folder)]:
                 sharing.make_private(memory)
         if not is_unused:  # after that, so that private mode adds nothing to the team's files
             created = create.fill(folder, schema)
@@ -68,7 +68,9 @@ def _end_private_mode(store: Store) -> list[str]:
         raise MemloopError(f"private mode is on for all of {folder.private_root}; add -C {outer}")
     marked = folder.checkout.private_projects() if folder.checkout else []
     own_choices = [p for p in marked if p != folder.project and fs.is_within(p, folder.project)]
-    memories = [m for m in nesting.of_repository(folder) if fs.is_within(m.project, folder.project)]
+    memories = [
+        m for m in neighbours.of_repository(folder) if fs.is_within(m.project, folder.project)
+    ]
     if upkeep.find_losses(memories):
         raise MemloopError("some files were deleted; `memloop doctor --fix` restores them first")
     notes = _share(store)

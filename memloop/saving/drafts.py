@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from memloop.disk import reflog
+from memloop.disk import checkout
 from memloop.errors import MemloopError, unknown
 from memloop.format import comment
 from memloop.format.batch import Request
@@ -52,7 +52,9 @@ def stamped(write: Write, entry: Entry) -> Entry:
     section = write.store.schema.section(entry.section)
     branch = entry.branch
     if section.role is Role.STATE and folder.checkout:
-        entry = replace(entry, saved_on=folder.branch, commit=reflog.head(folder.checkout)[:8])
+        entry = replace(
+            entry, saved_on=folder.branch, commit=checkout.head_commit(folder.checkout)[:8]
+        )
     if section.role is Role.STATE and folder.worktree:
         branch = folder.line_of_work
     elif section.role is Role.DECISIONS:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memloop.anchors.finder import AnchorFinder
-from memloop.disk import nesting
+from memloop.disk import neighbours
 from memloop.index import rows
 from memloop.index.filter import CURRENT_NOTES
 from memloop.index.tables import Term
@@ -40,7 +40,7 @@ class Filing:
         )
         self._filed: dict[tuple[str, str, str], Entry] = {}
         self._superseded: set[str] = set()
-        self._package = nesting.package(write.store.folder)
+        self._package = neighbours.package(write.store.folder)
 
     def file_all(self, wanted: list[Entry]) -> list[Entry]:
         return distinct(map(self._file, self._in_sections(wanted)))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from memloop.disk import fs, home, journal, links, local, sandbox, spare, upkeep
+from memloop.disk import fs, home, journal, links, local, locate, spare, upkeep
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError
 from memloop.model import files, layers
@@ -48,7 +48,7 @@ def lock(folder: Folder) -> Iterator[None]:
     if folder.is_user:
         home.make(home.path("user"))
     places = []
-    if sandbox.confines_to_worktree(folder):
+    if locate.is_confined_to_worktree(folder):
         os.makedirs(os.path.join(folder.held, journal.NAME, folder.worktree), exist_ok=True)
     else:
         os.makedirs(folder.team, exist_ok=True)
@@ -161,7 +161,7 @@ def _check(folder: Folder, file: MemoryFile, new: bytes) -> None:
     links.check_writable(folder.location(file), file)
     path = folder.path(file)
     if os.path.exists(path) and not os.access(path, os.W_OK):  # renaming over it would succeed
-        advice = "" if os.access(os.path.dirname(path), os.W_OK) else f". {sandbox.ADVICE}"
+        advice = "" if os.access(os.path.dirname(path), os.W_OK) else f". {locate.SANDBOX_ADVICE}"
         raise MemloopError(f"{file} is read-only; make it writable{advice}")
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 
 from memloop import git
-from memloop.disk import fs, sandbox
+from memloop.disk import fs, locate
 from memloop.disk.folder import Folder
 from memloop.model import files, layers
 from memloop.model.entry import Entry, Kind
@@ -44,7 +44,7 @@ class Destination:
         self._mode = mode
         self._branch_file = branch_file
         self._is_private = folder.is_private and mode not in (Mode.IN_PLACE, Mode.SHARING)
-        self._is_confined = sandbox.confines_to_worktree(folder)
+        self._is_confined = locate.is_confined_to_worktree(folder)
 
     def file_for(self, usual: MemoryFile, entry: Entry | None = None) -> MemoryFile:
         """Return the file to write in place of the usual one. This alone decides a write's layer.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
-from memloop.disk import fs, locate, machine, nesting, sandbox, upkeep, usage
+from memloop.disk import fs, locate, neighbours, settings, upkeep, usage
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError, NoSuchEntry
 from memloop.index import database, freshness, tables
@@ -67,8 +67,8 @@ class Store:
             except OSError as error:
                 place = f" {error.filename}" if error.filename else ""
                 message = f"cannot use{place}: {error.strerror or error}; nothing was lost"
-                if sandbox.may_explain(error):
-                    message += f". {sandbox.ADVICE}"
+                if locate.sandbox_may_explain(error):
+                    message += f". {locate.SANDBOX_ADVICE}"
                 raise MemloopError(message) from error
             finally:
                 self._close_all()
@@ -84,16 +84,16 @@ class Store:
 
     def above(self) -> list[Store]:
         """The memories that apply here too: those further up in a monorepo, and the user's own."""
-        return self._opened([*nesting.above(self.folder), locate.user_folder(self.folder.start)])
+        return self._opened([*neighbours.above(self.folder), locate.user_folder(self.folder.start)])
 
     def in_reach(self) -> list[Store]:
         """What a search covers: this memory, those above it, and those of the packages below."""
-        return [self, *self._opened(nesting.below(self.folder)), *self.above()]
+        return [self, *self._opened(neighbours.below(self.folder)), *self.above()]
 
     def around(self, path: str) -> list[Store]:
         """The project's memories that a file is in, nearest first."""
-        inner = self._opened(nesting.on_the_way_to(self.folder, path))
-        return [*inner, self, *self._opened(nesting.above(self.folder))]
+        inner = self._opened(neighbours.on_the_way_to(self.folder, path))
+        return [*inner, self, *self._opened(neighbours.above(self.folder))]
 
     def holding(self, id: str) -> Store:
         """The memory in reach that has the entry; this one, if none has."""
@@ -130,7 +130,7 @@ class Store:
     def setting(self, name: str) -> int:
         if SETTINGS[name].group:
             return self.schema.settings.get(name, SETTINGS[name].default)
-        return machine.setting(self.folder, name)
+        return settings.setting(self.folder, name)
 
     @property
     def uses_history(self) -> bool:
@@ -219,9 +219,8 @@ class Store:
         if owner is self:
             return error
         if not fs.is_writable(owner.folder.team):
-            return MemloopError(
-                f"{error.id} is in {owner.folder.team}, which is read-only here. {sandbox.ADVICE}"
-            )
+            where = f"{error.id} is in {owner.folder.team}, which is read-only here"
+            return MemloopError(f"{where}. {locate.SANDBOX_ADVICE}")
         if owner.folder.is_user:
             return MemloopError(f"{error.id} is in your own memory; add --user")
         place = os.path.relpath(owner.folder.project, self.folder.start)

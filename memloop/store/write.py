@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from memloop import git
-from memloop.disk import fs, leftovers, local, nesting, patches, sandbox, templates
+from memloop.disk import fs, leftovers, local, locate, neighbours, patches, templates
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
@@ -47,7 +47,7 @@ def writing(store: Store, action: str | None, mode: Mode = Mode.USUAL) -> Iterat
     """
     notes = []
     may_move = mode is Mode.ADDING and not store.principal
-    if may_move and (nested := sandbox.nested_in_reach(store.folder)):
+    if may_move and (nested := locate.nested_in_reach(store.folder)):
         notes.append(_NESTED.format(store.folder.team))
         store.move_to(nested)
     is_new = not store.folder.exists
@@ -387,7 +387,7 @@ class Write:
 def _which_memory(folder: Folder) -> list[str]:
     if folder.is_user:
         return ["This is your own memory, which reaches every project."]
-    if nesting.above(folder):
+    if neighbours.above(folder):
         return [
             f"This is the memory of {os.path.relpath(folder.project, folder.top)}, the nearest."
         ]

@@ -11,7 +11,7 @@ import pytest
 from helpers import Project, bullets, edit
 
 from memloop import Memory
-from memloop.disk import sandbox
+from memloop.disk import locate
 from memloop.index.database import FILE_NAME
 from memloop.store.destination import Destination
 
@@ -153,7 +153,7 @@ class Walk:
     def write_in_a_sandbox(self):
         """Only the worktree and `.git` can be written there, so the rest is held."""
         with self.monkeypatch.context() as confined:
-            confined.setattr(sandbox, "confines_to_worktree", lambda folder: True)
+            confined.setattr(locate, "is_confined_to_worktree", lambda folder: True)
             confined.setattr(Destination, "can_write", lambda _, file: file.is_held)
             self.work.memory.checkpoint(self.new_mark(is_secret=True, is_the_teams=False))
             self.work.memory.save(

@@ -33,7 +33,7 @@ def setting(folder: Folder, name: str) -> int:
     return values[0] if values else SETTINGS[name].default
 
 
-def store(folder: Folder, name: str, value: int, *, for_user: bool = False) -> None:
+def save_setting(folder: Folder, name: str, value: int, *, for_user: bool = False) -> None:
     if for_user:
         path = _of_user()
     else:
