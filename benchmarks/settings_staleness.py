@@ -16,7 +16,7 @@ from typing import Any
 import tomllib
 
 from benchmarks.scratch import print_table
-from memloop.anchors import fingerprints, narrowing
+from memloop.anchors import finder, fingerprints
 
 _SUFFIXES = (".json", ".toml", ".cfg", ".ini")
 
@@ -50,7 +50,7 @@ def compare(old: Path, new: Path) -> Counter[tuple[str, bool]]:
         for keys, value in was.items():
             changed = value != now.get(keys)
             text = f"{keys[-1]} in {before.name} has to stay as it is"
-            anchors = narrowing.anchors_in(before.name, old_data, text)
+            anchors = finder.anchors_in(before.name, old_data, text)
             prints = [fingerprints.of_code(a.path, new_data, a.symbol) for a in anchors]
             tally["all", changed] += 1
             tally["key", changed] += prints != [anchor.fingerprint for anchor in anchors]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memloop.anchors.staleness import Staleness
-from memloop.brief import size, worth
+from memloop.brief import worth
 from memloop.index.facts import lines_in_log
 from memloop.index.filter import CURRENT_NOTES, EVERYTHING, Filter
 from memloop.index.tables import Term
@@ -11,7 +11,7 @@ from memloop.model.entry import CURRENT, Entry, Kind, Status, distinct
 from memloop.model.files import FileRole
 from memloop.model.sections import Role, Section
 from memloop.records import replace
-from memloop.store import lists
+from memloop.store import lists, size
 from memloop.store.store import Store
 from memloop.text import dates
 

@@ -1,11 +1,16 @@
-"""Describe a change from its paths, the symbols that it touches, and the reason given."""
+"""Describe a change from its files and its diff, as a record that has no reason yet."""
 
 from __future__ import annotations
 
 import re
 
-from memloop.changes.snapshot import FileChange
+from memloop.changes import diff
+from memloop.changes.snapshot import COMMIT_DIGITS, FileChange, Snapshot
+from memloop.disk.folder import Folder
 from memloop.model.change import ARROW, MORE, Change, as_code
+from memloop.model.entry import Entry, Kind
+from memloop.model.sections import FIXED_NAMES, Role
+from memloop.records import Record
 from memloop.text import plain
 
 _MAX_LISTED = 100
@@ -136,3 +141,24 @@ def _listed(files: list[FileChange], kind: str) -> tuple[str, ...]:
 
 def _words(path: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z][a-z0-9]*", path)]
+
+
+class Observation(Record):
+    record: Entry
+    diff: str
+
+
+def observe(folder: Folder, snapshot: Snapshot, reason: str = "") -> Observation | None:
+    """None if the tree is clean."""
+    if not snapshot.files:
+        return None
+    patch = diff.of_snapshot(folder, snapshot)
+    record = Entry(
+        kind=Kind.CHANGE,
+        section=FIXED_NAMES[Role.CHANGES],
+        text=describe(snapshot.files, patch, reason).text,
+        branch=folder.branch,
+        commit=snapshot.commit[:COMMIT_DIGITS],
+        patch=snapshot.digest,
+    )
+    return Observation(record, patch)

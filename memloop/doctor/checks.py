@@ -17,7 +17,7 @@ from memloop.format.page import Page, read_page
 from memloop.history import upkeep
 from memloop.history.shelf import Shelf
 from memloop.importers import nearby
-from memloop.index import database, health, loading
+from memloop.index import checks, database, loading
 from memloop.index.filter import Filter
 from memloop.markdown.outline import without_conflict_markers
 from memloop.model import files
@@ -68,11 +68,11 @@ def _unread_transcripts(store: Store) -> Iterator[str]:
 
 
 def _merge_leftovers(store: Store) -> Iterator[str]:
-    for id, names in health.written_twice(store.index).items():
+    for id, names in checks.written_twice(store.index).items():
         yield f"duplicate id {id} in {','.join(names)}; {_FIX}"
     for entry in store.index.select(Filter(is_strayed=True)):
         yield f"a merge left {entry.id} outside its section, {entry.section}; {_FIX}"
-    for entry in health.orphaned(store.index):
+    for entry in checks.orphaned(store.index):
         yield (
             f"{entry.id} was retired for {entry.successor}, which is gone, as after a revert; "
             f"{_FIX} to restore it, or retract it"
@@ -142,7 +142,7 @@ def _install(store: Store) -> Iterator[str]:
 
 
 def _dangling_links(store: Store) -> Iterator[str]:
-    for id, target in health.dangling_links(store.index):
+    for id, target in checks.dangling_links(store.index):
         yield (
             f"{id} has a dangling link to {target}, "
             "which was deleted or is someone's personal entry."

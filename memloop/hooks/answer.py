@@ -7,7 +7,7 @@ from memloop.errors import MemloopError
 from memloop.hooks import background
 from memloop.hooks.call import Call
 from memloop.hosts.base import Hook, Host
-from memloop.index.freshness import Behind
+from memloop.index.database import Behind
 from memloop.records import TYPE_CHECKING
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from memloop.brief.worth import Worth
 from memloop.history import recent
 from memloop.history.shelf import Shelf
 from memloop.hooks.call import Call
-from memloop.index.freshness import Behind
+from memloop.index.database import Behind
 from memloop.model.past import PastSession
 from memloop.model.settings import MIN_BRIEF
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from memloop.brief import size
 from memloop.hooks import background, recording
 from memloop.hooks.call import Call
+from memloop.store import size
 
 
 def handle(call: Call) -> None:

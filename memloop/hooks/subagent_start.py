@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memloop.brief.compose import for_subagent
 from memloop.hooks.call import Call
-from memloop.index.freshness import Behind
+from memloop.index.database import Behind
 
 
 def handle(call: Call) -> None:

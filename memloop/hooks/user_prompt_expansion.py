@@ -5,13 +5,13 @@ from __future__ import annotations
 from itertools import islice
 
 from memloop import report, report_history
+from memloop.anchors.marks import Marks
 from memloop.disk import sessions
 from memloop.history import recent, upkeep
 from memloop.history.recurring import recurring_errors
 from memloop.hooks.call import Call
 from memloop.hooks.carry_over import CarryOver
 from memloop.index.filter import Filter
-from memloop.lookup.marks import Marks
 from memloop.lookup.wording import framed
 from memloop.model import files
 from memloop.model.past import PastSession

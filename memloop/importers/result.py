@@ -13,7 +13,7 @@ from memloop.model.entry import Entry
 from memloop.model.events import Event
 from memloop.model.ids import derived_id
 from memloop.records import replace
-from memloop.store.intake import tidy
+from memloop.store.rules import tidy
 
 
 class ImportResult:

@@ -1,22 +1,28 @@
-"""Make the rows of one file match its entries, touching only those that differ."""
+"""Make the rows of each file match its entries, then settle their copies and their disputes.
+
+Entries are compared only with those that share a key, and a key's disputes depend only on the
+entries that have it. So the table is the same whether it was built at once or an entry at a time.
+"""
 
 from __future__ import annotations
 
 import json
 import sqlite3
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import count
-from typing import NamedTuple, Union
+from typing import NamedTuple, Protocol, Union
 
+from memloop.conflicts import contradiction
 from memloop.disk.folder import Folder
 from memloop.format import headings
 from memloop.format.page import Page
+from memloop.format.reading import runs_newest_first
 from memloop.format.slots import Slot
-from memloop.index import disputes, edits, freshness, places, rows
-from memloop.index.freshness import Behind
+from memloop.index import database, evidence, rows
+from memloop.index.database import Behind
 from memloop.index.index import entry_from
 from memloop.index.loading import safe_entry
-from memloop.index.ranking import ranks
 from memloop.index.tables import Term
 from memloop.model.entry import Entry
 from memloop.model.files import FileRole, MemoryFile
@@ -25,9 +31,67 @@ from memloop.model.sections import Role
 from memloop.model.settle import Outcome, settle
 from memloop.records import replace
 
+_LAST_POSITION = 9_999_999
+
+
+_MAX_SHARING_A_KEY = 24
+
+
 _AS_WRITTEN = "written_id, status, role, rank, strayed, text, fields"
 _BATCH = 2000
 _FREE_FORM = (Role.OTHER, Role.CONVENTIONS)  # the others are logs, which people add to at the end
+
+
+class Dated(Protocol):
+    @property
+    def moment(self) -> str: ...
+
+    @property
+    def is_typed(self) -> bool: ...
+
+
+def _ranks(
+    copies: Sequence[Dated],
+    *,
+    is_cold: bool,
+    is_by_hand: bool,
+    leads_from_top: bool,
+) -> list[str]:
+    """A rank is the entry's time or its neighbour's, its layer, its turn, and then its position.
+
+    `leads_from_top` is for a section whose undated lines are taken to matter most at the top.
+    """
+    typed_dates = [copy.moment for copy in copies if copy.moment and copy.is_typed]
+    is_reversed = is_by_hand and runs_newest_first(typed_dates)
+    if is_by_hand and leads_from_top and not runs_newest_first(typed_dates[::-1]):
+        is_reversed = is_reversed or any(copy.is_typed for copy in copies)
+    order = range(len(copies))
+    found = [""] * len(copies)
+    latest = ""
+    for position in reversed(order) if is_reversed else order:
+        copy = copies[position]
+        if copy.is_typed or not is_reversed:
+            latest = max(latest, copy.moment)
+        # Where the top only leads by default, what was saved went to the end.
+        counts_from_top = is_reversed and (copy.is_typed or not leads_from_top)
+        turn = _LAST_POSITION - position if counts_from_top else position
+        found[position] = f"{copy.moment or latest:<20}{int(not is_cold)}{turn:07}{position:07}"
+    return found
+
+
+def _judge_disputes(db: sqlite3.Connection, keys: set[str]) -> None:
+    db.executemany("DELETE FROM disputes WHERE key = ?", ((key,) for key in keys))
+    select = """SELECT row, id, status, role, rank, strayed, text, fields
+        FROM terms JOIN copies USING (row)
+        WHERE type = ? AND term = ? AND shown AND status = 'live' LIMIT ?"""
+    for key in keys:
+        sharing = db.execute(select, (Term.CLAIM, key, _MAX_SHARING_A_KEY + 1)).fetchall()
+        if not 2 <= len(sharing) <= _MAX_SHARING_A_KEY:
+            continue
+        entries = {row: entry_from(*columns) for row, *columns in sharing}
+        for one, other, why in contradiction.at_odds(key, entries):
+            both_ways = [(one, other, key, why), (other, one, key, why)]
+            db.executemany("INSERT INTO disputes VALUES (?, ?, ?, ?)", both_ways)
 
 
 class _Known(NamedTuple):
@@ -61,8 +125,8 @@ class Copies:
         self._allowance = allowance
         self._next_row = db.execute("SELECT coalesce(max(row), 0) + 1 FROM copies").fetchone()[0]
         self._first_new_row = self._next_row
-        self._unsure = freshness.unsure_entries(db)
-        self._kin_to_settle = set(freshness.overtaken_by_git(db, folder))
+        self._unsure = database.unsure_entries(db)
+        self._kin_to_settle = set(database.overtaken_by_git(db, folder))
         self._kin_to_settle.update(id for id, state in self._unsure.items() if not state)
         self._keys_to_judge: set[str] = set()
 
@@ -93,8 +157,8 @@ class Copies:
         self._kin_to_settle.update(key for (key,) in found)
         while self._kin_to_settle:
             self._settle(self._kin_of(self._kin_to_settle.pop()))
-        freshness.note_unsure_entries(self._db, self._unsure)
-        disputes.rejudge(self._db, self._keys_to_judge)
+        database.note_unsure_entries(self._db, self._unsure)
+        _judge_disputes(self._db, self._keys_to_judge)
 
     def _known(self, file: MemoryFile) -> dict[str, list[_Known]]:
         select = "SELECT digest, row, moment, typed, rank FROM copies WHERE file = ?"
@@ -113,7 +177,7 @@ class Copies:
 
     def _ranks(self, file: MemoryFile, first: Slot, copies: list[_Copy]) -> list[str]:
         is_cold = headings.is_cold(file, first.heading)
-        return ranks(
+        return _ranks(
             copies,
             is_cold=is_cold,
             is_by_hand=not is_cold and file.role in (FileRole.NOTES, FileRole.TOPIC),
@@ -216,12 +280,12 @@ class Copies:
         return int(self._next_row - 1)
 
     def _ask_git(self, copy: Entry) -> set[str]:
-        self._unsure[copy.id] = freshness.git_state(self._folder)
-        return edits.replaced_wordings(self._folder, copy.usual_file, copy.id, self._schema)
+        self._unsure[copy.id] = database.git_state(self._folder)
+        return evidence.replaced_wordings(self._folder, copy.usual_file, copy.id, self._schema)
 
     def _ask_files(self, retired: Entry, line: Entry) -> bool:
         self._unsure[line.wording_digest] = ""
-        return places.is_still_there(self._db, self._folder, self._schema, retired, line)
+        return evidence.is_still_there(self._db, self._folder, self._schema, retired, line)
 
     def _terms_of(self, row: int, term: Term) -> list[str]:
         select = "SELECT term FROM terms INDEXED BY terms_of_copy WHERE row = ? AND type = ?"

@@ -1,20 +1,25 @@
-"""Bring the index up to date with the files that changed."""
+"""Bring the index up to date with the files, or make a partial one for a hook that cannot wait."""
 
 from __future__ import annotations
 
 import os
+import re
 import sqlite3
+from contextlib import suppress
 from hashlib import sha256
 
 from memloop.disk.folder import Folder
-from memloop.format.page import read_page
-from memloop.index import freshness, loading
+from memloop.errors import MemloopError
+from memloop.format import headings
+from memloop.format.page import Page, read_page
+from memloop.index import database, loading
 from memloop.index.copies import Copies
 from memloop.index.facts import Facts
 from memloop.model import files
-from memloop.model.files import MemoryFile
+from memloop.model.files import FileRole, MemoryFile
 from memloop.model.schema import Schema
 from memloop.model.sections import section_key
+from memloop.records import replace
 
 # What a hook can get through in well under a second.
 _QUICK_BYTES = 1_000_000
@@ -22,16 +27,20 @@ _QUICK_ENTRIES = 1000
 _CACHE_KB = 64_000  # it is used only as needed, and spares a rebuild most of its writes
 
 
+_MOST_ENTRIES = 900  # the shortest entries fill a brief at about half of this
+_MOST_PERSONAL_CHARS = 300_000  # the state comes first in its file, and is far shorter
+
+
 def refresh(db: sqlite3.Connection, folder: Folder, *, quickly: bool = False) -> None:
     """With `quickly`, raise `Behind` rather than take long."""
     db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
     with db:
         db.execute("BEGIN IMMEDIATE")
-        changed = freshness.changed_files(db, folder)  # another process may have got here first
-        schema = freshness.stored_schema(db)
+        changed = database.changed_files(db, folder)  # another process may have got here first
+        schema = database.stored_schema(db)
         if schema is None or files.SCHEMA in changed:
             schema = update_schema(db, folder, changed.get(files.SCHEMA, ""), schema)
-            changed = freshness.changed_files(db, folder)
+            changed = database.changed_files(db, folder)
         changed.pop(files.SCHEMA, None)
         copies = Copies(db, folder, schema, _QUICK_ENTRIES if quickly else None)
         for file, signature in changed.items():
@@ -86,7 +95,7 @@ def _update_page(
     quickly: bool,
 ) -> None:
     if quickly and signature and os.path.getsize(folder.location(file)) > _QUICK_BYTES:
-        raise freshness.Behind
+        raise database.Behind
     source, problem = loading.load(folder, file)
     checksum = "" if problem or not signature else sha256(source.encode()).hexdigest()
     only_touched = "UPDATE files SET signature = ? WHERE name = ? AND checksum = ?"
@@ -99,3 +108,53 @@ def _update_page(
         note_file(db, file, facts, signature, checksum)
     else:
         db.execute("DELETE FROM files WHERE name = ?", (file.name,))
+
+
+def build_partial(folder: Folder) -> sqlite3.Connection:
+    db = database.in_memory()
+    copies = Copies(db, folder, update_schema(db, folder, "", None), None)
+    pages = folder.pages()
+    for file in pages:
+        if file.role not in (FileRole.ARCHIVE, FileRole.TOPIC) and not file.is_automatic:
+            _add_page(db, folder, copies, file)
+    copies.finish()
+    for file in pages:
+        if file.role is FileRole.ARCHIVE:
+            _retire_archived(db, folder, file)
+    return db
+
+
+def _add_page(db: sqlite3.Connection, folder: Folder, copies: Copies, file: MemoryFile) -> None:
+    source, problem = loading.load(folder, file)
+    if file.role is FileRole.CONTEXT and len(source) > _MOST_PERSONAL_CHARS:
+        source = source[:_MOST_PERSONAL_CHARS].rpartition("\n")[0]
+    page = Page(file, source)
+    facts = Facts((problem,)) if problem else loading.facts_of(page)
+    unread = _keep_ends(page)
+    note_file(db, file, facts if file.role is FileRole.CHANGES else replace(facts, unread=unread))
+    copies.match(page)
+
+
+def _keep_ends(page: Page) -> int:
+    """Drop the middle of long sections, as the newest may be at either end. Returns how many."""
+    parts = page.parts
+    if page.file.role is FileRole.CONTEXT:
+        parts = [part for part in parts if not headings.is_log(part.heading)]
+        parts = [part for part in parts if not headings.is_cold(page.file, part.heading)]
+    filled = [part for part in parts if part.slots]
+    before = sum(len(part.slots) for part in filled)
+    at_each_end = max(_MOST_ENTRIES // (2 * len(filled) or 1), 1)
+    page.parts = filled[:_MOST_ENTRIES]
+    for part in page.parts:
+        part.slots = part.slots[:at_each_end] + part.slots[at_each_end:][-at_each_end:]
+    return before - sum(len(part.slots) for part in page.parts)
+
+
+def _retire_archived(db: sqlite3.Connection, folder: Folder, archive: MemoryFile) -> None:
+    """A merge can bring back a line that was retired, and only the archive says so."""
+    never_restored = """SELECT id FROM copies WHERE fields NOT LIKE '%"action":"restored"%'"""
+    ids = {id.encode() for (id,) in db.execute(never_restored)}
+    with suppress(OSError, MemloopError), open(folder.path(archive), "rb") as file:
+        while lines := file.readlines(2**18):  # never all of it in memory
+            for id in ids.intersection(re.findall(rb"<!-- id:(\S+)", b"".join(lines))):
+                db.execute("UPDATE copies SET status = 'archived' WHERE id = ?", (id.decode(),))

@@ -5,8 +5,8 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable
 
+from memloop.anchors.marks import marked
 from memloop.errors import MemloopError
-from memloop.lookup.marks import marked
 from memloop.records import TYPE_CHECKING
 from memloop.results import Result, Results
 from memloop.store.store import Store

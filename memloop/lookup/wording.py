@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memloop.lookup.marks import Marks
+from memloop.anchors.marks import Marks
 from memloop.model import context
 from memloop.model.entry import Entry, Status
 from memloop.model.sections import Role

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from memloop import git
 from memloop.anchors.finder import AnchorFinder
 from memloop.changes import snapshot
-from memloop.changes.observation import Observation, observe
+from memloop.changes.heuristics import Observation, observe
 from memloop.disk import patches
 from memloop.errors import MemloopError
 from memloop.format.batch import Request
@@ -19,9 +19,8 @@ from memloop.model.events import Action
 from memloop.model.sections import Role
 from memloop.records import replace
 from memloop.results import Results
-from memloop.saving import drafts
 from memloop.saving.filing import Filing
-from memloop.store import commit
+from memloop.store import commit, drafts
 from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import Write, writing

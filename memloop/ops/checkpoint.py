@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from memloop.model.sections import FIXED_NAMES, Role
 from memloop.ops.save import save
 from memloop.results import Result
-from memloop.store.intake import tidy
+from memloop.store.rules import tidy
 from memloop.store.store import Store
 
 

@@ -1,12 +1,13 @@
 from __future__ import annotations
 
-from memloop.brief import size, surplus
+from memloop.brief import surplus
 from memloop.index.filter import CURRENT_NOTES
 from memloop.model.entry import Entry
 from memloop.model.events import Action
 from memloop.model.sections import Role
 from memloop.records import replace
 from memloop.results import Results
+from memloop.store import size
 from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import writing

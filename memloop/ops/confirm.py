@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memloop.anchors import fingerprints, narrowing
+from memloop.anchors import finder, fingerprints
 from memloop.anchors.staleness import Staleness
 from memloop.disk.folder import Folder
 from memloop.disk.usage import Use
@@ -66,6 +66,6 @@ def _as_it_is_now(folder: Folder, verdict: Verdict, text: str) -> list[Anchor]:
     """A whole file that gave a false alarm is narrowed, so that it does not give the next."""
     old, path = verdict.anchor, verdict.path
     if verdict.is_stale and not old.symbol and (data := fingerprints.source(folder, path)):
-        return narrowing.anchors_in(path, data, text)
+        return finder.anchors_in(path, data, text)
     fingerprint = fingerprints.of_file(folder, path, old.symbol) if old.fingerprint else ""
     return [Anchor(path, old.symbol, fingerprint)]

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from memloop.lookup.marks import marked
+from memloop.anchors.marks import marked
 from memloop.results import Result, Results
 from memloop.store.store import Store
 

@@ -10,8 +10,8 @@ from memloop.model.ids import derived_id
 from memloop.model.sections import Role
 from memloop.records import replace
 from memloop.results import Result
-from memloop.saving import drafts
 from memloop.saving.receipt import receipt
+from memloop.store import drafts
 from memloop.store.store import Store
 from memloop.store.write import writing
 

@@ -8,7 +8,7 @@ from memloop.model.events import Action
 from memloop.records import replace
 from memloop.results import Result
 from memloop.secrets.redact import scrub
-from memloop.store.intake import tidy
+from memloop.store.rules import tidy
 from memloop.store.store import Store
 from memloop.store.write import writing
 

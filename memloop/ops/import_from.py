@@ -20,7 +20,7 @@ from memloop.ops.history_import import history_import
 from memloop.records import replace as replaced
 from memloop.secrets.redact import scrub
 from memloop.store.destination import Destination
-from memloop.store.intake import cleaned
+from memloop.store.rules import cleaned
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
 from memloop.text import plain

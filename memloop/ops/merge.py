@@ -7,8 +7,8 @@ from memloop.model import context
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.events import Action
 from memloop.results import Result
-from memloop.saving import drafts
-from memloop.store.intake import tidy
+from memloop.store import drafts
+from memloop.store.rules import tidy
 from memloop.store.store import Store
 from memloop.store.write import writing
 

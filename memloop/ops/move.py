@@ -8,7 +8,7 @@ from memloop.model.events import Action
 from memloop.model.sections import PERSONAL_ROLES, Role, usual_role
 from memloop.records import replace
 from memloop.results import Result
-from memloop.saving import drafts
+from memloop.store import drafts
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
 

@@ -2,9 +2,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from memloop.anchors.marks import Marks
 from memloop.changes import memory_diff
 from memloop.index.filter import Filter
-from memloop.lookup.marks import Marks
 from memloop.model.change import Change
 from memloop.model.context import before
 from memloop.model.entry import STILL_TRUE, Entry, Kind, Status

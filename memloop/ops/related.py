@@ -3,11 +3,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
+from memloop.anchors.marks import marked
 from memloop.index import search
 from memloop.index.filter import EVERYTHING
 from memloop.index.tables import Term
 from memloop.lookup import links
-from memloop.lookup.marks import marked
 from memloop.model.entry import Entry
 from memloop.results import Result, Results
 from memloop.store.store import Store

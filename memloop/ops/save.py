@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from memloop.format.batch import Request, read_batch
 from memloop.records import replace
 from memloop.results import Result, Results
-from memloop.saving import drafts
 from memloop.saving.filing import Filing, looked_ahead
 from memloop.saving.receipt import receipt
+from memloop.store import drafts
 from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import writing

@@ -1,10 +1,10 @@
 from __future__ import annotations
 
+from memloop.anchors.marks import Marks
 from memloop.disk.usage import Use
 from memloop.history import upkeep
 from memloop.history.searching import index_of
 from memloop.index import past_search
-from memloop.lookup.marks import Marks
 from memloop.records import replace
 from memloop.results import Result
 from memloop.store.store import Store

@@ -1,9 +1,9 @@
 from __future__ import annotations
 
-from memloop.anchors import difference, tracking
+from memloop.anchors import tracking
+from memloop.anchors.marks import Marks
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
-from memloop.lookup.marks import Marks
 from memloop.model.entry import CURRENT, Entry
 from memloop.records import replace
 from memloop.results import Result, Results
@@ -34,6 +34,6 @@ def _explained(store: Store, marks: Marks, entry: Entry, with_diff: bool) -> Res
     for verdict in marks.staleness.stale_anchors(entry):
         commits += tracking.responsible(store.folder, verdict, since=entry.time)
         if with_diff:
-            diffs.append(difference.diff(store.folder, verdict, since=entry.last_touched))
+            diffs.append(tracking.diff(store.folder, verdict, since=entry.last_touched))
     result = marks.on(Result(entry, commits=tuple(dict.fromkeys(commits))))
     return replace(result, why=result.stale, diff="\n".join(filter(None, dict.fromkeys(diffs))))

@@ -6,13 +6,13 @@ from typing import Any
 from memloop.anchors.staleness import Staleness
 from memloop.brief import explain
 from memloop.brief.compose import compose
-from memloop.brief.size import over_limits
 from memloop.disk import fs, sessions, sharing
 from memloop.history.shelf import Shelf
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import CURRENT, SAVED_KINDS, Kind
 from memloop.model.files import FileRole
 from memloop.records import replace
+from memloop.store.size import over_limits
 from memloop.store.store import Store
 
 

@@ -2,8 +2,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from memloop.anchors.marks import marked
 from memloop.lookup import links
-from memloop.lookup.marks import marked
 from memloop.model.entry import Entry
 from memloop.results import Result, Results
 from memloop.store.store import Store

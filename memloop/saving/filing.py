@@ -11,8 +11,8 @@ from memloop.model.anchor import Anchor
 from memloop.model.entry import Entry, distinct
 from memloop.model.sections import usual_role
 from memloop.records import replace
-from memloop.saving import drafts
 from memloop.secrets.redact import scrub
+from memloop.store import drafts
 from memloop.store.store import Store
 from memloop.store.write import Write
 from memloop.text import plain

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from memloop.disk import fs, locate, neighbours, settings, upkeep, usage
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError, NoSuchEntry
-from memloop.index import database, freshness, tables
+from memloop.index import database, tables
 from memloop.index.facts import Facts, Problem, joined
 from memloop.index.index import Index
 from memloop.model.files import FileRole
@@ -173,10 +173,10 @@ class Store:
 
     def use_stand_in(self) -> None:
         """After `Behind`: read what the brief needs straight from the files, and leave the rest."""
-        from memloop.index import stand_in
+        from memloop.index import update
 
         self.close()
-        self._use(stand_in.build(self.folder))
+        self._use(update.build_partial(self.folder))
 
     def move_to(self, folder: Folder) -> None:
         self._close_all()
@@ -206,7 +206,7 @@ class Store:
         store.label = USER if folder.is_user else path
         try:
             store.refresh()
-        except freshness.Behind:
+        except database.Behind:
             store.use_stand_in()
             store.is_behind = True
         except (MemloopError, OSError):
@@ -243,7 +243,7 @@ class Store:
 
     def _use(self, db: database.Connection) -> Index:
         self._index = Index(db)
-        self._schema = freshness.stored_schema(db)
+        self._schema = database.stored_schema(db)
         tables.create_views(db, self.grant, lambda: self.folder.line_of_work)
         return self._index
 
@@ -265,8 +265,8 @@ class Store:
 
     def _updated(self, db: database.Connection) -> database.Connection:
         try:
-            changed = freshness.changed_files(db, self.folder)
-            if changed or freshness.overtaken_by_git(db, self.folder):
+            changed = database.changed_files(db, self.folder)
+            if changed or database.overtaken_by_git(db, self.folder):
                 from memloop.index import update  # this loads the Markdown parser
 
                 update.refresh(db, self.folder, quickly=self.quickly)

@@ -28,7 +28,7 @@ from memloop.secrets.redact import redact, without
 from memloop.store import audit, commit, destination, lists, rules
 from memloop.store.destination import Mode
 from memloop.store.editor import Editor
-from memloop.store.intake import cleaned
+from memloop.store.rules import cleaned
 from memloop.store.store import Store
 from memloop.text import dates, plain
 

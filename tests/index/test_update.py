@@ -3,7 +3,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from helpers import ids
+from helpers import eventually, ids
 
 from memloop.index.database import FILE_NAME
 
@@ -54,3 +54,15 @@ def test_a_fence_that_was_typed_and_removed_leaves_no_trace(project, memory):
         project.write("MEMORY.md", f"## Gotchas\n{fence}{lines}")
         found = memory.list()
     assert sorted(entry.text for entry in found) == [f"note {n}" for n in range(4)]
+
+
+def test_a_large_rebuild_serves_the_hot_layer_and_follows_later(project):
+    retired = "- revived by a merge <!-- id:r1 -->\n"
+    project.write("MEMORY.md", f"## Gotchas\n- hot\n{retired}")
+    project.write(
+        "archive.md", retired + "".join(f"- old {n} about src/f{n}.py\n" for n in range(2000))
+    )
+    context = project.hook("session_start").context
+    assert "hot" in context
+    assert "revived" not in context
+    assert "old 7 " in eventually(lambda: project.touch("src/f7.py").context)

@@ -2,11 +2,11 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from memloop.brief.size import over_limits
 from memloop.cli import options
 from memloop.cli.output import Output, written
 from memloop.cli.parser import CommandParser
 from memloop.ops.compress import compress
+from memloop.store.size import over_limits
 from memloop.store.store import Store
 
 EXAMPLE = "compress --dry-run"

@@ -17,7 +17,7 @@ from memloop.model.files import FileRole
 from memloop.model.ids import random_id
 from memloop.model.sections import FIXED_NAMES, Role, Section, same_numbers, section_key
 from memloop.records import replace
-from memloop.store.intake import tidy
+from memloop.store.rules import tidy
 from memloop.store.store import Store
 from memloop.store.write import Write
 from memloop.text import dates
