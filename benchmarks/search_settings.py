@@ -14,8 +14,8 @@ from typing import Any
 
 from benchmarks.recall import Search, fill, methods, read
 from benchmarks.scratch import print_table, project
-from memloop.index import search
-from memloop.index.search import Tuning
+from memloop.search import entries
+from memloop.search.entries import Tuning
 
 _CANDIDATES = [
     Tuning(first_line, nearness, word_weight)
@@ -41,7 +41,7 @@ def cell(scores: Scores) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+")
-    in_use = search.TUNING
+    in_use = entries.TUNING
     plain: dict[str, Scores] = defaultdict(list)
     ours: dict[Tuning, dict[str, Scores]] = defaultdict(lambda: defaultdict(list))
     for folder in parser.parse_args().folders:
@@ -51,8 +51,8 @@ def main() -> None:
             fill(where, corpus)
             searches = methods(where, corpus, semantic=False)
             plain[source] += scored(searches["Plain FTS5"], queries)
-            for search.TUNING in {*_CANDIDATES, in_use}:
-                ours[search.TUNING][source] += scored(searches["memloop"], queries)
+            for entries.TUNING in {*_CANDIDATES, in_use}:
+                ours[entries.TUNING][source] += scored(searches["memloop"], queries)
 
     def best_on(sources: set[str]) -> Tuning:
         return max(_CANDIDATES, key=lambda t: mean(mean(map(sum, ours[t][s])) for s in sources))

@@ -6,9 +6,9 @@ import math
 from collections.abc import Mapping, Sequence
 
 from memloop.delivery.notes import AT_ONCE, WORTH_GIVING, Note, unseen
-from memloop.delivery.shared_words import Overlap, by_chance
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
+from memloop.search.relevance import Overlap, by_chance
 from memloop.store.store import Store
 from memloop.text import cites
 
@@ -41,9 +41,9 @@ def for_prompt(store: Store, prompt: str, only: Filter = WORTH_GIVING) -> list[N
         named = [note for each in stores for note in _named(each, cites.cited(prompt), only)]
         found = _first_few([*named[:1], *_best_first(scored), *named])
     if not found and store.setting("prompt_overlap"):
-        from memloop.index import search
+        from memloop.search import entries
 
-        matches = search.ranked(store.index, prompt[:500].replace('"', " "), only, 2)
+        matches = entries.ranked(store.index, prompt[:500].replace('"', " "), only, 2)
         found = [Note(store, entry) for entry in matches.entries]
     return found
 
@@ -69,7 +69,7 @@ def _near_prompt(store: Store, prompt: str, only: Filter, with_meaning: bool) ->
     scale = substance / _wordiness(shared, _WORDS_IN_A_PROMPT)
     by_words = {row: score * scale for row, score in shared.scores(store.index, only).items()}
     if with_meaning:
-        from memloop.lookup import meaning
+        from memloop.search import meaning
 
         if nearness := meaning.nearness(store, prompt, only):
             both = {row: by_words.get(row, 0) + _MEANING_WEIGHT * n for row, n in nearness.items()}

@@ -13,12 +13,14 @@ from memloop.disk import fs
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.model.entry import Entry
-from memloop.secrets.redact import sealed, unsealed
+from memloop.secrets.redact import find_secrets, without
+from memloop.secrets.values import Finding
 
 NAME = "journal"
 _LONG_ENTRIES = ".entries"
 MAX_RECORDS = 100
 MAX_BYTES = 50 * 2**20
+_SEAL = re.compile(r"\[REDACTED:([a-z-]+)#([0-9a-f]{12})\]")
 
 
 class Step(NamedTuple):
@@ -127,3 +129,26 @@ def _path(folder: Folder, number: int) -> str:
 def _numbers(folder: Folder) -> list[int]:
     stems = (name.removesuffix(".json") for name in fs.listing(place(folder)))
     return [int(stem) for stem in stems if len(stem) == 9 and stem.isdecimal()]
+
+
+def sealed(text: str) -> str:
+    """With each certain secret as a marker that names it by a digest."""
+
+    def seal(finding: Finding) -> str:
+        return f"[REDACTED:{finding.kind}#{_secret_digest(text[finding.start : finding.end])}]"
+
+    return without(text, [finding for finding in find_secrets(text) if finding.is_certain], seal)
+
+
+def unsealed(text: str, sources: Iterable[str]) -> str:
+    """A secret that none of the sources has any longer becomes a plain marker."""
+    if not _SEAL.search(text):
+        return text
+    values = [source[f.start : f.end] for source in sources for f in find_secrets(source)]
+    by_digest = {_secret_digest(value): value for value in values}
+    return _SEAL.sub(lambda seal: by_digest.get(seal[2], f"[REDACTED:{seal[1]}]"), text)
+
+
+def _secret_digest(value: str) -> str:
+    """The same however the value is indented, since a move can change that."""
+    return sha256("".join(value.split()).encode("utf-8", "replace")).hexdigest()[:12]

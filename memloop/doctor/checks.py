@@ -15,7 +15,7 @@ from memloop.doctor import splices
 from memloop.format import reading
 from memloop.format.page import Page, read_page
 from memloop.history import upkeep
-from memloop.history.shelf import Shelf
+from memloop.history.records import History
 from memloop.importers import nearby
 from memloop.index import checks, database, loading
 from memloop.index.filter import Filter
@@ -60,7 +60,7 @@ def _file_problems(store: Store) -> Iterator[str]:
 
 def _unread_transcripts(store: Store) -> Iterator[str]:
     if store.setting("history"):
-        for host, transcript in upkeep.not_understood(Shelf(store.folder)).items():
+        for host, transcript in upkeep.not_understood(History(store.folder)).items():
             yield (
                 f"history understood nothing in {transcript}, so {host}'s format may have changed; "
                 "update memloop, then run `memloop history import`"

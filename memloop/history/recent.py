@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from memloop.history.shelf import Shelf
+from memloop.history.records import History
 from memloop.model.past import PastSession, Said
 from memloop.text import dates, words
 
@@ -18,12 +18,12 @@ _CHARS_ANSWERED = 600
 _WORDS_IN_A_GREETING = 2
 
 
-def last_session(shelf: Shelf, but: str) -> PastSession | None:
+def last_session(history: History, but: str) -> PastSession | None:
     """The latest of substance, on this branch if there is one; failing that, a slight one."""
-    candidates = _latest(shelf, _HAND_OFF_DAYS, {but})
-    candidates.sort(key=lambda session: session.branch != shelf.folder.branch)
+    candidates = _latest(history, _HAND_OFF_DAYS, {but})
+    candidates.sort(key=lambda session: session.branch != history.folder.branch)
     slight = None
-    for session in _whole(shelf, candidates):
+    for session in _whole(history, candidates):
         if has_substance(session):
             return session
         if not slight and _words_asked(session) > _WORDS_IN_A_GREETING:
@@ -31,9 +31,9 @@ def last_session(shelf: Shelf, but: str) -> PastSession | None:
     return slight
 
 
-def unsaved(shelf: Shelf, days: int, but: Collection[str]) -> Iterator[PastSession]:
-    candidates = [session for session in _latest(shelf, days, but) if not session.saved]
-    return filter(has_substance, _whole(shelf, candidates))
+def unsaved(history: History, days: int, but: Collection[str]) -> Iterator[PastSession]:
+    candidates = [session for session in _latest(history, days, but) if not session.saved]
+    return filter(has_substance, _whole(history, candidates))
 
 
 def has_substance(session: PastSession) -> bool:
@@ -52,19 +52,19 @@ def _words_asked(session: PastSession) -> int:
     return len(words.tokens(" ".join(typed[:10])))
 
 
-def _latest(shelf: Shelf, days: int, but: Collection[str]) -> list[PastSession]:
+def _latest(history: History, days: int, but: Collection[str]) -> list[PastSession]:
     """Without their passages; newest first."""
-    ids = sorted(shelf.ended_since(dates.days_from_now(-days)), key=shelf.names.__getitem__)
-    found = (shelf.front_matter(id) for id in _cut_at_a_day(shelf, ids) if id not in but)
+    ids = sorted(history.ended_since(dates.days_from_now(-days)), key=history.names.__getitem__)
+    found = (history.front_matter(id) for id in _cut_at_a_day(history, ids) if id not in but)
     return sorted(filter(None, found), key=lambda session: session.ended, reverse=True)
 
 
-def _cut_at_a_day(shelf: Shelf, ids: list[str]) -> list[str]:
+def _cut_at_a_day(history: History, ids: list[str]) -> list[str]:
     """The last hundred or so. Names do not order one day's sessions, so a day is kept whole."""
     if len(ids) <= _MOST_CONSIDERED:
         return ids
-    return shelf.ended_since(shelf.names[ids[-_MOST_CONSIDERED]][:10])
+    return history.ended_since(history.names[ids[-_MOST_CONSIDERED]][:10])
 
 
-def _whole(shelf: Shelf, sessions: list[PastSession]) -> Iterator[PastSession]:
-    return filter(None, (shelf.load(session.id) for session in sessions))
+def _whole(history: History, sessions: list[PastSession]) -> Iterator[PastSession]:
+    return filter(None, (history.load(session.id) for session in sessions))

@@ -6,12 +6,12 @@ import re
 from collections import defaultdict
 
 from memloop.history import upkeep
-from memloop.history.searching import index_of
-from memloop.index import past_search, search
+from memloop.history.upkeep import index_of
 from memloop.index.filter import EVERYTHING
-from memloop.index.past_search import Failure
 from memloop.model.entry import CURRENT, Kind, Status
 from memloop.records import Record, replace
+from memloop.search import entries, sessions
+from memloop.search.sessions import Failure
 from memloop.store.store import Store
 from memloop.text import words
 
@@ -43,9 +43,9 @@ def recurring_errors(store: Store) -> list[Recurring]:
         return []
     found = []
     with index_of(upkeep.current(store.folder)) as db:
-        for gist, failures in _repeated(past_search.failures(db))[:_MOST_CHECKED]:
+        for gist, failures in _repeated(sessions.failures(db))[:_MOST_CHECKED]:
             if not _is_explained(store, gist):
-                replies = ((f, past_search.replies_after(db, f)) for f in failures)
+                replies = ((f, sessions.replies_after(db, f)) for f in failures)
                 latest, followed_by = next((r for r in replies if r[1]), (failures[0], []))
                 command, _, error = latest.text.partition("\n")
                 found.append(Recurring(command, error, len(failures), latest, followed_by))
@@ -75,5 +75,5 @@ def _is_explained(store: Store, gist: str) -> bool:
     wanted = words.content_words(message) or words.content_words(gist)
     return any(
         len(wanted & words.content_words(entry.text)) >= _SHARE_COVERED * len(wanted)
-        for entry in search.ranked(store.index, gist, _NOTES, 5).entries
+        for entry in entries.ranked(store.index, gist, _NOTES, 5).entries
     )

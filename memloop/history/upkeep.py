@@ -1,16 +1,26 @@
-"""Keep history current: record watched sessions, and erase those that are past the age limit."""
+"""Keep history current: record the sessions that hooks have seen, and erase the old ones.
+
+No hook runs when a turn is interrupted or the host is killed, so each session is watched, and
+whatever its transcript has gained is recorded at the next chance.
+"""
 
 from __future__ import annotations
 
+import json
 import os
+import time
+from contextlib import closing
 
 from memloop.disk import fs, settings
 from memloop.disk.folder import Folder
-from memloop.errors import Progress
-from memloop.history import watch
-from memloop.history.shelf import Shelf
-from memloop.history.watch import Watched
+from memloop.errors import MemloopError, Progress
+from memloop.history.records import History, safe_id
 from memloop.index.database import Connection
+from memloop.records import Record, replace
+
+_WATCHED = "watched"
+_IDLE_SECONDS = 86400  # after this, the next prompt has it watched again
+
 
 INDEX = "index.db"
 _NOT_UNDERSTOOD = "not-understood"
@@ -18,102 +28,171 @@ _BYTES_FOR_A_HOOK = 8 * 2**20
 _CHARS_FOR_A_HOOK = 300_000  # of what is kept, all of which is redacted
 
 
-def current(folder: Folder) -> Shelf:
-    """The shelf, up to date as far as it can be written. In a sandbox it cannot."""
-    shelf = Shelf(folder)
+class Watched(Record):
+    id: str
+    host: str
+    transcript: str
+    branch: str = ""  # for a host that does not write it down
+    size: int = 0  # of the transcript, when it was last recorded
+
+    def present_size(self) -> int:
+        return os.path.getsize(self.transcript) if os.path.isfile(self.transcript) else 0
+
+
+def watch(history: History, session: Watched) -> None:
     try:
-        catch_up(shelf)
+        os.utime(history.path(_WATCHED, session.id))
+    except FileNotFoundError:
+        _note_recorded(history, session, 0)
+
+
+def _note_recorded(history: History, session: Watched, size: int) -> None:
+    history.write(
+        os.path.join(_WATCHED, session.id), json.dumps(replace(session, size=size).as_dict())
+    )
+
+
+def watched_ids(history: History) -> list[str]:
+    return [name for name in fs.listing(history.path(_WATCHED)) if "." not in name]
+
+
+def stop_watching(history: History, id: str) -> None:
+    fs.remove(history.path(_WATCHED, id))
+
+
+def _grown(history: History) -> list[Watched]:
+    """Those whose transcripts have grown, the earliest first. The long idle are dropped."""
+    found = []
+    for id in watched_ids(history):
+        path = history.path(_WATCHED, id)
+        try:
+            session = Watched(**json.loads(fs.read_bytes(path) or b""))
+            last_seen = os.path.getmtime(path)
+            if session.present_size() not in (0, session.size):
+                found.append((last_seen, session))
+            elif last_seen < time.time() - _IDLE_SECONDS:
+                stop_watching(history, id)
+        except (ValueError, TypeError, OSError):
+            continue  # the session's next hook writes it anew
+    return [session for _, session in sorted(found, key=lambda pair: pair[0])]
+
+
+def current(folder: Folder) -> History:
+    """Return the history, up to date as far as it can be written. In a sandbox it cannot."""
+    history = History(folder)
+    try:
+        catch_up(history)
         days = settings.setting(folder, "history_days")
-        if expired := shelf.past_limit(days):
-            shelf.remove_past_limit(days)
-            erase_traces(shelf, expired)
+        if expired := history.past_limit(days):
+            history.remove_past_limit(days)
+            erase_traces(history, expired)
     except OSError:
         pass
-    return shelf
+    return history
 
 
-def erase_traces(shelf: Shelf, ids: list[str]) -> None:
+def erase_traces(history: History, ids: list[str]) -> None:
     """Erase sessions whose records are gone from every other place that has their words."""
     from memloop.disk import traces  # no hook gets this far
     from memloop.index import database
 
-    traces.erase(shelf.folder, traces.Unwanted(sessions=tuple(ids)))
-    for name in fs.listing(shelf.place):
+    traces.erase(history.folder, traces.Unwanted(sessions=tuple(ids)))
+    for name in fs.listing(history.place):
         if name.endswith(fs.TEMP_SUFFIX):  # left by a writer that was killed
-            fs.remove(shelf.path(name))
-    if not shelf.names:
-        database.discard(shelf.path(INDEX))
-    elif os.path.exists(shelf.path(INDEX)):
-        open_index(shelf).close()
+            fs.remove(history.path(name))
+    if not history.names:
+        database.discard(history.path(INDEX))
+    elif os.path.exists(history.path(INDEX)):
+        open_index(history).close()
 
 
-def open_index(shelf: Shelf, progress: Progress | None = None) -> Connection:
-    from memloop.index import past  # no hook needs this
+def open_index(history: History, progress: Progress | None = None) -> Connection:
+    from memloop.history import index  # no hook needs this
 
-    files = {id: shelf.path(name) for id, name in shelf.names.items()}
-    return past.connect(shelf.path(INDEX), files, shelf.load, progress)
+    files = {id: history.path(name) for id, name in history.names.items()}
+    return index.connect(history.path(INDEX), files, history.load, progress)
 
 
-def catch_up(shelf: Shelf, *, quickly: bool = False) -> bool:
+def catch_up(history: History, *, quickly: bool = False) -> bool:
     """Whether it is done. With `quickly`, a large backlog is left."""
-    behind = watch.behind(shelf)
-    if not behind or not settings.setting(shelf.folder, "history"):
+    behind = _grown(history)
+    if not behind or not settings.setting(history.folder, "history"):
         return True
     room = _BYTES_FOR_A_HOOK
     for session in behind:
         room -= session.present_size() - session.size
-        if (quickly and room < 0) or not _record(shelf, session, quickly=quickly):
+        if (quickly and room < 0) or not _record(history, session, quickly=quickly):
             return False
     return True
 
 
-def end_turn(shelf: Shelf, session: Watched, last_reply: str) -> bool:
+def end_turn(history: History, session: Watched, last_reply: str) -> bool:
     """Record the turn that has just ended. Whether it is done; a very long one is left."""
     size = session.present_size()
     if not size:  # the host keeps no transcript of this session
         return True
-    old = shelf.front_matter(session.id) if session.id in shelf.names else None
+    old = history.front_matter(session.id) if session.id in history.names else None
     is_short = size - (old.offset if old else 0) <= _BYTES_FOR_A_HOOK
-    if is_short and _record(shelf, session, quickly=True, last_reply=last_reply):
+    if is_short and _record(history, session, quickly=True, last_reply=last_reply):
         return True
-    watch.start(shelf, session)
+    watch(history, session)
     return False
 
 
-def note_format(shelf: Shelf, host: str, transcript: str, *, is_understood: bool) -> None:
+def note_format(history: History, host: str, transcript: str, *, is_understood: bool) -> None:
     name = os.path.join(_NOT_UNDERSTOOD, host)
     if is_understood:
-        fs.remove(shelf.path(name))
+        fs.remove(history.path(name))
     else:
-        shelf.write(name, transcript)
+        history.write(name, transcript)
 
 
-def not_understood(shelf: Shelf) -> dict[str, str]:
+def not_understood(history: History) -> dict[str, str]:
     """Each host whose latest transcript meant nothing to its reader, with that transcript."""
-    hosts = fs.listing(shelf.path(_NOT_UNDERSTOOD))
-    return {host: fs.first_line(shelf.path(_NOT_UNDERSTOOD, host)) for host in hosts}
+    hosts = fs.listing(history.path(_NOT_UNDERSTOOD))
+    return {host: fs.first_line(history.path(_NOT_UNDERSTOOD, host)) for host in hosts}
 
 
 def _record(
-    shelf: Shelf, session: Watched, *, quickly: bool, last_reply: str | None = None
+    history: History, session: Watched, *, quickly: bool, last_reply: str | None = None
 ) -> bool:
     """Record a session, and tell whether there was time. A last reply comes as its turn ends."""
-    from memloop.history import edited_files, record  # these load the redactor
+    from memloop.history import edits, recorder  # this loads the redactor
 
     size = session.present_size()
-    recorder = record.Recorder(
-        shelf,
-        settings.setting(shelf.folder, "history_days"),
-        edited_files.by_the_clock if last_reply is None else edited_files.just_now,
-    )
-    source = record.Source(
+    days = settings.setting(history.folder, "history_days")
+    was_left_so = edits.by_the_clock if last_reply is None else edits.just_now
+    source = recorder.Source(
         session.id, session.host, session.transcript, session.branch, last_reply or ""
     )
-    outcome = recorder.record(source, _CHARS_FOR_A_HOOK if quickly else None)
-    if outcome is record.Outcome.PUT_OFF:
+    most_chars = _CHARS_FOR_A_HOOK if quickly else None
+    outcome = recorder.Recorder(history, days, was_left_so).record(source, most_chars)
+    if outcome is recorder.Outcome.PUT_OFF:
         return False
-    watch.note_recorded(shelf, session, size)
+    _note_recorded(history, session, size)
     if last_reply is not None:
-        is_understood = outcome is not record.Outcome.NOT_UNDERSTOOD
-        note_format(shelf, session.host, session.transcript, is_understood=is_understood)
+        is_understood = outcome is not recorder.Outcome.NOT_UNDERSTOOD
+        note_format(history, session.host, session.transcript, is_understood=is_understood)
     return True
+
+
+def index_of(history: History, progress: Progress | None = None) -> closing[Connection]:
+    return closing(open_index(history, progress))
+
+
+def refresh_index(folder: Folder) -> None:
+    with index_of(current(folder)):
+        pass
+
+
+def resolve_id(typed: str, ids: set[str]) -> str:
+    """Any unique prefix of a session's id will do."""
+    wanted = safe_id(typed)
+    found = [wanted] if wanted in ids else [id for id in ids if wanted and id.startswith(wanted)]
+    if not found:
+        raise MemloopError(
+            f"no session {typed[:60]!r} in this project; `memloop history` lists them"
+        )
+    if len(found) > 1:
+        raise MemloopError(f"{len(found)} sessions start with {wanted!r}; give more of the id")
+    return found[0]

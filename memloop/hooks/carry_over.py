@@ -6,7 +6,7 @@ import os
 
 from memloop.brief.budget import Budget
 from memloop.brief.share import Share
-from memloop.history.shelf import Shelf
+from memloop.history.records import History
 from memloop.hooks.call import Call
 from memloop.hosts import transcripts
 from memloop.lookup.wording import Wording, framed
@@ -86,7 +86,7 @@ def _sentences(call: Call) -> list[str]:
     logged = call.session.values("instruction")
     said = list(logged)
     # No hook sees the reason for rejecting a call, but history does.
-    record = Shelf(call.folder).load(call.session.name) if call.store.uses_history else None
+    record = History(call.folder).load(call.session.name) if call.store.uses_history else None
     if texts := _inherited(call) + (record.texts(Said.PROMPT) if record else []):
         prompts = [text for text in texts if not text.startswith(("/", "!"))]
         said = [s for p in prompts for s in typed_sentences(typed_part(p))]

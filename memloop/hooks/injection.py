@@ -8,15 +8,15 @@ from memloop import libraries
 from memloop.brief.compose import Basis, Brief
 from memloop.brief.worth import Worth
 from memloop.history import recent
-from memloop.history.shelf import Shelf
+from memloop.history.records import History
 from memloop.hooks.call import Call
 from memloop.index.database import Behind
 from memloop.model.past import PastSession
 from memloop.model.settings import MIN_BRIEF
 
 
-def give_brief(call: Call, source: str, shelf: Shelf | None = None) -> Brief:
-    last_session = _last_session(call, source, shelf or Shelf(call.folder))
+def give_brief(call: Call, source: str, history: History | None = None) -> Brief:
+    last_session = _last_session(call, source, history or History(call.folder))
     try:
         return _give(call, source, last_session)
     except Behind:
@@ -25,13 +25,13 @@ def give_brief(call: Call, source: str, shelf: Shelf | None = None) -> Brief:
         return _give(call, source, last_session)
 
 
-def _last_session(call: Call, source: str, shelf: Shelf) -> PastSession | None:
+def _last_session(call: Call, source: str, history: History) -> PastSession | None:
     """A resumed session gets the one that it had, so that its brief is the same text."""
     if not call.store.uses_history or source == "fork":
         return None
     if source == "resume":
-        return shelf.load("".join(call.session.values("handed")[-1:]))
-    found = None if source == "compact" else recent.last_session(shelf, but=call.session.name)
+        return history.load("".join(call.session.values("handed")[-1:]))
+    found = None if source == "compact" else recent.last_session(history, but=call.session.name)
     call.session.note("handed", found.id if found else "")
     return found
 

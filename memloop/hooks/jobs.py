@@ -7,9 +7,9 @@ from collections.abc import Callable
 from memloop.anchors.staleness import Staleness
 from memloop.disk.local import log_failure
 from memloop.disk.locate import find_folder
-from memloop.history import searching
-from memloop.lookup import meaning
+from memloop.history import upkeep
 from memloop.ops.capture import capture_automatically
+from memloop.search import meaning
 from memloop.store.store import Store
 
 
@@ -24,7 +24,7 @@ def _catch_up(store: Store) -> None:
 
 _JOBS: dict[str, Callable[[Store], object]] = {
     "capture": capture_automatically,
-    "history": lambda store: searching.refresh(store.folder),
+    "history": lambda store: upkeep.refresh_index(store.folder),
     "index": _catch_up,
 }
 

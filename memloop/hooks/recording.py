@@ -6,9 +6,9 @@ import os
 import time
 
 from memloop.disk import home
-from memloop.history import upkeep, watch
-from memloop.history.shelf import Shelf, safe_id
-from memloop.history.watch import Watched
+from memloop.history import upkeep
+from memloop.history.records import History, safe_id
+from memloop.history.upkeep import Watched
 from memloop.hooks import background
 from memloop.hooks.call import Call
 from memloop.hosts import transcripts
@@ -21,16 +21,16 @@ _SECONDS_FOR_A_BACKLOG = 2
 _SECONDS_BETWEEN_INDEXINGS = 86400
 
 
-def at_start(call: Call, shelf: Shelf) -> None:
+def at_start(call: Call, history: History) -> None:
     try:
-        is_caught_up = upkeep.catch_up(shelf, quickly=True)
-        if not is_caught_up or shelf.past_limit(call.store.setting("history_days")):
+        is_caught_up = upkeep.catch_up(history, quickly=True)
+        if not is_caught_up or history.past_limit(call.store.setting("history_days")):
             background.start(call, "history", wait=_SECONDS_FOR_A_BACKLOG)
-            shelf.look_again()
-        elif _is_index_old(shelf):
+            history.look_again()
+        elif _is_index_old(history):
             background.start(call, "history")
         if session := _watched(call):
-            watch.start(shelf, session)
+            upkeep.watch(history, session)
         if call.store.uses_history and call.host.name in transcripts.HOSTS:
             _tell_once_ever(call)
     except OSError as error:
@@ -40,7 +40,7 @@ def at_start(call: Call, shelf: Shelf) -> None:
 def at_prompt(call: Call) -> None:
     try:
         if session := _watched(call):
-            watch.start(Shelf(call.folder), session)
+            upkeep.watch(History(call.folder), session)
     except OSError as error:
         _report(call, error)
 
@@ -49,7 +49,7 @@ def at_end_of_turn(call: Call) -> None:
     try:
         session = _watched(call)
         last_reply = call.text(call.host.last_reply_field)
-        if session and not upkeep.end_turn(Shelf(call.folder), session, last_reply):
+        if session and not upkeep.end_turn(History(call.folder), session, last_reply):
             background.start(call, "history")
     except OSError as error:
         _report(call, error)
@@ -64,13 +64,13 @@ def _watched(call: Call) -> Watched | None:
     return Watched(id, call.host.name, path, call.folder.branch)
 
 
-def _is_index_old(shelf: Shelf) -> bool:
+def _is_index_old(history: History) -> bool:
     """A search brings the index up to date, but one in a sandbox cannot keep the result."""
-    index = shelf.path(upkeep.INDEX)
+    index = history.path(upkeep.INDEX)
     if not os.path.exists(index):
-        return len(shelf.names) >= 20
+        return len(history.names) >= 20
     indexed = os.path.getmtime(index)
-    return indexed < min(os.path.getmtime(shelf.place), time.time()) - _SECONDS_BETWEEN_INDEXINGS
+    return indexed < min(os.path.getmtime(history.place), time.time()) - _SECONDS_BETWEEN_INDEXINGS
 
 
 def _tell_once_ever(call: Call) -> None:

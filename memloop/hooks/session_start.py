@@ -6,7 +6,7 @@ from memloop import libraries
 from memloop.anchors.staleness import Staleness
 from memloop.brief.compose import Brief
 from memloop.disk import local, locate, neighbours, sessions, upkeep
-from memloop.history.shelf import Shelf
+from memloop.history.records import History
 from memloop.hooks import first_day, injection, lost_brief, recording
 from memloop.hooks.call import Call
 from memloop.model import files
@@ -31,18 +31,18 @@ def handle(call: Call) -> None:
     sessions.prune(call.folder)
     if call.text("source") == "fork":
         call.session.note("forked")
-    shelf = Shelf(call.folder)
-    recording.at_start(call, shelf)
+    history = History(call.folder)
+    recording.at_start(call, history)
     lost_brief.note_start(call)
     if call.host.loses_the_brief and call.text("source") == "clear":
         call.session.note("lost", "clear")
         call.messages.insert(0, "the memory will arrive with your next prompt.")
         return
-    brief = injection.give_brief(call, call.text("source"), shelf)
+    brief = injection.give_brief(call, call.text("source"), history)
     if not call.store.is_behind:
         Staleness(call.store, _SECONDS_FOR_RENAMES).follow_renames()
     call.messages.insert(0, _summary(brief, is_new))
-    first_day.welcome(call, shelf)
+    first_day.welcome(call, history)
     call.messages += _needing_attention(brief)
     call.messages += [problem.message for problem in call.store.problems()[:1]]
     missing = upkeep.files_to_bring_back(call.folder, neighbours.used_here(call.folder))

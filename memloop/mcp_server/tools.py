@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any, Literal, Optional
 
-from memloop import report, report_history
+from memloop import report
 from memloop.errors import MemloopError
+from memloop.history import wording
 from memloop.history.recurring import recurring_errors
 from memloop.ops import brief as brief_op
 from memloop.ops import bundle as bundle_op
@@ -83,7 +84,7 @@ def recall(
     rows = report.matches(recall_op.recall(store, query, substring=substring, **only), query)
     if any([section, tag, scope, status, author, since, before]):
         return rows
-    return report_history.under_entries(rows, history_op.beside_entries(store, query))
+    return wording.under_entries(rows, history_op.beside_entries(store, query))
 
 
 def history(
@@ -98,9 +99,9 @@ def history(
 ) -> str:
     """Search past sessions, for "as we discussed" or an error seen before. With id, read one."""
     if id:
-        return report_history.whole(history_show(store, id, query, passage=passage))
+        return wording.whole(history_show(store, id, query, passage=passage))
     found = history_op.history(store, query, limit=limit, since=since, branch=branch, file=file)
-    return report_history.listing(found, "No past session matches.")
+    return wording.listing(found, "No past session matches.")
 
 
 def show(
@@ -127,7 +128,7 @@ def review(store: Store, diff: bool = True) -> str:
         report.listing(stale(store, diff=diff), "Nothing is stale."),
     ]
     if errors := recurring_errors(store):
-        parts.append(report_history.recurring(errors))
+        parts.append(wording.recurring(errors))
     return "\n\n".join(parts)
 
 

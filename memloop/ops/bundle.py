@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from memloop.brief.budget import Budget, check_budget
 from memloop.brief.share import Share
-from memloop.lookup import filters
 from memloop.lookup.wording import Wording
 from memloop.model.sections import FIXED_NAMES, Role
 from memloop.records import replace
+from memloop.search import filters
 from memloop.store.store import Store
 from memloop.text import plain
 

@@ -1,11 +1,10 @@
 from __future__ import annotations
 
-from memloop.index import search
-from memloop.lookup import filters
 from memloop.model.change import check_type
 from memloop.model.entry import Kind
 from memloop.records import replace
 from memloop.results import Results
+from memloop.search import entries, filters
 from memloop.store.store import Store
 
 
@@ -31,5 +30,5 @@ def changes(
     )
     if not query:
         return filters.newest(store, only, limit)
-    found = search.ranked(store.index, query, only, filters.checked_limit(limit))
+    found = entries.ranked(store.index, query, only, filters.checked_limit(limit))
     return Results.of(found.entries, more=found.more)

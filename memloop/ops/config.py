@@ -6,9 +6,9 @@ from memloop.errors import MemloopError
 from memloop.format import schema_yaml
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
-from memloop.lookup import meaning
 from memloop.model import files
 from memloop.model.settings import SETTINGS, setting_named
+from memloop.search import meaning
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
 

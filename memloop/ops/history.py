@@ -5,13 +5,13 @@ import os
 from memloop.disk import sessions
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
-from memloop.history import edited_files, upkeep
-from memloop.history.searching import index_of
-from memloop.index import past_search
-from memloop.index.past_search import Listed, Only
+from memloop.history import edits, upkeep
+from memloop.history.upkeep import index_of
 from memloop.records import TYPE_CHECKING
+from memloop.search import query
+from memloop.search.sessions import Listed, Only, newest, ranked, terms_of
 from memloop.store.store import Store
-from memloop.text import dates, excerpts
+from memloop.text import dates
 
 if TYPE_CHECKING:
     from typing import Any
@@ -44,13 +44,11 @@ def beside_entries(store: Store, query: str, asking: str = "") -> list[dict[str,
     return _found(store.folder, query, Only(but=asking or sessions.current_id()), _BESIDE_ENTRIES)
 
 
-def _found(folder: Folder, query: str, only: Only, limit: int) -> list[dict[str, Any]]:
+def _found(folder: Folder, words: str, only: Only, limit: int) -> list[dict[str, Any]]:
     with index_of(upkeep.current(folder)) as db:
-        terms = past_search.terms_of(db, query)
-        if query.strip():
-            found = past_search.ranked(db, query, terms, only, limit)
-        else:
-            found = past_search.newest(db, only, limit)
+        terms = terms_of(db, words)
+        is_search = bool(words.strip())
+        found = ranked(db, words, terms, only, limit) if is_search else newest(db, only, limit)
     return [_published(folder, session, list(terms)) for session in found]
 
 
@@ -63,8 +61,8 @@ def _published(folder: Folder, session: Listed, terms: list[str]) -> dict[str, A
         "branch": session.branch,
         "title": session.title,
         "files": list(session.files),
-        "changed": edited_files.changed_since(folder, session.files.items()),
-        "excerpt": excerpts.around(session.text, terms, _WIDTH),
+        "changed": edits.changed_since(folder, session.files.items()),
+        "excerpt": query.excerpt(session.text, terms, _WIDTH),
         "passage": session.passage or None,
         "to_read": list(session.to_read),
     }

@@ -9,11 +9,11 @@ from typing import Any
 from memloop import git
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError, Progress
-from memloop.history import edited_files, ownership, upkeep
-from memloop.history.ownership import Owner
-from memloop.history.record import Outcome, Recorder, Source
-from memloop.history.searching import index_of
-from memloop.history.shelf import Shelf, safe_id
+from memloop.history import discovery, edits, upkeep
+from memloop.history.discovery import Owner
+from memloop.history.recorder import Outcome, Recorder, Source
+from memloop.history.records import History, safe_id
+from memloop.history.upkeep import index_of
 from memloop.hosts import transcripts
 from memloop.hosts.transcripts.base import BaseReader, files_below
 from memloop.store.store import Store
@@ -31,8 +31,8 @@ def history_import(
     store.require_everything("import history")
     if not store.setting("history"):
         raise MemloopError("history is off; `memloop config history on` turns it on")
-    shelf = upkeep.current(store.folder)
-    survey = _Survey(shelf, is_named=bool(path))
+    history = upkeep.current(store.folder)
+    survey = _Survey(history, is_named=bool(path))
     found = list(_at(os.fspath(path)) if path else _of_the_hosts())
     for done, (transcript, hosts) in enumerate(found, 1):
         survey.look_at(transcript, hosts)
@@ -41,13 +41,13 @@ def history_import(
     survey.note_formats()
 
     days = store.setting("history_days")
-    recorder = Recorder(shelf, days, _by_the_clock_or_git(store.folder, days))
+    recorder = Recorder(history, days, _by_the_clock_or_git(store.folder, days))
     counts = survey.skipped
     for done, source in enumerate(survey.oldest_first(), 1):
         counts[recorder.record(source)] += 1
         if progress:
             progress("Reading sessions", done, len(survey.wanted))
-    with index_of(shelf, progress):
+    with index_of(history, progress):
         pass
     kept = {str(outcome): counts.pop(outcome, 0) for outcome in _KEPT}
     return {**kept, "skipped": {str(why): count for why, count in counts.items()}}
@@ -56,13 +56,13 @@ def history_import(
 class _Survey:
     """Sorts transcripts into those to take and those to skip."""
 
-    def __init__(self, shelf: Shelf, *, is_named: bool) -> None:
+    def __init__(self, history: History, *, is_named: bool) -> None:
         self.wanted: list[tuple[str, float, Source]] = []
         self.skipped: Counter[str] = Counter()
-        self._shelf = shelf
+        self._history = history
         self._is_named = is_named  # the user pointed at them, and so vouches for the unknown ones
-        self._checkouts = ownership.checkouts(shelf.folder)
-        self._owner = cache(lambda directory: ownership.owner(shelf.folder, directory))
+        self._checkouts = discovery.checkouts_of(history.folder)
+        self._owner = cache(lambda directory: discovery.owner_of(history.folder, directory))
         self._latest: dict[str, tuple[float, str, bool]] = {}  # by host
 
     def look_at(self, transcript: str, hosts: tuple[str, ...]) -> None:
@@ -96,7 +96,7 @@ class _Survey:
 
     def note_formats(self) -> None:
         for host, (_, transcript, is_understood) in self._latest.items():
-            upkeep.note_format(self._shelf, host, transcript, is_understood=is_understood)
+            upkeep.note_format(self._history, host, transcript, is_understood=is_understood)
 
     def _peek(self, transcript: str, hosts: tuple[str, ...]) -> tuple[str, BaseReader]:
         for host in hosts:
@@ -122,7 +122,7 @@ def _at(path: str) -> Iterator[tuple[str, tuple[str, ...]]]:
             yield os.path.abspath(transcript), transcripts.HOSTS
 
 
-def _by_the_clock_or_git(folder: Folder, days: int) -> edited_files.WasLeftSo:
+def _by_the_clock_or_git(folder: Folder, days: int) -> edits.WasLeftSo:
     """A clone or a checkout gives a file a new time without changing it."""
 
     @cache
@@ -130,7 +130,7 @@ def _by_the_clock_or_git(folder: Folder, days: int) -> edited_files.WasLeftSo:
         return git.last_changes(folder.top, dates.days_from_now(-days))
 
     def was_left_so(path: str, ended: str) -> bool:
-        if edited_files.by_the_clock(path, ended):
+        if edits.by_the_clock(path, ended):
             return True
         if not folder.checkout or not os.path.exists(path):
             return False

@@ -1,12 +1,12 @@
 from __future__ import annotations
 
 from memloop.errors import MemloopError
-from memloop.history import edited_files, upkeep
-from memloop.history.searching import index_of, resolve
-from memloop.history.shelf import Shelf
-from memloop.index import past_search
+from memloop.history import edits, upkeep
+from memloop.history.records import History
+from memloop.history.upkeep import index_of, resolve_id
 from memloop.model.past import PastSession
 from memloop.records import TYPE_CHECKING
+from memloop.search import sessions
 from memloop.store.store import Store
 from memloop.text import plain
 
@@ -24,12 +24,12 @@ def history_show(
     store.require_everything("read history")
     if budget < _SMALLEST_BUDGET:
         raise MemloopError(f"--budget must be at least {_SMALLEST_BUDGET}")
-    shelf = upkeep.current(store.folder)
-    session = shelf.load(resolve(id, set(shelf.names)))
+    history = upkeep.current(store.folder)
+    session = history.load(resolve_id(id, set(history.names)))
     if not session:
         raise MemloopError(f"the session {id} was just updated or erased; try again")
     if query:
-        passage = _matching(shelf, session, query)
+        passage = _matching(history, session, query)
     if not 1 <= passage <= max(len(session.passages), 1):
         raise MemloopError(f"--passage must be from 1 to {len(session.passages)}")
     page = _page(session, passage, budget)
@@ -42,7 +42,7 @@ def history_show(
         "branch": session.branch,
         "title": plain.inline((session.title or session.subject)[:1000], 100),
         "files": session.paths,
-        "changed": edited_files.changed_since(store.folder, session.files),
+        "changed": edits.changed_since(store.folder, session.files),
         "saved": list(session.saved),
         "passages": page,
         "total": len(session.passages),
@@ -50,9 +50,9 @@ def history_show(
     }
 
 
-def _matching(shelf: Shelf, session: PastSession, query: str) -> int:
-    with index_of(shelf) as db:
-        found = past_search.best_passage(db, past_search.terms_of(db, query), session.id)
+def _matching(history: History, session: PastSession, query: str) -> int:
+    with index_of(history) as db:
+        found = sessions.best_passage(db, sessions.terms_of(db, query), session.id)
     if not found:
         raise MemloopError(f"nothing in that session matches {query[:60]!r}; try other words")
     return found

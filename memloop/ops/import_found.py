@@ -4,8 +4,8 @@ from typing import Any
 
 from memloop.disk import sessions
 from memloop.errors import MemloopError, Progress
-from memloop.history import unrecorded
-from memloop.history.shelf import Shelf
+from memloop.history import discovery
+from memloop.history.records import History
 from memloop.importers import nearby
 from memloop.ops.history_import import history_import
 from memloop.ops.import_from import import_from
@@ -27,7 +27,9 @@ def import_found(
         imports.append({"what": find.what, "path": find.path, **done})
     past = 0
     if store.uses_history and dry_run:
-        past, _ = unrecorded.count(Shelf(store.folder), sessions.current_id(), _SECONDS_TO_COUNT)
+        past, _ = discovery.count_unrecorded(
+            History(store.folder), sessions.current_id(), _SECONDS_TO_COUNT
+        )
     elif store.uses_history:
         past = history_import(store, progress=progress)["added"]
     return {"sessions": past, "imports": imports}

@@ -2,9 +2,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memloop.lookup import filters
-from memloop.lookup.across import across
 from memloop.results import Results
+from memloop.search import filters
+from memloop.search.filters import across
 from memloop.store.store import Store
 
 

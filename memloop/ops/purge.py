@@ -54,6 +54,6 @@ def _without_link(entry: Entry, id: str) -> Entry:
 
 
 def _sessions_saying(folder: Folder, text: str) -> list[str]:
-    shelf = upkeep.current(folder)
-    past = filter(None, map(shelf.load, shelf.names))
+    history = upkeep.current(folder)
+    past = filter(None, map(history.load, history.names))
     return [session.id for session in past if any(text in p.text for p in session.passages)][-5:]

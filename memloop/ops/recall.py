@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from memloop.disk.usage import Use
 from memloop.errors import Progress
-from memloop.index import search
 from memloop.index.filter import Filter
-from memloop.lookup import filters, meaning
-from memloop.lookup.across import across
 from memloop.model.entry import WITHDRAWN, distinct
 from memloop.records import replace
 from memloop.results import Result, Results
+from memloop.search import entries, filters, meaning
+from memloop.search.filters import across
+from memloop.search.query import excerpt
 from memloop.store.store import Store
-from memloop.text import excerpts, plain, words
+from memloop.text import plain, words
 
 _MAX_QUERY = 2000
 _MIN_ID_PREFIX = 4
@@ -69,25 +69,25 @@ def _matches(
     progress: Progress | None,
 ) -> Results:
     if substring:
-        found = search.containing(store.index, query, only, limit)
+        found = entries.containing(store.index, query, only, limit)
     elif semantic:
         found = meaning.fused(store, query, only, limit, progress)
     else:
         found = _ranked(store, query, only, limit)
     if not found.entries and query.strip('"') and not only.author_contains:
         by_author = filters.newest(store, replace(only, author=query.strip('"')), limit)
-        found = search.Matches(by_author.entries, by_author.more)
+        found = entries.Matches(by_author.entries, by_author.more)
 
-    terms = search.terms(query)
-    results = [Result(entry, excerpt=excerpts.around(entry.text, terms)) for entry in found.entries]
+    terms = entries.terms(query)
+    results = [Result(entry, excerpt=excerpt(entry.text, terms)) for entry in found.entries]
     if found.with_phrase is not None:
         rest = results[found.with_phrase :]
         results[found.with_phrase :] = [replace(result, why=_LACKS_PHRASE) for result in rest]
     return Results(results, more=found.more)
 
 
-def _ranked(store: Store, query: str, only: Filter, limit: int) -> search.Matches:
-    found = search.ranked(store.index, query, only, limit)
+def _ranked(store: Store, query: str, only: Filter, limit: int) -> entries.Matches:
+    found = entries.ranked(store.index, query, only, limit)
     prefix = query.strip("[]")
     if len(prefix) >= _MIN_ID_PREFIX and prefix.isalnum() and not prefix.isalpha():
         with_that_id = store.index.select(replace(only, id_starts=prefix), limit)
@@ -95,4 +95,4 @@ def _ranked(store: Store, query: str, only: Filter, limit: int) -> search.Matche
     if found.entries:
         return found
     # Punctuation, part of a word and a single Chinese character are not in the word index.
-    return search.containing(store.index, query, only, limit)
+    return entries.containing(store.index, query, only, limit)

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from memloop.anchors.marks import marked
-from memloop.index import search
 from memloop.index.filter import EVERYTHING
 from memloop.index.tables import Term
 from memloop.lookup import links
 from memloop.model.entry import Entry
 from memloop.results import Result, Results
+from memloop.search import entries
 from memloop.store.store import Store
 from memloop.text import dates, words
 
@@ -54,7 +54,7 @@ def _by_labels(store: Store, entry: Entry) -> Iterator[Tie]:
 def _by_wording(store: Store, entry: Entry) -> Iterator[Tie]:
     text = dates.undated(entry.text)
     ours = words.content_words(text)
-    for other in search.ranked(store.index, text[:300].replace('"', " "), EVERYTHING, 20).entries:
+    for other in entries.ranked(store.index, text[:300].replace('"', " "), EVERYTHING, 20).entries:
         theirs = words.content_words(dates.undated(other.text))
         shared = len(ours & theirs)
         if shared >= 2 and shared >= min(len(ours), len(theirs)) / 4:

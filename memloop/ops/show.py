@@ -3,10 +3,10 @@ from __future__ import annotations
 from memloop.anchors.marks import Marks
 from memloop.disk.usage import Use
 from memloop.history import upkeep
-from memloop.history.searching import index_of
-from memloop.index import past_search
+from memloop.history.upkeep import index_of
 from memloop.records import replace
 from memloop.results import Result
+from memloop.search import sessions
 from memloop.store.store import Store
 
 
@@ -18,5 +18,5 @@ def show(store: Store, id: str) -> Result:
     if store.principal:
         return result
     with index_of(upkeep.current(store.folder)) as db:
-        session = past_search.saving(db, result.entry.id)
+        session = sessions.saving(db, result.entry.id)
     return replace(result, session=session.id, session_title=session.title) if session else result

@@ -7,7 +7,7 @@ from memloop.anchors.staleness import Staleness
 from memloop.brief import explain
 from memloop.brief.compose import compose
 from memloop.disk import fs, sessions, sharing
-from memloop.history.shelf import Shelf
+from memloop.history.records import History
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import CURRENT, SAVED_KINDS, Kind
 from memloop.model.files import FileRole
@@ -45,12 +45,12 @@ def _sections(store: Store) -> dict[str, dict[str, int]]:
 
 
 def _history(store: Store) -> dict[str, Any]:
-    shelf = Shelf(store.folder)
-    paths = [shelf.path(name) for name in fs.listing(shelf.place)]
+    history = History(store.folder)
+    paths = [history.path(name) for name in fs.listing(history.place)]
     return {
         "on": bool(store.setting("history")),
-        "folder": shelf.place,
-        "sessions": len(shelf.names),
+        "folder": history.place,
+        "sessions": len(history.names),
         "bytes": sum(os.path.getsize(path) for path in paths if os.path.isfile(path)),
     }
 

@@ -8,13 +8,13 @@ from pathlib import PurePosixPath
 from memloop import git
 from memloop.disk import sessions
 from memloop.disk.locate import find_folder
-from memloop.index import search
 from memloop.index.filter import CURRENT_NOTES, Filter
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.sections import Role
 from memloop.records import replace
 from memloop.results import Results
 from memloop.saving import host_files
+from memloop.search import entries
 from memloop.store.store import Store
 from memloop.store.write import Write
 from memloop.text import cites, dates, words
@@ -114,7 +114,7 @@ def _said_before(store: Store, entry: Entry) -> list[Entry]:
     ]
     if len(tokens) < 2:
         return []
-    found = search.with_every(store.index, tokens[:12], _SAID_BEFORE, 2)
+    found = entries.with_every(store.index, tokens[:12], _SAID_BEFORE, 2)
     return [other for other in found if other.id not in entry.sources]
 
 

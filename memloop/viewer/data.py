@@ -28,9 +28,9 @@ def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
     placings = {row["id"]: row for row in brief.pop("entries")}
     stores = [store, *store.above()]
     entries = [entry for each in stores for entry in _entries(each, placings)]
-    shelf = upkeep.current(store.folder) if with_history and store.uses_history else None
-    ids = sorted(shelf.names, key=shelf.names.__getitem__, reverse=True) if shelf else []
-    sessions = filter(None, map(shelf.load, ids[:_MOST_SESSIONS])) if shelf else ()
+    history = upkeep.current(store.folder) if with_history and store.uses_history else None
+    ids = sorted(history.names, key=history.names.__getitem__, reverse=True) if history else []
+    sessions = filter(None, map(history.load, ids[:_MOST_SESSIONS])) if history else ()
     return {
         "project": os.path.basename(store.folder.project),
         "made": dates.now(),
@@ -38,7 +38,7 @@ def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
         "entries": entries,
         "disputes": [(d.one, d.other, d.why) for each in stores for d in each.index.disputes()],
         "problems": [problem.message for problem in store.problems()],
-        "hasHistory": shelf is not None,
+        "hasHistory": history is not None,
         "sessions": sorted(map(_session, sessions), key=lambda s: s["time"], reverse=True),
         "olderSessions": len(ids[_MOST_SESSIONS:]),
         "search": {

@@ -8,8 +8,8 @@ from transcripts import Transcript, found, home_holds, off_for_two_days, said
 
 from memloop.disk.locate import find_folder
 from memloop.history import upkeep
-from memloop.history.shelf import Shelf
-from memloop.history.watch import Watched
+from memloop.history.records import History
+from memloop.history.upkeep import Watched
 
 
 def test_each_turn_is_added_once_and_outlasts_the_transcript(project, memory):
@@ -181,7 +181,7 @@ def test_a_turn_with_too_much_to_redact_is_left_to_the_background(project, memor
     for number in range(20):
         session.prompt(f"paste {number} " + "token= " * 3000)
     watched = Watched("a", "claude", str(session.path))
-    shelf = Shelf(find_folder(str(project.path)))
-    assert not upkeep.end_turn(shelf, watched, "")
-    assert shelf.names == {}
+    history = History(find_folder(str(project.path)))
+    assert not upkeep.end_turn(history, watched, "")
+    assert history.names == {}
     assert len(said(memory, "a")) == 20

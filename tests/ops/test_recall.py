@@ -158,7 +158,7 @@ def test_semantic_recall_finds_other_words_and_embeds_only_what_changed(filled):
 
 def test_semantic_search_reads_past_128_tokens(tmp_path):
     pytest.importorskip("onnxruntime", reason="the semantic extra is not installed")
-    from memloop.index.semantic import similarities
+    from memloop.search.embedding import similarities
 
     endings = ["the " * 150 + ending * 20 for ending in ("automobile ", "banana ")]
     near, far = similarities(str(tmp_path / "vectors"), "car", endings, None)
@@ -173,7 +173,7 @@ def test_the_semantic_libraries_are_imported_with_their_telemetry_off():
             if event == "import" and details[0] == "onnxruntime":
                 print(os.environ["ORT_DISABLE_TELEMETRY"], os.environ["HF_HUB_DISABLE_TELEMETRY"])
         sys.addaudithook(watch)
-        import memloop.index.semantic
+        import memloop.search.embedding
     """
     env = {**os.environ, "ORT_DISABLE_TELEMETRY": "0", "HF_HUB_DISABLE_TELEMETRY": "0"}
     done = subprocess.run([sys.executable, "-c", watcher], env=env, capture_output=True, text=True)

@@ -14,11 +14,11 @@ LAYERS = """
     cli
     mcp_server library
     hooks viewer setup
-    report_history
-    report
     ops
+    report
     doctor saving brief delivery
     lookup
+    search
     importers changes anchors history
     hosts
     store
@@ -77,11 +77,15 @@ def test_only_three_modules_start_processes():
     assert starters == {"git.py", "libraries.py", "background.py"}
 
 
-def test_sql_stays_in_the_index():
+def test_sql_stays_in_the_indexes_and_their_search():
     sql = re.compile(r"\b(?:SELECT|WHERE|PRAGMA|INSERT INTO)\b|\bAND \w+ =")
     with_sql = {path for path in SOURCES if any(map(sql.search, strings(path)))}
-    outside = {path.name for path in with_sql if part(path) != "index"}
-    assert outside == {"continuity.py"}  # which reads another tool's database
+    outside = {
+        path.relative_to(PACKAGE).as_posix()
+        for path in with_sql
+        if part(path) not in ("index", "search")
+    }
+    assert outside == {"history/index.py", "importers/continuity.py"}  # another tool's database
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,12 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 
-from memloop import report_history
 from memloop.cli import options
 from memloop.cli.output import Output
 from memloop.cli.parser import CommandParser
 from memloop.cli.terminal import ProgressLine, paint, standard_input
 from memloop.errors import MemloopError, unknown
+from memloop.history import wording
 from memloop.ops.history import history
 from memloop.store.store import Store
 from memloop.text import plain
@@ -60,7 +60,7 @@ def _sessions(store: Store, given: Namespace, query: str) -> Output:
     )
     if not found and not store.setting("history"):
         nothing = "No past session matches, and history is off."
-    return Output(found, report_history.listing(found, nothing, paint))
+    return Output(found, wording.listing(found, nothing, paint))
 
 
 def _show(store: Store, given: Namespace, words: list[str]) -> Output:
@@ -70,7 +70,7 @@ def _show(store: Store, given: Namespace, words: list[str]) -> Output:
         raise MemloopError("give the id of a session; `memloop history` lists them")
     how = options.picked(given, "passage", "budget")
     session = history_show(store, words[0], " ".join(words[1:]), **how)
-    return Output(session, report_history.whole(session, paint))
+    return Output(session, wording.whole(session, paint))
 
 
 def _import(store: Store, given: Namespace, words: list[str]) -> Output:
@@ -82,7 +82,7 @@ def _import(store: Store, given: Namespace, words: list[str]) -> Output:
     if words and not os.path.exists(path):  # from here, and not from -C
         path = words[0]
     done = history_import(store, path, progress=ProgressLine())
-    return Output(done, report_history.imported(done))
+    return Output(done, wording.imported(done))
 
 
 def _forget(store: Store, given: Namespace, words: list[str]) -> Output:

@@ -2,11 +2,12 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from memloop import report, report_history
+from memloop import report
 from memloop.cli import options
 from memloop.cli.output import Output
 from memloop.cli.parser import CommandParser
 from memloop.cli.terminal import ProgressLine, paint
+from memloop.history import wording
 from memloop.ops.history import beside_entries
 from memloop.ops.recall import recall
 from memloop.store.store import Store
@@ -32,5 +33,5 @@ def run(store: Store, given: Namespace) -> Output:
     if not found and any(filters.values()):
         text += " Filters were applied."
     if not given.json and not any(filters.values()):  # sessions have none of these to filter by
-        text = report_history.under_entries(text, beside_entries(store, query), paint)
+        text = wording.under_entries(text, beside_entries(store, query), paint)
     return Output(found, text)

@@ -1,16 +1,23 @@
-"""Turn the filters that a user types into one for the index."""
+"""Turn a user's filters into one for the index, and run a reading over several memories."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import heapq
+from collections.abc import Callable, Sequence
 
+from memloop.anchors.marks import marked
 from memloop.errors import MemloopError, unknown
 from memloop.index.filter import EVERYTHING, Filter
 from memloop.model.entry import CURRENT, Status
 from memloop.model.sections import FIXED_NAMES, section_key
-from memloop.results import Results
+from memloop.records import TYPE_CHECKING
+from memloop.results import Result, Results
 from memloop.store.store import Store
 from memloop.text import dates
+
+if TYPE_CHECKING:
+    from typing import Any
+
 
 _STATUSES = {**{str(status): (status,) for status in Status}, "current": CURRENT, "all": ()}
 
@@ -62,3 +69,26 @@ def _spellings(store: Store, typed: str) -> tuple[str, ...]:
     if not found:
         raise unknown("section", typed, known[:40])
     return found
+
+
+def across(
+    stores: list[Store],
+    read: Callable[[Store], Results],
+    merit: Callable[[Result], Any],
+    limit: int | None,
+) -> Results:
+    """Each store's own order is kept. Between stores, `merit` decides, and then nearness."""
+    found = []
+    refusals = []
+    for store in stores:
+        try:
+            found.append(marked(store, read(store)))
+        except MemloopError as refusal:  # as for a section that only some of them have
+            refusals.append(refusal)
+    if not found:
+        raise refusals[0]
+    if len(found) == 1:
+        return found[0]
+    joined = list(heapq.merge(*found, key=merit, reverse=True))
+    more = sum(results.more for results in found) + len(joined) - len(joined[:limit])
+    return Results(joined[:limit], more=more)

@@ -8,7 +8,7 @@ WIDTH = 160
 _MOST_STEMS = 16
 
 
-def around(text: str, terms: list[str], width: int = WIDTH) -> str:
+def excerpt(text: str, terms: list[str], width: int = WIDTH) -> str:
     """One line: the stretch that has the most of the terms."""
     line = plain.one_line(plain.for_model(text))
     if len(line) <= width:

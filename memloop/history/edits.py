@@ -1,4 +1,4 @@
-"""The files that a session edited, and whether they are still as it left them."""
+"""The files that a session edited, and whether they have changed since."""
 
 from __future__ import annotations
 

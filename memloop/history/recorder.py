@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from memloop.disk import sessions, settings
-from memloop.history import edited_files
-from memloop.history.shelf import Shelf
+from memloop.history.edits import WasLeftSo, gather
+from memloop.history.records import History
 from memloop.hosts import transcripts
 from memloop.hosts.transcripts.base import BaseReader
 from memloop.model.past import Passage, PastSession, Said
@@ -44,17 +44,17 @@ class Source(Record):
 class Recorder:
     """Makes every record, and leaves out of it what was said while history was off."""
 
-    def __init__(self, shelf: Shelf, days: int, was_left_so: edited_files.WasLeftSo) -> None:
-        self._shelf = shelf
+    def __init__(self, history: History, days: int, was_left_so: WasLeftSo) -> None:
+        self._history = history
         self._oldest_day = dates.days_from_now(-days)
         self._was_left_so = was_left_so
-        self._pauses = settings.history_pauses(shelf.folder)
+        self._pauses = settings.history_pauses(history.folder)
 
     def record(self, source: Source, most_chars: int | None = None) -> Outcome:
         """Bring one record up to date, unless there is more than `most_chars` to redact."""
-        if self._shelf.is_forgotten(source.id):
+        if self._history.is_forgotten(source.id):
             return Outcome.FORGOTTEN
-        old = self._shelf.load(source.id)
+        old = self._history.load(source.id)
         status = os.stat(source.transcript)
         offset = old.offset if old and old.offset <= status.st_size else 0
         reader = transcripts.reader_of(source.host)(source.transcript)
@@ -73,23 +73,25 @@ class Recorder:
             session, reader.title = replace(session, has_gap=True), ""
         passages = _with_last_reply(_joined(session.passages, fresh, reader), source.last_reply)
         if not passages:
-            self._shelf.remove(source.id)
+            self._history.remove(source.id)
             return Outcome.EMPTY
         session = self._described(replace(session, passages=tuple(passages)), source, reader)
         if session.ended < self._oldest_day:
             return Outcome.TOO_OLD
         if session == old:
             return Outcome.UNCHANGED
-        self._shelf.store(session)
+        self._history.store(session)
         return Outcome.UPDATED if old else Outcome.ADDED
 
     def _wanted(self, id: str, reader: BaseReader, offset: int, modified: str) -> list[Passage]:
         fresh = [p if p.time else replace(p, time=modified) for p in reader.passages]
         if fresh and not offset:
-            copied = self._shelf.keys_of_parent(id, fresh[0].key, fresh[0].time[:10])
+            copied = self._history.keys_of_parent(id, fresh[0].key, fresh[0].time[:10])
             own = [passage for passage in fresh if passage.key not in copied]
             if reader.parent:
-                said_before = {key[-_KEY_OF_TEXT:] for key in self._shelf.keys_ever(reader.parent)}
+                said_before = {
+                    key[-_KEY_OF_TEXT:] for key in self._history.keys_ever(reader.parent)
+                }
                 own = list(dropwhile(lambda p: p.key[-_KEY_OF_TEXT:] in said_before, own))
             if len(own) < len(fresh):
                 reader.drop_work("", own[0].time if own else modified)
@@ -109,7 +111,7 @@ class Recorder:
 
     def _described(self, session: PastSession, source: Source, reader: BaseReader) -> PastSession:
         times = [passage.time for passage in session.passages if dates.normal(passage.time)]
-        logged = sessions.Session(self._shelf.folder, session.id).written()
+        logged = sessions.Session(self._history.folder, session.id).written()
         saved = [*session.saved, *(receipt.entry for receipt in reader.receipts), *logged]
         session = replace(
             session,
@@ -122,7 +124,7 @@ class Recorder:
             offset=reader.offset,
         )
         edits = [(edit.path, edit.cwd) for edit in reader.edits]
-        files = edited_files.gather(self._shelf.folder, session, edits, self._was_left_so)
+        files = gather(self._history.folder, session, edits, self._was_left_so)
         return replace(session, files=files)
 
 

@@ -1,4 +1,6 @@
-"""One project's history on disk. A session's file is named `DAY_ID.md`, by the day that it ended.
+"""One project's history on disk: a Markdown file for each session, named `DAY_ID.md`.
+
+Every line of a passage is quoted, so nothing that was said can pass for a heading.
 
 There is no lock. A file holds its own offset into the transcript and is replaced whole, so of two
 writers either may win, and the next update adds whatever the winner lacks.
@@ -7,19 +9,86 @@ writers either may win, and the next update adds whatever the winner lacks.
 from __future__ import annotations
 
 import io
+import json
 import os
+from collections.abc import Iterable
 from functools import cached_property
 
 from memloop.disk import fs, home
 from memloop.disk.folder import Folder
-from memloop.format import past_page
-from memloop.model.past import PastSession
+from memloop.model.past import Passage, PastSession, Said
+from memloop.records import replace
 from memloop.text import dates
+
+_FENCE = "---"
+_TEXT_FIELDS = ("host", "title", "branch", "started", "ended", "directory")
+_KINDS = {str(kind): kind for kind in Said}
+
 
 _DAY = len("YYYY-MM-DD")
 
 
-class Shelf:
+def _render(session: PastSession) -> str:
+    fields = {name: getattr(session, name) for name in ("id", *_TEXT_FIELDS, "saved", "offset")}
+    fields["files"] = dict(session.files)
+    if session.has_gap:
+        fields["has_gap"] = True
+    lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items()]
+    lines = [_FENCE, *lines, _FENCE]
+    for passage in session.passages:
+        lines += ["", f"## {passage.kind} {passage.time} <!-- {passage.key} -->", ""]
+        lines.append("> " + passage.text.replace("\n", "\n> "))
+    return "\n".join(lines) + "\n"
+
+
+def _parse(id: str, text: str) -> PastSession:
+    head, *sections = text.split("\n## ")
+    passages = filter(None, map(_passage, sections))
+    return replace(_front_matter(id, head.split("\n")), passages=tuple(passages))
+
+
+def _front_matter(id: str, lines: Iterable[str]) -> PastSession:
+    """The session without its passages. A field that a hand edit has broken is left out."""
+    fields: dict[str, object] = {}
+    for number, line in enumerate(lines):
+        if number and line.startswith(_FENCE):
+            break
+        name, _, value = line.partition(": ")
+        try:
+            fields[name] = json.loads(value)
+        except ValueError:
+            fields[name] = value.strip()
+    files, saved, offset = map(fields.get, ("files", "saved", "offset"))
+    words = {name: str(fields.get(name) or "") for name in _TEXT_FIELDS}
+    return PastSession(
+        id=id,
+        files=tuple(files.items()) if isinstance(files, dict) else (),
+        saved=tuple(map(str, saved)) if isinstance(saved, list) else (),
+        offset=max(offset, 0) if isinstance(offset, int) else 0,
+        has_gap=fields.get("has_gap") is True,
+        passages=(),
+        **words,
+    )
+
+
+def _passage_keys(data: bytes) -> set[str]:
+    """Those of its passages, without the cost of parsing it."""
+    headings = (section.partition(b"\n")[0] for section in data.split(b"\n## ")[1:])
+    return {heading.partition(b"<!--")[2].strip(b" ->\r").decode("latin-1") for heading in headings}
+
+
+def _passage(section: str) -> Passage | None:
+    heading, _, body = section.partition("\n")
+    label, _, comment = heading.partition("<!--")
+    kind, _, time = label.strip().partition(" ")
+    lines = [line.removeprefix(">").removeprefix(" ") for line in body.strip().split("\n")]
+    if kind not in _KINDS:  # a heading that a person added
+        kind, time, lines = Said.SUMMARY, "", [heading, *lines]
+    text = "\n".join(lines)
+    return Passage(comment.strip(" ->"), _KINDS[kind], time, text) if text else None
+
+
+class History:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.place = home.path("history", folder.name_in_home)
@@ -43,20 +112,20 @@ class Shelf:
     def load(self, id: str) -> PastSession | None:
         try:
             with self._open(id) as file:
-                return past_page.parse(id, file.read())
+                return _parse(id, file.read())
         except (KeyError, FileNotFoundError):  # another process may have just renamed it
             return None
 
     def front_matter(self, id: str) -> PastSession | None:
         try:
             with self._open(id) as file:
-                return past_page.front_matter(id, file)
+                return _front_matter(id, file)
         except FileNotFoundError:
             return None
 
     def store(self, session: PastSession) -> None:
         name = f"{session.ended[:_DAY]}_{session.id}.md"
-        self.write(name, past_page.render(session))
+        self.write(name, _render(session))
         if (old := self.names.get(session.id, name)) != name:
             fs.remove(self.path(old))
         self.names[session.id] = name
@@ -123,7 +192,7 @@ class Shelf:
         name = self.names.get(id, "")
         if name not in self._keys:
             self._keys[name] = (
-                past_page.keys(fs.read_bytes(self.path(name)) or b"") if name else set()
+                _passage_keys(fs.read_bytes(self.path(name)) or b"") if name else set()
             )
         return self._keys[name]
 

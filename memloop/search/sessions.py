@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from itertools import islice
 
+from memloop.history.index import PLACES
 from memloop.index.database import Connection
-from memloop.index.past import PLACES
 from memloop.model.past import Said
 from memloop.records import Record
 from memloop.text import words

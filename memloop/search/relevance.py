@@ -1,4 +1,4 @@
-"""Score entries by the rare words and phrases that they share with a text.
+"""Score entries by the rare words and phrases that they share with a prompt or a failure.
 
 A word that no other entry has is worth about 1, whatever the size of the memory.
 """
@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from collections.abc import Collection
 
-from memloop.index import overlap
-from memloop.index.filter import Filter
+from memloop.index.filter import Filter, Query, marks
 from memloop.index.index import Index
 from memloop.text import vocabulary, words
 
@@ -27,6 +27,36 @@ _REPEAT_WEIGHT = 0.5  # for a word that the entry has more than once
 _PAIR_WEIGHT = 0.6
 _LENGTH_WEIGHT = 0.1
 _CHANCE_PER_E_FOLD = 0.1
+
+
+def _population(index: Index) -> tuple[int, float]:
+    """How many entries there are, and the usual length of one."""
+    (count,) = index.db.execute("SELECT count(*) FROM folded").fetchone()
+    sample = "SELECT min(length(text), 2000) AS size FROM copies WHERE kind = 'note' LIMIT 200"
+    (length,) = index.db.execute(f"SELECT avg(size) FROM ({sample})").fetchone()
+    return count, length or 200
+
+
+def _rows_with(index: Index, word: str, most: int) -> list[int]:
+    return _matching(index, f'"{word}"', most)
+
+
+def _rows_with_pair(index: Index, first: str, second: str, most: int) -> list[int]:
+    """Side by side, or with one word between them."""
+    return _matching(index, f'NEAR("{first}" "{second}", 1)', most)
+
+
+def _texts(index: Index, rows: Collection[int], only: Filter) -> dict[int, str]:
+    """Of those that the filter allows."""
+    query = Query(only)
+    select = f"""SELECT row, text FROM {query.view}
+        WHERE row IN ({marks(len(rows))}) AND +({query.where})"""
+    return dict(index.db.execute(select, (*rows, *query.values)))
+
+
+def _matching(index: Index, expression: str, most: int) -> list[int]:
+    select = "SELECT rowid FROM search WHERE search MATCH ? LIMIT ?"
+    return [row for (row,) in index.db.execute(select, (expression, most))]
 
 
 class Overlap:
@@ -48,21 +78,21 @@ class Overlap:
 
     def scores(self, index: Index, only: Filter) -> dict[int, float]:
         """By row, for the likeliest entries."""
-        count, usual_length = overlap.population(index)
+        count, usual_length = _population(index)
         having, worth = {}, {}
         totals: dict[int, float] = defaultdict(float)
         for stem, word in self._words.items():
-            having[stem] = set(overlap.rows_with(index, word, _MOST_HAVING))
+            having[stem] = set(_rows_with(index, word, _MOST_HAVING))
             worth[stem] = self._weights[stem] * _rarity(len(having[stem]), count)
             for row in having[stem] if worth[stem] else ():
                 totals[row] += worth[stem]
 
         shortlist = sorted(totals, key=lambda row: (-totals[row], -row))[:_SHORTLIST]
-        texts = overlap.texts(index, shortlist, only)
+        texts = _texts(index, shortlist, only)
         for (first, second), pair in self._pairs.items():
             with_both = texts.keys() & having.get(first, ()) & having.get(second, set())
             if with_both and first != second:
-                rows = overlap.rows_with_pair(index, *pair, _MOST_HAVING)
+                rows = _rows_with_pair(index, *pair, _MOST_HAVING)
                 weight = _PAIR_WEIGHT * max(self._weights[first], self._weights[second])
                 for row in with_both.intersection(rows):
                     totals[row] += weight * _rarity(len(rows), count)

@@ -1,0 +1,1 @@
+"""Finding things by their words: the query, entries, sessions, similarity and meaning."""
