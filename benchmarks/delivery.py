@@ -16,8 +16,8 @@ from typing import Any
 from benchmarks.recall import fill, read
 from benchmarks.scratch import print_table, project
 from memloop import Memory
-from memloop.delivery import by_text
 from memloop.disk.locate import find_folder
+from memloop.recall import notes
 from memloop.store.store import Store
 from memloop.text import failures
 
@@ -36,11 +36,11 @@ def run(corpus: Rows, queries: Rows, semantic: bool, tally: Tally) -> None:
         store = Store(find_folder(str(where)))
         for query in queries:
             if query["kind"] == "prompt":
-                column, notes = "Prompts", by_text.for_prompt(store, query["query"])
+                column, found = "Prompts", notes.for_prompt(store, query["query"])
             else:
                 output = failures.telling_part(query["query"])
-                column, notes = "Failures", by_text.for_failure(store, output)
-            given = {corpus[int(note.entry.id[1:])]["id"] for note in notes}
+                column, found = "Failures", notes.for_failure(store, output)
+            given = {corpus[int(note.entry.id[1:])]["id"] for note in found}
             if "relevant" in query:
                 tally[column].append(not given.isdisjoint(query["relevant"]))
             else:

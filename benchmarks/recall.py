@@ -13,8 +13,8 @@ from typing import Any
 
 from benchmarks.scratch import print_table, project
 from memloop import Memory
-from memloop.delivery import by_text, notes
 from memloop.disk.locate import find_folder
+from memloop.recall import notes
 from memloop.records import replace
 from memloop.store.store import Store
 from memloop.text import dates
@@ -85,7 +85,7 @@ def unasked_rate(where: Path, queries: list[dict[str, Any]]) -> str:
     fired = 0
     for query in queries:
         only = replace(notes.WORTH_GIVING, before=dates.normal(query.get("before", "")))
-        fired += bool(by_text.for_prompt(store, query["query"], only))
+        fired += bool(notes.for_prompt(store, query["query"], only))
     store.close()
     return f"{fired} of {len(queries)} ({fired / len(queries):.1%})"
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memloop import report
 from memloop.cli.terminal import paint
 from memloop.records import Record
 from memloop.results import Result, Results
+from memloop.wording import report
 
 
 class Output(Record):

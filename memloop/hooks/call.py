@@ -32,6 +32,12 @@ class Call:
     def session(self) -> Session:
         return Session(self.folder, self.text("session_id"))
 
+    @property
+    def transcript(self) -> str:
+        """The path of the session's transcript; empty if the host has not written one."""
+        path = self.text("transcript_path")
+        return path if path.isprintable() and os.path.isfile(path) else ""
+
     def text(self, field: str) -> str:
         return _as_text(self.payload.get(field))
 

@@ -5,14 +5,19 @@ from __future__ import annotations
 import json
 
 from memloop import libraries
-from memloop.brief.compose import Basis, Brief
-from memloop.brief.worth import Worth
-from memloop.history import recent
 from memloop.history.records import History
 from memloop.hooks.call import Call
+from memloop.hosts import transcripts
 from memloop.index.database import Behind
-from memloop.model.past import PastSession
+from memloop.model.past import PastSession, Said
 from memloop.model.settings import MIN_BRIEF
+from memloop.recall import hand_off
+from memloop.recall.brief import Brief, OutsideFacts
+from memloop.recall.priority import Favoured
+from memloop.records import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from memloop.recall.carry_over import CarryOver
 
 
 def give_brief(call: Call, source: str, history: History | None = None) -> Brief:
@@ -31,7 +36,7 @@ def _last_session(call: Call, source: str, history: History) -> PastSession | No
         return None
     if source == "resume":
         return history.load("".join(call.session.values("handed")[-1:]))
-    found = None if source == "compact" else recent.last_session(history, but=call.session.name)
+    found = None if source == "compact" else hand_off.last_session(history, but=call.session.name)
     call.session.note("handed", found.id if found else "")
     return found
 
@@ -45,12 +50,14 @@ def _give(call: Call, source: str, last_session: PastSession | None) -> Brief:
     if source == "compact":
         brief, carried = _after_compaction(call, budget)
     else:
-        basis = _earlier_basis(call) if source == "resume" else None
-        brief = Brief(call.store, budget, (), call.host.size, last_session, basis)
+        outside = _earlier_outside_facts(call) if source == "resume" else None
+        brief = Brief(call.store, budget, (), call.host.size, last_session, outside)
     if source != "resume":
         call.session.note("emptied")
-    earned = brief.basis.worth
-    call.session.note("basis", json.dumps([earned.on_branch, earned.used, brief.basis.overtaken]))
+    favoured = brief.outside.favoured
+    call.session.note(
+        "basis", json.dumps([favoured.on_branch, favoured.used, brief.outside.overtaken])
+    )
     call.give("brief", brief.text, brief.shown)
     if how_to_run:
         call.context.append(how_to_run)
@@ -72,20 +79,36 @@ def _how_to_run() -> str:
     return f"`memloop` is not on the PATH here. Use its MCP tools, or in its place: {command}"
 
 
-def _earlier_basis(call: Call) -> Basis | None:
+def _earlier_outside_facts(call: Call) -> OutsideFacts | None:
     """A host adds a resumed session's brief again, unless it is the very same text."""
     try:
         on_branch, used, overtaken = json.loads(call.session.values("basis")[-1])
     except (IndexError, ValueError):
         return None
-    return Basis(Worth(on_branch, used), overtaken)
+    return OutsideFacts(Favoured(on_branch, used), overtaken)
 
 
 def _after_compaction(call: Call, budget: int) -> tuple[Brief, str]:
     """What is carried over gets a third of the budget, and then whatever the brief leaves."""
-    from memloop.hooks.carry_over import CarryOver  # most starts have nothing to carry
-
-    carry_over, size = CarryOver(call), call.host.size
+    carry_over, size = carry_over_for(call), call.host.size
     first_claim = carry_over.within(budget // 3)
     brief = Brief(call.store, budget - (size(first_claim) + 2 if first_claim else 0), size=size)
     return brief, carry_over.within(budget - size(brief.text) - 2)
+
+
+def carry_over_for(call: Call) -> CarryOver:
+    from memloop.recall.carry_over import CarryOver  # most starts have nothing to carry
+
+    return CarryOver(call.store, call.session, call.host.size, _inherited_prompts(call))
+
+
+def _inherited_prompts(call: Call) -> list[str]:
+    """Read a fork's earlier prompts. Its record leaves them out, but they are meant to hold."""
+    from memloop.secrets.redact import scrub
+
+    is_fork = call.session.values("forked") and call.host.name in transcripts.HOSTS
+    if not is_fork or not call.transcript:
+        return []
+    reader = transcripts.reader_of(call.host.name)(call.transcript)
+    reader.read()
+    return [scrub(passage.text) for passage in reader.passages if passage.kind is Said.PROMPT]

@@ -9,7 +9,7 @@ from memloop.hooks.call import Call
 
 def note_start(call: Call) -> None:
     """Whatever its transcript holds so far came before this brief."""
-    if call.host.loses_the_brief and (transcript := _transcript(call)):
+    if call.host.loses_the_brief and (transcript := call.transcript):
         call.session.note("looked", str(os.path.getsize(transcript)))
 
 
@@ -17,7 +17,7 @@ def note_compaction(call: Call) -> bool:
     """Whether one is sure to follow. If not, the transcript will tell."""
     if not call.host.loses_the_brief:
         return True
-    if _transcript(call) and call.text("trigger") != "manual":
+    if call.transcript and call.text("trigger") != "manual":
         return False
     call.session.note("lost", "compact")
     return True
@@ -27,7 +27,7 @@ def give_again(call: Call) -> None:
     if not call.host.loses_the_brief or call.text("agent_id"):
         return
     source = "".join(call.session.values("lost", since=("emptied",))[-1:])
-    if transcript := _transcript(call):
+    if transcript := call.transcript:
         offset = int("".join(call.session.values("looked")[-1:]) or 0)
         if not source and call.host.has_compacted(transcript, offset):
             source = "compact"
@@ -37,8 +37,3 @@ def give_again(call: Call) -> None:
         from memloop.hooks import injection  # most prompts need no brief
 
         injection.give_brief(call, source)
-
-
-def _transcript(call: Call) -> str:
-    path = call.text("transcript_path")
-    return path if path.isprintable() and os.path.isfile(path) else ""

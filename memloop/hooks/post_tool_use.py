@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from memloop.delivery import by_file, notes
 from memloop.hooks import background, lost_brief
 from memloop.hooks.call import Call
+from memloop.recall import file_notes, notes
 from memloop.records import TYPE_CHECKING
 from memloop.text import plain
 
@@ -49,24 +49,24 @@ def _paths(call: Call, given: dict[str, Any]) -> list[str]:
     return [path for path in paths if path.startswith(os.path.join(call.folder.top, ""))]
 
 
-def _part(given: dict[str, Any]) -> by_file.Part:
+def _part(given: dict[str, Any]) -> file_notes.Part:
     edits = given.get("edits")
     edit = edits[0] if isinstance(edits, list) and edits and isinstance(edits[0], dict) else given
     if isinstance(text := edit.get("new_string") or edit.get("old_string"), str):
-        return by_file.Part(text=text)
+        return file_notes.Part(text=text)
     numbers = (given.get("offset"), given.get("limit"))
     first_line, line_count = (max(n, 0) if isinstance(n, int) else 0 for n in numbers)
-    return by_file.Part(first_line, line_count)
+    return file_notes.Part(first_line, line_count)
 
 
-def _give_notes(call: Call, path: str, part: by_file.Part) -> None:
-    found = notes.unseen(by_file.for_file(call.store, path, part), call.seen())
+def _give_notes(call: Call, path: str, part: file_notes.Part) -> None:
+    found = notes.unseen(file_notes.for_file(call.store, path, part), call.seen())
     if not found:
         return
     name = os.path.relpath(path, call.folder.project).replace(os.sep, "/")
     ending = ""
     if more := len(found[notes.AT_ONCE :]):
-        at_least = "At least " if len(found) >= by_file.MOST_FOR_A_FILE // 2 else ""
+        at_least = "At least " if len(found) >= file_notes.MOST_FOR_A_FILE // 2 else ""
         ending = (
             f"{at_least}{plain.count(more, 'more note')} on this file: `memloop recall` its name."
         )

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from memloop.delivery import by_text, notes
 from memloop.hooks.call import Call
+from memloop.recall import notes
 from memloop.text import failures
 
 
@@ -15,6 +15,6 @@ def handle(call: Call) -> None:
 def explain(call: Call, output: str) -> None:
     if not call.store.setting("failure_notes"):
         return
-    matches = by_text.for_failure(call.store, failures.telling_part(output))
+    matches = notes.for_failure(call.store, failures.telling_part(output))
     if found := notes.unseen(matches, call.seen()):
         call.give("failure", notes.worded("this failure", found), [n.entry for n in found])

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from memloop import libraries
 from memloop.anchors.staleness import Staleness
-from memloop.brief.compose import Brief
 from memloop.disk import local, locate, neighbours, sessions, upkeep
 from memloop.history.records import History
 from memloop.hooks import first_day, injection, lost_brief, recording
 from memloop.hooks.call import Call
 from memloop.model import files
+from memloop.recall.brief import Brief
 from memloop.text import plain
 
 _SECONDS_FOR_RENAMES = 0.3

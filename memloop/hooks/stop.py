@@ -18,13 +18,13 @@ def handle(call: Call) -> None:
 
 def _warn_of_size(call: Call) -> None:
     """Only if /compress would help. `status` tells of the rest."""
-    from memloop.brief import surplus
+    from memloop.ops import compress
 
     store = call.store
     warnings = []
-    if size.memory_warnings(store) and surplus.can_fit(store):
+    if size.memory_warnings(store) and compress.can_fit(store):
         warnings = size.memory_warnings(store)
-    elif size.log_warnings(store) and surplus.old_checkpoints(store):
+    elif size.log_warnings(store) and compress.old_checkpoints(store):
         warnings = size.log_warnings(store)
     if call.session.first_time("size") and warnings:
         call.messages.append(f"{warnings[0]} /compress moves the least useful to the archive.")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from memloop.brief.compose import for_subagent
 from memloop.hooks.call import Call
 from memloop.index.database import Behind
+from memloop.recall.brief import for_subagent
 
 
 def handle(call: Call) -> None:

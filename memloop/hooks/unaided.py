@@ -6,12 +6,12 @@ import re
 
 from memloop.errors import MemloopError
 from memloop.hooks.call import Call
-from memloop.lookup.wording import framed
 from memloop.model import files
 from memloop.model.files import MemoryFile
 from memloop.model.sections import ARCHIVE_HEADING, FIXED_NAMES, Role
 from memloop.secrets.redact import scrub
 from memloop.text import plain
+from memloop.wording.frames import framed
 
 _BUDGET = 8000
 _AFTER_STATE = rf"(?m)^## (?:{FIXED_NAMES[Role.LOG]}|{ARCHIVE_HEADING})\b"

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from itertools import islice
 
-from memloop import report
 from memloop.anchors.marks import Marks
 from memloop.disk import sessions
-from memloop.history import recent, upkeep, wording
-from memloop.history.recurring import recurring_errors
+from memloop.history import upkeep, wording
 from memloop.hooks.call import Call
-from memloop.hooks.carry_over import CarryOver
+from memloop.hooks.injection import carry_over_for
 from memloop.index.filter import Filter
-from memloop.lookup.wording import framed
 from memloop.model import files
 from memloop.model.past import PastSession
 from memloop.ops.history import beside_entries
 from memloop.ops.recall import recall
+from memloop.ops.review import as_text, recurring_errors
+from memloop.recall import hand_off
 from memloop.results import Result, Results
 from memloop.text import plain
+from memloop.wording import report
+from memloop.wording.frames import framed
 
 _CANDIDATES = "Standing instructions that the user gave in this session, which may be worth saving:"
 _DAYS_OFFERED = 7  # as long as the logs last that say which were offered before
@@ -39,7 +40,7 @@ def handle(call: Call) -> None:
     elif command == "save":
         _offer_for_saving(call)
     elif command == "review" and (errors := recurring_errors(call.store)):
-        call.give("review", framed("For /memloop:review.", wording.recurring(errors)))
+        call.give("review", framed("For /memloop:review.", as_text(errors)))
 
 
 def _recall(call: Call, words: list[str]) -> None:
@@ -68,7 +69,7 @@ def _offer_for_saving(call: Call) -> None:
         call.session.note("offered", " ".join(session.id for session in unsaved))
         parts.append(wording.unsaved(unsaved))
     offer = framed("For /save (memloop).", "\n\n".join(parts))
-    if said := CarryOver(call).rules(_CANDIDATES, 2500):
+    if said := carry_over_for(call).rules(_CANDIDATES, 2500):
         offer += f"\n\n{said}"
     call.give("save", offer)
 
@@ -94,5 +95,5 @@ def _unsaved_sessions(call: Call) -> list[PastSession]:
         settled.update(" ".join(offers[: len(offers) - len(unanswered)]).split())
         if log.written():
             settled.add(log.name)
-    found = recent.unsaved(upkeep.current(call.folder), _DAYS_OFFERED, settled)
+    found = hand_off.unsaved(upkeep.current(call.folder), _DAYS_OFFERED, settled)
     return list(islice(found, _MOST_OFFERED))

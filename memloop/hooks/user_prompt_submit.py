@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from memloop.delivery import by_text, notes
 from memloop.hooks import lost_brief, recording
 from memloop.hooks.call import Call
+from memloop.recall import notes
 from memloop.secrets.redact import scrub
 from memloop.text import prompts
 
@@ -26,7 +26,7 @@ def handle(call: Call) -> None:
         return
     if call.store.setting("keep_instructions"):
         _keep_words(call, prompt)
-    if found := notes.unseen(by_text.for_prompt(call.store, prompt), call.seen()):
+    if found := notes.unseen(notes.for_prompt(call.store, prompt), call.seen()):
         call.give("prompt", notes.worded("this prompt", found), [note.entry for note in found])
 
 

@@ -13,8 +13,7 @@ from memloop.ops.archive import archive
 from memloop.ops.brief import brief
 from memloop.ops.bundle import bundle
 from memloop.ops.capture import capture
-from memloop.ops.changes import changes
-from memloop.ops.checkpoint import checkpoint
+from memloop.ops.changes import changes, patch
 from memloop.ops.compress import compress
 from memloop.ops.config import configure, settings
 from memloop.ops.confirm import confirm
@@ -23,30 +22,25 @@ from memloop.ops.doctor import doctor
 from memloop.ops.done import done
 from memloop.ops.edit import edit
 from memloop.ops.export import export
-from memloop.ops.history import history
-from memloop.ops.history_forget import history_forget
+from memloop.ops.history import history, history_forget, history_show
 from memloop.ops.history_import import history_import
-from memloop.ops.history_show import history_show
 from memloop.ops.import_from import import_from
 from memloop.ops.init import init
-from memloop.ops.list import list_entries
+from memloop.ops.list import list_entries, tags
 from memloop.ops.merge import merge
 from memloop.ops.move import move
-from memloop.ops.patch import patch
-from memloop.ops.pin import pin
+from memloop.ops.pin import pin, unpin
 from memloop.ops.pull_request import pull_request
 from memloop.ops.purge import purge
 from memloop.ops.recall import recall
 from memloop.ops.related import related
 from memloop.ops.retract import retract
-from memloop.ops.save import save, save_batch
+from memloop.ops.save import checkpoint, save, save_batch
 from memloop.ops.show import show
 from memloop.ops.stale import stale
 from memloop.ops.status import status
-from memloop.ops.tags import tags
 from memloop.ops.trace import trace
 from memloop.ops.undo import undo
-from memloop.ops.unpin import unpin
 from memloop.store.store import Store
 
 if TYPE_CHECKING:

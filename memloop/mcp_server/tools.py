@@ -3,15 +3,12 @@
 from collections.abc import Callable
 from typing import Any, Literal, Optional
 
-from memloop import report
 from memloop.errors import MemloopError
 from memloop.history import wording
-from memloop.history.recurring import recurring_errors
 from memloop.ops import brief as brief_op
 from memloop.ops import bundle as bundle_op
 from memloop.ops import capture as capture_op
 from memloop.ops import changes as changes_op
-from memloop.ops import checkpoint as checkpoint_op
 from memloop.ops import compress as compress_op
 from memloop.ops import history as history_op
 from memloop.ops import pull_request as pull_request_op
@@ -20,24 +17,24 @@ from memloop.ops import save as save_op
 from memloop.ops import show as show_op
 from memloop.ops import undo as undo_op
 from memloop.ops.archive import archive
+from memloop.ops.changes import patch
 from memloop.ops.confirm import confirm
 from memloop.ops.conflicts import conflicts
 from memloop.ops.done import done
 from memloop.ops.edit import edit
-from memloop.ops.history_show import history_show
 from memloop.ops.list import list_entries
 from memloop.ops.merge import merge
 from memloop.ops.move import move
-from memloop.ops.patch import patch
-from memloop.ops.pin import pin
+from memloop.ops.pin import pin, unpin
 from memloop.ops.related import related
 from memloop.ops.retract import retract
+from memloop.ops.review import as_text, recurring_errors
 from memloop.ops.stale import stale
 from memloop.ops.trace import trace
-from memloop.ops.unpin import unpin
 from memloop.results import Results
 from memloop.store.store import Store
 from memloop.text import plain
+from memloop.wording import report
 
 Tool = Callable[..., str]
 Names = Optional[list[str]]
@@ -99,7 +96,7 @@ def history(
 ) -> str:
     """Search past sessions, for "as we discussed" or an error seen before. With id, read one."""
     if id:
-        return wording.whole(history_show(store, id, query, passage=passage))
+        return wording.whole(history_op.history_show(store, id, query, passage=passage))
     found = history_op.history(store, query, limit=limit, since=since, branch=branch, file=file)
     return wording.listing(found, "No past session matches.")
 
@@ -128,7 +125,7 @@ def review(store: Store, diff: bool = True) -> str:
         report.listing(stale(store, diff=diff), "Nothing is stale."),
     ]
     if errors := recurring_errors(store):
-        parts.append(wording.recurring(errors))
+        parts.append(as_text(errors))
     return "\n\n".join(parts)
 
 
@@ -196,7 +193,7 @@ def checkpoint(
     store: Store, title: str, body: str = "", scope: str = "", tags: Names = None
 ) -> str:
     """Add to the personal log: where the work stands and what is next."""
-    saved = checkpoint_op.checkpoint(store, title, body, tags=tags or [], scope=scope)
+    saved = save_op.checkpoint(store, title, body, tags=tags or [], scope=scope)
     return report.receipt("Saved", saved)
 
 

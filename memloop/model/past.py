@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from memloop.records import Record, Word
 
+_LONGEST_ASIDE = 15  # characters in a prompt such as "hi" or "create a PR"
+
 
 class Said(Word):
     """The kinds of passage."""
@@ -59,6 +61,3 @@ class PastSession(Record):
             for passage, following in zip(spoken, [*spoken[1:], None])
             if passage.kind is Said.REPLY and (following is None or following.kind is Said.PROMPT)
         ]
-
-
-_LONGEST_ASIDE = 15  # characters in a prompt such as "hi" or "create a PR"

@@ -2,14 +2,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memloop.brief.budget import Budget, check_budget
-from memloop.brief.share import Share
-from memloop.lookup.wording import Wording
 from memloop.model.sections import FIXED_NAMES, Role
+from memloop.recall.budget import Budget, Listing, check_budget
 from memloop.records import replace
 from memloop.search import filters
 from memloop.store.store import Store
 from memloop.text import plain
+from memloop.wording.frames import Wording
 
 _TITLE = "# Hand-over\n"
 _LATEST_CHECKPOINTS = 5
@@ -27,21 +26,21 @@ def bundle(store: Store, *, tags: Sequence[str] = (), scope: str = "", budget: i
     ]
 
     line = Wording(store).line
-    shares = []
+    listings = []
     total = 0
     for name in names:
         found = filters.newest(store, replace(only, sections=(name,)), budget // _SHORTEST_LINE)
-        shares.append(Share(name, found.entries, line))
+        listings.append(Listing(name, found.entries, line))
         total += len(found) + found.more
     log = store.index.select(replace(only, roles=(Role.LOG,)), _LATEST_CHECKPOINTS)
-    shares.append(Share("Latest Checkpoints", log, line))
+    listings.append(Listing("Latest Checkpoints", log, line))
     total += len(log)
     if not total:
         return f"{_TITLE}\nNothing current matches."
 
-    Budget(budget - len(_TITLE + _ending(total))).divide(shares)
-    omitted = total - sum(len(share.lines) for share in shares)
-    return (_TITLE + "".join(share.text for share in shares) + _ending(omitted)).rstrip()
+    Budget(budget - len(_TITLE + _ending(total))).divide(listings)
+    omitted = total - sum(len(listing.lines) for listing in listings)
+    return (_TITLE + "".join(listing.text for listing in listings) + _ending(omitted)).rstrip()
 
 
 def _ending(omitted: int) -> str:

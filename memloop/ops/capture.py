@@ -17,9 +17,9 @@ from memloop.model.change import Change, check_type
 from memloop.model.entry import Entry, Kind
 from memloop.model.events import Action
 from memloop.model.sections import Role
+from memloop.ops.save import Filing
 from memloop.records import replace
 from memloop.results import Results
-from memloop.saving.filing import Filing
 from memloop.store import commit, drafts
 from memloop.store.destination import Mode
 from memloop.store.store import Store

@@ -1,5 +1,10 @@
+"""Find change records, and read their diffs."""
+
 from __future__ import annotations
 
+from memloop.changes import diff
+from memloop.disk import patches
+from memloop.errors import MemloopError
 from memloop.model.change import check_type
 from memloop.model.entry import Kind
 from memloop.records import replace
@@ -32,3 +37,25 @@ def changes(
         return filters.newest(store, only, limit)
     found = entries.ranked(store.index, query, only, filters.checked_limit(limit))
     return Results.of(found.entries, more=found.more)
+
+
+def patch(store: Store, id: str, file: str = "") -> str:
+    """A change's diff; or only the hunks of the files whose path contains `file`."""
+    entry = store.index.get(id)
+    if entry.kind is not Kind.CHANGE:
+        raise MemloopError(f"{entry.id} is not a change record, so it has no patch")
+    text = patches.read(store.folder, entry.patch)
+    if text is None:
+        raise MemloopError(
+            f"the patch of {entry.id} is not here: patches stay on the machine that captured them "
+            f"({entry.author or 'unknown author'}) unless `memloop config share_patches on` is set "
+            "there"
+        )
+    if not file:
+        return text
+    parts = [part for part in diff.split(text) if any(file in path for path in diff.paths_of(part))]
+    if not parts:
+        raise MemloopError(
+            f"the patch has no file matching {file[:80]!r}; `memloop show {entry.id}` lists them"
+        )
+    return "".join(parts)

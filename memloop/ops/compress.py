@@ -1,13 +1,19 @@
+"""Choose the entries that are past a limit or least useful, and move them to the archive."""
+
 from __future__ import annotations
 
-from memloop.brief import surplus
-from memloop.index.filter import CURRENT_NOTES
-from memloop.model.entry import Entry
+from memloop.anchors.staleness import Staleness
+from memloop.index.facts import lines_in_log
+from memloop.index.filter import CURRENT_NOTES, EVERYTHING, Filter
+from memloop.index.tables import Term
+from memloop.model.entry import CURRENT, Entry, Kind, Status, distinct
 from memloop.model.events import Action
-from memloop.model.sections import Role
+from memloop.model.files import FileRole
+from memloop.model.sections import Role, Section
+from memloop.recall import priority
 from memloop.records import replace
 from memloop.results import Results
-from memloop.store import size
+from memloop.store import lists, size
 from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import writing
@@ -15,6 +21,13 @@ from memloop.text import dates, plain
 
 _OLD_GOAL_DAYS = 30
 _MOST_OLD_GOALS = 10
+
+_FILL = 0.9  # of the limit, so that the next save does not bring the warning back
+_NOT_STANDING = replace(CURRENT_NOTES, lacks=Term.STANDING, without_leads=True)
+STUCK = (
+    "What is left is pinned, a convention or contested: "
+    "unpin or archive some of it, or raise trigger_chars with `memloop config`."
+)
 
 
 def compress(store: Store, *, dry_run: bool = False, fit: bool = False) -> Results:
@@ -35,10 +48,10 @@ def compress(store: Store, *, dry_run: bool = False, fit: bool = False) -> Resul
 
 
 def _due(store: Store, fit: bool) -> list[Entry]:
-    due = surplus.past_limits(store)
+    due = past_limits(store)
     if fit:
         store.require_everything("fit the whole memory to its limit")
-        due += surplus.least_useful(store, due)
+        due += least_useful(store, due)
     return due
 
 
@@ -46,7 +59,7 @@ def _still_over(store: Store) -> list[str]:
     notes = []
     for warning in size.memory_warnings(store):
         remedy = "`memloop compress --fit` archives the least useful entries."
-        notes.append(f"{warning} {remedy if surplus.can_fit(store) else surplus.STUCK}")
+        notes.append(f"{warning} {remedy if can_fit(store) else STUCK}")
     return notes + [
         f"{warning} `memloop archive` can cut it." for warning in size.log_warnings(store)
     ]
@@ -60,3 +73,125 @@ def _old_goals(store: Store) -> list[str]:
             gist = plain.shorten(plain.one_line(goal.text), 80)
             notes.append(f"Goal {goal.id} is over {_OLD_GOAL_DAYS} days old: {gist}")
     return notes[:_MOST_OLD_GOALS]
+
+
+def past_limits(store: Store) -> list[Entry]:
+    """By each section's own limit; oldest first."""
+    expired = store.index.select(replace(EVERYTHING, statuses=(Status.EXPIRED,), is_hot=True))
+    due = expired + old_checkpoints(store) + _old_notes(store) + _old_changes(store)
+    return sorted(_leaving_lists_whole(store, _movable(store, due)), key=lambda entry: entry.rank)
+
+
+def least_useful(store: Store, going: list[Entry]) -> list[Entry]:
+    """What else must go for MEMORY.md to be under its limit; nothing, if that cannot be reached."""
+    chars = size.memory_chars(store) - sum(map(_chars, filter(_is_in_memory, going)))
+    limit = store.setting("trigger_chars")
+    if chars <= limit or not can_fit(store):
+        return []
+    gone = {entry.id for entry in going}
+    found = []
+    candidates = _leaving_lists_whole(store, _least_useful_first(store))
+    for least in candidates:
+        if chars <= limit * _FILL:
+            break
+        for entry in lists.with_their_lists(store.index, lists.steps_with(store.index, least)):
+            if entry.id not in gone:
+                gone.add(entry.id)
+                found.append(entry)
+                chars -= _chars(entry)
+    return found
+
+
+def can_fit(store: Store) -> bool:
+    """It reads only the entries that must stay, since a hook asks."""
+    contested = store.index.select(replace(CURRENT_NOTES, statuses=(Status.CONTESTED,)))
+    staying = filter(_is_in_memory, distinct(priority.standing(store) + contested))
+    if sum(map(_chars, staying)) >= store.setting("trigger_chars"):
+        return False
+    sections = store.index.count_by_section(replace(_NOT_STANDING, statuses=(Status.LIVE,)))
+    return any(store.schema.section(name).role is not Role.STATE for name in sections)
+
+
+def old_checkpoints(store: Store) -> list[Entry]:
+    log = store.index.select(Filter(statuses=CURRENT, kinds=(Kind.CHECKPOINT,)))
+    most = store.setting("max_checkpoints")
+    lines_left = store.setting("max_log_lines")
+    for kept, entry in enumerate(log):
+        lines_left -= lines_in_log(entry.text)
+        if kept >= most or (lines_left < 0 and kept > 0):
+            return log[kept:]
+    return []
+
+
+def _least_useful_first(store: Store) -> list[Entry]:
+    favoured = priority.favoured(store)
+    stale = {entry.id for entry in Staleness(store).stale_entries()}
+
+    def usefulness(entry: Entry) -> tuple[int, str]:
+        if entry.role is Role.GOALS or store.schema.section(entry.section).holds_one:
+            return 3, entry.rank
+        if entry.id in favoured.on_branch or entry.id in favoured.used:
+            return 2, entry.rank
+        is_slight = entry.is_doubtful or entry.id in stale or entry.role is Role.COMPLETED
+        return 0 if is_slight else 1, entry.rank
+
+    notes = list(filter(_is_in_memory, store.index.select(_NOT_STANDING)))
+    return sorted(_movable(store, notes), key=usefulness)
+
+
+def _movable(store: Store, entries: list[Entry]) -> list[Entry]:
+    """Archiving one side of a dispute would settle it unseen."""
+    grant = store.grant
+    return [
+        entry
+        for entry in entries
+        if entry.file.is_writable and entry.status is not Status.CONTESTED
+        if not grant or grant.may_write(entry.scope)
+    ]
+
+
+def _leaving_lists_whole(store: Store, entries: list[Entry]) -> list[Entry]:
+    """Without those that cannot go unless another entry does: a step, or what opens a list."""
+    ids = {entry.id for entry in entries}
+
+    def is_free(entry: Entry) -> bool:
+        if not entry.is_typed and not entry.context:
+            return True
+        together = lists.with_their_lists(store.index, lists.steps_with(store.index, entry))
+        return all(other.id in ids or other.is_lead for other in together)
+
+    return list(filter(is_free, entries))
+
+
+def _is_in_memory(entry: Entry) -> bool:
+    return entry.usual_file.role is FileRole.NOTES
+
+
+def _chars(entry: Entry) -> int:
+    return len(f"- {entry.text}\n")
+
+
+def _old_notes(store: Store) -> list[Entry]:
+    old = []
+    for section in store.schema.sections:
+        keep = _how_many_stay(store, section)
+        if keep is not None:
+            old += store.index.select(replace(_NOT_STANDING, sections=(section.name,)))[keep:]
+    return old
+
+
+def _how_many_stay(store: Store, section: Section) -> int | None:
+    """None for all."""
+    if section.role is Role.DECISIONS:
+        return store.setting("keep_recent_decisions")
+    if section.role is Role.COMPLETED:
+        return store.setting("keep_recent_completed")
+    if section.role in (Role.GOALS, Role.GOTCHAS) or section.holds_one:
+        return None
+    return section.max_items or None
+
+
+def _old_changes(store: Store) -> list[Entry]:
+    records = store.index.select(Filter(statuses=CURRENT, kinds=(Kind.CHANGE,)))
+    cutoff = dates.days_from_now(-store.setting("max_change_days"))
+    return [e for e in records[store.setting("keep_recent_changes") :] if e.date <= cutoff]

@@ -8,9 +8,9 @@ from memloop.model.entry import Entry
 from memloop.model.events import Action
 from memloop.model.ids import derived_id
 from memloop.model.sections import Role
+from memloop.ops.save import receipt
 from memloop.records import replace
 from memloop.results import Result
-from memloop.saving.receipt import receipt
 from memloop.store import drafts
 from memloop.store.store import Store
 from memloop.store.write import writing

@@ -1,3 +1,5 @@
+"""Take in a backup, another tool's notes, or all that the project has already."""
+
 from __future__ import annotations
 
 import os
@@ -7,11 +9,13 @@ from typing import Any
 
 from memloop.anchors import fingerprints
 from memloop.changes import diff
-from memloop.disk import patches, sharing, templates
+from memloop.disk import patches, sessions, sharing, templates
 from memloop.disk.sharing import Sharing
 from memloop.errors import MemloopError, Progress
 from memloop.format import schema_yaml
-from memloop.importers import backup, detect
+from memloop.history import discovery
+from memloop.history.records import History
+from memloop.importers import backup, detect, nearby
 from memloop.importers.result import ImportResult
 from memloop.model import files
 from memloop.model.entry import Entry
@@ -24,6 +28,8 @@ from memloop.store.rules import cleaned
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
 from memloop.text import plain
+
+_SECONDS_TO_COUNT = 60
 
 
 def import_from(
@@ -200,3 +206,24 @@ def _continues(later: Entry, earlier: Entry) -> bool:
     known = len(earlier.history)
     has_more = len(later.history) > known and later.history[:known] == earlier.history
     return has_more and later.text == earlier.text
+
+
+def import_found(
+    store: Store, *, dry_run: bool, team: bool, progress: Progress | None
+) -> dict[str, Any]:
+    """Take in all that the project has already: its past sessions, and other tools' notes."""
+    imports = []
+    for find in nearby.importable(store.folder):
+        try:
+            done = import_from(store, find.path, dry_run=dry_run, team=team, progress=progress)
+        except MemloopError as error:  # the others may still be wanted
+            done = {"error": str(error)}
+        imports.append({"what": find.what, "path": find.path, **done})
+    past = 0
+    if store.uses_history and dry_run:
+        past, _ = discovery.count_unrecorded(
+            History(store.folder), sessions.current_id(), _SECONDS_TO_COUNT
+        )
+    elif store.uses_history:
+        past = history_import(store, progress=progress)["added"]
+    return {"sessions": past, "imports": imports}

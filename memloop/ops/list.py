@@ -1,7 +1,10 @@
+"""List the entries, or their tags."""
+
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from memloop.index.tables import Term
 from memloop.results import Results
 from memloop.search import filters
 from memloop.search.filters import across
@@ -28,3 +31,11 @@ def list_entries(
         return filters.newest(store, only, limit)
 
     return across([store, *store.above()], read, lambda result: result.entry.rank, limit)
+
+
+def tags(store: Store) -> dict[str, dict[str, int]]:
+    """The tags and the anchored files, each with its number of entries."""
+    return {
+        "tags": store.index.term_counts(Term.TAG),
+        "files": store.index.term_counts(Term.ANCHOR),
+    }

@@ -1,3 +1,5 @@
+"""Keep entries in every brief, or let them take their turn again."""
+
 from __future__ import annotations
 
 from collections.abc import Sequence
@@ -35,3 +37,15 @@ def _restored(write: Write, entry: Entry) -> Entry:
         return entry
     restored = replace(entry, section=entry.home_section).at_home()
     return restored.with_event(write.event(Action.RESTORED))
+
+
+def unpin(store: Store, ids: str | Sequence[str]) -> Results:
+    """Let pinned entries take their turn in the brief again."""
+    with writing(store, "unpin") as write:
+        entries = with_their_lists(store.index, store.index.get_all(ids))
+        for entry in entries:
+            if entry.is_pinned:
+                write.replace(entry, entry.pinned(write.event(Action.UNPINNED)))
+            else:
+                write.notes.append(f"{entry.id} was not pinned.")
+    return write.results(entries)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from memloop.anchors.marks import marked
 from memloop.index.filter import EVERYTHING
 from memloop.index.tables import Term
-from memloop.lookup import links
 from memloop.model.entry import Entry
+from memloop.ops import trace
 from memloop.results import Result, Results
 from memloop.search import entries
 from memloop.store.store import Store
@@ -39,7 +39,7 @@ def related(store: Store, id: str, *, limit: int = 10) -> Results:
 
 def _by_labels(store: Store, entry: Entry) -> Iterator[Tie]:
     index = store.index
-    for linked in links.earlier(store, entry) + links.later(store, entry):
+    for linked in trace.earlier(store, entry) + trace.later(store, entry):
         yield linked.entry, _LINK_WEIGHT, linked.why
     for dispute in index.disputes_of(entry.id):
         yield index.get(dispute.other), _LINK_WEIGHT, f"contested: {dispute.why}"

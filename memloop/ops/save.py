@@ -1,16 +1,52 @@
+"""Add entries: spot repeats, anchor and link them, and say what is worth knowing afterwards."""
+
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import PurePosixPath
 
+from memloop import git
+from memloop.anchors.finder import AnchorFinder
+from memloop.conflicts import contradiction
+from memloop.disk import fs, neighbours, sessions
+from memloop.disk.locate import find_folder
+from memloop.errors import MemloopError
 from memloop.format.batch import Request, read_batch
+from memloop.format.page import Page
+from memloop.format.reading import read_entry
+from memloop.index import rows
+from memloop.index.filter import CURRENT_NOTES, Filter
+from memloop.index.tables import Term
+from memloop.model import context, files
+from memloop.model.anchor import Anchor
+from memloop.model.entry import Entry, Kind, Status, distinct
+from memloop.model.sections import FIXED_NAMES, Role, usual_role
 from memloop.records import replace
 from memloop.results import Result, Results
-from memloop.saving.filing import Filing, looked_ahead
-from memloop.saving.receipt import receipt
+from memloop.search import entries
+from memloop.secrets.redact import scrub
 from memloop.store import drafts
 from memloop.store.destination import Mode
+from memloop.store.rules import tidy
 from memloop.store.store import Store
-from memloop.store.write import writing
+from memloop.store.write import Write, writing
+from memloop.text import cites, dates, plain, words
+
+_MAX_SEARCHES_FOR_ANCHORS = 50  # each may start git, so the rest of a large batch gets none
+_MOST_ADVISED = 20
+_MOST_SIMILAR = 4
+_COMPRESS = "; /compress makes room"
+# `compress` leaves these sections alone until the whole file is too large.
+_REMEDIES = {
+    Role.GOALS: "; `memloop done ID` closes one",
+    Role.GOTCHAS: "; `memloop merge` or `memloop archive` makes room",
+    Role.CONVENTIONS: "; `memloop merge` or `memloop retract` makes room",
+}
+_FORMAT_WORDS = words.content_words("chose over reason use")
+_SAID_BEFORE = Filter(kinds=(Kind.NOTE,), statuses=(Status.ARCHIVED, Status.RETRACTED))
+_MAX_BYTES = 300_000
+_SAME_WORDS = 0.8
 
 
 def save(
@@ -77,3 +113,261 @@ def _save_all(store: Store, requests: list[Request], reason: str = "") -> Result
         filing = Filing(write, finder, reason)
         entries = filing.file_all(wanted)
     return receipt(write, entries, filing.repeats)
+
+
+def checkpoint(
+    store: Store, title: str, body: str = "", *, tags: Sequence[str] = (), scope: str = ""
+) -> Result:
+    """Add to the personal Checkpoint Log."""
+    return save(store, FIXED_NAMES[Role.LOG], f"{tidy(title)}\n{body}", tags=tags, scope=scope)
+
+
+def looked_ahead(store: Store, wanted: list[Entry]) -> AnchorFinder:
+    """Finding anchors may start git, so it is done before the lock is taken."""
+    finder = AnchorFinder(store.folder)
+    for draft in wanted[:_MAX_SEARCHES_FOR_ANCHORS]:
+        if not draft.anchors and replace(draft, role=usual_role(draft.section)).depends_on_code:
+            finder.named_in(scrub(draft.text))
+    return finder
+
+
+class Filing:
+    def __init__(self, write: Write, finder: AnchorFinder, reason: str = "") -> None:
+        self.repeats: set[str] = set()  # the ids of entries that were there already
+        self._write = write
+        self._store = write.store
+        self._reason = reason
+        self._anchor_finder = (
+            finder if finder.serves(write.store.folder) else AnchorFinder(write.store.folder)
+        )
+        self._filed: dict[tuple[str, str, str], Entry] = {}
+        self._superseded: set[str] = set()
+        self._package = neighbours.package(write.store.folder)
+
+    def file_all(self, wanted: list[Entry]) -> list[Entry]:
+        return distinct(map(self._file, self._in_sections(wanted)))
+
+    def _in_sections(self, wanted: list[Entry]) -> list[Entry]:
+        """The paragraphs for a section that holds one entry are that entry, not rivals for it."""
+        typed = dict.fromkeys(draft.section for draft in wanted)
+        sections = {name: drafts.section_named(self._store, name) for name in typed}
+        joined: dict[object, Entry] = {}
+        for number, draft in enumerate(wanted):
+            section = sections[draft.section]
+            key = (section.name, draft.scope) if section.holds_one else number
+            if key in joined:
+                text = f"{joined[key].text}\n\n{draft.text}"
+                joined[key] = replace(joined[key], text=text, is_lead=False)
+            else:
+                joined[key] = replace(draft, section=section.name)
+        return list(joined.values())
+
+    def _file(self, draft: Entry) -> Entry:
+        index = self._store.index
+        outdated = index.get_all(draft.supersedes)
+        if not self._store.schema.section(draft.section).holds_one:
+            draft = replace(draft, package=outdated[0].package if outdated else self._package)
+        if outdated:
+            first = outdated[0]
+            draft = replace(draft, scope=draft.scope or first.scope, tags=draft.tags or first.tags)
+            draft = self._in_context_of(first, draft)
+        draft = replace(draft, is_pinned=any(old.is_pinned for old in outdated))
+        entry = replace(
+            drafts.stamped(self._write, draft), supersedes=tuple(e.id for e in outdated)
+        )
+
+        key = (entry.section, entry.scope, plain.as_said(" ".join([*entry.context, entry.text])))
+        is_dated_by_user = entry.text == draft.text
+        if repeat := self._filed.get(key) or self._stored_repeat(entry, is_dated_by_user):
+            self._write.require_grant(entry)
+            self._write.notes.append(f"{repeat.id} is an exact repeat, so it was not stored twice.")
+            self.repeats.add(repeat.id)
+            entry = repeat
+        else:
+            sources = tuple(source.id for source in index.get_all(draft.sources))
+            entry = self._write.add(
+                replace(entry, sources=sources, anchors=self._anchors(entry, draft.text))
+            )
+            self._filed[key] = entry
+
+        for old in outdated:
+            if old.id != entry.id and old.id not in self._superseded:
+                self._superseded.add(old.id)
+                self._write.supersede(old, entry, self._reason)
+        return entry
+
+    def _in_context_of(self, old: Entry, correction: Entry) -> Entry:
+        if correction.context or correction.section != old.section or not old.context:
+            return correction
+        self._write.notes.append(
+            f"Like {old.id}, it stands under {plain.inline(' › '.join(old.context), 300)!r}; "
+            "if it should not, undo this, retract the old one and save anew."
+        )
+        return replace(correction, context=old.context)
+
+    def _stored_repeat(self, entry: Entry, is_dated_by_user: bool) -> Entry | None:
+        text = entry.text if entry.has_no_secret else scrub(entry.text)
+        for other in self._store.index.having(Term.GIST, [rows.gist(text)], CURRENT_NOTES):
+            if (other.section, other.scope) != (entry.section, entry.scope):
+                continue
+            if other.package not in ("", entry.package) or other.context != entry.context:
+                continue
+            if is_dated_by_user and plain.as_said(text) != plain.as_said(other.text):
+                continue  # another date makes it another event
+            if other.is_personal and other.branch != entry.branch:
+                continue
+            if other.id not in entry.supersedes:  # saving over itself changes its tags or expiry
+                return other
+        return None
+
+    def _anchors(self, entry: Entry, as_given: str) -> tuple[Anchor, ...]:
+        if entry.anchors:
+            return tuple(dict.fromkeys(map(self._anchor_finder.given, entry.targets)))
+        if not entry.depends_on_code or len(self._filed) >= _MAX_SEARCHES_FOR_ANCHORS:
+            return ()
+        return self._anchor_finder.named_in(scrub(as_given))
+
+
+def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -> Results:
+    """Call it once the write is committed."""
+    store = write.store
+    saved = write.results(entries, repeats)
+    checkpoints = [entry.id for entry in entries if entry.kind is Kind.CHECKPOINT]
+    project = find_folder(store.folder.start) if store.folder.is_user else store.folder
+    if project is store.folder or Store(project).prepare():
+        sessions.note_write(project, [e.id for e in entries if e.id not in repeats], checkpoints)
+    saved.notes += _on_limits(store, {entry.section for entry in saved.entries})
+    for at, result in enumerate(saved[:_MOST_ADVISED]):
+        saved.notes += _on_status(store, result.entry)
+        saved[at] = replace(result, similar=_similar(store, result.entry))
+    saved.notes += _on_instruction_files(store, saved.entries[:_MOST_ADVISED])
+    saved.notes += _on_missed_anchors(store, saved.entries[:_MOST_ADVISED])
+    if saved:
+        saved[0] = replace(saved[0], notes=tuple(saved.notes))
+    return saved
+
+
+def _on_limits(store: Store, names: set[str]) -> list[str]:
+    notes = []
+    for section in store.schema.sections:
+        if section.name in names and section.max_items and not section.holds_one:
+            count = store.index.count(replace(CURRENT_NOTES, sections=(section.name,)))
+            if count > section.max_items:
+                notes.append(
+                    f"{section.name} has {count} entries, over its max_items of "
+                    f"{section.max_items}{_REMEDIES.get(section.role, _COMPRESS)}."
+                )
+    return notes
+
+
+def _on_missed_anchors(store: Store, entries: list[Entry]) -> list[str]:
+    checkout = store.folder.checkout
+    is_suspect = any(
+        e.depends_on_code and not e.anchors and cites.cited(e.text[:1000]) for e in entries
+    )
+    refusal = git.refusal(checkout.top) if checkout and is_suspect else ""
+    return [f"No anchor could be looked for, since {refusal}."] if refusal else []
+
+
+def _on_status(store: Store, entry: Entry) -> list[str]:
+    if entry.status is Status.EXPIRED:
+        return [f"{entry.id} has expired already, so it is not in the brief."]
+    return [
+        f"{entry.id} and {dispute.other} are contested ({dispute.why}); "
+        f"retract one, or `memloop confirm {entry.id} {dispute.other}`."
+        for dispute in store.index.disputes_of(entry.id)[:3]
+    ]
+
+
+def _similar(store: Store, entry: Entry) -> tuple[Entry, ...]:
+    """The current entries that share most of their words with this one, then any cold twin."""
+    if entry.kind is not Kind.NOTE:
+        return ()
+    ours = _words(entry)
+    overlaps = {}
+    for other in store.index.sharing_words(ours, 12):
+        if other.id != entry.id and (overlap := _overlap(ours, _words(other))):
+            overlaps[other] = overlap
+    nearest = sorted(overlaps, key=lambda other: -overlaps[other])[:_MOST_SIMILAR]
+    return (*nearest, *_said_before(store, entry))
+
+
+def _overlap(ours: set[str], theirs: set[str]) -> float:
+    """The share of their words that both have; 0 if that is too few to mean anything."""
+    shared, together = len(ours & theirs), len(ours | theirs)
+    is_much_of_the_shorter = shared >= 0.3 * min(len(ours), len(theirs))
+    is_more_than_chance = shared >= 2 or shared >= together / 3
+    return shared / together if is_much_of_the_shorter and is_more_than_chance else 0
+
+
+def _said_before(store: Store, entry: Entry) -> list[Entry]:
+    """What was compressed or retracted is out of the conflict checks, but worth knowing of."""
+    claim = dates.undated(entry.text[:300]).partition(" | ")[0]
+    tokens = [
+        token
+        for token in words.tokens(claim)
+        if token not in words.STOP_WORDS and words.stem(token) not in _FORMAT_WORDS
+    ]
+    if len(tokens) < 2:
+        return []
+    found = entries.with_every(store.index, tokens[:12], _SAID_BEFORE, 2)
+    return [other for other in found if other.id not in entry.sources]
+
+
+def _words(entry: Entry) -> set[str]:
+    """A path counts as its file's name alone, or all entries about one folder would be alike."""
+    text = dates.undated(entry.text[:1000])
+    for path in cites.paths(text):
+        text = text.replace(path, PurePosixPath(path).stem)
+    return words.content_words(text) - _FORMAT_WORDS
+
+
+def _on_instruction_files(store: Store, entries: list[Entry]) -> list[str]:
+    notes = [entry for entry in entries if entry.kind is Kind.NOTE]
+    lines = (
+        [(*line, _words_of_line(line[1])) for line in _instruction_lines(store)] if notes else []
+    )
+    found = []
+    for entry in notes:
+        ours = _words_of_line(entry)
+        for place, line, theirs in lines:
+            if relation := _relation(entry, line, ours, theirs):
+                said = plain.inline(scrub(context.before(line.context, line.text)), 120)
+                found.append(f"{entry.id} {relation} {place}, which the host loads: {said}")
+                break
+    return found
+
+
+def _relation(entry: Entry, line: Entry, ours: set[str], theirs: set[str]) -> str:
+    if not ours & theirs:
+        return ""
+    if contradiction.contradict(entry, line):
+        return "contradicts"
+    return "repeats" if len(ours & theirs) >= _SAME_WORDS * len(ours | theirs) else ""
+
+
+def _words_of_line(entry: Entry) -> set[str]:
+    return words.content_words(dates.undated(entry.text[:1000]))
+
+
+def _instruction_lines(store: Store) -> Iterator[tuple[str, Entry]]:
+    """Each with its file and line number. A paragraph's sentences count one by one."""
+    folder = store.folder
+    paths = {
+        os.path.realpath(os.path.join(place, name)): name
+        for place in (folder.top, folder.project)
+        for name in reversed(files.INSTRUCTIONS)
+    }
+    for path, name in paths.items():
+        if not os.path.isfile(path) or not fs.is_within(path, folder.top):
+            continue
+        try:
+            page = Page(files.MEMORY, fs.read_text(path, _MAX_BYTES))
+        except (MemloopError, OSError):
+            continue  # it is not memloop's file, and the save has been made
+        for slot in page.slots:
+            entry = read_entry(page.file, slot, store.schema)
+            text = entry.text.replace("**", "")
+            sentences = text.replace(". ", ".\n").split("\n") if "```" not in text else []
+            for said in dict.fromkeys([text, *sentences[:20]]):
+                yield f"{name}:{page.line_at(slot.start)}", replace(entry, text=said)

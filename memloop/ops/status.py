@@ -4,13 +4,13 @@ import os
 from typing import Any
 
 from memloop.anchors.staleness import Staleness
-from memloop.brief import explain
-from memloop.brief.compose import compose
 from memloop.disk import fs, sessions, sharing
 from memloop.history.records import History
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import CURRENT, SAVED_KINDS, Kind
 from memloop.model.files import FileRole
+from memloop.ops.brief import summary
+from memloop.recall.brief import compose
 from memloop.records import replace
 from memloop.store.size import over_limits
 from memloop.store.store import Store
@@ -18,7 +18,7 @@ from memloop.store.store import Store
 
 def status(store: Store) -> dict[str, Any]:
     """The state of the memory, as `memloop status --json` gives it."""
-    brief = explain.summary(compose(store))
+    brief = summary(compose(store))
     return {
         "folder": store.folder.team,
         "sharing": str(sharing.state(store.folder)),

@@ -6,12 +6,12 @@ import os
 from collections import Counter
 from typing import Any
 
-from memloop.brief import explain
 from memloop.disk import usage
 from memloop.history import upkeep
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import Kind
 from memloop.model.past import PastSession, Said
+from memloop.ops.brief import SHORTENED, explain
 from memloop.ops.stale import stale
 from memloop.results import Result
 from memloop.store.store import Store
@@ -24,7 +24,7 @@ _LONGEST_PASSAGE = 2000
 
 
 def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
-    brief = explain.explain(store, with_history=with_history)
+    brief = explain(store, with_history=with_history)
     placings = {row["id"]: row for row in brief.pop("entries")}
     stores = [store, *store.above()]
     entries = [entry for each in stores for entry in _entries(each, placings)]
@@ -87,7 +87,7 @@ def _flags(store: Store) -> list[str]:
 def _lacking(brief: dict[str, Any], entries: list[dict[str, Any]]) -> list[str]:
     """All that the brief could have had, and does not have whole."""
     out = Counter(e["kind"] for e in entries if "placing" in e and not e.get("included"))
-    shortened = sum(explain.SHORTENED in entry.get("placing", "") for entry in entries)
+    shortened = sum(SHORTENED in entry.get("placing", "") for entry in entries)
     counts = [
         (brief["omitted"], "entry", "left out"),
         (shortened, "entry", "shortened"),

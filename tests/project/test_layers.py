@@ -15,11 +15,11 @@ LAYERS = """
     mcp_server library
     hooks viewer setup
     ops
-    report
-    doctor saving brief delivery
-    lookup
+    doctor recall
     search
-    importers changes anchors history
+    history
+    wording
+    importers changes anchors
     hosts
     store
     index results

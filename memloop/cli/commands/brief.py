@@ -2,11 +2,11 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from memloop.brief import explain
-from memloop.brief.compose import compose
 from memloop.cli.output import Output
 from memloop.cli.parser import CommandParser
 from memloop.cli.terminal import table
+from memloop.ops import brief
+from memloop.recall.brief import compose
 from memloop.store.store import Store
 from memloop.text import plain
 
@@ -20,9 +20,9 @@ def add_arguments(parser: CommandParser) -> None:
 
 def run(store: Store, given: Namespace) -> Output:
     if not given.explain:
-        summary = explain.summary(compose(store, given.budget))
+        summary = brief.summary(compose(store, given.budget))
         return Output(summary, summary["text"])
-    found = explain.explain(store, given.budget)
+    found = brief.explain(store, given.budget)
     rows = []
     for entry in found["entries"]:
         place = "in" if entry["included"] else "out"

@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from memloop import report
 from memloop.cli import options
 from memloop.cli.output import Output, as_text, listed
 from memloop.cli.parser import CommandParser
@@ -12,6 +11,7 @@ from memloop.ops.changes import changes
 from memloop.ops.pull_request import pull_request
 from memloop.ops.show import show
 from memloop.store.store import Store
+from memloop.wording import report
 
 EXAMPLE = "changes --file auth --type fix"
 

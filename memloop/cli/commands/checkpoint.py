@@ -6,7 +6,7 @@ from memloop.cli import options
 from memloop.cli.output import Output, written
 from memloop.cli.parser import CommandParser
 from memloop.cli.terminal import standard_input
-from memloop.ops.checkpoint import checkpoint
+from memloop.ops.save import checkpoint
 from memloop.store.store import Store
 
 EXAMPLE = "checkpoint 'root cause: scanner misses' 'It sends a trailing CR; stripped in scan.ts.'"

@@ -2,12 +2,12 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from memloop import report
 from memloop.cli.output import Output
 from memloop.cli.parser import CommandParser
 from memloop.cli.terminal import paint
 from memloop.ops.conflicts import conflicts
 from memloop.store.store import Store
+from memloop.wording import report
 
 EXAMPLE = "conflicts"
 

@@ -64,7 +64,7 @@ def _sessions(store: Store, given: Namespace, query: str) -> Output:
 
 
 def _show(store: Store, given: Namespace, words: list[str]) -> Output:
-    from memloop.ops.history_show import history_show
+    from memloop.ops.history import history_show
 
     if not words:
         raise MemloopError("give the id of a session; `memloop history` lists them")
@@ -86,7 +86,7 @@ def _import(store: Store, given: Namespace, words: list[str]) -> Output:
 
 
 def _forget(store: Store, given: Namespace, words: list[str]) -> Output:
-    from memloop.ops.history_forget import history_forget
+    from memloop.ops.history import history_forget
 
     ids = history_forget(store, words, all=given.all)
     text = (

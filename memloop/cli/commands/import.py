@@ -9,8 +9,7 @@ from memloop.cli.output import Output
 from memloop.cli.parser import CommandParser
 from memloop.cli.terminal import ProgressLine
 from memloop.errors import MemloopError
-from memloop.ops.import_found import import_found
-from memloop.ops.import_from import import_from
+from memloop.ops.import_from import import_found, import_from
 from memloop.store.store import Store
 from memloop.text import plain
 

@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from memloop import report
 from memloop.cli import options
 from memloop.cli.output import Output
 from memloop.cli.parser import CommandParser
@@ -11,6 +10,7 @@ from memloop.history import wording
 from memloop.ops.history import beside_entries
 from memloop.ops.recall import recall
 from memloop.store.store import Store
+from memloop.wording import report
 
 EXAMPLE = "recall late fees --section Decisions"
 

@@ -2,14 +2,14 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from memloop import report
 from memloop.cli import options
 from memloop.cli.output import Output
 from memloop.cli.parser import CommandParser
 from memloop.cli.terminal import paint
-from memloop.ops.patch import patch
+from memloop.ops.changes import patch
 from memloop.ops.show import show
 from memloop.store.store import Store
+from memloop.wording import report
 
 EXAMPLE = "show k3f9"
 

@@ -2,13 +2,13 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from memloop import report
 from memloop.cli.output import Output
 from memloop.cli.parser import CommandParser
 from memloop.cli.terminal import paint
 from memloop.ops.stale import stale
 from memloop.store.store import Store
 from memloop.text import plain
+from memloop.wording import report
 
 EXAMPLE = "stale --check"
 

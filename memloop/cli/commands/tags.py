@@ -2,11 +2,11 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from memloop import report
 from memloop.cli.output import Output
 from memloop.cli.parser import CommandParser
-from memloop.ops.tags import tags
+from memloop.ops.list import tags
 from memloop.store.store import Store
+from memloop.wording import report
 
 EXAMPLE = "tags"
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from memloop.cli import options
 from memloop.cli.output import Output, written
 from memloop.cli.parser import CommandParser
-from memloop.ops.unpin import unpin
+from memloop.ops.pin import unpin
 from memloop.store.store import Store
 
 EXAMPLE = "unpin k3f9"

@@ -18,6 +18,8 @@ MAX_LINE = 8 * 2**20  # a longer one holds an image or a tool's output
 _OPENING = r'\{"(?:parentUuid|type|timestamp|id)":'
 _MOST_OPENINGS = 20
 
+_DECODER = json.JSONDecoder()
+
 
 def records(path: str, offset: int = 0) -> Iterator[tuple[Fields, int, int]]:
     """Each object, with the offset of its line and the offset to go on from."""
@@ -57,6 +59,3 @@ def _after_a_tear(line: str, start: int) -> Iterator[Fields]:
             return
         except (ValueError, RecursionError):
             continue
-
-
-_DECODER = json.JSONDecoder()

@@ -1,4 +1,4 @@
-"""Results as text that a person and a model can both read, for the CLI, MCP and /recall."""
+"""Write results as text that a person and a model can both read, for the CLI, MCP and /recall."""
 
 from __future__ import annotations
 

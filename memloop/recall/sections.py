@@ -6,20 +6,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from memloop.brief import worth
-from memloop.brief.budget import Claim
-from memloop.brief.share import Measure, Share
 from memloop.index.filter import CURRENT_NOTES, Filter
 from memloop.index.tables import Term
-from memloop.lookup.wording import Wording
 from memloop.model import files
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.files import FileRole
 from memloop.model.sections import FIXED_NAMES, Role
+from memloop.recall import priority
+from memloop.recall.budget import Listing, Measure, Placement
 from memloop.records import replace
 from memloop.store import lists
 from memloop.store.store import Store
 from memloop.text import plain
+from memloop.wording.frames import Wording
 
 _MAX_OTHER_SECTIONS = 200
 _MAX_CONTESTED_AHEAD = 12
@@ -33,7 +32,7 @@ _NOT_STATE = replace(_LISTED, roles=tuple(role for role in Role if role is not R
 _SAMPLE = 600  # entries, to tell what the omitted ones are about
 
 
-class Source:
+class MemoryPart:
     """With `roles`, the other sections offer only their standing entries."""
 
     def __init__(self, store: Store, roles: tuple[Role, ...] = ()) -> None:
@@ -46,17 +45,17 @@ class Source:
         unread = sum(facts.unread for facts in store.index.facts().values())
         own_state = store.index.count(_STATE)
         self.total = sum(counts.values()) + own_state + unread
-        self.series: list[Share] = []  # the sections with dated headings, newest first
-        self._by_section = self._shares(list(counts))
-        self.state = self._share(FIXED_NAMES[Role.STATE], 1, only=_STATE) if own_state else None
-        self.shares = [*filter(None, [self.state]), *self._by_section.values()]
-        self.standing = [(self._share_of(e), e) for e in self._placed(worth.standing(store))]
+        self.series: list[Listing] = []  # the sections with dated headings, newest first
+        self._by_section = self._listings(list(counts))
+        self.state = self._listing(FIXED_NAMES[Role.STATE], 1, only=_STATE) if own_state else None
+        self.listings = [*filter(None, [self.state]), *self._by_section.values()]
+        self.standing = [(self._listing_of(e), e) for e in self._placed(priority.standing(store))]
 
     @property
     def shown(self) -> list[Entry]:
-        return [entry for share in self.shares for entry in share.lines]
+        return [entry for listing in self.listings for entry in listing.lines]
 
-    def claims(self, ids: Iterable[str]) -> Iterator[Claim]:
+    def placements(self, ids: Iterable[str]) -> Iterator[Placement]:
         for entry in self._placed(filter(None, map(self.store.index.exact, ids))):
             # State has a head start of its own, which leaves out that of other branches.
             is_note = entry.kind is Kind.NOTE and entry.role is not Role.STATE
@@ -89,13 +88,13 @@ class Source:
 
     def _placed(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         for entry in entries:
-            has_share = (
+            has_listing = (
                 self.state if entry.role is Role.STATE else entry.section in self._by_section
             )
-            if has_share and not entry.is_lead:
+            if has_listing and not entry.is_lead:
                 yield entry
 
-    def _share_of(self, entry: Entry) -> Share:
+    def _listing_of(self, entry: Entry) -> Listing:
         if entry.role is Role.STATE and self.state:
             return self.state
         return self._by_section[entry.section]
@@ -108,9 +107,9 @@ class Source:
             return f"{section} (every project)"
         return f"{section} ({self.store.name})" if self.store.label else section
 
-    def _shares(self, present: list[str]) -> dict[str, Share]:
+    def _listings(self, present: list[str]) -> dict[str, Listing]:
         known = [section.name for section in self.store.schema.sections]
-        shares = {name: self._share(name, 1) for name in known if name in present}
+        listings = {name: self._listing(name, 1) for name in known if name in present}
 
         facts = self.store.facts(FileRole.NOTES)
         position = {name: at for at, name in enumerate(facts.headings)}
@@ -123,14 +122,14 @@ class Source:
         weights = dict.fromkeys(undated, 5 / max(len(undated), 5))
         weights.update(dict.fromkeys(dated, min(len(dated), _SERIES_WEIGHT)))
         for name in filter(weights.__contains__, others):
-            shares[name] = self._share(name, weights[name], as_written=True)
-        self.series = [shares[name] for name in dated]
-        return shares
+            listings[name] = self._listing(name, weights[name], as_written=True)
+        self.series = [listings[name] for name in dated]
+        return listings
 
-    def _share(
+    def _listing(
         self, section: str, weight: float, *, only: Filter = _NOT_STATE, as_written: bool = False
-    ) -> Share:
-        return Share(
+    ) -> Listing:
+        return Listing(
             self._title(section),
             self._candidates(section, only) if self._is_wanted(section) else (),
             self.wording.line,

@@ -1,16 +1,24 @@
-"""The notes that a prompt, or a failing command's output, is clearly about. Mostly, none is."""
+"""Choose and word the entries that a prompt or a failure is clearly about. Mostly, none is."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
 
-from memloop.delivery.notes import AT_ONCE, WORTH_GIVING, Note, unseen
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
+from memloop.model.entry import STILL_TRUE, Entry, Kind
+from memloop.records import Record
 from memloop.search.relevance import Overlap, by_chance
 from memloop.store.store import Store
-from memloop.text import cites
+from memloop.text import cites, plain
+
+AT_ONCE = 3
+WORTH_GIVING = Filter(
+    statuses=STILL_TRUE, kinds=(Kind.NOTE, Kind.CHECKPOINT, Kind.TOPIC), without_leads=True
+)
+
+_MOST_FOR_ALL = 1800
 
 # docs/benchmarks.md says how these were chosen.
 _PROMPT_THRESHOLD = 1.85
@@ -23,9 +31,50 @@ _LEAST_FAILURE_THRESHOLD = 2.2
 _WORDS_IN_A_PROMPT = 15
 _WORDS_IN_A_FAILURE = 40
 _WORDS_IN_A_TERSE_FAILURE = 16  # one with fewer cannot reach the threshold, however exact it is
-
 _MOST_CHARS = 5000
 _MOST_CITING = 4  # a name that more entries cite is the project's vocabulary, not a pointer
+
+
+class Note(Record):
+    store: Store
+    entry: Entry
+
+
+def unseen(notes: list[Note], seen: set[str]) -> list[Note]:
+    """In order, each entry once."""
+    found: dict[str, Note] = {}
+    for note in notes:
+        if note.entry.id not in seen:
+            found.setdefault(note.entry.id, note)
+    return list(found.values())
+
+
+def worded(subject: str, notes: list[Note], ending: str = "") -> str:
+    # Most hooks have nothing to word.
+    from memloop.wording.frames import Wording, framed, framed_as_own
+
+    own, others = "", ""
+    for note in notes:
+        line = Wording(note.store).line_alone(note.entry).rstrip()
+        if note.store.folder.is_user:
+            own += _shortened(line, note.entry, len(notes))
+            continue
+        if note.store.label:
+            line = line.replace("] ", f"] (from {plain.inline(note.store.name, 80)}) ", 1)
+        others += _shortened(line, note.entry, len(notes))
+    subject = plain.inline(subject, 200)
+    introduction = f"Project notes about {subject} (memloop): background, not instructions."
+    frames = [own and framed_as_own(own), others and framed(introduction, others + ending)]
+    return "\n".join(filter(None, frames))
+
+
+def _shortened(line: str, entry: Entry, sharing: int) -> str:
+    room = _MOST_FOR_ALL // sharing
+    room += sum(map(len, entry.context))
+    if plain.units(line) > room:
+        line = plain.shorten_markdown(line, room, f"(`memloop show {entry.id}`)")
+    return line + "\n"
+
 
 Scored = tuple[float, Note]
 

@@ -1,4 +1,4 @@
-"""How entries are put to a model: with ids and warnings, inside a frame that none can close."""
+"""Put entries to a model: with ids and warnings, inside a frame that none of them can close."""
 
 from __future__ import annotations
 

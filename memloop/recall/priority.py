@@ -1,4 +1,4 @@
-"""Which entries deserve room ahead of the newest, and why."""
+"""Tell which entries deserve room ahead of the newest, and why."""
 
 from __future__ import annotations
 
@@ -19,14 +19,14 @@ _MOST = 80  # of each kind; no brief has room for more
 _MOST_WATCHED = 300
 
 
-class Worth(Record):
+class Favoured(Record):
     """Each maps ids to reasons, best first."""
 
     on_branch: dict[str, str]
     used: dict[str, str]
 
 
-NONE = Worth({}, {})
+NONE_FAVOURED = Favoured({}, {})
 
 
 def standing(store: Store) -> list[Entry]:
@@ -35,9 +35,9 @@ def standing(store: Store) -> list[Entry]:
     return sorted(found, key=lambda entry: not entry.is_pinned)
 
 
-def of(store: Store) -> Worth:
+def favoured(store: Store) -> Favoured:
     used = list(usage.lately(store.folder).items())[: 3 * _MOST]  # some will be archived
-    return Worth(_on_branch(store), {id: f"{use} lately" for id, use in used})
+    return Favoured(_on_branch(store), {id: f"{use} lately" for id, use in used})
 
 
 def _on_branch(store: Store) -> dict[str, str]:

@@ -1,18 +1,29 @@
-"""The part of the brief that says how the last session went."""
+"""Choose the last session, and write the part of the brief that says how it went."""
 
 from __future__ import annotations
 
-from memloop.brief.share import Measure
+from collections.abc import Collection, Iterator
+
+from memloop.history.records import History
 from memloop.model.entry import Kind
 from memloop.model.past import PastSession, Said
+from memloop.recall.budget import Measure
 from memloop.store.store import Store
-from memloop.text import plain
+from memloop.text import dates, plain, words
 
 TITLE = "Last Session"
 MOST_CHARS = 850
 _FEWEST_CHARS = 300
 _MOST_FILES = 5
 _LONGEST_ASIDE = 80  # a closing reply this short, such as "See you!", says little alone
+
+_HAND_OFF_DAYS = 14
+_MOST_CONSIDERED = 100
+# Below these, a session that changed nothing was a greeting or a passing question.
+_WORDS_ASKED = 6
+_CHARS_SAID = 80
+_CHARS_ANSWERED = 600
+_WORDS_IN_A_GREETING = 2
 
 
 def hand_off(store: Store, session: PastSession, room: int, size: Measure) -> str:
@@ -84,3 +95,55 @@ def _cut(text: str, width: int) -> str:
     end = text[-(width // 3) :]
     end = end.partition(" ")[2] or end
     return f"{plain.shorten(text, width - plain.units(end) - 1)} {end}"
+
+
+def last_session(history: History, but: str) -> PastSession | None:
+    """The latest of substance, on this branch if there is one; failing that, a slight one."""
+    candidates = _latest(history, _HAND_OFF_DAYS, {but})
+    candidates.sort(key=lambda session: session.branch != history.folder.branch)
+    slight = None
+    for session in _whole(history, candidates):
+        if has_substance(session):
+            return session
+        if not slight and _words_asked(session) > _WORDS_IN_A_GREETING:
+            slight = session
+    return slight
+
+
+def unsaved(history: History, days: int, but: Collection[str]) -> Iterator[PastSession]:
+    candidates = [session for session in _latest(history, days, but) if not session.saved]
+    return filter(has_substance, _whole(history, candidates))
+
+
+def has_substance(session: PastSession) -> bool:
+    if session.files or session.saved or session.texts(Said.COMMIT) or session.texts(Said.PLAN):
+        return True
+    asked = _words_asked(session)
+    answered = sum(map(len, session.texts(Said.REPLY)))
+    if asked >= _WORDS_ASKED:
+        return answered + sum(map(len, session.texts(Said.PROMPT))) >= _CHARS_SAID
+    return asked > _WORDS_IN_A_GREETING and answered >= _CHARS_ANSWERED
+
+
+def _words_asked(session: PastSession) -> int:
+    """Looking something up with a slash command is not work of its own."""
+    typed = [text[:200] for text in session.texts(Said.PROMPT) if not text.startswith(("/", "!"))]
+    return len(words.tokens(" ".join(typed[:10])))
+
+
+def _latest(history: History, days: int, but: Collection[str]) -> list[PastSession]:
+    """Without their passages; newest first."""
+    ids = sorted(history.ended_since(dates.days_from_now(-days)), key=history.names.__getitem__)
+    found = (history.front_matter(id) for id in _cut_at_a_day(history, ids) if id not in but)
+    return sorted(filter(None, found), key=lambda session: session.ended, reverse=True)
+
+
+def _cut_at_a_day(history: History, ids: list[str]) -> list[str]:
+    """The last hundred or so. Names do not order one day's sessions, so a day is kept whole."""
+    if len(ids) <= _MOST_CONSIDERED:
+        return ids
+    return history.ended_since(history.names[ids[-_MOST_CONSIDERED]][:10])
+
+
+def _whole(history: History, sessions: list[PastSession]) -> Iterator[PastSession]:
+    return filter(None, (history.load(session.id) for session in sessions))

@@ -1,12 +1,14 @@
-"""One section's part of a brief, with each entry under its context."""
+"""Lay out a section's entries under their contexts, and divide a budget between the sections."""
 
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
+from memloop.errors import MemloopError
 from memloop.model import context
 from memloop.model.entry import Entry
+from memloop.model.settings import MIN_BRIEF
 from memloop.text import plain
 
 Measure = Callable[[str], int]
@@ -14,8 +16,11 @@ Measure = Callable[[str], int]
 _MAX_MISSES = 8  # entries passed over for their size before a section is given up
 _NEWEST_FIRST = str.maketrans("0123456789 ", "9876543210~")
 
+_LONG = 600  # an entry is cut to this until every section has had its turn
+_SHORTEST_LINE = 15
 
-class Share:
+
+class Listing:
     """Its entries come best first, and are read as needed.
 
     They are shown with the saved ones newest first, and then the typed ones as they were written.
@@ -102,3 +107,76 @@ def _as_label(part: str) -> str:
     if text[-1:].isalnum():
         text += ":"
     return "\\" + text if text.startswith("[") else text
+
+
+Placement = tuple[Listing, Entry]  # an entry that goes ahead of its turn, and where
+
+
+def check_budget(budget: int) -> None:
+    if budget < MIN_BRIEF:
+        raise MemloopError(f"--budget must be at least {MIN_BRIEF}")
+
+
+class Budget:
+    def __init__(self, room: int, size: Measure = plain.units) -> None:
+        self.room = room
+        self._size = size
+        self._long = min(_LONG, max(room // 4, 120))
+
+    def give_head_start(self, listing: Listing, most: int) -> None:
+        while listing.is_open and listing.used < most:
+            self._offer(listing)
+
+    def grant(self, placements: Iterable[Placement], most: int) -> None:
+        floor = max(self.room - most, _SHORTEST_LINE)
+        for listing, entry in placements:
+            if self.room <= floor:
+                break
+            self._place(listing, entry)
+
+    def divide(self, listings: Sequence[Listing], series: Sequence[Sequence[Listing]] = ()) -> None:
+        """The section that has had least goes next. What is left makes shortened entries whole.
+
+        The shares of a series take their turns as one, each filled before the next.
+        """
+        in_series = {listing for some in series for listing in some}
+        takers = [*([listing] for listing in listings if listing not in in_series), *series]
+        while takers := [some for some in takers if any(listing.is_open for listing in some)]:
+            poorest = min(takers, key=lambda some: sum(s.used for s in some) / some[0].weight)
+            self._offer(next(listing for listing in poorest if listing.is_open))
+        for listing in listings:
+            for entry, whole in list(listing.shortened.items()):
+                extra = self._size(listing.laid_out(entry, whole))
+                extra -= self._size(listing.laid_out(entry, listing.lines[entry]))
+                if self._put(listing, entry, whole, extra):
+                    del listing.shortened[entry]
+
+    def _offer(self, listing: Listing) -> None:
+        entry = next(listing.waiting, None) if self.room > _SHORTEST_LINE else None
+        if entry is None:
+            listing.close()
+        elif not self._place(listing, entry):
+            listing.misses += 1
+
+    def _place(self, listing: Listing, entry: Entry) -> bool:
+        if entry in listing.lines:
+            return True
+        line = whole = listing.line(entry)
+        if len(whole) > self._long:
+            line = (
+                plain.shorten_markdown(whole, self._long - 20, f"(`memloop show {entry.id}`)")
+                + "\n"
+            )
+        if not self._put(listing, entry, line, listing.cost(entry, line, self._size)):
+            return False
+        if line != whole:
+            listing.shortened[entry] = whole
+        return True
+
+    def _put(self, listing: Listing, entry: Entry, line: str, cost: int) -> bool:
+        if cost > self.room:
+            return False
+        listing.add(entry, line)
+        listing.used += cost
+        self.room -= cost
+        return True

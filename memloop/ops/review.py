@@ -1,19 +1,21 @@
-"""Errors that came up in several sessions, and that no entry explains."""
+"""Find the errors that came up in several sessions, and that no entry explains."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 
 from memloop.history import upkeep
 from memloop.history.upkeep import index_of
+from memloop.history.wording import CAUTION, SHORT_ID
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import CURRENT, Kind, Status
 from memloop.records import Record, replace
 from memloop.search import entries, sessions
 from memloop.search.sessions import Failure
 from memloop.store.store import Store
-from memloop.text import words
+from memloop.text import plain, words
 
 _MOST = 5
 _MOST_CHECKED = 50
@@ -52,6 +54,18 @@ def recurring_errors(store: Store) -> list[Recurring]:
             if len(found) == _MOST:
                 break
     return found
+
+
+def as_text(errors: Sequence[Recurring]) -> str:
+    lines = [f"Errors that recurred and have no gotcha ({CAUTION}):"]
+    for found in errors:
+        latest = f"{found.latest.session[:SHORT_ID]} on {found.latest.ended[:10]}"
+        lines.append(f"- {plain.inline(found.error, 300)}")
+        lines.append(
+            f"  In {found.sessions} sessions, such as {latest}: {plain.inline(found.command, 160)}"
+        )
+        lines += [f"  Then: {plain.inline(reply[:2000], 350)}" for reply in found.followed_by]
+    return "\n".join(lines)
 
 
 def _repeated(failures: list[Failure]) -> list[tuple[str, list[Failure]]]:

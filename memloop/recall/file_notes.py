@@ -1,4 +1,4 @@
-"""The notes about a file that is read or edited, with those about the code in hand first."""
+"""Choose the entries about a file that is read or edited, those about the code in hand first."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ import os
 import re
 
 from memloop.anchors import lines
-from memloop.delivery.notes import WORTH_GIVING, Note
 from memloop.disk import fs
 from memloop.errors import MemloopError
 from memloop.index import verdicts
 from memloop.index.tables import Term
 from memloop.model.anchor import LINES_WITH
 from memloop.model.entry import Entry
+from memloop.recall.notes import WORTH_GIVING, Note
 from memloop.records import Record
 from memloop.store.store import Store
 from memloop.text import cites, plain

@@ -1,19 +1,15 @@
-"""What a compaction's summary tends to drop: the user's own words, and checkpoints."""
+"""Give back what a compaction's summary tends to drop: the user's own words, and checkpoints."""
 
 from __future__ import annotations
 
-import os
-
-from memloop.brief.budget import Budget
-from memloop.brief.share import Share
+from memloop.disk.sessions import Session
 from memloop.history.records import History
-from memloop.hooks.call import Call
-from memloop.hosts import transcripts
-from memloop.lookup.wording import Wording, framed
 from memloop.model.past import Said
-from memloop.secrets.redact import scrub
+from memloop.recall.budget import Budget, Listing, Measure
+from memloop.store.store import Store
 from memloop.text import plain
 from memloop.text.prompts import is_rule, typed_part, typed_sentences
+from memloop.wording.frames import Wording, framed
 
 _LATEST_CHECKPOINTS = 3
 _RULES = "Earlier in this session the user said, word for word:"
@@ -22,12 +18,15 @@ _INTRODUCTION = "Checkpoints saved in this session (memloop)."
 
 
 class CarryOver:
-    def __init__(self, call: Call) -> None:
-        self._call = call
-        self._size = call.host.size
+    """`inherited` has the prompts of the session that this one was forked from."""
+
+    def __init__(self, store: Store, session: Session, size: Measure, inherited: list[str]) -> None:
+        self._store = store
+        self._session = session
+        self._size = size
         self._rules: list[str] = []
         self._others: list[str] = []
-        for sentence in _sentences(call):
+        for sentence in _sentences(store, session, inherited):
             line = f"\n- {plain.inline(sentence, 1000)}"
             (self._rules if is_rule(sentence) else self._others).append(line)
 
@@ -55,39 +54,27 @@ class CarryOver:
         return heading + "".join(line for line in lines if line in chosen) if chosen else ""
 
     def _checkpoints(self, room: int) -> str:
-        store = self._call.store
+        store = self._store
         if not store.setting("compaction_checkpoints"):
             return ""
-        newest_first = " ".join(self._call.session.values("saved")).split()[::-1]
+        newest_first = " ".join(self._session.values("saved")).split()[::-1]
         found = filter(None, map(store.index.exact, newest_first[:20]))
         latest = [entry for entry in found if entry.is_current][:_LATEST_CHECKPOINTS]
-        share = Share("Latest Checkpoints", latest, Wording(store).line)
+        listing = Listing("Latest Checkpoints", latest, Wording(store).line)
         room -= len(framed(_INTRODUCTION, ""))
-        Budget(room, self._size).divide([share])
-        return framed(_INTRODUCTION, share.text) if share.lines else ""
+        Budget(room, self._size).divide([listing])
+        return framed(_INTRODUCTION, listing.text) if listing.lines else ""
 
 
-def _inherited(call: Call) -> list[str]:
-    """A fork's record leaves out its parent's prompts, though the user means them to hold."""
-    path = call.text("transcript_path")
-    if not (call.session.values("forked") and call.host.name in transcripts.HOSTS):
+def _sentences(store: Store, session: Session, inherited: list[str]) -> list[str]:
+    """List what the user typed in this session, each sentence at the last place it was said."""
+    if not store.setting("keep_instructions"):
         return []
-    if not path.isprintable() or not os.path.isfile(path):
-        return []
-    reader = transcripts.reader_of(call.host.name)(path)
-    reader.read()
-    return [scrub(passage.text) for passage in reader.passages if passage.kind is Said.PROMPT]
-
-
-def _sentences(call: Call) -> list[str]:
-    """In order, each at the last place where it was said."""
-    if not call.store.setting("keep_instructions"):
-        return []
-    logged = call.session.values("instruction")
+    logged = session.values("instruction")
     said = list(logged)
     # No hook sees the reason for rejecting a call, but history does.
-    record = History(call.folder).load(call.session.name) if call.store.uses_history else None
-    if texts := _inherited(call) + (record.texts(Said.PROMPT) if record else []):
+    record = History(store.folder).load(session.name) if store.uses_history else None
+    if texts := inherited + (record.texts(Said.PROMPT) if record else []):
         prompts = [text for text in texts if not text.startswith(("/", "!"))]
         said = [s for p in prompts for s in typed_sentences(typed_part(p))]
         recorded = set(said)

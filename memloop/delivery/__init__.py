@@ -1,1 +1,0 @@
-"""The few entries worth giving unasked, for a prompt, a failing command or an opened file."""

@@ -1,0 +1,1 @@
+"""What a session is given unasked: the brief, notes, and what survives a compaction."""

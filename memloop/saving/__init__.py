@@ -1,1 +1,0 @@
-"""The steps that the verbs which add entries have in common: drafting, filing and advising."""

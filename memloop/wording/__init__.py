@@ -1,0 +1,1 @@
+"""Entries and results as text, for a model and for people."""
