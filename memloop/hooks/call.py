@@ -1,4 +1,4 @@
-"""One call of a hook: what the host sent, and the reply being put together."""
+"""One call of a hook: what the host sent, the work that it starts, and the reply."""
 
 from __future__ import annotations
 
@@ -6,10 +6,13 @@ import os
 from collections.abc import Sequence
 from functools import cached_property
 
+from memloop import libraries
 from memloop.disk.folder import Folder
 from memloop.disk.locate import find_folder
 from memloop.disk.sessions import Session
-from memloop.hosts.base import Host
+from memloop.errors import MemloopError
+from memloop.hosts.base import Hook, Host
+from memloop.index.database import Behind
 from memloop.model.entry import Entry
 from memloop.records import TYPE_CHECKING
 from memloop.store.store import Store
@@ -17,6 +20,8 @@ from memloop.text import plain
 
 if TYPE_CHECKING:
     from typing import Any
+
+_SECONDS_BETWEEN_REBUILDS = 10
 
 
 class Call:
@@ -56,6 +61,29 @@ class Call:
         if self.session.first_time(topic):
             self.messages.append(message)
 
+    def start_job(self, job: str, *, wait: float = 0) -> None:
+        """Start one of `memloop.hooks.jobs`, as a short process that the hook need not wait for."""
+        import subprocess  # a slow import, and most hooks start nothing
+
+        process = subprocess.Popen(
+            [*libraries.own_command(), "job", job, self.folder.project],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        try:
+            process.wait(wait)
+        except subprocess.TimeoutExpired:
+            pass
+
+    def start_catching_up(self) -> None:
+        is_under_way = self.session.values("indexing", seconds=_SECONDS_BETWEEN_REBUILDS)
+        if self.store.prepare() and not is_under_way:
+            self.session.note("indexing")
+            self.start_job("index")
+
     @property
     def _seen_event(self) -> str:
         return f"seen {self.text('agent_id')}"
@@ -83,3 +111,39 @@ def _folder(directory: str) -> Folder:
     else:
         is_same_project = here.exists and bool(home.relative(directory))
     return here if is_same_project else home
+
+
+def answer(hook: Hook, host: Host, payload: dict[str, Any]) -> dict[str, Any]:
+    libraries.put_on_path()
+    is_start = hook is Hook.SESSION_START
+    try:
+        call = Call(payload, host)
+    except (MemloopError, OSError) as error:
+        # With no folder there is nowhere to note that this was said, so only the start says it.
+        return host.reply(hook, "", f"memloop: {error}") if is_start else {}
+    # Only the start installs the libraries, or says why it could not.
+    if is_start or (call.folder.exists and libraries.are_installed()):
+        _handle(call, hook)
+    message = f"memloop: {' '.join(call.messages)}" if call.messages else ""
+    return host.reply(hook, "\n\n".join(call.context), message)
+
+
+def _handle(call: Call, hook: Hook) -> None:
+    handler = __import__(f"memloop.hooks.{hook}", fromlist=["handle"])
+
+    def work(_: object) -> None:
+        handler.handle(call)
+        if call.store.has_work_left:
+            call.start_catching_up()
+
+    try:
+        call.store.prepare()
+        call.store.run(work)
+    except Behind:
+        call.start_catching_up()
+    except MemloopError as error:
+        call.tell_once("failure", str(error))
+    except Exception as error:  # noqa: BLE001 - a fault here must not reach the session
+        from memloop.disk.local import log_failure
+
+        call.tell_once("failure", log_failure(call.folder, error))

@@ -34,6 +34,6 @@ def give_again(call: Call) -> None:
             call.session.note("compaction", "auto")
         note_start(call)
     if source:
-        from memloop.hooks import injection  # most prompts need no brief
+        from memloop.hooks import briefing
 
-        injection.give_brief(call, source)
+        briefing.give_brief(call, source)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from memloop.hooks import background, lost_brief
+from memloop.hooks import lost_brief
 from memloop.hooks.call import Call
+from memloop.hosts.base import failed_output
 from memloop.recall import file_notes, notes
 from memloop.records import TYPE_CHECKING
 from memloop.text import plain
@@ -20,9 +21,9 @@ _MOST_FILES = 3
 def handle(call: Call) -> None:
     lost_brief.give_again(call)
     if call.text("tool_name") in call.host.shell_tools:
-        from memloop.hooks import commands, post_tool_use_failure
+        from memloop.hooks import post_tool_use_failure
 
-        post_tool_use_failure.explain(call, commands.hidden_failure(call.payload))
+        post_tool_use_failure.explain(call, failed_output(call.payload))
         return
     given = call.payload.get("tool_input")
     if not isinstance(given, dict) or not (paths := _paths(call, given)):
@@ -78,4 +79,4 @@ def _capture(call: Call) -> None:
     call.session.note("edited")  # Stop captures whatever the interval made this skip
     if not call.session.values("capturing", seconds=_SECONDS_BETWEEN_CAPTURES):
         call.session.note("capturing")
-        background.start(call, "capture")
+        call.start_job("capture")

@@ -9,7 +9,6 @@ from memloop.disk import home
 from memloop.history import upkeep
 from memloop.history.records import History, safe_id
 from memloop.history.upkeep import Watched
-from memloop.hooks import background
 from memloop.hooks.call import Call
 from memloop.hosts import transcripts
 
@@ -25,10 +24,10 @@ def at_start(call: Call, history: History) -> None:
     try:
         is_caught_up = upkeep.catch_up(history, quickly=True)
         if not is_caught_up or history.past_limit(call.store.setting("history_days")):
-            background.start(call, "history", wait=_SECONDS_FOR_A_BACKLOG)
+            call.start_job("history", wait=_SECONDS_FOR_A_BACKLOG)
             history.look_again()
         elif _is_index_old(history):
-            background.start(call, "history")
+            call.start_job("history")
         if session := _watched(call):
             upkeep.watch(history, session)
         if call.store.uses_history and call.host.name in transcripts.HOSTS:
@@ -50,7 +49,7 @@ def at_end_of_turn(call: Call) -> None:
         session = _watched(call)
         last_reply = call.text(call.host.last_reply_field)
         if session and not upkeep.end_turn(History(call.folder), session, last_reply):
-            background.start(call, "history")
+            call.start_job("history")
     except OSError as error:
         _report(call, error)
 

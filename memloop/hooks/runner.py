@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import _thread  # `threading` is a slow import
 import json
 import os
 import sys
 
 from memloop import hosts
-from memloop.hooks import payload
-from memloop.hosts.base import Hook
+from memloop.hosts.base import Hook, failed_output
 from memloop.records import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
+_SECONDS_TO_WAIT = 1.0
+
 
 def main(name: str = "", host: str = "claude") -> NoReturn:
     try:
         is_on = os.environ.get("MEMLOOP") != "off" and name in list(Hook)
-        if is_on and (reply := _reply(Hook(name), host, payload.read())):
+        if is_on and (reply := _reply(Hook(name), host, read_payload())):
             print(json.dumps(reply))  # ASCII, so any locale will do
             sys.stdout.flush()
     finally:
@@ -31,11 +33,45 @@ def _reply(hook: Hook, host_name: str, sent: dict[str, Any]) -> dict[str, Any]:
     if host is None:
         return {}
     sent = host.translated(sent)
-    if hook is Hook.POST_TOOL_USE and sent.get("tool_name") in host.shell_tools:
-        from memloop.hooks.commands import hidden_failure
-
-        if not hidden_failure(sent):
-            return {}
-    from memloop.hooks.answer import answer
+    is_command = hook is Hook.POST_TOOL_USE and sent.get("tool_name") in host.shell_tools
+    if is_command and not failed_output(sent):
+        return {}
+    from memloop.hooks.call import answer
 
     return answer(hook, host, sent)
+
+
+def read_payload() -> dict[str, Any]:
+    """Empty if the input is not a JSON object, or has not come in time. It need not be closed."""
+    found: dict[str, Any] = {}
+    finished = _thread.allocate_lock()
+
+    def work() -> None:
+        try:
+            found.update(_first_object())
+        finally:
+            finished.release()
+
+    finished.acquire()
+    _thread.start_new_thread(work, ())
+    finished.acquire(timeout=_SECONDS_TO_WAIT)
+    return dict(found)
+
+
+def _first_object() -> dict[str, Any]:
+    data = bytearray()
+    try:
+        while chunk := os.read(0, 2**20):
+            data += chunk
+            if chunk.rstrip().endswith(b"}") and (parsed := _parsed(data)) is not None:
+                return parsed
+    except OSError:
+        pass  # there is no standard input
+    return {}
+
+
+def _parsed(data: bytearray) -> dict[str, Any] | None:
+    try:
+        return dict(json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff")))
+    except (ValueError, RecursionError):
+        return None

@@ -1,18 +1,23 @@
-"""SessionStart: create the memory on first use, inject the brief, and tell the user in one line."""
+"""SessionStart: create the memory on first use, give the brief, and tell the user in one line."""
 
 from __future__ import annotations
 
+import os
+
 from memloop import libraries
 from memloop.anchors.staleness import Staleness
-from memloop.disk import local, locate, neighbours, sessions, upkeep
+from memloop.disk import fs, local, locate, neighbours, sessions, upkeep
 from memloop.history.records import History
-from memloop.hooks import first_day, injection, lost_brief, recording
+from memloop.hooks import briefing, lost_brief, recording
 from memloop.hooks.call import Call
 from memloop.model import files
 from memloop.recall.brief import Brief
 from memloop.text import plain
 
 _SECONDS_FOR_RENAMES = 0.3
+
+_TOLD = "welcomed"
+_SECONDS_TO_LOOK = 0.5
 
 
 def handle(call: Call) -> None:
@@ -38,11 +43,11 @@ def handle(call: Call) -> None:
         call.session.note("lost", "clear")
         call.messages.insert(0, "the memory will arrive with your next prompt.")
         return
-    brief = injection.give_brief(call, call.text("source"), history)
+    brief = briefing.give_brief(call, call.text("source"), history)
     if not call.store.is_behind:
         Staleness(call.store, _SECONDS_FOR_RENAMES).follow_renames()
     call.messages.insert(0, _summary(brief, is_new))
-    first_day.welcome(call, history)
+    welcome(call, history)
     call.messages += _needing_attention(brief)
     call.messages += [problem.message for problem in call.store.problems()[:1]]
     missing = upkeep.files_to_bring_back(call.folder, neighbours.used_here(call.folder))
@@ -59,7 +64,7 @@ def _give_users_part(call: Call) -> None:
 
 
 def _give_plain_text(call: Call, error: libraries.MissingLibraries) -> None:
-    from memloop.hooks.unaided import plain_memory
+    from memloop.hooks.plain_brief import plain_memory
 
     call.give("brief", plain_memory(call, str(error)))
     call.messages.append(f"{error}.")
@@ -95,3 +100,23 @@ def _needing_attention(brief: Brief) -> list[str]:
     if count := brief.standing_left_out:
         messages.append(f"{count} of the pinned entries and conventions did not fit the brief.")
     return messages
+
+
+def welcome(call: Call, history: History) -> None:
+    told = os.path.join(call.folder.local, _TOLD)
+    if os.path.exists(told):
+        return
+    try:
+        fs.replace(told, b"")
+    except OSError:
+        return  # it would be said at every start
+    from memloop.history import discovery
+    from memloop.importers import nearby
+
+    found = [find.what for find in nearby.importable(call.folder)]
+    if call.store.uses_history:
+        count, is_all = discovery.count_unrecorded(history, call.session.name, _SECONDS_TO_LOOK)
+        if count:
+            found.insert(0, f"{'' if is_all else 'at least '}{plain.count(count, 'past session')}")
+    if found:
+        call.messages.append(f"Found {', '.join(found)}; {call.host.how_to_import}.")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memloop.hooks import background, recording
+from memloop.hooks import recording
 from memloop.hooks.call import Call
 from memloop.store import size
 
@@ -11,7 +11,7 @@ def handle(call: Call) -> None:
     recording.at_end_of_turn(call)
     if call.session.values("edited", since=("captured",)) and call.store.setting("auto_capture"):
         call.session.note("captured")
-        background.start(call, "capture")
+        call.start_job("capture")
     if "size" not in call.session.values("told") and size.over_limits(call.store):
         _warn_of_size(call)
 

@@ -7,8 +7,8 @@ from itertools import islice
 from memloop.anchors.marks import Marks
 from memloop.disk import sessions
 from memloop.history import upkeep, wording
+from memloop.hooks.briefing import carry_over_for
 from memloop.hooks.call import Call
-from memloop.hooks.injection import carry_over_for
 from memloop.index.filter import Filter
 from memloop.model import files
 from memloop.model.past import PastSession

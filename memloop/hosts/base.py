@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memloop.records import TYPE_CHECKING, Record, Word
-from memloop.text import plain
+from memloop.text import failures, plain
 
 if TYPE_CHECKING:
     from typing import Any
@@ -114,3 +114,19 @@ class Host:
             if binding.hook is hook:
                 return binding.event
         return hook.title().replace("_", "")
+
+
+def failed_output(payload: dict[str, Any]) -> str:
+    """Return what a shell command printed if it failed, although its tool did not; or nothing."""
+    command = _text(payload.get("tool_input"), "command")
+    response = payload.get("tool_response")
+    output = f"{_text(response, 'stdout')}\n{_text(response, 'stderr')}"
+    told = response if isinstance(response, dict) else {}
+    if told.get("exit_code_is_unknown"):
+        return output if failures.reports_failure(command, output) else ""
+    return output if told.get("has_failed") or failures.is_hidden_failure(command, output) else ""
+
+
+def _text(fields: object, name: str) -> str:
+    value = fields.get(name) if isinstance(fields, dict) else None
+    return value if isinstance(value, str) else ""

@@ -9,7 +9,7 @@ from typing import Any
 
 from memloop import git
 from memloop.disk import fs, patches
-from memloop.importers import sources
+from memloop.importers import result
 from memloop.importers.result import ImportResult
 from memloop.model import files
 from memloop.model.change import TYPES, Change
@@ -40,7 +40,7 @@ def load(folder: Path, schema: Schema) -> ImportResult:
                 found.retire(_take_change(found, folder, record))
     if (folder / "index.json").exists():
         with found.skipping_if_bad("index.json"):
-            _take_index(found, sources.json_file(folder / "index.json"), schema)
+            _take_index(found, result.json_file(folder / "index.json"), schema)
     return found
 
 
@@ -90,7 +90,7 @@ def _change(record: dict[str, Any]) -> Change:
 
 def _archived(path: Path) -> Iterator[dict[str, Any]]:
     """The changes in a summary, each as the log would have it."""
-    for block in re.split(r"(?m)^- (?=chg_)", sources.read(path))[1:]:
+    for block in re.split(r"(?m)^- (?=chg_)", result.read_source(path))[1:]:
         head, *details = re.split(r"\n[ \t]+- ", block.strip())
         fields = {}
         for line in details[1:]:

@@ -16,7 +16,7 @@ from memloop.importers import (
     mulch,
     nearby,
     notes,
-    sources,
+    result,
 )
 from memloop.importers.result import ImportResult
 from memloop.model.schema import Schema
@@ -79,7 +79,7 @@ def _is_change_memory(path: Path) -> bool:
 def _load_file(path: Path, schema: Schema, project: str, *, team: bool) -> ImportResult:
     with path.open("rb") as file:
         is_database = file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
-    data = continuity.read_database(path) if is_database else sources.json_file(path)
+    data = continuity.read_database(path) if is_database else result.json_file(path)
     if data.get("format") == backup.FORMAT:
         return backup.load(data)
     if not is_database and data.get("format") != continuity.FORMAT:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from memloop.importers import nearby, sources
+from memloop.importers import nearby, result
 from memloop.importers.result import ImportResult
 from memloop.model.anchor import Anchor
 from memloop.model.entry import Entry
@@ -27,7 +27,7 @@ class _Logged(NamedTuple):
 
 def load(folder: Path, schema: Schema) -> ImportResult:
     found = ImportResult("gitmem")
-    found.pinned = sources.read(folder / "brief.override.md")
+    found.pinned = result.read_source(folder / "brief.override.md")
     log = []
     for path in sorted(folder.glob("log/*/*/*.jsonl")):
         for place, record in found.json_lines(path):
@@ -88,7 +88,7 @@ def _replay(found: ImportResult, logged: _Logged) -> None:
 def _report_capabilities(found: ImportResult, folder: Path) -> None:
     with found.skipping_if_bad(CONFIG):
         for capability in map(
-            as_mapping, as_list(sources.json_file(folder / CONFIG).get("capabilities"))
+            as_mapping, as_list(result.json_file(folder / CONFIG).get("capabilities"))
         ):
             if capability.get("mode") != "admin":
                 principal = as_text(capability.get("principal"))

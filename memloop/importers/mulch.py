@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from memloop.importers import selection
+from memloop.importers import result
 from memloop.importers.result import ImportResult
 from memloop.model import files
 from memloop.model.anchor import Anchor
@@ -44,7 +44,7 @@ def load(path: Path, schema: Schema, project: Path) -> ImportResult:
         found.put(replace(found.entries[entry.id], supersedes=known))
         for id in known:
             found.retire(id, Event(Action.SUPERSEDED, entry.time, detail=f"by {entry.id}"))
-    selection.archive_all_but_the_current(found, by_domain)
+    result.archive_all_but_the_current(found, by_domain)
     return found
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from memloop.disk import fs
 from memloop.format.page import Page, front_matter_summary
 from memloop.format.reading import read_entry
-from memloop.importers import decision_records, selection, sources
+from memloop.importers import decision_records, result
 from memloop.importers.result import ImportResult
 from memloop.model import context, files
 from memloop.model.entry import Entry, Kind
@@ -62,13 +62,13 @@ class _Notes:
         records = decision_records.Records(found, self._schema)
         for path in self._wanted():
             with found.skipping_if_bad(self._name(path)):
-                page = Page(_counterpart(path), sources.read(path, files.MAX_FILE_BYTES))
+                page = Page(_counterpart(path), result.read_source(path, files.MAX_FILE_BYTES))
                 if record := records.read(path, page):
                     self._add(path, [record])
                 else:
                     self._take(path, page)
         records.retire_outdated()
-        selection.archive_all_but_the_current(found, self._by_file)
+        result.archive_all_but_the_current(found, self._by_file)
         return found
 
     def _wanted(self) -> list[Path]:
@@ -118,7 +118,7 @@ class _Notes:
         """A topic file is the team's, and one file that was named alone is wanted as entries."""
         if not (self._team and self._is_folder) or page.file.role is not FileRole.NOTES:
             return False
-        is_long = len(page.source) > _LONG_DOCUMENT_CHARS and not selection.is_current(name)
+        is_long = len(page.source) > _LONG_DOCUMENT_CHARS and not result.is_current(name)
         return is_long and files.is_topic_name(self._topic_name(name))
 
     def _topic_name(self, name: str) -> str:

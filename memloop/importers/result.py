@@ -1,19 +1,30 @@
-"""What an importer found."""
+"""What every importer shares: reading another tool's files, and gathering what they hold."""
 
 from __future__ import annotations
 
+import json
+import re
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from memloop.disk import fs
 from memloop.errors import MemloopError
-from memloop.importers import sources
+from memloop.model import context, fields
 from memloop.model.entry import Entry
 from memloop.model.events import Event
 from memloop.model.ids import derived_id
 from memloop.records import replace
 from memloop.store.rules import tidy
+from memloop.text import plain
+
+MAX_BYTES = 256 * 2**20
+_HOT = 60  # about what a brief can carry
+_CURRENT = re.compile(r"(?i)active|current|progress|status|todo|brief|overview|(?:^|/)memory\.md")
+_OUTDATED = re.compile(r"(?i)(?:^|[/_.-])(?:archived?|old|deprecated|legacy|backup)(?:$|[/_.-])")
+_TURNS_FOR_THE_CURRENT = 4
 
 
 class ImportResult:
@@ -61,9 +72,70 @@ class ImportResult:
     def json_lines(self, path: Path) -> list[tuple[str, dict[str, Any]]]:
         """Each good line's place, such as `log.jsonl:3`, and its object."""
         found = []
-        for number, line in enumerate(sources.read(path).split("\n"), start=1):
+        for number, line in enumerate(read_source(path).split("\n"), start=1):
             place = f"{path.name}:{number}"
             if line.strip():
                 with self.skipping_if_bad(place):
-                    found.append((place, sources.json_object(line)))
+                    found.append((place, json_object(line)))
         return found
+
+
+def read_source(path: Path, limit: int = MAX_BYTES) -> str:
+    return plain.with_newlines(fs.read_text(str(path), limit))
+
+
+def json_object(text: str) -> dict[str, Any]:
+    try:
+        return fields.as_mapping(json.loads(text))
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    except json.JSONDecodeError as error:
+        raise ValueError(f"not valid JSON ({error.msg}, line {error.lineno})") from None
+
+
+def json_file(path: Path) -> dict[str, Any]:
+    try:
+        return json_object(read_source(path))
+    except ValueError as error:
+        raise MemloopError(f"{path.name}: {error}; nothing was imported") from None
+
+
+def is_current(name: str) -> bool:
+    return bool(_CURRENT.search(name)) and not _OUTDATED.search(name)
+
+
+def archive_all_but_the_current(found: ImportResult, by_file: dict[str, list[Entry]]) -> None:
+    hot = {
+        name: [entry for entry in entries if not found.entries[entry.id].is_cold]
+        for name, entries in by_file.items()
+    }
+
+    def precedence(name: str) -> tuple[bool, str]:
+        return is_current(name), max((entry.date for entry in hot[name]), default="")
+
+    names = sorted(hot, key=precedence, reverse=True)
+    waiting = {name: _best_first(hot[name]) for name in names}
+    room = _HOT
+    for is_outdated in (False, True):
+        turns = [name for name in names if bool(_OUTDATED.search(name)) == is_outdated]
+        while room > 0 and (turns := [name for name in turns if waiting[name]]):
+            for name in turns:
+                for _ in range(_TURNS_FOR_THE_CURRENT if is_current(name) else 1):
+                    if room > 0 and waiting[name]:
+                        room -= len(waiting[name].popleft())
+    for name in by_file:
+        for together in waiting[name]:
+            for entry in together:
+                found.retire(entry.id)
+
+
+def _best_first(entries: list[Entry]) -> deque[list[Entry]]:
+    """The newest, or else the top. The steps of one list go together."""
+    groups: list[list[Entry]] = []
+    for entry in entries:
+        _, number, _ = context.split_step(entry.context)
+        if number > 1 and groups:
+            groups[-1].append(entry)
+        else:
+            groups.append([entry])
+    return deque(sorted(groups, key=lambda group: group[0].date or "9", reverse=True))

@@ -1,4 +1,4 @@
-"""Edit a host's JSON file, and write it back in its own style."""
+"""Read and write a host's JSON settings, keeping their comments and layout."""
 
 from __future__ import annotations
 
@@ -6,15 +6,18 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from memloop.errors import MemloopError
-from memloop.setup import commented_json
+
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\r\n]*|/\*[\s\S]*?\*/')
+_DECODER = json.JSONDecoder()
+_GAP = re.compile(r"[\s,:]*")
 
 
 def load(name: str, text: str) -> dict[str, Any]:
     try:
-        bare = commented_json.without_comments(text.removeprefix("\ufeff"))
+        bare = without_comments(text.removeprefix("\ufeff"))
         settings = json.loads(bare.rstrip() or "{}")
     except json.JSONDecodeError as error:
         raise MemloopError(
@@ -29,11 +32,11 @@ def dump(name: str, settings: dict[str, Any], old: str) -> str:
     """Untouched if nothing in it changed, and empty if nothing is left."""
     if settings == load(name, old):
         return old
-    bare = commented_json.without_comments(old)
+    bare = without_comments(old)
     indent = re.search(r'\n([ \t]+)"', bare)
     if bare != old:
         text = (old if "{" in bare else old + "\n{}\n").replace("\r\n", "\n")
-        text = commented_json.changed(text, settings, indent[1] if indent else "  ")
+        text = changed(text, settings, indent[1] if indent else "  ")
         return text.replace("\n", "\r\n") if "\r\n" in old else text
     if not settings:
         return ""
@@ -56,3 +59,98 @@ def member(parent: dict[str, Any], key: str, kind: type) -> Iterator[Any]:
     yield value
     if not value:
         del parent[key]
+
+
+class _Member(NamedTuple):
+    key: str | None  # None in a list
+    value: Any
+    start: int
+    value_start: int
+    end: int
+
+
+def without_comments(text: str) -> str:
+    """Spaces take their place, so every offset and line number holds."""
+    return _STRING_OR_COMMENT.sub(lambda m: m[1] or re.sub(r"[^\r\n]", " ", m[0]), text)
+
+
+def changed(text: str, new: Any, indent: str) -> str:
+    """One edit at a time, each on the text that the last one left."""
+    while True:
+        bare = without_comments(text)
+        start = bare.index("{")
+        old = _DECODER.raw_decode(bare, start)[0]
+        if old == new:
+            return text
+        text = _nearer(text, bare, start, new, indent)
+
+
+def _nearer(text: str, bare: str, opening: int, new: Any, indent: str) -> str:
+    """The text with the first difference gone, in the object or list that opens there."""
+    members, closing = _members(bare, opening)
+    wanted = list(new.items()) if isinstance(new, dict) else [(None, value) for value in new]
+    for at, member in enumerate(members):
+        if member.key is None:
+            if wanted[at : at + 1] != [(None, member.value)]:
+                return _without(text, bare, members, at)
+        elif member.key not in new:
+            return _without(text, bare, members, at)
+        elif (value := new[member.key]) != member.value:
+            if isinstance(value, (dict, list)) and type(value) is type(member.value):
+                return _nearer(text, bare, member.value_start, value, indent)
+            written = json.dumps(value, ensure_ascii=False) + _comments_in(text, member)
+            return text[: member.value_start] + written + text[member.end :]
+    present = {member.key for member in members}
+    missing = [pair for pair in wanted if pair[0] not in present] if isinstance(new, dict) else []
+    key, value = missing[0] if missing else wanted[len(members)]
+
+    opening_line = bare[bare.rfind("\n", 0, opening) + 1 : opening]
+    outer = opening_line[: len(opening_line) - len(opening_line.lstrip())]
+    written = json.dumps(value, indent=indent, ensure_ascii=False)
+    written = written if key is None else f"{json.dumps(key)}: {written}"
+    written = f"\n{written}".replace("\n", f"\n{outer}{indent}")
+    place = len(text[:closing].rstrip())  # after any comment that ends the last line
+    after = text[place:] if "\n" in text[place:closing] else f"\n{outer}{text[closing:]}"
+    last = members[-1].end if members else place
+    return text[:last] + "," * bool(members) + text[last:place] + written + after
+
+
+def _without(text: str, bare: str, members: list[_Member], at: int) -> str:
+    member = members[at]
+    start = len(text[: member.start].rstrip())
+    if text[start - 1] != bare[start - 1] and "\n" not in text[member.end : member.end + 2]:
+        start = member.start  # a comment may run to the end of that line
+    comments = _comments_in(text, member)
+    if at + 1 < len(members):
+        comma = bare.index(",", member.end)
+        return text[:start] + comments + text[member.end : comma] + text[comma + 1 :]
+    rest = comments + text[member.end :]
+    if at == 0:
+        return text[:start] + rest
+    comma = bare.index(",", members[at - 1].end)
+    return text[:comma] + text[comma + 1 : start] + rest
+
+
+def _comments_in(text: str, member: _Member) -> str:
+    inside = _STRING_OR_COMMENT.finditer(text, member.start, member.end)
+    return "".join(f" {found[0]}\n" for found in inside if not found[1])
+
+
+def _members(bare: str, opening: int) -> tuple[list[_Member], int]:
+    """With the offset of the closing bracket."""
+    members = []
+    at = _past_gap(bare, opening + 1)
+    while bare[at] not in "}]":
+        key, value_start = None, at
+        if bare[opening] == "{":
+            key, after_key = _DECODER.raw_decode(bare, at)
+            value_start = _past_gap(bare, after_key)
+        value, end = _DECODER.raw_decode(bare, value_start)
+        members.append(_Member(key, value, at, value_start, end))
+        at = _past_gap(bare, end)
+    return members, at
+
+
+def _past_gap(bare: str, at: int) -> int:
+    gap = _GAP.match(bare, at)
+    return gap.end() if gap else at

@@ -1,16 +1,20 @@
-"""Work out the edits that set a host up or take that back, and make them."""
+"""Work out and make the edits that connect a host, or that let memloop run there unasked."""
 
 from __future__ import annotations
 
 import difflib
 import json
 import os
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from typing import Any, NamedTuple
 
 from memloop import hosts
-from memloop.disk import fs
+from memloop.disk import fs, home
+from memloop.disk.folder import Folder
+from memloop.disk.locate import find_folder
 from memloop.errors import MemloopError
+from memloop.hosts import claude
 from memloop.hosts.base import Host
 from memloop.setup import commands, json_settings, servers
 from memloop.setup.json_settings import member
@@ -127,3 +131,33 @@ def _another_host_uses_the_skill(project: str, host: Host) -> bool:
         if shares_folder and commands.OUR_HOOK.search(read(project, other.hooks_file)):
             return True
     return False
+
+
+def allow_rules(folder: Folder, *, remove: bool) -> list[FileEdit]:
+    return _listing(folder, ["permissions", "allow"], claude.HOST.allow_rules, remove)
+
+
+def sandbox(folder: Folder, *, remove: bool) -> list[FileEdit]:
+    """Let commands write the memory from anywhere in the project, and the user's own."""
+    outermost = find_folder(folder.top)
+    places = dict.fromkeys([outermost.personal, outermost.team, folder.personal, home.path()])
+    return _listing(folder, claude.WRITABLE_IN_SANDBOX.split("."), list(places), remove)
+
+
+def _listing(
+    folder: Folder, path: list[str], values: Sequence[str], remove: bool
+) -> list[FileEdit]:
+    name = claude.OWN_SETTINGS
+    old = read(folder.top, name)
+    settings = json_settings.load(name, old)
+    with ExitStack() as opened:
+        parent = settings
+        for key in path[:-1]:
+            parent = opened.enter_context(json_settings.member(parent, key, dict))
+        listed = opened.enter_context(json_settings.member(parent, path[-1], list))
+        if remove:
+            listed[:] = [value for value in listed if value not in values]
+        else:
+            listed += [value for value in values if value not in listed]
+    new = json_settings.dump(name, settings, old)
+    return [FileEdit(name, old, new)] if new != old else []

@@ -1,10 +1,13 @@
-"""Everything that the page shows, as data for JSON."""
+"""Gather everything that the page shows, as data for JSON."""
 
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from typing import Any
+
+import mistune
 
 from memloop.disk import usage
 from memloop.history import upkeep
@@ -16,11 +19,14 @@ from memloop.ops.stale import stale
 from memloop.results import Result
 from memloop.store.store import Store
 from memloop.text import dates, plain, words
-from memloop.viewer.markup import as_html
 
 _MOST_SESSIONS = 500
 _MOST_CHARS_OF_A_SESSION = 20_000
 _LONGEST_PASSAGE = 2000
+
+_LONGEST = 20_000  # characters; a longer text is shown as it is
+_MAY_BE_MARKUP = re.compile(r"[*_`\[\n|~#>\\]|://")
+_SAFE_LINK = re.compile(r"(?i)https?://|mailto:")
 
 
 def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
@@ -119,3 +125,33 @@ def _session(session: PastSession) -> dict[str, Any]:
         "passages": passages,
         "morePassages": len(session.passages) - len(passages),
     }
+
+
+class _Renderer(mistune.HTMLRenderer):
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        """A path leads nowhere from this page, so it is only shown."""
+        address = mistune.escape(url)
+        if _SAFE_LINK.match(url):
+            return f'<a href="{address}" rel="noreferrer" target="_blank">{text}</a>'
+        return f"{text} (<code>{address}</code>)"
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        return self.link(f"image: {text}", url)
+
+    def heading(self, text: str, level: int, **attrs: object) -> str:
+        return f"<h4>{text}</h4>\n"
+
+
+_markdown = mistune.create_markdown(
+    renderer=_Renderer(escape=True), hard_wrap=True, plugins=["table", "strikethrough"]
+)
+
+
+def as_html(text: str) -> str:
+    """Empty if the text is best shown as it is."""
+    if len(text) > _LONGEST or not _MAY_BE_MARKUP.search(text):
+        return ""
+    try:
+        return str(_markdown(text))
+    except RecursionError:
+        return ""

@@ -74,7 +74,7 @@ def test_no_modules_import_each_other():
 
 def test_only_three_modules_start_processes():
     starters = {path.name for path in SOURCES if "subprocess" in imports(path)}
-    assert starters == {"git.py", "libraries.py", "background.py"}
+    assert starters == {"git.py", "libraries.py", "call.py"}
 
 
 def test_sql_stays_in_the_indexes_and_their_search():

@@ -7,7 +7,7 @@ from memloop import hosts
 from memloop.cli.output import Output
 from memloop.cli.parser import CommandParser
 from memloop.disk import home
-from memloop.setup import commands, permissions, plan
+from memloop.setup import commands, plan
 from memloop.store.store import Store
 from memloop.text import plain
 
@@ -34,7 +34,7 @@ def run(store: Store, given: Namespace) -> Output:
     notes: list[str] = []
     if given.host in ("permissions", "sandbox"):
         project = store.folder.top
-        widen = permissions.allow_rules if given.host == "permissions" else permissions.sandbox
+        widen = plan.allow_rules if given.host == "permissions" else plan.sandbox
         edits = widen(store.folder, remove=given.remove)
         if given.host == "sandbox" and not (given.dry_run or given.remove):
             home.make(home.path("user"))  # a sandbox can open only what exists

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from memloop.setup.commented_json import changed, without_comments
+from memloop.setup.json_settings import changed, without_comments
 
 SETTINGS = """// mine
 {
