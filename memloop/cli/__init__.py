@@ -1,4 +1,4 @@
-"""The command line. Only the module of the command that was asked for is loaded."""
+"""The command line. A command loads only its own group and operation."""
 
 from __future__ import annotations
 

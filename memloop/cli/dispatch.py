@@ -8,7 +8,7 @@ import sys
 from argparse import Namespace
 
 from memloop.cli import terminal
-from memloop.cli.output import Output
+from memloop.cli.command import Output
 from memloop.cli.parser import MainParser
 from memloop.disk.locate import folder_for
 from memloop.errors import MemloopError

@@ -1,4 +1,4 @@
-"""The argument parser, with a subparser for each command."""
+"""The list of commands, and the parser that chooses among them."""
 
 from __future__ import annotations
 
@@ -6,13 +6,68 @@ import argparse
 from collections.abc import Sequence
 
 from memloop import __version__, libraries
-from memloop.cli.catalogue import COMMANDS, GROUPS
+from memloop.cli.command import Command, Parser
 from memloop.errors import unknown
 from memloop.records import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from typing import Any
 
+# Each group is a module of this package.
+GROUPS = {
+    "saving": {
+        "save": "Add an entry, or a batch of them.",
+        "checkpoint": "Add to your personal Checkpoint Log.",
+        "done": "Turn a goal into a Completed entry.",
+        "capture": "Record the working tree's change, and why.",
+    },
+    "editing": {
+        "edit": "Reword an entry, keeping its id and author.",
+        "pin": "Keep entries in every brief.",
+        "unpin": "Let pinned entries take their turn again.",
+        "compress": "Move what is past its limit to the archive.",
+        "archive": "Move entries to the archive.",
+        "merge": "Condense entries into one that points to them.",
+        "retract": "Withdraw an entry that is wrong.",
+        "move": "Change an entry's section or scope, or restore it from the archive.",
+        "purge": "Erase an entry from every file, index and journal.",
+        "undo": "Take back the last write.",
+    },
+    "reading": {
+        "recall": "Search all of the memory, best match first.",
+        "list": "List the live and contested entries, newest first.",
+        "show": "Show one entry whole.",
+        "trace": "Show an entry's history, in both directions.",
+        "related": "List an entry's neighbours, and why each is one.",
+        "tags": "List the tags and anchored files, with counts.",
+        "changes": "List or search the change log, or sum up a branch.",
+        "brief": "Print exactly what a session is given at its start.",
+        "bundle": "Write a hand-over note.",
+        "view": "Write the memory as one HTML page, and open it.",
+    },
+    "history": {
+        "history": "List, search, show, import or forget past sessions.",
+    },
+    "reviewing": {
+        "conflicts": "List the entries that contradict each other.",
+        "stale": "List the entries whose code has changed or gone.",
+        "confirm": "Record that entries are still true.",
+    },
+    "upkeep": {
+        "init": "Create the memory.",
+        "status": "Show sizes, counts and the budget used.",
+        "doctor": "Check the install, the hooks and the files.",
+        "config": "List, read or change settings.",
+        "export": "Write everything as versioned JSON.",
+        "import": "Restore a backup, or take over another tool's store.",
+    },
+    "connecting": {
+        "setup": "Connect another host to this project's memory.",
+        "serve": "Serve the memory over MCP on stdio.",
+    },
+}
+COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
+_DAILY = ("save", "recall", "history", "brief", "view", "status")
 _COMMAND = "COMMAND"
 _EPILOGUE = """\
 Every command takes --json, --user, -C DIR and --as PRINCIPAL. `memloop COMMAND --help` has more.
@@ -22,46 +77,11 @@ example:
 """
 
 
-class Parser(argparse.ArgumentParser):
-    """With shorter ways to declare the usual kinds of option."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(formatter_class=_formatter, allow_abbrev=False, add_help=False, **options)
-        self.flags: set[str] = set()
-
-    def add_argument(self, *names: str, **options: Any) -> argparse.Action:
-        action = super().add_argument(*names, **options)
-        self.flags.update(action.option_strings)
-        return action
-
-    def option(self, flag: str, metavar: str, help: str, **options: Any) -> None:
-        options.setdefault("default", "")
-        self.add_argument(flag, metavar=metavar, help=help, **options)
-
-    def repeated(self, flag: str, metavar: str, help: str, dest: str) -> None:
-        self.option(flag, metavar, f"{help} (repeatable)", action="append", default=[], dest=dest)
-
-    def switch(self, flag: str, help: str, **options: Any) -> None:
-        self.add_argument(flag, action="store_true", help=help, **options)
-
-    def shared(self, flag: str, metavar: str, help: str, **options: Any) -> None:
-        """An option that may also come before the command, where its default is."""
-        self.option(flag, metavar, help, default=argparse.SUPPRESS, **options)
-
-    def add_common_options(self) -> None:
-        self.switch("--json", "print JSON", default=argparse.SUPPRESS)
-        self.switch("--user", "use your own memory, for every project", default=argparse.SUPPRESS)
-        self.shared("-C", "DIR", "run as if started in DIR", dest="directory")
-        self.shared("--as", "PRINCIPAL", "apply this name's grants", dest="principal")
-
-
 class CommandParser(Parser):
-    """It is set up, from its command's module, only when chosen: doing so for all is slow."""
+    """The parser of one command. It is set up only when chosen, as doing so for all is slow."""
 
     def __init__(self, *, command: str, **options: Any) -> None:
-        self.takes_any_words = False  # even those that look like options, such as `--force`
-        self.needs_words = False
-        self._command = command
+        self._name = command
         self._options = options
         self._is_loaded = False
 
@@ -69,18 +89,18 @@ class CommandParser(Parser):
         super().__init__(**self._options)
         self._is_loaded = True
         libraries.require("core")
-        module = __import__(f"memloop.cli.commands.{self._command}", fromlist=["run"])
-        self.epilog = f"example:\n  memloop {module.EXAMPLE}"
+        self._command = _command_named(self._name)
+        self.epilog = f"example:\n  memloop {self._command.example}"
         self.add_argument("-h", "--help", action="help", help="show this help")
-        module.add_arguments(self)
+        self._command.add_arguments(self)
         self.add_common_options()
-        self.set_defaults(run=module.run)
+        self.set_defaults(run=self._command.run)
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
         if self._is_loaded:  # on older Pythons, intermixed parsing calls back here
             return super().parse_known_args(args, namespace)
         self.load()
-        if self.takes_any_words:
+        if self._command.takes_any_words:
             return self._parse_with_any_words(args), []
         if "--" in args:
             return self.parse_args(args), []
@@ -91,7 +111,7 @@ class CommandParser(Parser):
         dashed = [word for word in args if _is_dashed(word) and word.split("=")[0] not in known]
         given, others = self.parse_known_args([word for word in args if word not in dashed])
         given.words += others + dashed
-        if self.needs_words and not given.words:
+        if self._command.needs_words and not given.words:
             self.error("give the words to search for")
         return given  # type: ignore[no-any-return]
 
@@ -110,9 +130,12 @@ class MainParser(Parser):
 
     def format_help(self) -> str:
         lines = [self.format_usage(), "Project memory for coding agents, in plain Markdown."]
+        listed = {"daily use": list(_DAILY)}
         for group, commands in GROUPS.items():
-            lines += ["", f"{group}:"]
-            lines += [f"  {name:<12}{summary}" for name, summary in commands.items()]
+            listed[group] = [name for name in commands if name not in _DAILY]
+        for heading, names in listed.items():
+            if names:
+                lines += ["", f"{heading}:", *(f"  {name:<12}{COMMANDS[name]}" for name in names)]
         return "\n".join([*lines, "", _EPILOGUE])
 
     def parse(self, arguments: Sequence[str]) -> argparse.Namespace:
@@ -132,6 +155,13 @@ class MainParser(Parser):
         return given
 
 
+def _command_named(name: str) -> Command:
+    group = next(group for group, commands in GROUPS.items() if name in commands)
+    module = __import__(f"memloop.cli.{group}", fromlist=[name.title()])
+    command: Command = getattr(module, name.title())()
+    return command
+
+
 def _is_dashed(word: str) -> bool:
     return word.startswith("-") and word != "-"
 
@@ -147,7 +177,3 @@ def _typed_command(arguments: Sequence[str]) -> str:
     _add_leading_options(parser)
     parser.add_argument("command")
     return str(parser.parse_known_args(arguments)[0].command)
-
-
-def _formatter(prog: str) -> argparse.HelpFormatter:
-    return argparse.RawDescriptionHelpFormatter(prog, width=100)

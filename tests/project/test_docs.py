@@ -5,8 +5,7 @@ import pytest
 from helpers import ROOT
 
 import memloop
-from memloop.cli.catalogue import COMMANDS
-from memloop.cli.parser import MainParser
+from memloop.cli.parser import COMMANDS, MainParser
 from memloop.hosts.claude import HOST as CLAUDE
 from memloop.model.settings import SETTINGS
 

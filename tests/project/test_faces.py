@@ -5,8 +5,7 @@ import inspect
 import pytest
 
 from memloop import Memory
-from memloop.cli.catalogue import COMMANDS
-from memloop.cli.parser import MainParser
+from memloop.cli.parser import COMMANDS, MainParser
 from memloop.mcp_server import tools
 
 METHODS = sorted(name for name in vars(Memory) if name[0] != "_" and name != "open")

@@ -1,43 +1,43 @@
+"""The `history` command, and its verbs."""
+
 from __future__ import annotations
 
 import os
 from argparse import Namespace
 
-from memloop.cli import options
-from memloop.cli.output import Output
-from memloop.cli.parser import CommandParser
+from memloop.cli.command import Command, Output, Parser, picked
 from memloop.cli.terminal import ProgressLine, paint, standard_input
 from memloop.errors import MemloopError, unknown
 from memloop.history import wording
-from memloop.ops.history import history
+from memloop.ops.history import history, history_forget, history_show
 from memloop.store.store import Store
 from memloop.text import plain
 
-EXAMPLE = "history search flaky mount detection --since 90d"
 
+class History(Command):
+    example = "history search flaky mount detection --since 90d"
+    takes_any_words = True
 
-def add_arguments(parser: CommandParser) -> None:
-    parser.takes_any_words = True
-    parser.add_argument(
-        "words",
-        nargs="*",
-        help="`list`, `search WORDS` (or - for standard input), `show ID [WORDS]`, "
-        "`import [PATH]` or `forget ID...`",
-    )
-    options.add_limit(parser, 10)
-    parser.option("--since", "DATE", "only from this date on: YYYY-MM-DD, or a span such as 7d")
-    parser.option("--branch", "NAME", "only sessions that ended on this branch")
-    parser.option("--file", "PATH", "only sessions that edited a path that contains this")
-    parser.option("--passage", "N", "show: start at this passage", type=int, default=1)
-    parser.option("--budget", "N", "show: about this many characters", type=int, default=6000)
-    parser.switch("--all", "forget: every session of this project")
+    def add_arguments(self, parser: Parser) -> None:
+        parser.add_argument(
+            "words",
+            nargs="*",
+            help="`list`, `search WORDS` (or - for standard input), `show ID [WORDS]`, "
+            "`import [PATH]` or `forget ID...`",
+        )
+        parser.add_limit(10)
+        parser.option("--since", "DATE", "only from this date on: YYYY-MM-DD, or a span such as 7d")
+        parser.option("--branch", "NAME", "only sessions that ended on this branch")
+        parser.option("--file", "PATH", "only sessions that edited a path that contains this")
+        parser.option("--passage", "N", "show: start at this passage", type=int, default=1)
+        parser.option("--budget", "N", "show: about this many characters", type=int, default=6000)
+        parser.switch("--all", "forget: every session of this project")
 
-
-def run(store: Store, given: Namespace) -> Output:
-    verb, *words = given.words or ["list"]
-    if verb not in _VERBS:
-        raise unknown("history command", verb, _VERBS)
-    return _VERBS[verb](store, given, words)
+    def run(self, store: Store, given: Namespace) -> Output:
+        verb, *words = given.words or ["list"]
+        if verb not in _VERBS:
+            raise unknown("history command", verb, _VERBS)
+        return _VERBS[verb](store, given, words)
 
 
 def _list(store: Store, given: Namespace, words: list[str]) -> Output:
@@ -54,7 +54,7 @@ def _search(store: Store, given: Namespace, words: list[str]) -> Output:
 
 
 def _sessions(store: Store, given: Namespace, query: str) -> Output:
-    found = history(store, query, **options.picked(given, "limit", "since", "branch", "file"))
+    found = history(store, query, **picked(given, "limit", "since", "branch", "file"))
     nothing = (
         "No past session matches. `memloop history import` takes in those that the hosts have."
     )
@@ -64,11 +64,9 @@ def _sessions(store: Store, given: Namespace, query: str) -> Output:
 
 
 def _show(store: Store, given: Namespace, words: list[str]) -> Output:
-    from memloop.ops.history import history_show
-
     if not words:
         raise MemloopError("give the id of a session; `memloop history` lists them")
-    how = options.picked(given, "passage", "budget")
+    how = picked(given, "passage", "budget")
     session = history_show(store, words[0], " ".join(words[1:]), **how)
     return Output(session, wording.whole(session, paint))
 
@@ -86,8 +84,6 @@ def _import(store: Store, given: Namespace, words: list[str]) -> Output:
 
 
 def _forget(store: Store, given: Namespace, words: list[str]) -> Output:
-    from memloop.ops.history import history_forget
-
     ids = history_forget(store, words, all=given.all)
     text = (
         f"Erased {plain.count(len(ids), 'session')} for good. The host keeps its own transcripts."

@@ -1,1 +1,0 @@
-"""One module for each command, with its `EXAMPLE`, `add_arguments` and `run`."""

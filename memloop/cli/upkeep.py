@@ -1,0 +1,229 @@
+"""The commands that create, check, configure and copy a memory."""
+
+from __future__ import annotations
+
+import json
+import os
+from argparse import Namespace
+from collections.abc import Iterator
+
+from memloop.cli.command import Command, Output, Parser, picked
+from memloop.cli.terminal import ProgressLine, paint, table
+from memloop.disk import fs
+from memloop.disk.sharing import Sharing
+from memloop.errors import MemloopError
+from memloop.model import files
+from memloop.model.settings import SETTINGS, setting_named
+from memloop.records import TYPE_CHECKING
+from memloop.store.store import Store
+from memloop.text import plain
+
+if TYPE_CHECKING:
+    from typing import Any
+
+_OVERRULED = (
+    "It is stored, but overruled here: by the environment, by this project's own value, or for "
+    "history by `history off --user` or `keep_instructions off`."
+)
+_MOST_NAMED = 100
+
+
+class Init(Command):
+    example = "init --schema research"
+
+    def add_arguments(self, parser: Parser) -> None:
+        parser.option("--schema", "NAME", "software (the default), operations, research or writing")
+        parser.switch("--here", "for this directory alone, as a package of a monorepo")
+        parser.switch("--private", "keep everything out of git", default=None)
+        parser.add_argument(
+            "--shared", action="store_false", dest="private", default=None, help="end --private"
+        )
+
+    def run(self, store: Store, given: Namespace) -> Output:
+        from memloop.ops.init import init
+
+        made = init(store, schema=given.schema, private=given.private, here=given.here)
+        where = f"{made['folder']} ({Sharing(made['sharing']).meaning})"
+        if made["created"]:
+            line = f"Created {', '.join(made['created'])} in {where}."
+        else:
+            line = f"The memory is already in {where}."
+        return Output(made, "\n".join([line, *made["notes"]]))
+
+
+class Status(Command):
+    example = "status"
+
+    def run(self, store: Store, given: Namespace) -> Output:
+        from memloop.ops.status import status
+
+        found = status(store)
+        rows = [*_memory_rows(found), *_size_rows(found)]
+        if found["last_session"]:
+            rows += _session_rows(found["last_session"])
+        warnings = [paint("notice", plain.visible(warning)) for warning in found["warnings"]]
+        return Output(found, "\n".join([plain.visible(table(rows)), *warnings]))
+
+
+def _memory_rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    yield "Folder", f"{found['folder']} ({Sharing(found['sharing']).meaning})"
+    for name, section in found["sections"].items():
+        limit = f" of {section['max_items']}" if section["max_items"] else ""
+        yield name, f"{section['entries']:,}{limit}"
+    counts = [f"{count:,} {name}" for name, count in found["statuses"].items()]
+    yield "All entries", ", ".join(counts) or "none"
+    if found["stale"]:
+        yield "Stale", f"{found['stale']} (/memloop:review)"
+
+
+def _size_rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    if found["memory_chars"] is not None:
+        yield files.MEMORY.name, "{memory_chars:,} of {trigger_chars:,} characters".format(**found)
+    brief = "{used:,} of {budget:,} characters; {shown} shown, {omitted} left out"
+    yield "Brief", brief.format(**found["brief"])
+    if history := found["history"]:
+        size = f"{plain.count(history['sessions'], 'session')}, {history['bytes'] / 1000:,.0f} KB"
+        yield "History", f"{'' if history['on'] else 'off; '}{size} in {history['folder']}"
+
+
+def _session_rows(session: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    turns = plain.count(session["turns"], "turn")
+    yield "Last session", f"{turns}, {plain.count(session['compactions'], 'compaction')}"
+    for kind, tally in session["added"].items():
+        times = plain.count(tally["times"], "time")
+        yield f"  {kind}", f"{tally['chars']:,} characters added, {times}"
+
+
+class Doctor(Command):
+    example = "doctor --fix"
+
+    def add_arguments(self, parser: Parser) -> None:
+        parser.switch("--fix", "repair duplicates, conflict markers, splices and typed secrets")
+
+    def run(self, store: Store, given: Namespace) -> Output:
+        from memloop.ops.doctor import doctor
+
+        found = doctor(store, fix=given.fix)
+        lines = [
+            *_labelled("fixed", "live", found["fixed"]),
+            *_labelled("note", "quiet", found["notes"]),
+            *_labelled("problem", "problem", found["problems"]),
+        ]
+        if found["ok"]:
+            return Output(found, "\n".join([*lines, "No problems found."]))
+        count = plain.count(len(found["problems"]), "problem")
+        return Output(
+            found, "\n".join(lines), failure=f"doctor found {count}; each names its remedy"
+        )
+
+
+def _labelled(label: str, style: str, lines: list[str]) -> list[str]:
+    return [f"{paint(style, label.ljust(8))} {plain.visible(line)}" for line in lines]
+
+
+class Config(Command):
+    example = "config auto_capture off"
+
+    def add_arguments(self, parser: Parser) -> None:
+        parser.add_argument(
+            "words",
+            nargs="*",
+            metavar="NAME [VALUE]",
+            help="a setting's name to read it; its name and a value to change it",
+        )
+
+    def run(self, store: Store, given: Namespace) -> Output:
+        from memloop.ops.config import configure, settings
+
+        words = given.words[1:] if given.words[:1] in (["get"], ["set"]) else given.words
+        typed, _, value = " ".join(words).replace("=", " ").partition(" ")
+        wanted = configure(store, typed, value) if value else None
+        values = settings(store)
+        if typed:
+            values = {setting_named(typed): values[setting_named(typed)]}
+        rows = []
+        for name, current in values.items():
+            setting = SETTINGS[name]
+            owner = "team" if setting.group else "machine"
+            rows.append((name, setting.spell(current), owner, setting.meaning))
+        notes = [_OVERRULED] if wanted is not None and wanted not in values.values() else []
+        return Output(values, "\n".join([table(rows), *notes]), notes)
+
+
+class Export(Command):
+    example = "export backup.json"
+
+    def add_arguments(self, parser: Parser) -> None:
+        parser.add_argument(
+            "path", nargs="?", default="-", help="the file to write (default: standard output)"
+        )
+
+    def run(self, store: Store, given: Namespace) -> Output:
+        from memloop.ops.export import export
+
+        data = export(store)
+        text = json.dumps(data, ensure_ascii=False, indent=1)
+        if given.path == "-":
+            return Output(data, text)
+        path = os.path.realpath(os.path.join(store.folder.start, given.path))
+        fs.replace(path, text.encode("utf-8", "replace") + b"\n")
+        count = len(data["entries"])
+        message = f"Exported {plain.count(count, 'entry')}, personal ones too, to {path}."
+        return Output({"path": path, "entries": count}, message)
+
+
+class Import(Command):
+    example = "import .gitmem --dry-run"
+
+    def add_arguments(self, parser: Parser) -> None:
+        parser.add_argument(
+            "path",
+            nargs="?",
+            help="an export, another tool's store, Markdown or a transcript (default: all found)",
+        )
+        parser.switch("--dry-run", "only report what would happen")
+        parser.switch("--replace", "make the memory equal to a memloop export")
+        parser.option("--project", "NAME", "which project to take from a store that has several")
+        parser.switch("--team", "put a user-wide store into the team's files")
+
+    def run(self, store: Store, given: Namespace) -> Output:
+        from memloop.ops.import_from import import_found, import_from
+
+        if given.path is None:
+            if given.replace or given.project:
+                raise MemloopError("--replace and --project need a path; give one")
+            done = import_found(
+                store, dry_run=given.dry_run, team=given.team, progress=ProgressLine()
+            )
+            return Output(done, plain.visible(_report_of_all(done, given.dry_run)))
+        path = os.path.join(store.folder.start, os.path.expanduser(given.path))
+        if not os.path.exists(path) and os.path.exists(given.path):  # from here, and not from -C
+            path = given.path
+        how = picked(given, "dry_run", "replace", "project", "team")
+        done = import_from(store, path, progress=ProgressLine(), **how)
+        return Output(done, plain.visible(_report(done)))
+
+
+def _report_of_all(done: dict[str, Any], dry_run: bool) -> str:
+    reports = []
+    if done["sessions"]:
+        went = "would go" if dry_run else "went"
+        sessions = plain.count(done["sessions"], "past session")
+        reports.append(f"{sessions} {went} to history, which is yours alone.")
+    for each in done["imports"]:
+        reports.append(f"{each['what']} ({each['path']})\n{each.get('error') or _report(each)}")
+    return "\n\n".join(reports) or "Found no past sessions and no other tool's notes; give a path."
+
+
+def _report(done: dict[str, Any]) -> str:
+    counts = [f"{done['added']:,} added"]
+    counts += [
+        f"{done[name]:,} {name}" for name in ("updated", "removed", "unchanged") if done[name]
+    ]
+    lines = [f"From {done['source']}: {', '.join(counts)}, {len(done['skipped'])} skipped."]
+    lines += [f"  {count:>6,} to {name}" for name, count in done["by_file"].items()]
+    lines += [f"  text to {name}" for name in done["files"]]
+    lines += [f"  skipped {s['record']}: {s['why']}" for s in done["skipped"][:_MOST_NAMED]]
+    if more := len(done["skipped"][_MOST_NAMED:]):
+        lines.append(f"  and {more:,} more, which --json names")
+    return "\n".join(lines + done["notes"])
