@@ -181,13 +181,12 @@ def _steps(passage: list[Slot]) -> dict[int, Context]:
         else:
             lists.append({at: typed})
         last_typed, last_at = typed, at
-    return {
-        at: (context.step(number, max(numbers.values())),)
-        for numbers in lists
-        if len(numbers) <= _MOST_STEPS
-        for at, number in numbers.items()
-        if number
-    }
+    steps: dict[int, Context] = {}
+    for numbers in lists:
+        count = max(numbers.values()) + (0 in numbers.values())
+        if len(numbers) <= _MOST_STEPS:
+            steps.update({at: (context.step(number, count),) for at, number in numbers.items()})
+    return steps
 
 
 def is_only_an_opening(text: str) -> bool:

@@ -132,10 +132,12 @@ def archive_all_but_the_current(found: ImportResult, by_file: dict[str, list[Ent
 def _best_first(entries: list[Entry]) -> deque[list[Entry]]:
     """The newest, or else the top. The steps of one list go together."""
     groups: list[list[Entry]] = []
+    next_step = -1
     for entry in entries:
-        _, number, _ = context.split_step(entry.context)
-        if number > 1 and groups:
+        _, number, count = context.split_step(entry.context)
+        if count and 0 < next_step <= number:
             groups[-1].append(entry)
         else:
             groups.append([entry])
+        next_step = number + 1 if count else -1
     return deque(sorted(groups, key=lambda group: group[0].date or "9", reverse=True))

@@ -24,7 +24,7 @@ def step(number: int, count: int) -> str:
 
 
 def split_step(context: Context) -> tuple[Context, int, int]:
-    """What is above the step, its number and how many there are; zeros if it is no step."""
+    """Return what is above a step, its number, and the count of steps, which is 0 for no step."""
     if context and context[-1].startswith("step ") and (found := re.fullmatch(_STEP, context[-1])):
         return context[:-1], int(found[1]), int(found[2])
     return context, 0, 0
@@ -32,7 +32,7 @@ def split_step(context: Context) -> tuple[Context, int, int]:
 
 def without_steps(context: Context) -> Context:
     """The same however a list is renumbered."""
-    return tuple(part for part in context if not split_step((part,))[1])
+    return tuple(part for part in context if not split_step((part,))[2])
 
 
 def before(context: Context, text: str) -> str:

@@ -26,10 +26,10 @@ def with_their_lists(index: Index, entries: list[Entry]) -> list[Entry]:
 
 def steps_with(index: Index, entry: Entry) -> list[Entry]:
     """All the steps of its list, in order; or just itself."""
-    above, number, count = context.split_step(entry.context)
-    if not number:
+    above, _, count = context.split_step(entry.context)
+    if not count:
         return [entry]
-    places = [(*above, context.step(n, count)) for n in range(max(count - 50, 1), count + 1)]
+    places = [(*above, context.step(n, count)) for n in range(max(count - 50, 0), count + 1)]
     keys = [entry.key_of(place) for place in places]
     return sorted(index.having(Term.CONTEXT, keys, _HOT), key=lambda step: step.position) or [entry]
 

@@ -32,7 +32,7 @@ class Wording:
     def line(self, entry: Entry) -> str:
         """For showing under its context, of which it has only its number."""
         _, number, count = context.split_step(entry.context)
-        return self._item(entry, f"{number}. (of {count})" if number else "")
+        return self._item(entry, f"{number}. (of {count})" if count else "")
 
     def line_alone(self, entry: Entry) -> str:
         return self._item(entry, context.before(entry.whole_context, ""))

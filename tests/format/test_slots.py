@@ -212,3 +212,9 @@ def test_a_line_keeps_its_id_when_its_twin_is_far_up_a_large_file(project, memor
     project.write("archive.md", page + "\n**Again**\n- line 250\n")
     twins = [entry for entry in memory.list(status="all") if entry.text == "line 250"]
     assert len({entry.id for entry in twins}) == 2
+
+
+def test_a_list_that_is_numbered_from_zero_counts_that_step(project):
+    project.write("MEMORY.md", "## Operations\n0. Back up\n1. Stop the workers\n2. Migrate\n")
+    assert "0. (of 3) Back up" in project.memory.brief()
+    assert project.memory.recall("workers")[0].context[-1] == "step 1 of 3"
