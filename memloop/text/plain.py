@@ -13,6 +13,11 @@ _INVISIBLE = frozenset(
         [0x34F, 0x115F, 0x1160, 0x3164, 0xFFA0, *range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)],
     )
 )
+# One of these is part of the spelling of a Persian or Indic word, and joins two emoji into one.
+# Anywhere else, or in a run, it could only hide something.
+_JOINERS = "\u200c\u200d"
+_JOINABLE = r"[^\x00-\u05ff\s\u200c\u200d]"
+_STRAY_JOINER = f"(?<!{_JOINABLE})[{_JOINERS}]|[{_JOINERS}](?!{_JOINABLE})"
 _ESCAPE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))"
 _CONFLICT_MARKER = r"(?m)^[ \t]*(?:([<>|])\1{6}(?: .*)?|={7})$\n?"
 _CODE_OR_COMMENT = r"(`[^`\n]{1,300}`)|<!--(?:(?!<!--)[\s\S])*?-->"
@@ -24,19 +29,19 @@ _TABLE_RULE = r"(?m)^[ \t]*\|? *:?-+:? *\|[-:| ]*$"
 
 
 def visible(text: str) -> str:
-    """Without terminal escapes, control characters and invisible characters."""
+    """Remove terminal escapes, control characters and invisible characters."""
     if text.replace("\n", "").isprintable() and (text.isascii() or _INVISIBLE.isdisjoint(text)):
         return text
     from unicodedata import category
 
     text = re.sub(_ESCAPE, "", text.replace("\r\n", "\n"))
     swaps = {}
-    for char in set(text) - {"\n", "\t", " "}:
+    for char in set(text) - {"\n", "\t", " ", *_JOINERS}:
         if category(char) in ("Zl", "Zp"):  # line and paragraph separators
             swaps[ord(char)] = " "
         elif char in _INVISIBLE or category(char) in ("Cc", "Cf", "Cs"):
             swaps[ord(char)] = ""
-    return text.translate(swaps)
+    return re.sub(_STRAY_JOINER, "", text.translate(swaps))
 
 
 def for_model(text: str) -> str:
