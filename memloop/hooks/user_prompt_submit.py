@@ -22,17 +22,12 @@ def handle(call: Call) -> None:
         recording.at_prompt(call)
     lost_brief.give_again(call)
     prompt = call.text("prompt").strip()
-    if not prompt or _is_slash_command(prompt):
+    if not prompt or prompts.is_command(prompt):
         return
     if call.store.setting("keep_instructions"):
         _keep_words(call, prompt)
     if found := notes.unseen(notes.for_prompt(call.store, prompt), call.seen()):
         call.give("prompt", notes.worded("this prompt", found), [note.entry for note in found])
-
-
-def _is_slash_command(prompt: str) -> bool:
-    first_word = prompt.partition(" ")[0]
-    return first_word.startswith("/") and first_word.count("/") == 1
 
 
 def _count_turn(call: Call) -> None:

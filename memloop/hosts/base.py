@@ -79,10 +79,10 @@ class Host:
         return False
 
     def translated(self, payload: dict[str, Any]) -> dict[str, Any]:
-        """With the fields that handlers read, which are Claude Code's and three more.
+        """Return the payload with the fields that handlers read: Claude Code's, and two more.
 
-        `tool_input` may have `file_paths`, and `tool_response` may have `has_failed` or
-        `exit_code_is_unknown`.
+        `tool_input` may have `file_paths`. `tool_response` may have `exit_code`, which is None
+        if the host does not tell it.
         """
         return payload
 
@@ -121,10 +121,8 @@ def failed_output(payload: dict[str, Any]) -> str:
     command = _text(payload.get("tool_input"), "command")
     response = payload.get("tool_response")
     output = f"{_text(response, 'stdout')}\n{_text(response, 'stderr')}"
-    told = response if isinstance(response, dict) else {}
-    if told.get("exit_code_is_unknown"):
-        return output if failures.reports_failure(command, output) else ""
-    return output if told.get("has_failed") or failures.is_hidden_failure(command, output) else ""
+    exit_code = response.get("exit_code", 0) if isinstance(response, dict) else 0
+    return output if failures.has_failed(command, output, exit_code=exit_code) else ""
 
 
 def _text(fields: object, name: str) -> str:

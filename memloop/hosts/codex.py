@@ -56,7 +56,7 @@ class Codex(Host):
             words = re.findall(r"[^\s'\"|;&]+", command[:1000])
             read = {"file_paths": [word for word in words if cites.is_path(word)]}
             return {**payload, "tool_name": "Read", "tool_input": read}
-        response = {"stdout": payload.get("tool_response"), "exit_code_is_unknown": True}
+        response = {"stdout": payload.get("tool_response"), "exit_code": None}
         return {**payload, "tool_response": response}
 
     def size(self, text: str) -> int:

@@ -53,7 +53,7 @@ class Copilot(Host):
         said = str(_object(payload.get("toolResult")).get("textResultForLlm", ""))
         ending = re.search(_EXIT_CODE, said[-200:])
         output = said[: -len(ending[0])] if ending else said
-        common["tool_response"] = {"stdout": output, "has_failed": ending and ending[1] != "0"}
+        common["tool_response"] = {"stdout": output, "exit_code": int(ending[1]) if ending else 0}
         return common
 
     def reply(self, hook: Hook, context: str, message: str) -> dict[str, Any]:

@@ -41,11 +41,12 @@ class Gemini(Host):
         if payload.get("tool_name") != _SHELL or not isinstance(response, dict):
             return payload
         said = str(response.get("llmContent"))
-        has_failed = re.search(r"(?m)^Exit Code: [1-9]", said) is not None
-        output = (
-            re.sub(_AROUND_THE_OUTPUT, "", said) if has_failed else said.removeprefix("Output: ")
-        )
-        return {**payload, "tool_response": {"stdout": output, "has_failed": has_failed}}
+        failure = re.search(r"(?m)^Exit Code: ([1-9]\d{0,9})", said)
+        if failure:
+            told = {"stdout": re.sub(_AROUND_THE_OUTPUT, "", said), "exit_code": int(failure[1])}
+        else:
+            told = {"stdout": said.removeprefix("Output: ")}
+        return {**payload, "tool_response": told}
 
     def has_compacted(self, transcript: str, offset: int) -> bool:
         """Its hook comes before every request, whether or not a compression follows."""

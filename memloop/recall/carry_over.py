@@ -8,7 +8,7 @@ from memloop.model.past import Said
 from memloop.recall.budget import Budget, Listing, Measure
 from memloop.store.store import Store
 from memloop.text import plain
-from memloop.text.prompts import is_rule, typed_part, typed_sentences
+from memloop.text.prompts import is_command, is_rule, typed_part, typed_sentences
 from memloop.wording.frames import Wording, framed
 
 _LATEST_CHECKPOINTS = 3
@@ -75,7 +75,7 @@ def _sentences(store: Store, session: Session, inherited: list[str]) -> list[str
     # No hook sees the reason for rejecting a call, but history does.
     record = History(store.folder).load(session.name) if store.uses_history else None
     if texts := inherited + (record.texts(Said.PROMPT) if record else []):
-        prompts = [text for text in texts if not text.startswith(("/", "!"))]
+        prompts = [text for text in texts if not is_command(text)]
         said = [s for p in prompts for s in typed_sentences(typed_part(p))]
         recorded = set(said)
         said += [sentence for sentence in logged if sentence not in recorded]

@@ -9,7 +9,7 @@ from memloop.model.entry import Kind
 from memloop.model.past import PastSession, Said
 from memloop.recall.budget import Measure
 from memloop.store.store import Store
-from memloop.text import dates, plain, words
+from memloop.text import dates, plain, prompts, words
 
 TITLE = "Last Session"
 MOST_CHARS = 850
@@ -127,7 +127,7 @@ def has_substance(session: PastSession) -> bool:
 
 def _words_asked(session: PastSession) -> int:
     """Looking something up with a slash command is not work of its own."""
-    typed = [text[:200] for text in session.texts(Said.PROMPT) if not text.startswith(("/", "!"))]
+    typed = [text[:200] for text in session.texts(Said.PROMPT) if not prompts.is_command(text)]
     return len(words.tokens(" ".join(typed[:10])))
 
 

@@ -25,12 +25,12 @@ _HINTS = ("err", "exception", "fatal", "panic", "fail", "***", "not found", "den
 _COMPLAINT = r"(?i)\b(?:error|fail\w*|cannot|could not|unable|not found|denied|invalid|refused)\b"
 # The exit code, a runner's echo of its command, and tests that passed.
 _SAME_EACH_TIME = r"Exit code \d+$|[$>] (?! *\d+ ?\|)\S|.{0,60}(?:\(pass\)|[✓✔]) |ok |.* PASSED\b"
-_HIDES_STATUS = r"\|&? ?(?:tail|head|tee|grep|cat)\b|\|\| ?(?:true|echo)\b|; ?echo\b"
 # These print other people's errors without having failed.
 _SHOWS_TEXT = (
-    r"(?:cd \S+ ?(?:&&|;) ?)?(?:cat|grep|rg|sed|awk|head|tail|less|find|ls|echo|curl|jq|gh|memloop"
-    r"|journalctl|git (?:log|diff|show|grep|blame)|\w+ (?:compose )?logs)\b"
+    r"(?:cat|grep|rg|sed|awk|head|tail|less|find|curl|jq|gh|memloop|journalctl|Get-Content"
+    r"|git (?:log|diff|show|grep|blame)|\w+ (?:compose )?logs)(?: |$)"
 )
+_DOES_NO_WORK = frozenset("cd echo printf ls pwd export set sleep true Write-Host".split())
 
 
 def error_line(output: str) -> str:
@@ -52,13 +52,27 @@ def telling_part(output: str) -> str:
     return "\n".join(lines)[:_SHORT_OUTPUT]
 
 
-def is_hidden_failure(command: str, output: str) -> bool:
-    """Whether it failed although it exited with 0, as `make | tail` does."""
-    return re.search(_HIDES_STATUS, command) is not None and reports_failure(command, output)
+def has_failed(command: str, output: str, *, exit_code: int | None) -> bool:
+    """Tell whether a shell command failed. The exit code is None where the host does not give it.
+
+    An exit code of 0 proves nothing for a line such as `make | tail`, so there the output decides.
+    """
+    if exit_code:
+        return True
+    if not _reports_failure(output):
+        return False
+    from memloop.text import shell  # most commands succeed, and must not pay for this
+
+    sources = [each for each in shell.commands(command) if not each.is_piped_into]
+    if any(re.match(_SHOWS_TEXT, " ".join([each.program, *each.words[1:3]])) for each in sources):
+        return False
+    working = [each for each in sources if each.program not in _DOES_NO_WORK]
+    return any(exit_code is None or not each.decides_status for each in working)
 
 
-def reports_failure(command: str, output: str) -> bool:
-    if re.match(_SHOWS_TEXT, command.lstrip()) or not any(w in output.lower() for w in _HINTS):
+def _reports_failure(output: str) -> bool:
+    lower = output.lower()
+    if not any(hint in lower for hint in _HINTS):
         return False
     return any(re.match(_REPORT, line) for line in _lines(output))
 

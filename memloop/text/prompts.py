@@ -19,8 +19,19 @@ _MAX_PER_PROMPT = 30
 _MAX_RULES_AMID_A_PASTE = 5
 _MAX_PARAGRAPH = 1200  # longer than people type; this much in one piece was pasted
 _MAX_TYPED = 2000  # in a longer prompt, what is between the first and last paragraphs was pasted
-_FOREIGN = """nunca |siempre |sempre |jamais|toujours |niemals |immer |никогда |всегда |不要|永远
-|始终|务必|禁止|必ず|絶対に|ないで|항상 |절대 """.replace("\n", "").split("|")
+# "Never" and "always" in other languages. Some scripts have no spaces to mark a word's ends.
+_FOREIGN_RULE = (
+    r"\b(?:nunca|siempre|sempre|jamais|toujours|niemals|immer|никогда|всегда|항상|절대)\b"
+    r"|不要|永远|始终|务必|禁止|必ず|絶対に|ないで"
+)
+_SLASH_COMMAND = r"/([\w:-]+)(?:\s+(\S+)|\s*$)"
+_OWN_COMMANDS = ("save", "recall", "compress")
+# After a path or a URL's route, one of these shows that it is the subject of a sentence.
+_SAID_OF_A_PATH = frozenset(
+    """is isn't are aren't was wasn't has have does doesn't must should shouldn't can can't cannot
+    will won't needs contains holds returns gives throws fails keeps gets and or
+    endpoint route page folder directory""".split()
+)
 _LEAD = (
     r"(?:(?:please|and|but|also|oh|ok|okay|btw|note|important|rule|remember|just|so)\b[ ,:!-]*)*"
 )
@@ -53,6 +64,15 @@ _LEADS_INTO_A_PASTE = (
     r".*\b(?:here(?:['’]s| is| are)|look at|says?|said|wrote|readme|logs?|output|issue|docs?"
     r"|paste\w*|config|query|this)\b.{0,60}:$"
 )
+
+
+def is_command(prompt: str) -> bool:
+    """Tell whether a prompt is a slash command or a `!command`, and not a sentence about a path."""
+    found = re.match(_SLASH_COMMAND, prompt)
+    if not found:
+        return prompt.startswith("!") and not prompt.startswith(("!!", "!["))
+    name, next_word = found[1], (found[2] or "").lower().replace("’", "'")
+    return ":" in name or name in _OWN_COMMANDS or next_word not in _SAID_OF_A_PATH
 
 
 def without_private(text: str) -> str:
@@ -147,4 +167,4 @@ def is_rule(sentence: str) -> bool:
     if sentence.endswith(("?", "？")):
         return False
     lower = sentence.lower()
-    return any(hint in lower for hint in _FOREIGN) or re.search(_RULE, lower) is not None
+    return bool(re.search(_FOREIGN_RULE, lower) or re.search(_RULE, lower))

@@ -1,6 +1,6 @@
 import pytest
 
-from memloop.text.prompts import is_rule, typed_part, typed_sentences, without_private
+from memloop.text.prompts import is_command, is_rule, typed_part, typed_sentences, without_private
 
 
 @pytest.mark.parametrize(
@@ -69,3 +69,23 @@ def test_a_paste_that_is_announced_gives_no_rules(gap):
     readme = "Never run it as root.\n\nAlways pin the version."
     prompt = f"Here is their README:{gap}{readme}\n\nDon't add it yet."
     assert list(filter(is_rule, typed(prompt))) == ["Don't add it yet."]
+
+
+@pytest.mark.parametrize(
+    "prompt", ["/commit", "/review 12", "/recall is it safe", "/plugin:run and more", "!ls -l"]
+)
+def test_a_command_is_told_from_a_sentence(prompt):
+    assert is_command(prompt)
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    ["/data is read-only", "/health returns 500", "/etc/hosts lacks it", "!!! stop", "fix /data"],
+)
+def test_a_sentence_may_start_as_a_command_does(prompt):
+    assert not is_command(prompt)
+
+
+def test_a_foreign_hint_must_be_a_whole_word():
+    assert is_rule("Benutze immer pnpm")
+    assert not is_rule("Add a dimmer switch")

@@ -132,7 +132,7 @@ class BaseReader:
             self._note_receipts(output)
         if "commit" in command and "git " in command:
             self._note_commits(command, output, failed)
-        if failed or failures.is_hidden_failure(command, output):
+        if failures.has_failed(command, output, exit_code=int(failed)):
             error = failures.error_line(prompts.without_private(output))
             if error:  # with nothing to say, it was a test such as `grep -q`
                 self._say(Said.FAILURE, f"$ {_outline(command)}\n{error}")
