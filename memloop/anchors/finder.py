@@ -14,7 +14,7 @@ from memloop.disk.folder import RELATIVE, Folder
 from memloop.errors import MemloopError
 from memloop.model.anchor import LINES_WITH, Anchor
 from memloop.secrets.redact import holds_secrets
-from memloop.text import cites, words
+from memloop.text import cites, vocabulary, words
 
 _MOST_PARTS = 3
 _MOST_USES = 6  # a name on more lines than this is all over the file
@@ -54,7 +54,9 @@ def _keys_named(source: str, said: str) -> dict[str, list[str]]:
     names = [part for name in cites.names(said) for part in (name, name.rpartition(".")[2])]
     spoken = f" {' '.join(words.tokens(said))} "
     names += [key for key in keys if f" {' '.join(words.tokens(key))} " in spoken]
-    named = {name: keys[name] for name in names if name in keys and name not in words.STOP_WORDS}
+    named = {
+        name: keys[name] for name in names if name in keys and name not in vocabulary.STOP_WORDS
+    }
     # "The build script" names `scripts` too, perhaps, but is about the key inside it.
     return {
         key: found
@@ -73,7 +75,7 @@ def _names_used(source: str, said: str) -> dict[str, list[str]]:
 def _quotes_value(said: str, symbol: str, found: list[str]) -> bool:
     value = " ".join(found).replace(symbol.removeprefix(LINES_WITH), " ")
     pieces = (set(re.findall(r"\w+(?:\.\w+)*", text.lower())) for text in (value, said))
-    return bool(set.intersection(*pieces) - words.STOP_WORDS)
+    return bool(set.intersection(*pieces) - vocabulary.STOP_WORDS)
 
 
 class AnchorFinder:

@@ -9,7 +9,8 @@ from memloop.conflicts import lexicon
 from memloop.conflicts.claim import Claim
 from memloop.conflicts.clause import Clause
 from memloop.text.dates import DAY
-from memloop.text.words import fold, stem
+from memloop.text.stemming import stem
+from memloop.text.words import fold
 
 _REWRITES = [
     (r"\bby hand\b", "manually"),

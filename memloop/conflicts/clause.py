@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from memloop.conflicts import lexicon
 from memloop.conflicts.claim import NAME, PLACE, Claim, Value
-from memloop.text.words import fold, stem
+from memloop.text.stemming import stem
+from memloop.text.words import fold
 
 _CYRILLIC_AND_LATER = "\u0400"
 _OBJECT_PARTICLES = ("を", "를", "을")

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from memloop.conflicts.claim import Value
-from memloop.text.words import STOP_WORDS, fold, stem
+from memloop.text.stemming import stem
+from memloop.text.vocabulary import STOP_WORDS
+from memloop.text.words import fold
 
 
 def _words(text: str) -> frozenset[str]:

@@ -57,7 +57,7 @@ _HAS_STATUS = {
 }
 
 
-class Query:
+class Selection:
     """A filter as SQL: the view to select from, a condition, and the values that it takes."""
 
     def __init__(self, only: Filter) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from memloop.errors import MemloopError, NoSuchEntry
 from memloop.index.facts import Facts
-from memloop.index.filter import EVERYTHING, Filter, Query, marks
+from memloop.index.filter import EVERYTHING, Filter, Selection, marks
 from memloop.index.tables import Term
 from memloop.model import files
 from memloop.model.entry import Entry, Status, distinct
@@ -71,31 +71,31 @@ class Index:
 
     def scan(self, only: Filter) -> Iterator[Entry]:
         """Newest first, and lazily, so that a caller who needs only a few pays only for those."""
-        query = Query(only)
-        select = f"SELECT {_COLUMNS} FROM {query.view} WHERE {query.where} ORDER BY rank DESC"
-        self._scans.append(cursor := self.db.execute(select, query.values))
+        wanted = Selection(only)
+        select = f"SELECT {_COLUMNS} FROM {wanted.view} WHERE {wanted.where} ORDER BY rank DESC"
+        self._scans.append(cursor := self.db.execute(select, wanted.values))
         return (entry_from(*row) for row in cursor)
 
     def scan_as_written(self, only: Filter) -> Iterator[Entry]:
-        query = Query(only)
-        select = f"SELECT row FROM {query.view} WHERE {query.where} ORDER BY substr(rank, -7)"
-        for (row,) in self.db.execute(select, query.values).fetchall():
+        wanted = Selection(only)
+        select = f"SELECT row FROM {wanted.view} WHERE {wanted.where} ORDER BY substr(rank, -7)"
+        for (row,) in self.db.execute(select, wanted.values).fetchall():
             yield from self.at_rows([row])
 
     def select(self, only: Filter, limit: int = -1) -> list[Entry]:
         """Newest first."""
-        query = Query(only)
-        return list(self._read(query.view, query.where, query.values, _NEWEST_FIRST, limit))
+        wanted = Selection(only)
+        return list(self._read(wanted.view, wanted.where, wanted.values, _NEWEST_FIRST, limit))
 
     def count(self, only: Filter) -> int:
-        query = Query(only)
-        select = f"SELECT count(*) FROM {query.view} WHERE {query.where}"
-        return int(self.db.execute(select, query.values).fetchone()[0])
+        wanted = Selection(only)
+        select = f"SELECT count(*) FROM {wanted.view} WHERE {wanted.where}"
+        return int(self.db.execute(select, wanted.values).fetchone()[0])
 
     def total_chars(self, only: Filter) -> int:
-        query = Query(only)
-        select = f"SELECT total(length(text)) FROM {query.view} WHERE {query.where}"
-        return int(self.db.execute(select, query.values).fetchone()[0])
+        wanted = Selection(only)
+        select = f"SELECT total(length(text)) FROM {wanted.view} WHERE {wanted.where}"
+        return int(self.db.execute(select, wanted.values).fetchone()[0])
 
     def count_by_section(self, only: Filter) -> dict[str, int]:
         return self._tally("section", only)
@@ -178,21 +178,21 @@ class Index:
         values = list(values)[:MAX_TERMS]
         if not values:
             return []
-        query = Query(only)
+        wanted = Selection(only)
         has_term = (
             f"row IN (SELECT row FROM terms WHERE type = ? AND term IN ({marks(len(values))}))"
         )
         # The plus keeps SQLite from starting with an index on the filter, which most entries meet.
-        where = f"{has_term} AND +({query.where})"
-        given = [term, *values, *query.values]
-        return list(self._read(query.view, where, given, _NEWEST_FIRST, limit))
+        where = f"{has_term} AND +({wanted.where})"
+        given = [term, *values, *wanted.values]
+        return list(self._read(wanted.view, where, given, _NEWEST_FIRST, limit))
 
     def count_having(self, term: Term, value: str, only: Filter, most: int) -> int:
         """Counts no further than `most`, so a common value costs no more than a rare one."""
-        query = Query(only)
+        wanted = Selection(only)
         select = f"""SELECT 1 FROM (SELECT row AS found FROM terms WHERE type = ? AND term = ?)
-            CROSS JOIN {query.view} ON row = found WHERE {query.where} LIMIT ?"""
-        return len(self.db.execute(select, (term, value, *query.values, most)).fetchall())
+            CROSS JOIN {wanted.view} ON row = found WHERE {wanted.where} LIMIT ?"""
+        return len(self.db.execute(select, (term, value, *wanted.values, most)).fetchall())
 
     def term_counts(self, term: Term) -> dict[str, int]:
         """How many entries have each value, the withdrawn aside; commonest first."""
@@ -202,11 +202,11 @@ class Index:
 
     def sample_of_terms(self, term: Term, only: Filter, stride: int) -> list[tuple[str, str]]:
         """Each id and value, for about one entry in every `stride`."""
-        query = Query(only)
+        wanted = Selection(only)
         select = f"""SELECT id, term FROM (SELECT row AS found, term FROM terms
                 WHERE type = ? AND row % ? = 0)
-            CROSS JOIN {query.view} ON row = found WHERE {query.where}"""
-        return self.db.execute(select, (term, stride, *query.values)).fetchall()
+            CROSS JOIN {wanted.view} ON row = found WHERE {wanted.where}"""
+        return self.db.execute(select, (term, stride, *wanted.values)).fetchall()
 
     def terms_among(self, term: Term, values: list[str]) -> list[str]:
         """Those of the values that some entry has."""
@@ -249,10 +249,10 @@ class Index:
         return self.select(replace(EVERYTHING, id_starts=prefix), limit=5) if prefix else []
 
     def _tally(self, column: str, only: Filter) -> dict[str, int]:
-        query = Query(only)
-        select = f"""SELECT {column}, count(*) FROM {query.view} WHERE {query.where}
+        wanted = Selection(only)
+        select = f"""SELECT {column}, count(*) FROM {wanted.view} WHERE {wanted.where}
             GROUP BY 1 ORDER BY 1"""
-        return dict(self.db.execute(select, query.values))
+        return dict(self.db.execute(select, wanted.values))
 
     def _disputes(self, condition: str, *values: str) -> list[Dispute]:
         select = f"""SELECT first.id, second.id, min(why) FROM disputes

@@ -9,7 +9,7 @@ from memloop.model.schema import Grant
 from memloop.records import Word
 from memloop.text import dates
 
-LAYOUT = 8  # raise this when a change alters what the index holds
+LAYOUT = 9  # raise this when a change alters what the index holds
 
 
 class Term(Word):

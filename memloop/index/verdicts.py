@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 
-from memloop.index.filter import Filter, Query
+from memloop.index.filter import Filter, Selection
 from memloop.index.index import MAX_TERMS, Index
 from memloop.index.tables import Term
 from memloop.model.anchor import Anchor, Freshness, Verdict
@@ -37,11 +37,11 @@ def of_current_entries(index: Index, limit: int = -1) -> list[tuple[Verdict, str
 
 def count_stale(index: Index, only: Filter) -> int:
     """Of entries, by the last verdicts."""
-    query = Query(only)
+    wanted = Selection(only)
     depending = """SELECT row FROM verdicts CROSS JOIN terms
         ON type = ? AND term = fingerprint || ' ' || target WHERE freshness <> ?"""
-    select = f"SELECT count(*) FROM {query.view} WHERE row IN ({depending}) AND +({query.where})"
-    given = (Term.DEPENDS, Freshness.FRESH, *query.values)
+    select = f"SELECT count(*) FROM {wanted.view} WHERE row IN ({depending}) AND +({wanted.where})"
+    given = (Term.DEPENDS, Freshness.FRESH, *wanted.values)
     return int(index.db.execute(select, given).fetchone()[0])
 
 

@@ -10,9 +10,10 @@ from memloop.records import replace
 from memloop.results import Result, Results
 from memloop.search import entries, filters, meaning
 from memloop.search.filters import across
-from memloop.search.query import excerpt
+from memloop.search.query import Query, excerpt
+from memloop.search.similarity import Subject
 from memloop.store.store import Store
-from memloop.text import plain, words
+from memloop.text import plain
 
 _MAX_QUERY = 2000
 _MIN_ID_PREFIX = 4
@@ -45,11 +46,11 @@ def recall(
         only = filters.parse(store, tags=tags, since=since, before=before, **typed)
         return _matches(store, query, only, limit, substring, semantic, progress)
 
-    asked = words.content_words(query)
+    asked = Subject(query)
 
-    def merit(result: Result) -> tuple[bool, bool, int]:
-        shared = asked & words.content_words(result.entry.text[:2000])
-        return not result.why, result.entry.status not in WITHDRAWN, len(shared)
+    def merit(result: Result) -> tuple[bool, bool, float]:
+        coverage = asked.covered_by(Subject(result.entry.text))
+        return not result.why, result.entry.status not in WITHDRAWN, coverage
 
     stores = store.in_reach()
     found = across(stores, read, merit, limit)
@@ -78,7 +79,7 @@ def _matches(
         by_author = filters.newest(store, replace(only, author=query.strip('"')), limit)
         found = entries.Matches(by_author.entries, by_author.more)
 
-    terms = entries.terms(query)
+    terms = Query(query).terms
     results = [Result(entry, excerpt=excerpt(entry.text, terms)) for entry in found.entries]
     if found.with_phrase is not None:
         rest = results[found.with_phrase :]

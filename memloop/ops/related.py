@@ -10,8 +10,9 @@ from memloop.model.entry import Entry
 from memloop.ops import trace
 from memloop.results import Result, Results
 from memloop.search import entries
+from memloop.search.similarity import Subject
 from memloop.store.store import Store
-from memloop.text import dates, words
+from memloop.text import dates
 
 _LINK_WEIGHT = 5.0
 _ANCHOR_WEIGHT = 3.0
@@ -53,9 +54,7 @@ def _by_labels(store: Store, entry: Entry) -> Iterator[Tie]:
 
 def _by_wording(store: Store, entry: Entry) -> Iterator[Tie]:
     text = dates.undated(entry.text)
-    ours = words.content_words(text)
+    ours = Subject(text)
     for other in entries.ranked(store.index, text[:300].replace('"', " "), EVERYTHING, 20).entries:
-        theirs = words.content_words(dates.undated(other.text))
-        shared = len(ours & theirs)
-        if shared >= 2 and shared >= min(len(ours), len(theirs)) / 4:
-            yield other, _WORDING_WEIGHT * shared / len(ours | theirs), "similar wording"
+        if likeness := ours.likeness(Subject(other.text)):
+            yield other, _WORDING_WEIGHT * likeness, "similar wording"

@@ -14,6 +14,7 @@ from memloop.model.entry import CURRENT, Kind, Status
 from memloop.records import Record, replace
 from memloop.search import entries, sessions
 from memloop.search.sessions import Failure
+from memloop.search.similarity import Subject
 from memloop.store.store import Store
 from memloop.text import plain, words
 
@@ -86,8 +87,6 @@ def _repeated(failures: list[Failure]) -> list[tuple[str, list[Failure]]]:
 def _is_explained(store: Store, gist: str) -> bool:
     """People leave the name of an exception out when they note its message."""
     message = re.sub(r"\w*(?:Error|Exception)\b|(?i:\b(?:error|fatal|failed)\b)", " ", gist)
-    wanted = words.content_words(message) or words.content_words(gist)
-    return any(
-        len(wanted & words.content_words(entry.text)) >= _SHARE_COVERED * len(wanted)
-        for entry in entries.ranked(store.index, gist, _NOTES, 5).entries
-    )
+    wanted = Subject(message) if Subject(message).stems else Subject(gist)
+    found = entries.ranked(store.index, gist, _NOTES, 5).entries
+    return any(wanted.covered_by(Subject(entry.text)) >= _SHARE_COVERED for entry in found)

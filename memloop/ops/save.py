@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterator, Sequence
-from pathlib import PurePosixPath
 
 from memloop import git
 from memloop.anchors.finder import AnchorFinder
@@ -25,13 +24,16 @@ from memloop.model.sections import FIXED_NAMES, Role, usual_role
 from memloop.records import replace
 from memloop.results import Result, Results
 from memloop.search import entries
+from memloop.search.query import Query
+from memloop.search.similarity import Subject
 from memloop.secrets.redact import scrub
 from memloop.store import drafts
 from memloop.store.destination import Mode
 from memloop.store.rules import tidy
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
-from memloop.text import cites, dates, plain, words
+from memloop.text import cites, dates, plain
+from memloop.text.stemming import stem
 
 _MAX_SEARCHES_FOR_ANCHORS = 50  # each may start git, so the rest of a large batch gets none
 _MOST_ADVISED = 20
@@ -43,7 +45,6 @@ _REMEDIES = {
     Role.GOTCHAS: "; `memloop merge` or `memloop archive` makes room",
     Role.CONVENTIONS: "; `memloop merge` or `memloop retract` makes room",
 }
-_FORMAT_WORDS = words.content_words("chose over reason use")
 _SAID_BEFORE = Filter(kinds=(Kind.NOTE,), statuses=(Status.ARCHIVED, Status.RETRACTED))
 _MAX_BYTES = 300_000
 _SAME_WORDS = 0.8
@@ -283,53 +284,30 @@ def _similar(store: Store, entry: Entry) -> tuple[Entry, ...]:
     """The current entries that share most of their words with this one, then any cold twin."""
     if entry.kind is not Kind.NOTE:
         return ()
-    ours = _words(entry)
-    overlaps = {}
-    for other in store.index.sharing_words(ours, 12):
-        if other.id != entry.id and (overlap := _overlap(ours, _words(other))):
-            overlaps[other] = overlap
-    nearest = sorted(overlaps, key=lambda other: -overlaps[other])[:_MOST_SIMILAR]
-    return (*nearest, *_said_before(store, entry))
-
-
-def _overlap(ours: set[str], theirs: set[str]) -> float:
-    """The share of their words that both have; 0 if that is too few to mean anything."""
-    shared, together = len(ours & theirs), len(ours | theirs)
-    is_much_of_the_shorter = shared >= 0.3 * min(len(ours), len(theirs))
-    is_more_than_chance = shared >= 2 or shared >= together / 3
-    return shared / together if is_much_of_the_shorter and is_more_than_chance else 0
+    ours = Subject(entry.text)
+    others = [other for other in store.index.sharing_words(ours.stems, 12) if other.id != entry.id]
+    likeness = {other: ours.likeness(Subject(other.text)) for other in others}
+    nearest = sorted(filter(likeness.get, others), key=lambda other: -likeness[other])
+    return (*nearest[:_MOST_SIMILAR], *_said_before(store, entry))
 
 
 def _said_before(store: Store, entry: Entry) -> list[Entry]:
-    """What was compressed or retracted is out of the conflict checks, but worth knowing of."""
+    """Find what was compressed or retracted, which the conflict checks leave out."""
     claim = dates.undated(entry.text[:300]).partition(" | ")[0]
-    tokens = [
-        token
-        for token in words.tokens(claim)
-        if token not in words.STOP_WORDS and words.stem(token) not in _FORMAT_WORDS
-    ]
-    if len(tokens) < 2:
+    subject = Subject(claim)
+    telling = [word for word in Query(claim).in_order if stem(word) in subject.stems]
+    if len(telling) < 2:
         return []
-    found = entries.with_every(store.index, tokens[:12], _SAID_BEFORE, 2)
+    found = entries.with_every(store.index, telling[:12], _SAID_BEFORE, 2)
     return [other for other in found if other.id not in entry.sources]
-
-
-def _words(entry: Entry) -> set[str]:
-    """A path counts as its file's name alone, or all entries about one folder would be alike."""
-    text = dates.undated(entry.text[:1000])
-    for path in cites.paths(text):
-        text = text.replace(path, PurePosixPath(path).stem)
-    return words.content_words(text) - _FORMAT_WORDS
 
 
 def _on_instruction_files(store: Store, entries: list[Entry]) -> list[str]:
     notes = [entry for entry in entries if entry.kind is Kind.NOTE]
-    lines = (
-        [(*line, _words_of_line(line[1])) for line in _instruction_lines(store)] if notes else []
-    )
+    lines = [(*line, Subject(line[1].text)) for line in _instruction_lines(store)] if notes else []
     found = []
     for entry in notes:
-        ours = _words_of_line(entry)
+        ours = Subject(entry.text)
         for place, line, theirs in lines:
             if relation := _relation(entry, line, ours, theirs):
                 said = plain.inline(scrub(context.before(line.context, line.text)), 120)
@@ -338,16 +316,12 @@ def _on_instruction_files(store: Store, entries: list[Entry]) -> list[str]:
     return found
 
 
-def _relation(entry: Entry, line: Entry, ours: set[str], theirs: set[str]) -> str:
-    if not ours & theirs:
+def _relation(entry: Entry, line: Entry, ours: Subject, theirs: Subject) -> str:
+    if ours.stems.isdisjoint(theirs.stems):
         return ""
     if contradiction.contradict(entry, line):
         return "contradicts"
-    return "repeats" if len(ours & theirs) >= _SAME_WORDS * len(ours | theirs) else ""
-
-
-def _words_of_line(entry: Entry) -> set[str]:
-    return words.content_words(dates.undated(entry.text[:1000]))
+    return "repeats" if ours.likeness(theirs) >= _SAME_WORDS else ""
 
 
 def _instruction_lines(store: Store) -> Iterator[tuple[str, Entry]]:

@@ -1,13 +1,14 @@
-"""Ranked and substring search. A query is only ever words to look for, never syntax."""
+"""Rank the entries that match a query, or find those that have its words as substrings."""
 
 from __future__ import annotations
 
 import re
 
-from memloop.index.filter import EVERYTHING, Filter, Query
+from memloop.index.filter import EVERYTHING, Filter, Selection
 from memloop.index.index import Index
 from memloop.model.entry import Entry, distinct
 from memloop.records import Record
+from memloop.search.query import Query
 from memloop.text import words
 
 _WITHDRAWN = "status IN ('superseded', 'retracted')"
@@ -47,12 +48,14 @@ class Candidate(Record):
 
 def ranked(index: Index, text: str, only: Filter, limit: int) -> Matches:
     """Best first, with superseded and retracted entries last; but any with a quoted phrase lead."""
-    expression = _expression(text)
+    query = Query(text)
+    expression = _expression(query)
     if not expression:
         return Matches([])
     every = _best(index, expression, only, limit)
-    if not (phrases := _phrases(text)):
+    if not query.phrases:
         return every
+    phrases = " AND ".join(f'"{phrase}"' for phrase in query.phrases)
     first = _best(index, f"({expression}) AND {phrases}", only, limit).entries
     entries = distinct(first + every.entries)[:limit]
     return Matches(entries, every.more + len(every.entries) - len(entries), len(first))
@@ -61,10 +64,10 @@ def ranked(index: Index, text: str, only: Filter, limit: int) -> Matches:
 def _best(index: Index, expression: str, only: Filter, limit: int) -> Matches:
     if only == EVERYTHING and (found := _from_shortlist(index, expression, limit)):
         return found
-    query = Query(only)
-    select = f"""SELECT row {_matching(query)}
+    wanted = Selection(only)
+    select = f"""SELECT row {_matching(wanted)}
         ORDER BY {_WITHDRAWN}, {TUNING.score}, entry.rank DESC, id"""
-    return _first(index, index.db.execute(select, (expression, *query.values)).fetchall(), limit)
+    return _first(index, index.db.execute(select, (expression, *wanted.values)).fetchall(), limit)
 
 
 def containing(index: Index, text: str, only: Filter, limit: int) -> Matches:
@@ -73,47 +76,40 @@ def containing(index: Index, text: str, only: Filter, limit: int) -> Matches:
     needles = list(dict.fromkeys(map(words.fold, typed)))[:_MAX_TERMS]
     if not needles:
         return Matches([])
-    query = Query(only)
+    wanted = Selection(only)
     has_all = " AND ".join("instr(folded, ?)" for _ in needles)
     select = f"""SELECT row FROM (SELECT row AS found FROM folded WHERE {has_all})
-        CROSS JOIN {query.view} ON row = found WHERE {query.where} ORDER BY rank DESC, id"""
-    return _first(index, index.db.execute(select, (*needles, *query.values)).fetchall(), limit)
+        CROSS JOIN {wanted.view} ON row = found WHERE {wanted.where} ORDER BY rank DESC, id"""
+    return _first(index, index.db.execute(select, (*needles, *wanted.values)).fetchall(), limit)
 
 
 def with_every(index: Index, tokens: list[str], only: Filter, limit: int) -> list[Entry]:
     """The last indexed entries that have all of these. It ranks nothing, so it is always quick."""
-    query = Query(only)
+    wanted = Selection(only)
     expression = " ".join(f'"{token}"' for token in tokens)
-    select = f"SELECT row {_matching(query)} ORDER BY search.rowid DESC LIMIT ?"
-    found = index.db.execute(select, (expression, *query.values, limit)).fetchall()
+    select = f"SELECT row {_matching(wanted)} ORDER BY search.rowid DESC LIMIT ?"
+    found = index.db.execute(select, (expression, *wanted.values, limit)).fetchall()
     return _first(index, found, limit).entries
 
 
 def candidates(index: Index, text: str, only: Filter) -> list[Candidate]:
     """Every entry that the filter allows, newest first."""
-    query = Query(only)
+    wanted = Selection(only)
     scores = {}
-    if expression := _expression(text):
-        select = f"SELECT row, -{TUNING.score} {_matching(query)}"
-        scores = dict(index.db.execute(select, (expression, *query.values)))
-    select = f"""SELECT row, text, {_WITHDRAWN} FROM {query.view} WHERE {query.where}
+    if expression := _expression(Query(text)):
+        select = f"SELECT row, -{TUNING.score} {_matching(wanted)}"
+        scores = dict(index.db.execute(select, (expression, *wanted.values)))
+    select = f"""SELECT row, text, {_WITHDRAWN} FROM {wanted.view} WHERE {wanted.where}
         ORDER BY rank DESC, id"""
     return [
         Candidate(row, entry_text, is_withdrawn, scores.get(row, 0))
-        for row, entry_text, is_withdrawn in index.db.execute(select, query.values)
+        for row, entry_text, is_withdrawn in index.db.execute(select, wanted.values)
     ]
 
 
-def terms(text: str) -> list[str]:
-    """The words that are searched for."""
-    every = [*words.tokens(text), *words.identifier_parts(text)]
-    telling = [word for word in every if word not in words.STOP_WORDS]
-    return list(dict.fromkeys(telling or every))[:_MAX_TERMS]
-
-
-def _matching(query: Query) -> str:
-    return f"""FROM search CROSS JOIN {query.view} entry ON row = search.rowid
-        WHERE search MATCH ? AND {query.where}"""
+def _matching(wanted: Selection) -> str:
+    return f"""FROM search CROSS JOIN {wanted.view} entry ON row = search.rowid
+        WHERE search MATCH ? AND {wanted.where}"""
 
 
 def _first(index: Index, found: list[tuple[int]], limit: int) -> Matches:
@@ -134,16 +130,10 @@ def _from_shortlist(index: Index, expression: str, limit: int) -> Matches | None
     return Matches(index.at_rows(rows), total - limit) if len(rows) == limit else None
 
 
-def _expression(text: str) -> str:
-    """Any of the words, with a bonus for neighbours that stay close."""
-    choices = [f'"{term}"' for term in terms(text)] * TUNING.word_weight
-    in_order = [word for word in words.tokens(text) if word not in words.STOP_WORDS][:_MAX_TERMS]
-    for first, second in zip(in_order, in_order[1:]):
-        if first != second and TUNING.nearness is not None:
+def _expression(query: Query) -> str:
+    """Ask for any of the words, with a bonus for neighbours that stay close."""
+    choices = [f'"{term}"' for term in query.terms[:_MAX_TERMS]] * TUNING.word_weight
+    if TUNING.nearness is not None:
+        for first, second in query.neighbours[:_MAX_TERMS]:
             choices.append(f'NEAR("{first}" "{second}", {TUNING.nearness})')
     return " OR ".join(choices)
-
-
-def _phrases(text: str) -> str:
-    quoted = map(words.tokens, re.findall(r'["“]([^"”]+)["”]', text)[:_MAX_TERMS])
-    return " AND ".join(f'"{" ".join(tokens)}"' for tokens in quoted if tokens)

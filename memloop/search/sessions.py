@@ -1,4 +1,4 @@
-"""Queries on the index of history."""
+"""Rank past sessions and their passages, and answer the other questions about history's index."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from memloop.history.index import PLACES
 from memloop.index.database import Connection
 from memloop.model.past import Said
 from memloop.records import Record
+from memloop.search.query import Query
 from memloop.text import words
 
 # A session's score is the sum of three BM25 scores. A final reply is the model's own summary of
@@ -25,7 +26,6 @@ _BEST_PASSAGE = 0.15
 _NEIGHBOURS = {-2: 0.25, -1: 0.5, 0: 1.0, 1: 0.3, 2: 0.15}
 _MOST_TO_READ = 10
 
-_MAX_QUERY = 50_000
 _MAX_CANDIDATE_TERMS = 400
 _MAX_TERMS = 60
 _SHORTLIST = 10  # sessions, beyond the limit, whose passages are scored
@@ -74,7 +74,7 @@ def saving(db: Connection, entry: str) -> Listed | None:
 
 def ranked(db: Connection, query: str, terms: Terms, only: Only, limit: int) -> list[Listed]:
     allowed = _allowed(db, only)
-    for phrase in _phrases(query):
+    for phrase in Query(query).phrases:
         having = _scores(db, "session_words", {phrase: 1})
         # A quote that no session has was probably pasted, and its other words can still match.
         allowed = [row for row in allowed if row in having] or allowed
@@ -103,12 +103,13 @@ def best_passage(db: Connection, terms: Terms, id: str) -> int:
     return max(scores, key=scores.__getitem__, default=0) % PLACES
 
 
-def terms_of(db: Connection, query: str) -> Terms:
+def terms_of(db: Connection, text: str) -> Terms:
     """Of a long query, the words that it repeats and that few sessions have."""
-    query = query[:_MAX_QUERY].strip()
-    counts = Counter(_telling(query))
-    if "\n" in query:  # a pasted issue opens with its title
-        counts.update(set(_telling(query.partition("\n")[0][:200])))
+    query = Query(text)
+    counts = Counter(_words_and_names(query))
+    title, _, body = query.text.partition("\n")
+    if body:  # a pasted issue opens with its title
+        counts.update(set(_words_and_names(Query(title[:200]))))
     weights = {term: min(round(1 + math.log(count)), 3) for term, count in counts.items()}
     if len(weights) <= _MAX_TERMS:
         return weights
@@ -142,20 +143,10 @@ def replies_after(db: Connection, failure: Failure) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _telling(text: str) -> list[str]:
-    every = [*words.tokens(text), *words.identifier_parts(text)]
-    telling = [word for word in every if word not in words.STOP_WORDS] or every
-    # The tokenizer splits `late_fee` and `fees.py`, which say more whole than their parts do.
-    joined = (words.tokens(name) for name in re.findall(r"\w{2,}(?:[._]\w+)+", text))
-    return telling + [" ".join(pair) for name in joined for pair in zip(name, name[1:])]
-
-
-def _phrases(query: str) -> list[str]:
-    """Quotes make a phrase in a query that was typed. In pasted text they are only punctuation."""
-    if len(query) > 200 or "\n" in query.strip():
-        return []
-    quoted = map(words.tokens, re.findall(r'["“]([^"”]+)["”]', query))
-    return [" ".join(tokens) for tokens in quoted if tokens]
+def _words_and_names(query: Query) -> list[str]:
+    """List the words, and then names such as `late_fee`, which say more than their parts do."""
+    names = map(words.tokens, re.findall(r"\w{2,}(?:[._]\w+)+", query.text))
+    return query.words + [" ".join(pair) for name in names for pair in zip(name, name[1:])]
 
 
 def _allowed(db: Connection, only: Only) -> list[int]:

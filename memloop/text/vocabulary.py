@@ -6,8 +6,17 @@ Where only a few entries are in one of these languages, such words are rare, and
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 
-from memloop.text.words import STOP_WORDS
+from memloop.text.stemming import stem
+
+# English grammar, which no search looks for.
+STOP_WORDS = frozenset(
+    """a about after all also am an and any are as at be been before being but by can could did do
+    does for from had has have he her his how i if in into is it its me my of on or our she should
+    so some than that the their them then there these they this those to us was we were what when
+    where which who whom why will with would you your s t""".split()
+)
 
 # As `words.tokens` gives them: without accents, Russian without endings, and CJK in pairs.
 GRAMMAR = {
@@ -47,23 +56,21 @@ GRAMMAR = {
 _GRAMMAR_SETS = [frozenset(listed.split()) for listed in GRAMMAR.values()]
 
 
+# Words of any talk about software.
 _EVERYDAY = frozenset(
-    """about above actually add after again against all almost along already also always
-    and another any anything are around ask away back bad because been before being below
-    best better between big bit both break broken but call can cannot case change check
-    chose clean code come could create current day default did different does doing don
-    done down each easy either else end enough even ever every everything fail few file
-    find fine first fix for found from full get give going good got great had happen has
-    have help here how inside instead into issue its just keep kind know last later least
-    leave left less let like line little long look lot made make many may maybe mean might
-    more most move much must name need never new next nice non not nothing now off okay
-    old once one only onto open other our out over own part people per please pretty
-    probably problem put quick quite rather read real really reason remove right run same
-    say see seem set should show side simple since small some something start still stop
-    stuff such sure take tell than thank that the their them then there these they thing
-    think this those though through time today too try turn two under until update use
-    very via want was way well went were what when where whether which while who whole why
-    will with within without won work would write wrong yeah yes yet you your""".split()
+    """above actually add again against almost along already always another anything around ask
+    away back bad because below best better between big bit both break broken call cannot case
+    change check chose clean code come create current day default different doing don done down
+    each easy either else end enough even ever every everything fail few file find fine first
+    fix found full get give going good got great happen help here inside instead issue just keep
+    kind know last later least leave left less let like line little long look lot made make many
+    may maybe mean might more most move much must name need never new next nice non not nothing
+    now off okay old once one only onto open other out over own part people per please pretty
+    probably problem put quick quite rather read real really reason remove right run same say
+    see seem set show side simple since small something start still stop stuff such sure take
+    tell thank thing think though through time today too try turn two under until update use
+    very via want way well went whether while whole within without won work write wrong yeah yes
+    yet""".split()
 )
 # What build tools and test runners print whatever went wrong, and the usual parts of paths.
 BOILERPLATE = frozenset(
@@ -81,11 +88,10 @@ def grammar_among(tokens: Iterable[str]) -> set[str]:
 
 
 def is_everyday(word: str) -> bool:
-    """`word` is in lower case."""
-    if word in _EVERYDAY:
-        return True
-    for ending in ("s", "ed", "d", "ing"):
-        bare = word.removesuffix(ending)
-        if bare != word and not _EVERYDAY.isdisjoint((bare, bare + "e", bare[:-1])):
-            return True
-    return False
+    """Tell whether a word in lower case is a form of one that any talk about software has."""
+    return word in STOP_WORDS or word in _EVERYDAY or stem(word) in _everyday_stems()
+
+
+@cache
+def _everyday_stems() -> frozenset[str]:
+    return frozenset(map(stem, _EVERYDAY))

@@ -5,12 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 
-STOP_WORDS = frozenset(
-    """a about after all also am an and any are as at be been before being but by can could did do
-    does for from had has have he her his how i if in into is it its me my of on or our she should
-    so some than that the their them then there these they this those to us was we were what when
-    where which who whom why will with would you your s t""".split()
-)
+from memloop.text.stemming import stem
+from memloop.text.vocabulary import STOP_WORDS
+
 # Scripts written without spaces (or, for Korean, with particles attached) are indexed as pairs.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 RUSSIAN_ENDING = (
@@ -63,22 +60,9 @@ def identifier_parts(text: str) -> list[str]:
 
 
 def content_words(text: str) -> set[str]:
-    """The words that say what a text is about, roughly stemmed, for measuring overlap."""
+    """Return the stems of the words that say what a text is about."""
     words = [*tokens(text), *identifier_parts(text)]
     return {stem(word) for word in words if word not in STOP_WORDS}
-
-
-def stem(word: str) -> str:
-    """Enough stemming to equate `cache`, `caches`, `cached` and `caching`."""
-    if len(word) > 4 and word.endswith(("ies", "ied")):
-        return word[:-3] + "y"
-    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        word = word[:-1]
-    for ending in ("ing", "ed", "e"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
-            word = word[: -len(ending)]
-            break
-    return word[:-1] if len(word) > 3 and word[-1] == word[-2] and word[-1].isalpha() else word
 
 
 def _is_english(text: str) -> bool:

@@ -18,7 +18,7 @@ from memloop.ops.brief import SHORTENED, explain
 from memloop.ops.stale import stale
 from memloop.results import Result
 from memloop.store.store import Store
-from memloop.text import dates, plain, words
+from memloop.text import dates, plain, vocabulary, words
 
 _MOST_SESSIONS = 500
 _MOST_CHARS_OF_A_SESSION = 20_000
@@ -48,7 +48,7 @@ def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
         "sessions": sorted(map(_session, sessions), key=lambda s: s["time"], reverse=True),
         "olderSessions": len(ids[_MOST_SESSIONS:]),
         "search": {
-            "stopWords": sorted(words.STOP_WORDS),
+            "stopWords": sorted(vocabulary.STOP_WORDS),
             "unspaced": words.UNSPACED,
             "russianEnding": words.RUSSIAN_ENDING,
         },
