@@ -29,7 +29,6 @@ _SUBSTANCE = 0.3
 _LEAST_FAILURE_THRESHOLD = 2.2
 # A text with more different words than this shares more by chance.
 _WORDS_IN_A_PROMPT = 15
-_WORDS_IN_A_FAILURE = 40
 _WORDS_IN_A_TERSE_FAILURE = 16  # one with fewer cannot reach the threshold, however exact it is
 _MOST_CHARS = 5000
 _MOST_CITING = 4  # a name that more entries cite is the project's vocabulary, not a pointer
@@ -99,9 +98,8 @@ def for_prompt(store: Store, prompt: str, only: Filter = WORTH_GIVING) -> list[N
 
 def for_failure(store: Store, output: str, only: Filter = WORTH_GIVING) -> list[Note]:
     shared = Overlap(output)
-    threshold = _FAILURE_THRESHOLD * _wordiness(shared, _WORDS_IN_A_FAILURE)
     terseness = min(shared.word_count / _WORDS_IN_A_TERSE_FAILURE, 1)
-    threshold = max(threshold * terseness, _LEAST_FAILURE_THRESHOLD)
+    threshold = max(_FAILURE_THRESHOLD * terseness, _LEAST_FAILURE_THRESHOLD)
     # An error code may be all that a terse failure has to go by.
     codes = [name for name in cites.cited(output) if name.isupper() and terseness < 1]
     scored, named = [], []
@@ -114,8 +112,8 @@ def for_failure(store: Store, output: str, only: Filter = WORTH_GIVING) -> list[
 def _near_prompt(store: Store, prompt: str, only: Filter, with_meaning: bool) -> list[Scored]:
     shared = Overlap(prompt)
     # A prompt of a few words mostly steers the work in hand, and seldom needs a note.
-    substance = math.pow(min(shared.word_count / _WORDS_IN_A_PROMPT, 1), _SUBSTANCE)
-    scale = substance / _wordiness(shared, _WORDS_IN_A_PROMPT)
+    length = shared.word_count / _WORDS_IN_A_PROMPT
+    scale = math.pow(length, _SUBSTANCE) if length < 1 else 1 / math.sqrt(length)
     by_words = {row: score * scale for row, score in shared.scores(store.index, only).items()}
     if with_meaning:
         from memloop.search import meaning
@@ -124,10 +122,6 @@ def _near_prompt(store: Store, prompt: str, only: Filter, with_meaning: bool) ->
             both = {row: by_words.get(row, 0) + _MEANING_WEIGHT * n for row, n in nearness.items()}
             return _above(store, both, _MEANING_THRESHOLD + by_chance(len(nearness)))
     return _above(store, by_words, _PROMPT_THRESHOLD)
-
-
-def _wordiness(shared: Overlap, usual: int) -> float:
-    return math.sqrt(max(shared.word_count / usual, 1))
 
 
 def _above(store: Store, scores: Mapping[int, float], threshold: float) -> list[Scored]:
