@@ -7,8 +7,6 @@ from zlib import crc32
 
 from memloop.anchors.staleness import Staleness
 from memloop.disk import checkout, fs
-from memloop.disk.folder import Folder
-from memloop.disk.remembered import remembered
 from memloop.model.entry import STILL_TRUE, Entry
 from memloop.model.files import MemoryFile
 from memloop.model.sections import Role
@@ -26,8 +24,9 @@ _SECONDS_FOR_ANCHORS_QUICKLY = 0.6
 
 
 class Ages:
-    def __init__(self, folder: Folder) -> None:
-        self._folder = folder
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._folder = store.folder
         self._days: dict[MemoryFile, dict[str, str]] = {}
 
     def if_old(self, entry: Entry) -> str:
@@ -47,8 +46,8 @@ class Ages:
             return {}
         found = {"": dates.moment(os.path.getmtime(path))[:10]}
         if file.is_shared and self._folder.checkout and os.path.getsize(path) <= _MAX_BYTES:
-            name = f"ages-{_digest(file.name)}"
-            found.update(remembered(self._folder, name, fs.signature(path), lambda: _blamed(path)))
+            name, key = f"ages of {file}", fs.signature(path)
+            found.update(self._store.index.remembered(name, key, lambda: _blamed(path)))
         return found
 
 
@@ -69,7 +68,7 @@ class Marks:
         seconds = _SECONDS_FOR_ANCHORS_QUICKLY if store.quickly else _SECONDS_FOR_ANCHORS
         self.staleness = Staleness(store, seconds)
         self._store = store
-        self._ages = Ages(store.folder)
+        self._ages = Ages(store)
 
     def on(self, result: Result) -> Result:
         entry = result.entry

@@ -6,7 +6,6 @@ import os
 import time
 
 from memloop.disk import checkout, fs
-from memloop.disk.remembered import remembered
 from memloop.index import verdicts
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
@@ -75,12 +74,11 @@ class Staleness:
 
     def _is_full_check_due(self) -> bool:
         """True once an hour, and once for each commit that is checked out."""
-        folder = self._store.folder
-        key = (
-            f"{dates.now()[:13]} {checkout.head_commit(folder.checkout) if folder.checkout else ''}"
-        )
-        asked_at = str(time.time())
-        return remembered(folder, "anchors", key, lambda: {"at": asked_at}) == {"at": asked_at}
+        repository = self._store.folder.checkout
+        hour = dates.now()[:13]
+        key = f"{hour} {checkout.head_commit(repository) if repository else ''}"
+        now = {"asked": str(time.time())}
+        return self._store.index.remembered("full check", key, lambda: now) == now
 
     def _verdict(self, known: Verdict, known_signature: str | None) -> Verdict:
         if self._signature(known) == known_signature:

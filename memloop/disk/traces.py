@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, journal, local, neighbours, sessions, spare
+from memloop.disk import fs, journal, local, neighbours, spare, state
 from memloop.disk.folder import Folder
 from memloop.disk.locate import user_folder
 from memloop.model.entry import Entry
@@ -90,7 +90,7 @@ def _from_pages_and_logs(folder: Folder, unwanted: Unwanted) -> None:
 
 
 def _from_session_state(folder: Folder, unwanted: Unwanted) -> None:
-    for session in sessions.recent(folder, limit=None) if _own_paths(folder, "") else ():
+    for session in state.recent_sessions(folder, limit=None) if _own_paths(folder, "") else ():
         if session.name in unwanted.sessions:
             session.forget("")
         elif unwanted.entry:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from memloop import __version__, git
-from memloop.disk import local, neighbours, sessions, sharing
+from memloop.disk import local, neighbours, sharing, state
 from memloop.disk import upkeep as disk_upkeep
 from memloop.doctor import splices
 from memloop.format import reading
@@ -130,7 +130,7 @@ def _install(store: Store) -> Iterator[str]:
         yield "git is not on the PATH, so renames and changes are missed, and so are some anchors."
     if os.environ.get("MEMLOOP") == "off":
         yield "MEMLOOP=off silences every hook."
-    elif not any(session.values("added") for session in sessions.recent(folder, 5)):
+    elif not any(session.values("added") for session in state.recent_sessions(folder, 5)):
         yield (
             "No hook has run here in the last week; "
             "if one should have, check that the plugin is enabled."

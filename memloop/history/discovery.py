@@ -9,8 +9,9 @@ from functools import cache
 from memloop.disk import fs
 from memloop.disk.folder import Folder
 from memloop.disk.locate import find_folder
+from memloop.disk.state import safe_id
 from memloop.errors import MemloopError
-from memloop.history.records import History, safe_id
+from memloop.history.records import History
 from memloop.hosts import transcripts
 from memloop.records import Word
 

@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from memloop.disk import sessions, settings
+from memloop.disk import settings, state
 from memloop.history.edits import WasLeftSo, gather
 from memloop.history.records import History
 from memloop.hosts import transcripts
@@ -111,7 +111,7 @@ class Recorder:
 
     def _described(self, session: PastSession, source: Source, reader: BaseReader) -> PastSession:
         times = [passage.time for passage in session.passages if dates.normal(passage.time)]
-        logged = sessions.Session(self._history.folder, session.id).written()
+        logged = state.Session(self._history.folder, session.id).written()
         saved = [*session.saved, *(receipt.entry for receipt in reader.receipts), *logged]
         session = replace(
             session,

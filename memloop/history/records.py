@@ -16,6 +16,7 @@ from functools import cached_property
 
 from memloop.disk import fs, home
 from memloop.disk.folder import Folder
+from memloop.disk.state import safe_id
 from memloop.model.past import Passage, PastSession, Said
 from memloop.records import replace
 from memloop.text import dates
@@ -198,11 +199,6 @@ class History:
 
     def _open(self, id: str) -> io.TextIOWrapper:
         return open(self.path(self.names[id]), encoding="utf-8", errors="replace")
-
-
-def safe_id(id: str) -> str:
-    """A host's id for a session, fit for a file's name."""
-    return "".join(char for char in id[:100] if char.isalnum() or char in "-_")
 
 
 def _is_session(name: str) -> bool:

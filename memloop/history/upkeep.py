@@ -13,8 +13,9 @@ from contextlib import closing
 
 from memloop.disk import fs, settings
 from memloop.disk.folder import Folder
+from memloop.disk.state import safe_id
 from memloop.errors import MemloopError, Progress
-from memloop.history.records import History, safe_id
+from memloop.history.records import History
 from memloop.index.database import Connection
 from memloop.records import Record, replace
 

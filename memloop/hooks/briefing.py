@@ -35,7 +35,7 @@ def _last_session(call: Call, source: str, history: History) -> PastSession | No
     if not call.store.uses_history or source == "fork":
         return None
     if source == "resume":
-        return history.load("".join(call.session.values("handed")[-1:]))
+        return history.load(call.session.last("handed"))
     found = None if source == "compact" else hand_off.last_session(history, but=call.session.name)
     call.session.note("handed", found.id if found else "")
     return found

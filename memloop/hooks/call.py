@@ -9,7 +9,7 @@ from functools import cached_property
 from memloop import libraries
 from memloop.disk.folder import Folder
 from memloop.disk.locate import find_folder
-from memloop.disk.sessions import Session
+from memloop.disk.state import Session
 from memloop.errors import MemloopError
 from memloop.hosts.base import Hook, Host
 from memloop.index.database import Behind

@@ -26,9 +26,9 @@ def note_compaction(call: Call) -> bool:
 def give_again(call: Call) -> None:
     if not call.host.loses_the_brief or call.text("agent_id"):
         return
-    source = "".join(call.session.values("lost", since=("emptied",))[-1:])
+    source = call.session.last("lost", since=("emptied",))
     if transcript := call.transcript:
-        offset = int("".join(call.session.values("looked")[-1:]) or 0)
+        offset = int(call.session.last("looked") or 0)
         if not source and call.host.has_compacted(transcript, offset):
             source = "compact"
             call.session.note("compaction", "auto")

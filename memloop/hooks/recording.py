@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from memloop.disk import home
+from memloop.disk.state import UserLog, safe_id
 from memloop.history import upkeep
-from memloop.history.records import History, safe_id
+from memloop.history.records import History
 from memloop.history.upkeep import Watched
 from memloop.hooks.call import Call
 from memloop.hosts import transcripts
@@ -30,8 +30,9 @@ def at_start(call: Call, history: History) -> None:
             call.start_job("history")
         if session := _watched(call):
             upkeep.watch(history, session)
-        if call.store.uses_history and call.host.name in transcripts.HOSTS:
-            _tell_once_ever(call)
+        is_recorded = call.store.uses_history and call.host.name in transcripts.HOSTS
+        if is_recorded and UserLog().first_time("history"):
+            call.messages.append(_NOTICE)
     except OSError as error:
         _report(call, error)
 
@@ -70,14 +71,6 @@ def _is_index_old(history: History) -> bool:
         return len(history.names) >= 20
     indexed = os.path.getmtime(index)
     return indexed < min(os.path.getmtime(history.place), time.time()) - _SECONDS_BETWEEN_INDEXINGS
-
-
-def _tell_once_ever(call: Call) -> None:
-    told = home.path("history", "told")
-    if not os.path.exists(told):
-        home.make(os.path.dirname(told))
-        os.close(os.open(told, os.O_CREAT | os.O_WRONLY, 0o600))
-        call.messages.append(_NOTICE)
 
 
 def _report(call: Call, error: OSError) -> None:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from memloop import libraries
 from memloop.anchors.staleness import Staleness
-from memloop.disk import fs, local, locate, neighbours, sessions, upkeep
+from memloop.disk import local, locate, neighbours, state, upkeep
 from memloop.history.records import History
 from memloop.hooks import briefing, lost_brief, recording
 from memloop.hooks.call import Call
@@ -16,7 +14,6 @@ from memloop.text import plain
 
 _SECONDS_FOR_RENAMES = 0.3
 
-_TOLD = "welcomed"
 _SECONDS_TO_LOOK = 0.5
 
 
@@ -33,7 +30,7 @@ def handle(call: Call) -> None:
         return
     if is_new:
         _create(call)
-    sessions.prune(call.folder)
+    state.prune_sessions(call.folder)
     if call.text("source") == "fork":
         call.session.note("forked")
     history = History(call.folder)
@@ -103,13 +100,9 @@ def _needing_attention(brief: Brief) -> list[str]:
 
 
 def welcome(call: Call, history: History) -> None:
-    told = os.path.join(call.folder.local, _TOLD)
-    if os.path.exists(told):
+    """Tell the user, once, what this project has already that memloop could take in."""
+    if not state.ProjectLog(call.folder).first_time("import"):
         return
-    try:
-        fs.replace(told, b"")
-    except OSError:
-        return  # it would be said at every start
     from memloop.history import discovery
     from memloop.importers import nearby
 

@@ -12,7 +12,7 @@ def handle(call: Call) -> None:
     if call.session.values("edited", since=("captured",)) and call.store.setting("auto_capture"):
         call.session.note("captured")
         call.start_job("capture")
-    if "size" not in call.session.values("told") and size.over_limits(call.store):
+    if not call.session.has_told("size") and size.over_limits(call.store):
         _warn_of_size(call)
 
 

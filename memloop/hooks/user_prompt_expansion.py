@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import islice
 
 from memloop.anchors.marks import Marks
-from memloop.disk import sessions
+from memloop.disk import state
 from memloop.history import upkeep, wording
 from memloop.hooks.briefing import carry_over_for
 from memloop.hooks.call import Call
@@ -89,7 +89,7 @@ def _unsaved_sessions(call: Call) -> list[PastSession]:
     if not call.store.uses_history:
         return []
     settled = {call.session.name}
-    for log in sessions.recent(call.folder):
+    for log in state.recent_sessions(call.folder):
         offers = log.values("offered")
         unanswered = log.values("offered", since=("wrote",))
         settled.update(" ".join(offers[: len(offers) - len(unanswered)]).split())

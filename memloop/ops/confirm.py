@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from memloop.anchors import finder, fingerprints
 from memloop.anchors.staleness import Staleness
 from memloop.disk.folder import Folder
-from memloop.disk.usage import Use
+from memloop.disk.state import Use
 from memloop.model.anchor import MENTIONED, Anchor, Freshness, Verdict
 from memloop.model.entry import Entry
 from memloop.model.events import Action

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from memloop.disk import sessions
+from memloop.disk import state
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.history import edits, upkeep
@@ -49,7 +49,9 @@ def beside_entries(store: Store, query: str, asking: str = "") -> list[dict[str,
     """The few sessions that a search of the entries adds. `asking` is the session that searches."""
     if not store.uses_history or not query.strip():
         return []
-    return _found(store.folder, query, Only(but=asking or sessions.current_id()), _BESIDE_ENTRIES)
+    return _found(
+        store.folder, query, Only(but=asking or state.current_session_id()), _BESIDE_ENTRIES
+    )
 
 
 def _found(folder: Folder, words: str, only: Only, limit: int) -> list[dict[str, Any]]:
@@ -155,6 +157,8 @@ def history_forget(store: Store, ids: str | Sequence[str] = (), *, all: bool = F
         history.forget(id)
         upkeep.stop_watching(history, id)
     # A session that history never had may still have had its sentences kept.
-    unrecorded = [log.name for log in sessions.recent(store.folder, limit=None)] if all else []
+    unrecorded = (
+        [log.name for log in state.recent_sessions(store.folder, limit=None)] if all else []
+    )
     upkeep.erase_traces(history, [*chosen, *unrecorded])
     return erased

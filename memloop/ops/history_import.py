@@ -8,11 +8,12 @@ from typing import Any
 
 from memloop import git
 from memloop.disk.folder import Folder
+from memloop.disk.state import safe_id
 from memloop.errors import MemloopError, Progress
 from memloop.history import discovery, edits, upkeep
 from memloop.history.discovery import Owner
 from memloop.history.recorder import Outcome, Recorder, Source
-from memloop.history.records import History, safe_id
+from memloop.history.records import History
 from memloop.history.upkeep import index_of
 from memloop.hosts import transcripts
 from memloop.hosts.transcripts.base import BaseReader, files_below

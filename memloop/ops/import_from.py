@@ -9,7 +9,7 @@ from typing import Any
 
 from memloop.anchors import fingerprints
 from memloop.changes import diff
-from memloop.disk import patches, sessions, sharing, templates
+from memloop.disk import patches, sharing, state, templates
 from memloop.disk.sharing import Sharing
 from memloop.errors import MemloopError, Progress
 from memloop.format import schema_yaml
@@ -222,7 +222,7 @@ def import_found(
     past = 0
     if store.uses_history and dry_run:
         past, _ = discovery.count_unrecorded(
-            History(store.folder), sessions.current_id(), _SECONDS_TO_COUNT
+            History(store.folder), state.current_session_id(), _SECONDS_TO_COUNT
         )
     elif store.uses_history:
         past = history_import(store, progress=progress)["added"]

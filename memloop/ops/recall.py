@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memloop.disk.usage import Use
+from memloop.disk.state import Use
 from memloop.errors import Progress
 from memloop.index.filter import Filter
 from memloop.model.entry import WITHDRAWN, distinct

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from memloop import git
 from memloop.anchors.finder import AnchorFinder
 from memloop.conflicts import contradiction
-from memloop.disk import fs, neighbours, sessions
+from memloop.disk import fs, neighbours, state
 from memloop.disk.locate import find_folder
 from memloop.errors import MemloopError
 from memloop.format.batch import Request, read_batch
@@ -236,7 +236,7 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
     checkpoints = [entry.id for entry in entries if entry.kind is Kind.CHECKPOINT]
     project = find_folder(store.folder.start) if store.folder.is_user else store.folder
     if project is store.folder or Store(project).prepare():
-        sessions.note_write(project, [e.id for e in entries if e.id not in repeats], checkpoints)
+        state.note_write(project, [e.id for e in entries if e.id not in repeats], checkpoints)
     saved.notes += _on_limits(store, {entry.section for entry in saved.entries})
     for at, result in enumerate(saved[:_MOST_ADVISED]):
         saved.notes += _on_status(store, result.entry)

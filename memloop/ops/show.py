@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from memloop.anchors.marks import Marks
-from memloop.disk.usage import Use
+from memloop.disk.state import Use
 from memloop.history import upkeep
 from memloop.history.upkeep import index_of
 from memloop.records import replace

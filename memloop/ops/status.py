@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from memloop.anchors.staleness import Staleness
-from memloop.disk import fs, sessions, sharing
+from memloop.disk import fs, sharing, state
 from memloop.history.records import History
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import CURRENT, SAVED_KINDS, Kind
@@ -56,7 +56,7 @@ def _history(store: Store) -> dict[str, Any]:
 
 
 def _last_session(store: Store) -> dict[str, Any] | None:
-    recent = sessions.recent(store.folder, 1)
+    recent = state.recent_sessions(store.folder, 1)
     if not recent:
         return None
     session = recent[0]

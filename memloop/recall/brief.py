@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from memloop.disk import local, sessions
+from memloop.disk import local, state
 from memloop.history import upkeep
 from memloop.index.filter import CURRENT_NOTES, Filter
 from memloop.model.change import Change
@@ -67,7 +67,7 @@ def compose(store: Store, budget: int | None = None, *, with_history: bool = Tru
     last_session = None
     if with_history and store.uses_history and not store.folder.is_user:
         last_session = hand_off.last_session(
-            upkeep.current(store.folder), but=sessions.current_id()
+            upkeep.current(store.folder), but=state.current_session_id()
         )
     return Brief(store, min(budget, MAX_BRIEF), last_session=last_session)
 
@@ -226,11 +226,11 @@ class Brief:
     def _fill(self, parts: list[MemoryPart], room: int) -> None:
         budget = Budget(room, self._size)
         states = [part.state for part in parts[:1] if part.state]
-        for state in states:
-            budget.give_head_start(state, room // 8)
+        for current in states:
+            budget.give_head_start(current, room // 8)
         budget.grant(chain.from_iterable(part.standing for part in parts), room)
-        for state in states:
-            budget.give_head_start(state, (state.used + budget.room) // 2)
+        for current in states:
+            budget.give_head_start(current, (current.used + budget.room) // 2)
         room = budget.room
         favoured = self.outside.favoured
         for ids, fraction in [(favoured.on_branch, _BRANCH_SHARE), (favoured.used, _USAGE_SHARE)]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memloop.disk.sessions import Session
+from memloop.disk.state import Session
 from memloop.history.records import History
 from memloop.model.past import Said
 from memloop.recall.budget import Budget, Listing, Measure

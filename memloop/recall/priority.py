@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 from zlib import crc32
 
-from memloop.disk import fs, usage
+from memloop.disk import fs, state
 from memloop.disk.checkout import head_commit
-from memloop.disk.remembered import remembered
 from memloop.index.filter import CURRENT_NOTES
 from memloop.index.tables import Term
 from memloop.model.entry import Entry
@@ -36,7 +35,9 @@ def standing(store: Store) -> list[Entry]:
 
 
 def favoured(store: Store) -> Favoured:
-    used = list(usage.lately(store.folder).items())[: 3 * _MOST]  # some will be archived
+    used = list(state.ProjectLog(store.folder).used_lately().items())[
+        : 3 * _MOST
+    ]  # some will be archived
     return Favoured(_on_branch(store), {id: f"{use} lately" for id, use in used})
 
 
@@ -74,8 +75,8 @@ def _changed_files(store: Store, watched: list[str]) -> list[str]:
     # An edit that is not staged shows in none of git's own files.
     paths = [os.path.join(folder.project, path) for path in sorted(set(watched))]
     paths += [os.path.join(checkout.git_dir, name) for name in ("index", "HEAD", "FETCH_HEAD")]
-    state = " ".join([head_commit(checkout), *map(fs.signature, paths)])
-    return list(remembered(folder, "branch", str(crc32(state.encode())), ask))
+    signs = " ".join([head_commit(checkout), *map(fs.signature, paths)])
+    return list(store.index.remembered("changed files", str(crc32(signs.encode())), ask))
 
 
 def _with_folders(paths: list[str]) -> list[str]:

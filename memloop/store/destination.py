@@ -11,6 +11,7 @@ import os
 from memloop import git
 from memloop.disk import fs, locate
 from memloop.disk.folder import Folder
+from memloop.disk.state import ProjectLog
 from memloop.model import files, layers
 from memloop.model.entry import Entry, Kind
 from memloop.model.files import MemoryFile
@@ -21,7 +22,6 @@ from memloop.store.store import Store
 from memloop.text import dates
 
 _HOSTS_WITHOUT_UNION = (b"github.", b"bitbucket.")
-_SUGGESTED = "suggested-branch-files"
 
 
 class Mode(Word):
@@ -99,18 +99,17 @@ def is_on_default_branch(store: Store) -> bool:
 
 
 def suggestion(store: Store) -> str:
-    """Once, after a save for the team that could make a pull request conflict."""
+    """Suggest branch files, once, after a save that could make a pull request conflict."""
     checkout = store.folder.checkout
-    marker = os.path.join(store.folder.local, _SUGGESTED)
-    if not checkout or store.setting("branch_files") or os.path.exists(marker):
-        return ""
-    if not fs.is_writable(marker):
+    log = ProjectLog(store.folder)
+    if not checkout or store.setting("branch_files") or log.has_told("branch files"):
         return ""
     config = fs.read_bytes(os.path.join(checkout.common_dir, "config")) or b""
     urls = b" ".join(line for line in config.lower().splitlines() if b"url" in line)
     if not any(host in urls for host in _HOSTS_WITHOUT_UNION) or is_on_default_branch(store):
         return ""
-    fs.replace(marker, b"")
+    if not log.first_time("branch files"):
+        return ""
     return (
         "On GitHub and Bitbucket, two pull requests that each save an entry conflict; "
         "`memloop config branch_files on` prevents that."

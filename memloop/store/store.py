@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
-from memloop.disk import fs, locate, neighbours, settings, upkeep, usage
+from memloop.disk import fs, locate, neighbours, settings, state, upkeep
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError, NoSuchEntry
 from memloop.index import database, tables
@@ -101,9 +101,9 @@ class Store:
             return self
         return next((store for store in self.in_reach() if store.index.has(id)), self)
 
-    def note_use(self, use: usage.Use, ids: list[str]) -> None:
+    def note_use(self, use: state.Use, ids: list[str]) -> None:
         if ids and not self.principal:
-            usage.note(self.folder, use, ids)
+            state.ProjectLog(self.folder).note_use(use, ids)
 
     @property
     def index_path(self) -> str:

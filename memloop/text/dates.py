@@ -41,6 +41,11 @@ def moment(seconds: float) -> str:
     return time.strftime(_FORMAT, time.gmtime(seconds))
 
 
+def seconds(time: str) -> int:
+    """Convert a normal date or time to seconds since 1970."""
+    return int(datetime.fromisoformat(time.rstrip("Z")).replace(tzinfo=timezone.utc).timestamp())
+
+
 def today() -> str:
     return now()[:10]
 

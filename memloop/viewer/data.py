@@ -9,7 +9,7 @@ from typing import Any
 
 import mistune
 
-from memloop.disk import usage
+from memloop.disk import state
 from memloop.history import upkeep
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import Kind
@@ -57,7 +57,7 @@ def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
 
 def _entries(store: Store, placings: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
     stale_by_id = {result.entry.id: result for result in stale(store, diff=True)}
-    uses = usage.counts(store.folder) if not store.principal else Counter()
+    uses = state.ProjectLog(store.folder).use_counts() if not store.principal else Counter()
     found = []
     for entry in store.index.select(EVERYTHING):
         text = plain.visible(entry.text)
