@@ -41,13 +41,16 @@ class Tracker:
             if is_mentioned and not self._was_here_alone(path):
                 return Verdict(anchor, path, Freshness.FRESH)
             path = self._renamed(path) or self._with_same_content(anchor) or path
-        now = fingerprints.of_file(folder, path, anchor.symbol)
+        return Verdict(anchor, path, self._freshness(anchor, path))
+
+    def _freshness(self, anchor: Anchor, path: str) -> Freshness:
+        now = fingerprints.of_file(self._folder, path, anchor.symbol)
         if not now:
-            return Verdict(anchor, path, Freshness.GONE)
+            return Freshness.GONE
         if anchor.fingerprint in ("", MENTIONED, now):
-            return Verdict(anchor, path, Freshness.FRESH)
-        is_same = fingerprints.matches(path, fingerprints.source(folder, path) or b"", anchor)
-        return Verdict(anchor, path, Freshness.FRESH if is_same else Freshness.CHANGED)
+            return Freshness.FRESH
+        source = fingerprints.source(self._folder, path) or b""
+        return Freshness.FRESH if fingerprints.matches(path, source, anchor) else Freshness.CHANGED
 
     def _was_here_alone(self, path: str) -> bool:
         """People also name examples, other projects' files, and a file by the end of its path."""
@@ -125,14 +128,19 @@ def diff(folder: Folder, verdict: Verdict, since: str) -> str:
         return ""
     old, new = (scrub(data.decode("utf-8", "replace")).splitlines() for data in (then, now))
     name = verdict.anchor.symbol.removeprefix(LINES_WITH).rpartition(".")[2]
+    shown = _lines_about(name, old, new)
+    return "\n".join([f"--- {verdict.path}", *shown]) if shown else ""
+
+
+def _lines_about(name: str, old: list[str], new: list[str]) -> list[str]:
+    """List the lines of the hunks near a name; or of all the hunks, if none is near it."""
     hunks = _hunks(old, new)
-    about = [hunk for hunk, surroundings in hunks if name in surroundings]
-    shown = [line for hunk in about or [hunk for hunk, _ in hunks] for line in hunk]
-    if len(shown) > _MOST_LINES:
-        shown[_MOST_LINES:] = [f"… and {len(shown) - _MOST_LINES} more lines"]
-    return (
-        "\n".join([f"--- {verdict.path}", *(plain.shorten(s, 200) for s in shown)]) if shown else ""
-    )
+    near = [hunk for hunk, surroundings in hunks if name in surroundings]
+    chosen = near or [hunk for hunk, _ in hunks]
+    lines = [plain.shorten(line, 200) for hunk in chosen for line in hunk]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"… and {len(lines) - _MOST_LINES} more lines"]
+    return lines
 
 
 def _as_it_was(folder: Folder, verdict: Verdict, since: str) -> bytes | None:

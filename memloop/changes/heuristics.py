@@ -76,8 +76,10 @@ def _type(files: list[FileChange], patch: str, reason: str) -> str:
     purposes = {_purpose(file.path) for file in files}
     if "code" not in purposes:
         return next(purpose for purpose in ("test", "chore", "docs") if purpose in purposes)
-    if said := _type_in_reason(reason):
-        return said
+    return _type_in_reason(reason) or _type_of_code_change(files, patch)
+
+
+def _type_of_code_change(files: list[FileChange], patch: str) -> str:
     kinds = {file.kind for file in files if _purpose(file.path) == "code"}
     grows = patch.count("\n+") > patch.count("\n-")
     if "added" in kinds or ("modified" in kinds and grows):

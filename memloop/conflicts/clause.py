@@ -52,12 +52,10 @@ class Clause:
         subject = set(content.values()) - {""}
         words = subject | {value.text for value in values.values()}
 
-        choice = self.choice()
-        if choice and choice.kind and all(at >= choice.end for at in values):
-            named = [content[at] for at in range(choice.start, choice.end) if content.get(at)]
-            if named:
-                values[choice.start] = _chosen_value(named, choice.kind)
-                subject -= set(named)
+        if chosen := self._chosen(content, values):
+            start, kind, named = chosen
+            values[start] = _chosen_value(named, kind)
+            subject -= set(named)
         return Claim(
             subject=frozenset(subject),
             values=frozenset(values.values()),
@@ -124,6 +122,16 @@ class Clause:
             return False
         return self.words[at].endswith("ed") or self.stems[at] not in lexicon.ATTRIBUTES
 
+    def _chosen(
+        self, content: dict[int, str], values: dict[int, Value]
+    ) -> tuple[int, str, list[str]] | None:
+        """Return where the thing that it chooses starts, its kind, and the words that name it."""
+        choice = self.choice()
+        if not choice or not choice.kind or any(at < choice.end for at in values):
+            return None
+        named = [content[at] for at in range(choice.start, choice.end) if content.get(at)]
+        return (choice.start, choice.kind, named) if named else None
+
     def _kind_of_choice(self, cue: _Cue, start: int, end: int) -> str:
         content = [at for at in range(start, end) if self._content(at)]
         if any(self.stems[at] in lexicon.CHOICES for at in content):
@@ -131,13 +139,19 @@ class Clause:
         looks_like_name = not all(_is_plain_word(self.typed[at]) for at in content)
         if cue is _Cue.PLACING:
             return NAME if looks_like_name else PLACE
+        is_name = self._names_one_thing(cue, content, start, end, looks_like_name)
+        return NAME if is_name else ""
+
+    def _names_one_thing(
+        self, cue: _Cue, content: list[int], start: int, end: int, looks_like_name: bool
+    ) -> bool:
         if cue is _Cue.NAMING:
             is_description = len(content) > 2  # of which a thing can have many
             is_of_attribute = not lexicon.ATTRIBUTES.isdisjoint(self.stems[:start])
-            return NAME if not is_description and (looks_like_name or is_of_attribute) else ""
+            return not is_description and (looks_like_name or is_of_attribute)
         has_purpose = end < len(self.words)  # without one, a thing may use any number of others
         is_singular = len(content) == 1 and not self.words[content[0]].endswith("s")
-        return NAME if has_purpose and (looks_like_name or is_singular) else ""
+        return has_purpose and (looks_like_name or is_singular)
 
     def _foreign_choice(self) -> Choice | None:
         """With no grammar to go by: a known product that is not the subject, or a closing path."""
@@ -171,8 +185,10 @@ class Clause:
             return True
         if after.endswith("s") and after not in lexicon.FILLER:  # "3 retries"
             return True
-        if at <= 1:
-            return False
+        return at > 1 and self._is_version_or_large(at, number)
+
+    def _is_version_or_large(self, at: int, number: str) -> bool:
+        after = self._word_after(at)
         is_large_and_last = int(number) > 12 and not after  # things are numbered from one
         is_version = self.typed[at - 1][0].isupper() and after not in lexicon.COPULAS  # "Node 20"
         return is_large_and_last or is_version

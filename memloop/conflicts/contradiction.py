@@ -53,10 +53,9 @@ def _judge(first: Claim, second: Claim) -> str:
         return ""
     if first.is_whole_choice or second.is_whole_choice:
         return REVERSAL if _is_reversed(first, second) else ""
-    if first.is_negated and not second.is_negated:
-        return _denial(stated=second, denied=first)
-    if second.is_negated and not first.is_negated:
-        return _denial(stated=first, denied=second)
+    if first.is_negated != second.is_negated:
+        denied, stated = (first, second) if first.is_negated else (second, first)
+        return _denial(stated=stated, denied=denied)
     if first.says_not or second.says_not:  # two things can both be ruled out
         return ""
     if _values_differ(first, second):
@@ -123,14 +122,23 @@ def _values_differ(first: Claim, second: Claim) -> bool:
     theirs = second.values - first.values
     if not ours or not theirs or not _nearly_same(first.subject, second.subject, 3):
         return False
-    kinds = {value.kind for value in ours | theirs}
-    have_same_kinds = {value.kind for value in ours} == {value.kind for value in theirs}
-    if not first.subject:
+    return _are_rivals(ours, theirs, first.subject)
+
+
+def _kinds_of(values: frozenset[Value]) -> set[str]:
+    return {value.kind for value in values}
+
+
+def _are_rivals(ours: frozenset[Value], theirs: frozenset[Value], subject: frozenset[str]) -> bool:
+    """Tell whether one subject cannot have both of two sets of values."""
+    kinds = _kinds_of(ours | theirs)
+    have_same_kinds = _kinds_of(ours) == _kinds_of(theirs)
+    if not subject:
         return have_same_kinds and kinds <= lexicon.ONE_PER_PROJECT
     if _words_of(ours) & _words_of(theirs):
         return False
     if PLACE in kinds:
-        return have_same_kinds and len(first.subject) > 1
+        return have_same_kinds and len(subject) > 1
     # A name that is in no list may be a rival of anything that is.
     return have_same_kinds or (NAME in kinds and len(ours) == len(theirs) == 1)
 
@@ -160,12 +168,13 @@ def dispute_keys(entry: Entry) -> set[str]:
     return found
 
 
+def _claims_with(key: str, entry: Entry) -> list[Claim]:
+    return [claim for claim in _claims(entry.text) if key in _cached_keys(claim)]
+
+
 def at_odds(key: str, entries: dict[int, Entry]) -> list[tuple[int, int, str]]:
     """Of the numbered entries that share a key, each two that are at odds, and why."""
-    with_key = {
-        number: [claim for claim in _claims(entry.text) if key in _cached_keys(claim)]
-        for number, entry in entries.items()
-    }
+    with_key = {number: _claims_with(key, entry) for number, entry in entries.items()}
     values = {claim.values for found in with_key.values() for claim in found}
     no_objection = {"", VALUE} if len(values) > _MAX_RIVAL_VALUES else {""}
 

@@ -11,6 +11,7 @@ from functools import lru_cache
 from memloop import __version__, git
 from memloop.disk import local, neighbours, sharing, state
 from memloop.disk import upkeep as disk_upkeep
+from memloop.disk.folder import Folder
 from memloop.doctor import splices
 from memloop.format import reading
 from memloop.format.page import Page, read_page
@@ -108,6 +109,10 @@ def _git_problems(store: Store) -> Iterator[str]:
     if folder.is_out_of_reach:
         yield f"no commit can reach the team's files in {folder.team}; {_FIX}"
 
+    yield from _problems_with_gits_rules(folder, is_tracked=bool(tracked))
+
+
+def _problems_with_gits_rules(folder: Folder, *, is_tracked: bool) -> Iterator[str]:
     parent, name = os.path.split(folder.team)
     rule = git.ignore_rule(parent, f"{name}/{files.MEMORY}")
     is_meant = f"{name}/{files.IGNORE}" in rule or sharing.state(folder) is sharing.Sharing.PRIVATE
@@ -115,7 +120,7 @@ def _git_problems(store: Store) -> Iterator[str]:
         yield f"the team's files are hidden from git by {rule}; remove that rule to share them"
 
     attributes = folder.read(files.ATTRIBUTES)
-    if tracked and attributes and b"merge=union" not in attributes:
+    if is_tracked and attributes and b"merge=union" not in attributes:
         union = sharing.UNION.decode().strip()
         yield f"{files.ATTRIBUTES} lacks `{union}`, so merges will conflict; add it"
 

@@ -70,11 +70,15 @@ class Versions:
         data = git.file_at(self._where, commit, self._name) or b""
         return Page(self._file, data.decode("utf-8", "replace"))
 
+    def _is_damaged(self, page: Page, new: list[Slot]) -> bool:
+        if conflict_markers(page.source):
+            return True
+        return any(slot.is_spliced or slot.borrowed or self.is_stranded_start(slot) for slot in new)
+
     def _take(self, page: Page, parents: list[Page]) -> None:
         inherited = {text_of(slot) for parent in parents for slot in parent.slots}
         new = [slot for slot in page.slots if text_of(slot) not in inherited]
-        is_damaged = any(s.is_spliced or s.borrowed or self.is_stranded_start(s) for s in new)
-        if len(parents) > 1 or is_damaged or conflict_markers(page.source):
+        if len(parents) > 1 or self._is_damaged(page, new):
             self.merged.update(map(text_of, new))
         else:
             self.authored.update((text_of(slot), slot) for slot in new)
@@ -113,22 +117,33 @@ class Mending(Record):
 
 def mend(folder: Folder, page: Page) -> Mending:
     # Reading the history of a large file is slow, so for an archive it takes a sign of damage.
-    if not page.file.is_shared or not (page.has_splices or page.file.role is FileRole.NOTES):
-        return Mending(page.source, left=_left(page, [s for s in page.slots if s.is_spliced]))
+    is_worth_reading = page.has_splices or page.file.role is FileRole.NOTES
+    pieces = _pieces(folder, page) if page.file.is_shared and is_worth_reading else {}
+    if lost := [slot for slot in page.slots if slot.is_spliced and not pieces.get(slot)]:
+        return Mending(page.source, left=_left(page, lost))
+    return _with_pieces_restored(page, pieces, _lines_kept(folder, page, pieces))
+
+
+def _pieces(folder: Folder, page: Page) -> dict[Slot, Slot | None]:
+    """Find each piece of an entry, with the whole entry if git or the journal has that."""
     versions = Versions(folder, page.file)
-    pieces = {
+    return {
         slot: versions.whole_copy(slot) for slot in page.slots if _is_piece(slot, page, versions)
     }
-    if lost := [slot for slot, whole in pieces.items() if slot.is_spliced and not whole]:
-        return Mending(page.source, left=_left(page, lost))
 
-    wholes = [whole for whole in pieces.values() if whole]
+
+def _lines_kept(folder: Folder, page: Page, pieces: dict[Slot, Slot | None]) -> set[str]:
+    """Gather the lines that some whole entry will have once the pieces are gone."""
+    wholes = list(filter(None, pieces.values()))
     intact = [slot for slot in page.slots if slot not in pieces and slot.id]
     kept = {line for slot in wholes + intact for line in lines_of(slot.raw)}
-    if pieces:  # a retired entry is whole in another file
-        for file in folder.pages():
-            if file.is_shared and file != page.file:
-                kept |= lines_of(loading.load(folder, file)[0])
+    for file in folder.pages() if pieces else ():  # a retired entry is whole in another file
+        if file.is_shared and file != page.file:
+            kept |= lines_of(loading.load(folder, file)[0])
+    return kept
+
+
+def _with_pieces_restored(page: Page, pieces: dict[Slot, Slot | None], kept: set[str]) -> Mending:
     edits = []
     done = []
     for piece, whole in pieces.items():
@@ -153,10 +168,10 @@ def _is_piece(slot: Slot, page: Page, versions: Versions) -> bool:
     if whole and text_of(whole) == text:
         return False
     # A merge only rearranges lines. With a line of its own, this was edited by hand since.
-    strangers = lines_of(text) - lines_of(whole.raw) if whole else lines_of(text)
-    if whole and not strangers:
-        return page.has_splices
-    return bool(strangers & versions.lines) if whole else strangers <= versions.lines
+    if not whole:
+        return lines_of(text) <= versions.lines
+    strangers = lines_of(text) - lines_of(whole.raw)
+    return bool(strangers & versions.lines) if strangers else page.has_splices
 
 
 def _restored(page: Page, whole: Slot, rest: list[str]) -> str:

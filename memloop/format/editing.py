@@ -220,18 +220,26 @@ class Revision:
         goes_last = headings.is_personal_archive(self.page.file, heading)
         neighbours = [slot for slot in part.slots if goes_last or not slot.group]
         if part.placeholders and not neighbours:
-            start, end = part.placeholders[0].start, part.placeholders[0].end
-        elif self._adds_at_top(neighbours):
-            start = end = neighbours[0].start
-            entries = entries if any(entry.context for entry in entries) else entries[::-1]
-        else:
-            start = end = part.end if goes_last else part.own_end
-            if neighbours and _is_under_a_lead(neighbours[-1]) and not self._is_walled(part):
-                # Or else people would read the new entries as more of that list.
-                return self._insertion(
-                    start, end, f"\n{WALL}\n\n{self._lines(entries, part.heading, [])}"
-                )
-        return self._insertion(start, end, self._lines(entries, part.heading, neighbours))
+            placeholder = part.placeholders[0]
+            lines = self._lines(entries, part.heading, [])
+            return self._insertion(placeholder.start, placeholder.end, lines)
+        if self._adds_at_top(neighbours):
+            return self._addition_at_top(part, entries, neighbours)
+        at = part.end if goes_last else part.own_end
+        return self._addition_at_end(part, at, entries, neighbours)
+
+    def _addition_at_top(self, part: Part, entries: list[Entry], neighbours: list[Slot]) -> Edit:
+        keeps_order = any(entry.context for entry in entries)
+        lines = self._lines(entries if keeps_order else entries[::-1], part.heading, neighbours)
+        return self._insertion(neighbours[0].start, neighbours[0].start, lines)
+
+    def _addition_at_end(
+        self, part: Part, at: int, entries: list[Entry], neighbours: list[Slot]
+    ) -> Edit:
+        if neighbours and _is_under_a_lead(neighbours[-1]) and not self._is_walled(part):
+            # Or else people would read the new entries as more of that list.
+            return self._insertion(at, at, f"\n{WALL}\n\n{self._lines(entries, part.heading, [])}")
+        return self._insertion(at, at, self._lines(entries, part.heading, neighbours))
 
     def _is_walled(self, part: Part) -> bool:
         return self.page.source[: part.own_end].rstrip().endswith(WALL)
@@ -239,10 +247,8 @@ class Revision:
     def _part(self, heading: str) -> Part | None:
         """The last part with exactly this heading, or else the last with the same key."""
         top, *headed = self.page.parts
-        alike = [part for part in headed if part.heading and part.key == section_key(heading)]
+        alike = [part for part in headed if _is_same_section(part, heading)]
         exact = [part for part in alike if part.heading == heading]
-        if any(map(str.isdecimal, heading)):  # another date makes it another section
-            alike = [part for part in alike if same_numbers(part.heading, heading)]
         if alike:
             return (exact or alike)[-1]
         return top if heading == NO_HEADING and top.slots else None
@@ -333,3 +339,10 @@ def _next_bullet(bullet: str) -> str:
 
 def _identity(heading: str, raw: str) -> tuple[str, str]:
     return section_key(heading), plain.with_newlines(raw).strip()
+
+
+def _is_same_section(part: Part, heading: str) -> bool:
+    if not part.heading or part.key != section_key(heading):
+        return False
+    has_numbers = any(map(str.isdecimal, heading))  # another date makes it another section
+    return not has_numbers or same_numbers(part.heading, heading)

@@ -34,11 +34,7 @@ _KINDS = {
 def read_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
     text, stated = _content(slot)
     is_cold = headings.is_cold(file, slot.heading)
-    section, group = headings.place(file.role, slot.heading, slot.group, schema)
-    group = group or stated.group
-    is_strayed = _is_strayed(slot, stated.section, section)
-    if stated.section and (is_cold or is_strayed):
-        section = stated.section
+    section, group, is_strayed = _place(file, slot, stated, schema)
     role = schema.section(section).role
     if role in PERSONAL_ROLES and not file.is_personal:  # it is only a heading of that name
         role = Role.OTHER
@@ -78,6 +74,15 @@ def runs_newest_first(typed_dates: Sequence[str]) -> bool:
     """Whether a section's hand-typed dates show that its author adds at the top."""
     pairs = list(zip(typed_dates, typed_dates[1:]))
     return sum(a > b for a, b in pairs) > 3 * sum(a < b for a, b in pairs)
+
+
+def _place(file: MemoryFile, slot: Slot, stated: Entry, schema: Schema) -> tuple[str, str, bool]:
+    """Return an entry's section and subheading, and whether a merge left it under another."""
+    section, group = headings.place(file.role, slot.heading, slot.group, schema)
+    is_strayed = _is_strayed(slot, stated.section, section)
+    if stated.section and (is_strayed or headings.is_cold(file, slot.heading)):
+        section = stated.section
+    return section, group or stated.group, is_strayed
 
 
 def _context(slot: Slot, stated: Entry, text: str, section: str, group: str) -> tuple[Context, str]:

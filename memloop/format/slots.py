@@ -99,35 +99,49 @@ def in_context(passage: list[Slot], headings: Context) -> list[Slot]:
     What memloop saved takes no label or sentence from its place, which nobody chose.
     """
     steps = _steps(passage)
-    label: Context = ()
-    lead: Context = ()
-    opener: Context = ()  # an item that ends in a colon, for the code block below it
+    above = _Above(headings)
     placed = []
-    for at, slot in enumerate(passage):
+    for at, (slot, following) in enumerate(zip(passage, [*passage[1:], None])):
         if slot.was_saved:
             placed.append(slot._replace(context=headings))
-            continue
-        following = passage[at + 1] if at + 1 < len(passage) else None
-        is_lead = False
-        if _is_paragraph(slot):
-            text = _text(slot)
-            if _LABEL.fullmatch(text):
-                own, label, lead = headings, (_unbolded(text),), ()
-                is_lead = following is not None and not _is_label_or_saved(following)
-            else:
-                is_lead = following is not None and _introduces(text, following)
-                own, lead = headings + label, (context.part(text),) if is_lead else ()
-            opener = ()
+        elif _is_paragraph(slot):
+            placed.append(above.paragraph(slot, following))
         elif slot.shape is Shape.ITEM:
-            step = steps.get(at, ())
-            own = headings + label + lead + step
-            text = _text(slot) if following and following.shape is Shape.PROSE else ""
-            opener = step + ((context.part(text),) if _ENDS_IN_A_COLON.search(text) else ())
+            placed.append(above.item(slot, following, steps.get(at, ())))
         else:
-            own = headings + label + lead + opener
-        is_whole_part = is_lead and len(_text(slot)) <= context.LONGEST_PART
-        placed.append(slot._replace(context=own, is_lead=is_whole_part))
+            placed.append(above.block(slot))
     return placed
+
+
+class _Above:
+    """What stands above the next slot of a passage. Each method places one kind of slot."""
+
+    def __init__(self, headings: Context) -> None:
+        self._headings = headings
+        self._label: Context = ()
+        self._lead: Context = ()
+        self._opener: Context = ()  # an item that ends in a colon, for the code block below it
+
+    def paragraph(self, slot: Slot, following: Slot | None) -> Slot:
+        text = _text(slot)
+        self._lead = self._opener = ()
+        if _LABEL.fullmatch(text):
+            own, self._label = self._headings, (_unbolded(text),)
+            is_lead = following is not None and not _is_label_or_saved(following)
+        else:
+            own = self._headings + self._label
+            is_lead = following is not None and _introduces(text, following)
+            self._lead = (context.part(text),) if is_lead else ()
+        return slot._replace(context=own, is_lead=is_lead and len(text) <= context.LONGEST_PART)
+
+    def item(self, slot: Slot, following: Slot | None, step: Context) -> Slot:
+        self._opener = step
+        if following and following.shape is Shape.PROSE and _ENDS_IN_A_COLON.search(_text(slot)):
+            self._opener += (context.part(_text(slot)),)
+        return slot._replace(context=self._headings + self._label + self._lead + step)
+
+    def block(self, slot: Slot) -> Slot:
+        return slot._replace(context=self._headings + self._label + self._lead + self._opener)
 
 
 def as_part(text: str) -> str:
@@ -169,7 +183,17 @@ def _is_lead_like(slot: Slot) -> bool:
 
 
 def _steps(passage: list[Slot]) -> dict[int, Context]:
-    """By index. A list goes on past code and paragraphs, for as long as its numbers do."""
+    """Return the context that each numbered item gets from its place in its list, by index."""
+    steps: dict[int, Context] = {}
+    for numbers in _numbered_lists(passage):
+        count = max(numbers.values()) + (0 in numbers.values())
+        if len(numbers) <= _MOST_STEPS:
+            steps.update({at: (context.step(number, count),) for at, number in numbers.items()})
+    return steps
+
+
+def _numbered_lists(passage: list[Slot]) -> list[dict[int, int]]:
+    """Number each list's items. It goes on past code and paragraphs, as long as its numbers do."""
     lists: list[dict[int, int]] = []
     last_typed = last_at = -2
     for at, slot in enumerate(passage):
@@ -181,12 +205,7 @@ def _steps(passage: list[Slot]) -> dict[int, Context]:
         else:
             lists.append({at: typed})
         last_typed, last_at = typed, at
-    steps: dict[int, Context] = {}
-    for numbers in lists:
-        count = max(numbers.values()) + (0 in numbers.values())
-        if len(numbers) <= _MOST_STEPS:
-            steps.update({at: (context.step(number, count),) for at, number in numbers.items()})
-    return steps
+    return lists
 
 
 def is_only_an_opening(text: str) -> bool:

@@ -45,13 +45,7 @@ class Records:
         if undecided := re.match(_UNDECIDED, status):
             title += f" ({undecided[1].lower()}, not decided)"
         # The decision goes first, since a brief may have room for no more.
-        names = sorted(
-            parts,
-            key=lambda name: (
-                not section_key(name).startswith("decision outcome")
-                and section_key(name) != "decision"
-            ),
-        )
+        names = sorted(parts, key=_is_the_decision, reverse=True)
         body = [f"{name}: {parts[name]}" if name else parts[name] for name in names]
         return Entry(
             id=id,
@@ -108,3 +102,8 @@ def _field(page: Page, parts: dict[str, str], name: str) -> str:
         return line[1]
     line = re.search(_FIELD.format(name), page.source[page.body_start :][:2000])
     return page.front.get(name) or (line[1] if line else "")
+
+
+def _is_the_decision(heading: str) -> bool:
+    key = section_key(heading)
+    return key == "decision" or key.startswith("decision outcome")

@@ -49,6 +49,13 @@ def load(path: Path, folder: Folder, schema: Schema, project: str, *, team: bool
         return change_memory.load(path, schema)
     if mulch.holds(path) or (path.suffix == ".jsonl" and path.parent.name == mulch.RECORDS):
         return mulch.load(path, schema, Path(folder.project))
+    return _load_other(path, folder, schema, project, team=team)
+
+
+def _load_other(
+    path: Path, folder: Folder, schema: Schema, project: str, *, team: bool
+) -> ImportResult:
+    """Load a single file of data, or else Markdown notes."""
     if path.is_file() and not notes.is_markdown(path) and path.suffix.lower() != ".txt":
         return _load_file(path, schema, project, team=team)
     if path.is_dir() and not any(map(notes.is_markdown, notes.files_in(path))):

@@ -124,6 +124,22 @@ class _Notes:
     def _topic_name(self, name: str) -> str:
         return f"{self._root.name.lstrip('.')}/{os.path.splitext(name)[0]}.md"
 
+    def _without_links(self, path: Path, page: Page, entries: list[Entry]) -> list[Entry]:
+        """Leave out what only points elsewhere, and report it as skipped."""
+        links = [entry for entry in entries if self._only_points_to_a_file(path, entry)]
+        if links:
+            lines = plain.count(len(links), "line")
+            self._found.skip(self._name(path), f"{lines} only pointed to the other files")
+        if definitions := sum(block.kind == "definition" for block in page.blocks):
+            self._found.skip(self._name(path), plain.count(definitions, "link definition"))
+        return [entry for entry in entries if entry not in links]
+
+    def _with_section_in_context(self, entry: Entry, path: Path) -> context.Context:
+        if entry.section in ("", NO_HEADING):
+            return entry.context
+        titles = int(self._is_folder and path.name != entry.file.name)  # the file's comes first
+        return (*entry.context[:titles], context.part(entry.section), *entry.context[titles:])
+
     def _entries(self, path: Path, page: Page) -> list[Entry]:
         """A sentence that introduces a list arrives in front of each of its entries."""
         entries = [read_entry(page.file, slot, self._schema) for slot in page.slots]
@@ -131,13 +147,7 @@ class _Notes:
         if description := page.front.get("description"):
             about = Entry(id=self._found.id_for(description), text=description, file=page.file)
             entries.insert(0, about)
-        links = [entry for entry in entries if self._only_points_to_a_file(path, entry)]
-        if links:
-            lines = plain.count(len(links), "line")
-            self._found.skip(self._name(path), f"{lines} only pointed to the other files")
-        if definitions := sum(block.kind == "definition" for block in page.blocks):
-            self._found.skip(self._name(path), plain.count(definitions, "link definition"))
-        entries = [entry for entry in entries if entry not in links]
+        entries = self._without_links(path, page, entries)
         if path.name == page.file.name:
             return entries
         tag = page.front.get("type") or path.stem
@@ -169,14 +179,10 @@ class _Notes:
         is_shared = self._team and not entry.is_personal and path not in self._personal
         if is_shared and (entry.is_cold or self._schema.find(entry.section)):
             return entry
-        above = entry.context
-        if entry.section not in ("", NO_HEADING):
-            titles = int(self._is_folder and path.name != entry.file.name)  # the file's comes first
-            above = (*above[:titles], context.part(entry.section), *above[titles:])
         return replace(
             entry,
             kind=Kind.NOTE,
-            context=above,
+            context=self._with_section_in_context(entry, path),
             section=self._schema.name_for(Role.OTHER if is_shared else Role.STATE),
             file=files.MEMORY if is_shared else files.CONTEXT,
         )

@@ -7,6 +7,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -115,18 +116,22 @@ def archive_all_but_the_current(found: ImportResult, by_file: dict[str, list[Ent
 
     names = sorted(hot, key=precedence, reverse=True)
     waiting = {name: _best_first(hot[name]) for name in names}
-    room = _HOT
-    for is_outdated in (False, True):
-        turns = [name for name in names if bool(_OUTDATED.search(name)) == is_outdated]
-        while room > 0 and (turns := [name for name in turns if waiting[name]]):
-            for name in turns:
-                for _ in range(_TURNS_FOR_THE_CURRENT if is_current(name) else 1):
-                    if room > 0 and waiting[name]:
-                        room -= len(waiting[name].popleft())
+    outdated = list(filter(_OUTDATED.search, names))
+    room = _take_in_turns(waiting, [name for name in names if name not in outdated], _HOT)
+    _take_in_turns(waiting, outdated, room)
     for name in by_file:
-        for together in waiting[name]:
-            for entry in together:
-                found.retire(entry.id)
+        for entry in chain.from_iterable(waiting[name]):
+            found.retire(entry.id)
+
+
+def _take_in_turns(waiting: dict[str, deque[list[Entry]]], names: list[str], room: int) -> int:
+    """Take entries from each file's queue in turn until the room is used. Return what is left."""
+    turns = [n for n in names for _ in range(_TURNS_FOR_THE_CURRENT if is_current(n) else 1)]
+    while room > 0 and any(map(waiting.get, names)):
+        for name in turns:
+            if room > 0 and waiting[name]:
+                room -= len(waiting[name].popleft())
+    return room
 
 
 def _best_first(entries: list[Entry]) -> deque[list[Entry]]:

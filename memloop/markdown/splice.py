@@ -42,16 +42,16 @@ def splice(source: str, edits: list[Edit], accept: Callable[[str], bool]) -> str
     def moved(offset: int) -> int:
         return len(whole) if offset == len(source) else offset
 
+    adds_at_end = any(edit.text and edit.end == len(source) for edit in edits)
+    leaves_end_alone = all(edit.end < len(source) for edit in edits)
     for pad in _PADDINGS:
         padded = []
         for start, end, text in edits:
             new_text = pad + text + pad if text else pad
             padded.append(Edit(moved(start), moved(end), new_text.replace("\n", newline)))
         result = apply(whole, padded)
-        if unfinished and any(edit.text and edit.end == len(source) for edit in edits):
+        if unfinished and (adds_at_end or leaves_end_alone):
             result = result.removesuffix(newline)
-        elif unfinished and all(edit.end < len(source) for edit in edits):
-            result = result[: -len(newline)]
         if accept(result):
             return result
     return None

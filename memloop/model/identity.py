@@ -65,14 +65,14 @@ def _id_of_line(
     has_been_stamped = any(not other.is_unstamped for other in by_id.get(id, ()))
     if has_been_stamped or not line.file.is_writable:
         return id
-    for claimant in claimants:
-        is_in_reach = claimant.is_personal == line.is_personal
-        if not is_in_reach or line.wording_digest not in claimant.earlier_wordings:
-            continue
-        # Under another heading or sentence, beside the old one, the same words mean something else.
-        if setting_of(line) == setting_of(claimant) or not is_still_there(claimant, line):
-            return claimant.id
-    return id
+    return next((copy.id for copy in claimants if _was_made_from(copy, line, is_still_there)), id)
+
+
+def _was_made_from(copy: Entry, line: Entry, is_still_there: AskFiles) -> bool:
+    if copy.is_personal != line.is_personal or line.wording_digest not in copy.earlier_wordings:
+        return False
+    # Under another heading or sentence, beside the old one, the same words mean something else.
+    return setting_of(line) == setting_of(copy) or not is_still_there(copy, line)
 
 
 def _claims_its_line(copy: Entry, same_id: list[Entry]) -> bool:

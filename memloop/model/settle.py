@@ -52,8 +52,7 @@ def _settle_entry(copies: list[Entry], ask_git: AskGit) -> list[Outcome]:
     so that neither version is lost.
     """
     current = _with_current_wording(copies, ask_git)
-    latest = [copy for copy in current if not any(o.has_outlived(copy) for o in current)]
-    winner = max(latest, key=_precedence)
+    winner = _winner(current)
     status = winner.written_status
     has_rival = any(copy.wording != winner.wording for copy in current)
     shown = winner if has_rival else _with_latest_comment(winner, copies)
@@ -71,6 +70,11 @@ def _settle_entry(copies: list[Entry], ask_git: AskGit) -> list[Outcome]:
     return outcomes
 
 
+def _winner(copies: list[Entry]) -> Entry:
+    latest = [copy for copy in copies if not any(other.has_outlived(copy) for other in copies)]
+    return max(latest, key=_precedence)
+
+
 def _with_current_wording(copies: list[Entry], ask_git: AskGit) -> list[Entry]:
     """Leave out each copy whose wording is known to have been replaced."""
     if len(copies) == 1:
@@ -79,9 +83,13 @@ def _with_current_wording(copies: list[Entry], ask_git: AskGit) -> list[Entry]:
     in_git = [copy for copy in current if copy.file.is_shared and not copy.is_cold]
     if len({copy.wording for copy in in_git}) < 2:  # as good as always, so git is seldom asked
         return current
-    replaced = ask_git(in_git[0])
-    lives_reworded = [copy.life for copy in current if copy.wording not in replaced]
-    return [c for c in current if c.wording not in replaced or c.life not in lives_reworded]
+    return _without_wordings(current, ask_git(in_git[0]))
+
+
+def _without_wordings(copies: list[Entry], replaced: set[str]) -> list[Entry]:
+    """Leave out these wordings, except in a copy that alone knows what became of the entry."""
+    lives_reworded = [copy.life for copy in copies if copy.wording not in replaced]
+    return [c for c in copies if c.wording not in replaced or c.life not in lives_reworded]
 
 
 def _is_outdated(copy: Entry, copies: list[Entry]) -> bool:

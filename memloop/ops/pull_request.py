@@ -40,18 +40,7 @@ def pull_request(store: Store, branch: str = "") -> str:
     only = Filter(statuses=(*STILL_TRUE, Status.EXPIRED), branch=branch)
     on_branch = store.index.select(only)[::-1]
     shared = [entry for entry in on_branch if entry.file.is_shared]
-    changes = [Change.parse(entry.text) for entry in shared if entry.kind is Kind.CHANGE]
-
-    body = ""
-    for change_type, heading in _HEADINGS.items():
-        body += _section(heading, [_line(c) for c in changes if c.type == change_type])
-    body += _section("Files", _files(changes))
-    body += _section("Risks", [risk for change in changes for risk in change.risks])
-    body += _section("Tests run", [test for change in changes for test in change.tests])
-    body += _section(
-        "Decisions", [before(e.context, e.text) for e in shared if e.role is Role.DECISIONS]
-    )
-    body += _memory(store, branch)
+    body = _changes(shared) + _decisions(shared) + _memory(store, branch)
 
     text = f"# Changes on {plain.for_model(branch) or 'a detached HEAD'}\n"
     text += body or "\nNo changes have been captured here.\n"
@@ -59,6 +48,21 @@ def pull_request(store: Store, branch: str = "") -> str:
         records = plain.count(waiting, "automatic record")
         text += f"\n<!-- Left out: {records}; `memloop capture REASON` adds one. -->\n"
     return text
+
+
+def _changes(entries: list[Entry]) -> str:
+    changes = [Change.parse(entry.text) for entry in entries if entry.kind is Kind.CHANGE]
+    text = ""
+    for change_type, heading in _HEADINGS.items():
+        text += _section(heading, [_line(c) for c in changes if c.type == change_type])
+    text += _section("Files", _files(changes))
+    text += _section("Risks", [risk for change in changes for risk in change.risks])
+    return text + _section("Tests run", [test for change in changes for test in change.tests])
+
+
+def _decisions(entries: list[Entry]) -> str:
+    decisions = [entry for entry in entries if entry.role is Role.DECISIONS]
+    return _section("Decisions", [before(entry.context, entry.text) for entry in decisions])
 
 
 def _memory(store: Store, branch: str) -> str:
@@ -144,23 +148,25 @@ def of_branch(folder: Folder, branch: str, schema: Schema) -> MemoryDiff:
 
 def _compared(before: dict[str, Entry], after: dict[str, Entry]) -> MemoryDiff:
     diff = MemoryDiff([], [], [])
-    for entry in after.values():
-        was = before.get(entry.id)
-        replaced = [before[id] for id in entry.supersedes if id in before]
-        if entry.is_cold:
-            continue
-        if was and was.wording != entry.wording:
-            diff.corrected.append((was, entry))
-        elif not was and replaced:
-            diff.corrected.extend((old, entry) for old in replaced)
-        elif not was or was.is_cold:
+    hot = [entry for entry in after.values() if not entry.is_cold]
+    for entry in hot:
+        if earlier := _corrected_by(entry, before):
+            diff.corrected.extend((old, entry) for old in earlier)
+        elif entry.id not in before or before[entry.id].is_cold:
             diff.added.append(entry)
-    listed = {old.id for old, _ in diff.corrected}
-    for entry in after.values():
-        was = before.get(entry.id)
-        if was and entry.is_cold and was.status is not entry.status and entry.id not in listed:
-            diff.retired.append(entry)
+    diff.retired.extend(_retired(before, after, but={old.id for old, _ in diff.corrected}))
     return diff
+
+
+def _corrected_by(entry: Entry, before: dict[str, Entry]) -> list[Entry]:
+    if was := before.get(entry.id):
+        return [was] if was.wording != entry.wording else []
+    return [before[id] for id in entry.supersedes if id in before]
+
+
+def _retired(before: dict[str, Entry], after: dict[str, Entry], but: set[str]) -> list[Entry]:
+    cold = [entry for entry in after.values() if entry.is_cold and entry.id not in but]
+    return [e for e in cold if e.id in before and before[e.id].status is not e.status]
 
 
 def _sources(folder: Folder, commit: str) -> dict[MemoryFile, str]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from memloop.records import Record
 from memloop.secrets import names, values
 from memloop.secrets.names import Holds
 from memloop.secrets.values import Finding
@@ -135,6 +136,10 @@ def _passwords(text: str, lower: str) -> Iterator[Finding]:
         for found in re.finditer(pattern, text, re.I) if word in lower else ():
             if not values.is_placeholder(found[1]):
                 yield _finding(found.start(1), found[1], "password")
+    yield from _tokens_in_requests(text, lower)
+
+
+def _tokens_in_requests(text: str, lower: str) -> Iterator[Finding]:
     for words, pattern in [("://", _TOKEN_AS_USER), ("bearer |basic |authorization: ", _SCHEME)]:
         for found in re.finditer(pattern, text) if re.search(words, lower) else ():
             value = found[1].rstrip(".")
@@ -176,22 +181,70 @@ def _is_secret(name: str, before: str, found: re.Match[str], value: str) -> bool
         return False
     if sign == "(" and not re.search(r"(?i)(?:^|\.)(?:set|with)", name):  # a call, but no setter
         return values.is_random(value)
-    if values.is_random(value.removeprefix("base64:").rstrip("!")):
-        return True
-    if holds is Holds.GENERATED:
-        return name.lower() != "key" and values.has_random_part(value) and "pk_" not in value
-    is_setting = name.isupper() or name.startswith("-")
-    if not sign and not is_setting:  # two words in a row, as in any sentence
-        is_quoted_or_marked = bool(found["quote"]) or name in (
-            "requirepass",
-            "auth_pass",
-            "password",
-        )
-        return holds is Holds.PASSWORD and is_quoted_or_marked and values.looks_chosen(value)
-    if values.looks_chosen(value):
-        is_label = re.fullmatch(r"[\w.]*(?:[-_/:][\w.]+)+|[a-z]+\d+", value) is not None
-        return holds is Holds.PASSWORD or not is_label or (is_setting and sign != "")
-    return _is_plain_password(name, sign, found, value, holds)
+    return _Assignment(name, holds, sign, value, found).has_secret()
+
+
+class _Assignment(Record):
+    """A value that is given to a name which could hold a secret."""
+
+    name: str
+    holds: Holds
+    sign: str
+    value: str
+    found: re.Match[str]
+
+    def has_secret(self) -> bool:
+        value = self.value
+        if values.is_random(value.removeprefix("base64:").rstrip("!")):
+            return True
+        if self.holds is Holds.GENERATED:
+            is_public = self.name.lower() == "key" or "pk_" in value
+            return not is_public and values.has_random_part(value)
+        if values.looks_chosen(value):
+            return self._has_chosen_secret()
+        is_in_sentence = not self.sign and not self._is_setting
+        return not is_in_sentence and self._has_plain_secret()
+
+    @property
+    def _is_setting(self) -> bool:
+        return self.name.isupper() or self.name.startswith("-")
+
+    @property
+    def _is_variable(self) -> bool:
+        return self.name.isupper() and self.sign == "="
+
+    def _has_chosen_secret(self) -> bool:
+        is_password = self.holds is Holds.PASSWORD
+        if not self.sign and not self._is_setting:  # two words in a row, as in any sentence
+            is_marked = self.name in ("requirepass", "auth_pass", "password")
+            return is_password and (is_marked or bool(self.found["quote"]))
+        is_label = re.fullmatch(r"[\w.]*(?:[-_/:][\w.]+)+|[a-z]+\d+", self.value) is not None
+        return is_password or not is_label or (self._is_setting and self.sign != "")
+
+    def _has_plain_secret(self) -> bool:
+        """Accept a word with no digit or sign only where it cannot be prose or a variable."""
+        value = self.value
+        if len(value) < 4 or values.is_identifier(value) or not value.isascii():
+            return False
+        if " " in value:
+            return self._is_for_a_phrase() and value.islower()
+        if self.holds is Holds.PASSWORD:
+            return self._has_plain_password()
+        return self._is_variable and "SECRET" in self.name and len(value) >= 12
+
+    def _is_for_a_phrase(self) -> bool:
+        is_password_variable = self._is_variable and self.holds is Holds.PASSWORD
+        return is_password_variable or "passphrase" in self.name.lower()
+
+    def _has_plain_password(self) -> bool:
+        found, value = self.found, self.value
+        if found["quote"]:
+            return found["quote"] != "`" and not value.istitle()
+        ends_line = found.string[found.end() : found.end() + 1] in ("", "\n", "\r")
+        if found["sign"] == "=":
+            return self.name.isupper() or (ends_line and value == found["bare"])
+        is_telling = self.name.isupper() or len(value) >= 10
+        return ends_line and self.sign == ":" and value.islower() and is_telling
 
 
 def _is_only_a_word(name: str, before: str, sign: str, value: str) -> bool:
@@ -206,25 +259,6 @@ def _is_only_a_word(name: str, before: str, sign: str, value: str) -> bool:
     return False
 
 
-def _is_plain_password(
-    name: str, sign: str, found: re.Match[str], value: str, holds: Holds
-) -> bool:
-    """A word with no digit or sign in it counts only where it cannot be prose or a variable."""
-    if len(value) < 4 or values.is_identifier(value) or not value.isascii():
-        return False
-    if " " in value:
-        is_variable = name.isupper() and sign == "=" and holds is Holds.PASSWORD
-        return (is_variable or "passphrase" in name.lower()) and value.islower()
-    if holds is not Holds.PASSWORD:
-        return name.isupper() and sign == "=" and "SECRET" in name and len(value) >= 12
-    if found["quote"]:
-        return found["quote"] != "`" and not value.istitle()
-    ends_line = found.string[found.end() : found.end() + 1] in ("", "\n", "\r")
-    if found["sign"] == "=":
-        return name.isupper() or (ends_line and value == found["bare"])
-    return ends_line and sign == ":" and value.islower() and (name.isupper() or len(value) >= 10)
-
-
 def _in_prose(text: str, lower: str) -> Iterator[Finding]:
     if any(word in lower for word in ("password", "passphrase", "pw")):
         for found in re.finditer(_IN_PROSE, text):
@@ -232,6 +266,10 @@ def _in_prose(text: str, lower: str) -> Iterator[Finding]:
             is_phrase = found["quote"] in ('"', "'") and value.islower() and len(value) >= 12
             if (is_phrase or _is_chosen_word(value)) and not values.is_placeholder(value):
                 yield Finding(start, start + len(value), "password", is_certain=False)
+    yield from _handed_over(text, lower)
+
+
+def _handed_over(text: str, lower: str) -> Iterator[Finding]:
     for word, pattern in _HANDED_OVER:
         for found in re.finditer(pattern, text) if word in lower else ():
             value = found[1].strip("`").rstrip(".,;)")
@@ -260,24 +298,28 @@ def _random_near_a_name(text: str) -> Iterator[Finding]:
             continue
         before = text[max(found.start() - _NEAR, 0) : found.start()].rpartition("\n")[2]
         after = text[found.end() : found.end() + _NEAR].partition("\n")[0]
-        label = re.findall(r"[A-Za-z][\w-]*", re.sub(r" (?:is|was|of)\b", "", before))[-1:]
-        is_in_a_path = before.endswith((".", "@")) or re.match(r"\.\w", after)
-        is_digest = re.search(r"(?:\bh1|sha\d+):$|\barn:\S*$", before)
-        is_session = values.is_session_id(found[0]) and re.search(_BEFORE_A_SESSION, before)
-        if (
-            is_in_a_path
-            or is_digest
-            or is_session
-            or any(map(names.is_label_of_public_value, label))
-        ):
-            continue
-        lead_in = re.sub(r"(?i)\bpass [`'\"]?$", "", before)  # the verb, or else found already
-        words = re.findall(r"[A-Za-z][\w-]*", lead_in)
-        if after.lstrip("`'\"").startswith(" is "):
-            words += re.findall(r"[A-Za-z][\w-]*", after)
-        pairs = map(" ".join, zip(["", *words], words))
-        if any(names.holds(pair) >= Holds.SECRET for pair in pairs):
+        if not _is_public(found[0], before, after) and _is_called_secret(before, after):
             yield Finding(*found.span(), "secret", is_certain=False)
+
+
+def _is_public(value: str, before: str, after: str) -> bool:
+    """Tell whether the text around a random value shows it to be a path, a digest or an id."""
+    is_in_a_path = before.endswith((".", "@")) or re.match(r"\.\w", after)
+    is_digest = re.search(r"(?:\bh1|sha\d+):$|\barn:\S*$", before)
+    is_session = values.is_session_id(value) and re.search(_BEFORE_A_SESSION, before)
+    if is_in_a_path or is_digest or is_session:
+        return True
+    label = re.findall(r"[A-Za-z][\w-]*", re.sub(r" (?:is|was|of)\b", "", before))[-1:]
+    return any(map(names.is_label_of_public_value, label))
+
+
+def _is_called_secret(before: str, after: str) -> bool:
+    lead_in = re.sub(r"(?i)\bpass [`'\"]?$", "", before)  # the verb, or else found already
+    words = re.findall(r"[A-Za-z][\w-]*", lead_in)
+    if after.lstrip("`'\"").startswith(" is "):
+        words += re.findall(r"[A-Za-z][\w-]*", after)
+    pairs = map(" ".join, zip(["", *words], words))
+    return any(names.holds(pair) >= Holds.SECRET for pair in pairs)
 
 
 def _value_of(found: re.Match[str]) -> tuple[int, str]:

@@ -59,9 +59,10 @@ def _token_in(word: str) -> str:
     if start is None:
         return ""
     prefix = next(prefix for prefix in _PREFIXES if word.startswith(prefix, start))
-    body = word[start + len(prefix) :]
+    return word[start:] if _is_body_of_token(prefix, word[start + len(prefix) :]) else ""
+
+
+def _is_body_of_token(prefix: str, body: str) -> bool:
     if prefix in ("AKIA", "ASIA"):
-        is_token = re.fullmatch("[A-Z0-9]{16}", body) is not None and "EXAMPLE" not in body
-    else:
-        is_token = len(body) >= 16 and values.has_random_part(body)
-    return word[start:] if is_token else ""
+        return re.fullmatch("[A-Z0-9]{16}", body) is not None and "EXAMPLE" not in body
+    return len(body) >= 16 and values.has_random_part(body)

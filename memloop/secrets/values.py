@@ -86,14 +86,15 @@ def is_random(value: str) -> bool:
         return len(set(value)) > 6
     if re.fullmatch(r"[a-z]+(?:[-_.][a-z]+)+", value):
         return False
-    pieces = re.findall(_PIECE, value[:200])
-    if len(pieces) < 3 or not any(piece.isalpha() for piece in pieces):
-        return False
-    letters = [piece for piece in pieces if piece.isalpha()]
+    return _is_unreadable(value[:200])
+
+
+def _is_unreadable(value: str) -> bool:
+    letters = list(filter(str.isalpha, re.findall(_PIECE, value)))
     readable = sum(len(piece) for piece in letters if _is_readable(piece))
     is_mostly_unreadable = readable < 0.62 * sum(map(len, letters))
-    separators = len(re.findall("[_./-]", value[:200]))
-    return is_mostly_unreadable and separators <= len(value[:200]) / 7 and len(letters) >= 3
+    separators = len(re.findall("[_./-]", value))
+    return len(letters) >= 3 and is_mostly_unreadable and separators <= len(value) / 7
 
 
 def is_session_id(value: str) -> bool:

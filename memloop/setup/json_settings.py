@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from memloop.errors import MemloopError
+from memloop.text import plain
 
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\r\n]*|/\*[\s\S]*?\*/')
 _DECODER = json.JSONDecoder()
@@ -33,19 +34,15 @@ def dump(name: str, settings: dict[str, Any], old: str) -> str:
     if settings == load(name, old):
         return old
     bare = without_comments(old)
-    indent = re.search(r'\n([ \t]+)"', bare)
+    found = re.search(r'\n([ \t]+)"', bare)
+    indent = found[1] if found else "  "
     if bare != old:
         text = (old if "{" in bare else old + "\n{}\n").replace("\r\n", "\n")
-        text = changed(text, settings, indent[1] if indent else "  ")
-        return text.replace("\n", "\r\n") if "\r\n" in old else text
+        return plain.saved_like(old, changed(text, settings, indent))
     if not settings:
         return ""
-    text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False)
-    if old.startswith("\ufeff"):
-        text = "\ufeff" + text
-    if not old or old.endswith("\n"):
-        text += "\n"
-    return text.replace("\n", "\r\n") if "\r\n" in old else text
+    ending = "\n" if not old or old.endswith("\n") else ""
+    return plain.saved_like(old, json.dumps(settings, indent=indent, ensure_ascii=False) + ending)
 
 
 @contextmanager
@@ -87,28 +84,33 @@ def changed(text: str, new: Any, indent: str) -> str:
 
 def _nearer(text: str, bare: str, opening: int, new: Any, indent: str) -> str:
     """The text with the first difference gone, in the object or list that opens there."""
-    members, closing = _members(bare, opening)
-    wanted = list(new.items()) if isinstance(new, dict) else [(None, value) for value in new]
+    members, _ = _members(bare, opening)
     for at, member in enumerate(members):
-        if member.key is None:
-            if wanted[at : at + 1] != [(None, member.value)]:
-                return _without(text, bare, members, at)
-        elif member.key not in new:
+        is_wanted = member.key in new if isinstance(new, dict) else new[at:][:1] == [member.value]
+        if not is_wanted:
             return _without(text, bare, members, at)
-        elif (value := new[member.key]) != member.value:
+        if isinstance(new, dict) and (value := new[member.key]) != member.value:
             if isinstance(value, (dict, list)) and type(value) is type(member.value):
                 return _nearer(text, bare, member.value_start, value, indent)
             written = json.dumps(value, ensure_ascii=False) + _comments_in(text, member)
             return text[: member.value_start] + written + text[member.end :]
-    present = {member.key for member in members}
-    missing = [pair for pair in wanted if pair[0] not in present] if isinstance(new, dict) else []
-    key, value = missing[0] if missing else wanted[len(members)]
+    return _with_next_member(text, bare, opening, new, indent)
 
+
+def _next_member(members: list[_Member], new: Any, indent: str) -> str:
+    """Write out the first member of the new object or list that the old one lacks."""
+    if isinstance(new, list):
+        return json.dumps(new[len(members)], indent=indent, ensure_ascii=False)
+    present = {member.key for member in members}
+    key = next(key for key in new if key not in present)
+    return f"{json.dumps(key)}: {json.dumps(new[key], indent=indent, ensure_ascii=False)}"
+
+
+def _with_next_member(text: str, bare: str, opening: int, new: Any, indent: str) -> str:
+    members, closing = _members(bare, opening)
     opening_line = bare[bare.rfind("\n", 0, opening) + 1 : opening]
     outer = opening_line[: len(opening_line) - len(opening_line.lstrip())]
-    written = json.dumps(value, indent=indent, ensure_ascii=False)
-    written = written if key is None else f"{json.dumps(key)}: {written}"
-    written = f"\n{written}".replace("\n", f"\n{outer}{indent}")
+    written = f"\n{_next_member(members, new, indent)}".replace("\n", f"\n{outer}{indent}")
     place = len(text[:closing].rstrip())  # after any comment that ends the last line
     after = text[place:] if "\n" in text[place:closing] else f"\n{outer}{text[closing:]}"
     last = members[-1].end if members else place

@@ -11,6 +11,7 @@ from tomlkit.items import InlineTable
 
 from memloop.errors import MemloopError
 from memloop.setup import json_settings
+from memloop.text import plain
 
 _TABLE = "mcp_servers"
 _MARKS_OF_0_1 = re.compile(r"(?m)^# memloop: (?:begin|end)\r?$\n?")
@@ -54,8 +55,7 @@ def _in_toml(name: str, text: str, server: dict[str, Any] | None) -> str:
     if new:
         opening = bare[: len(bare) - len(bare.lstrip("\n"))]
         new = opening + new + (bare[len(bare.rstrip("\n")) :] if bare else "\n")
-    mark = "\ufeff" if text.startswith("\ufeff") else ""
-    return mark + (new.replace("\n", "\r\n") if "\r\n" in text else new)
+    return plain.saved_like(text, new)
 
 
 def _add(document: tomlkit.TOMLDocument, server: dict[str, Any]) -> None:

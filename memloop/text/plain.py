@@ -80,6 +80,12 @@ def with_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def saved_like(old: str, text: str) -> str:
+    """Give a file's new text the line ends and the byte order mark that its old text had."""
+    mark = "\ufeff" if old.startswith("\ufeff") and not text.startswith("\ufeff") else ""
+    return mark + (text.replace("\n", "\r\n") if "\r\n" in old else text)
+
+
 def units(text: str) -> int:
     """Length in UTF-16 units, which is how Claude Code counts."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
