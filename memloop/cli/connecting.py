@@ -9,8 +9,12 @@ from argparse import Namespace
 from memloop import hosts, libraries
 from memloop.cli.command import Command, Output, Parser
 from memloop.disk import home
+from memloop.records import TYPE_CHECKING
 from memloop.store.store import Store
 from memloop.text import plain
+
+if TYPE_CHECKING:
+    from memloop.setup.plan import FileEdit
 
 _PER_MACHINE = "These files name this machine's copy of memloop, so each teammate runs setup too."
 
@@ -51,14 +55,16 @@ class Setup(Command):
         if not given.dry_run:
             plan.carry_out(project, edits)
 
-        lines = [plain.visible(edit.diff) for edit in edits]
-        if edits:
-            verb = "Would change" if given.dry_run else "Changed"
-            lines.append(f"{verb} {', '.join(edit.name for edit in edits)}.")
-        else:
-            lines.append("Nothing to change.")
         data = {"files": {edit.name: edit.diff for edit in edits}, "notes": notes}
-        return Output(data, "\n".join(lines + notes))
+        return Output(data, "\n".join([*_describe(edits, is_dry_run=given.dry_run), *notes]))
+
+
+def _describe(edits: list[FileEdit], *, is_dry_run: bool) -> list[str]:
+    if not edits:
+        return ["Nothing to change."]
+    verb = "Would change" if is_dry_run else "Changed"
+    names = ", ".join(edit.name for edit in edits)
+    return [*(plain.visible(edit.diff) for edit in edits), f"{verb} {names}."]
 
 
 class Serve(Command):

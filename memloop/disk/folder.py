@@ -241,8 +241,13 @@ def _below(place: str, prefix: str) -> list[MemoryFile]:
         pages = [name for name in pages if not sync_copies.original_of(place, name)]
     found = [_named(place, prefix, name) for name in pages]
     for name in names if prefix.count("/") < _DEEPEST_TOPIC else ():
-        inner = os.path.join(place, name)
-        may_be_folder = files.holds_topics(name) and not name.endswith((".md", ".yaml"))
-        if may_be_folder and os.path.isdir(inner) and not os.path.islink(inner):
-            found += _below(inner, f"{prefix}{name}/")
+        if _is_folder_of_topics(place, name):
+            found += _below(os.path.join(place, name), f"{prefix}{name}/")
     return found
+
+
+def _is_folder_of_topics(place: str, name: str) -> bool:
+    if not files.holds_topics(name) or name.endswith((".md", ".yaml")):
+        return False
+    path = os.path.join(place, name)
+    return os.path.isdir(path) and not os.path.islink(path)

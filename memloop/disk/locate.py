@@ -105,11 +105,7 @@ def nested_in_reach(folder: Folder) -> Folder | None:
     """If only a subfolder can be written, a memory for that."""
     if folder.is_chosen or not folder.checkout or folder.is_private:
         return None
-    if (
-        fs.is_writable(folder.project)
-        or fs.is_writable(folder.team)
-        or is_confined_to_worktree(folder)
-    ):
+    if any(map(fs.is_writable, [folder.project, folder.team])) or is_confined_to_worktree(folder):
         return None
     below = [place for place in fs.upwards(folder.start) if fs.is_within(place, folder.project)]
     top = next((place for place in reversed(below) if os.access(place, os.W_OK)), None)

@@ -48,13 +48,19 @@ def keep(folder: Folder) -> None:
         if noted is None:
             _adopt(folder)
         _set_aside(folder, ledger)
-        ledger = {name: was for name, was in ledger.items() if name in present}
-        for name, signature in present.items():
-            if ledger.get(name) != signature:
-                _copy(folder, files.named(name))
-                ledger[name] = signature
+        _copy_changed(folder, ledger, present)
     if ledger != (noted or {}) or ledger == present:
         _note(folder, ledger)
+
+
+def _copy_changed(folder: Folder, ledger: Ledger, present: Ledger) -> None:
+    """Copy each file that has changed, noting it at once, as the next may be refused."""
+    for name in ledger.keys() - present.keys():
+        del ledger[name]
+    for name, signature in present.items():
+        if ledger.get(name) != signature:
+            _copy(folder, files.named(name))
+            ledger[name] = signature
 
 
 def note_removed(folder: Folder, file: MemoryFile) -> None:

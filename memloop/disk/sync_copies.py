@@ -44,12 +44,16 @@ def original_of(place: str, name: str) -> MemoryFile | None:
         return None
     stem = next(stem for stem in _ORIGINALS if name.startswith(stem))
     original, ending = _ORIGINALS[stem], name.removeprefix(stem).removesuffix(".md")
+    return original if _is_copy(path, original, ending) else None
+
+
+def _is_copy(path: str, original: MemoryFile, ending: str) -> bool:
     says_conflict = re.fullmatch(_CONFLICT, ending) is not None
     if says_conflict and original.is_shared:
-        return original
+        return True
     is_likely = says_conflict or re.fullmatch(_NUMBER, ending) or _is_alike(path, original, ending)
     # Anyone can commit a file of such a name, and that must not make it this user's own.
-    return original if is_likely and not is_tracked(path) else None
+    return bool(is_likely) and not is_tracked(path)
 
 
 def _is_alike(path: str, original: MemoryFile, ending: str) -> bool:

@@ -99,10 +99,15 @@ def _update(
             _add(db, session, signatures[id])
         if progress:
             progress("Indexing sessions", done, len(due))
-    if indexed.keys() - signatures.keys():  # until then, deleted words are only marked as such
-        for table in _WORD_TABLES:
-            db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+    if indexed.keys() - signatures.keys():
+        _erase_deleted_words(db)
     db.execute("COMMIT")
+
+
+def _erase_deleted_words(db: database.Connection) -> None:
+    """Erase the words of deleted rows, which until then are only marked as deleted."""
+    for table in _WORD_TABLES:
+        db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
 
 
 def _create_tables(db: database.Connection) -> None:

@@ -66,16 +66,24 @@ class Recorder:
         fresh = self._wanted(source.id, reader, offset, dates.moment(status.st_mtime))
         if most_chars and _chars_to_redact(fresh, session) > most_chars:
             return Outcome.PUT_OFF
+        session = self._with_passages(session, fresh, source, reader)
+        if not session.passages:
+            self._history.remove(source.id)
+            return Outcome.EMPTY
+        return self._keep(self._described(session, source, reader), old)
+
+    def _with_passages(
+        self, session: PastSession, fresh: list[Passage], source: Source, reader: BaseReader
+    ) -> PastSession:
         allowed = self._outside_pauses(fresh, reader, source.host)
         if session.has_gap or len(allowed) < len(fresh):
             # A summary or a title can repeat what was said in the gap.
             fresh = [passage for passage in allowed if passage.kind is not Said.SUMMARY]
             session, reader.title = replace(session, has_gap=True), ""
         passages = _with_last_reply(_joined(session.passages, fresh, reader), source.last_reply)
-        if not passages:
-            self._history.remove(source.id)
-            return Outcome.EMPTY
-        session = self._described(replace(session, passages=tuple(passages)), source, reader)
+        return replace(session, passages=tuple(passages))
+
+    def _keep(self, session: PastSession, old: PastSession | None) -> Outcome:
         if session.ended < self._oldest_day:
             return Outcome.TOO_OLD
         if session == old:

@@ -10,7 +10,7 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple, Protocol, Union
 
 from memloop.conflicts import contradiction
@@ -50,21 +50,22 @@ class Dated(Protocol):
     def is_typed(self) -> bool: ...
 
 
+def _is_newest_at_top(copies: Sequence[Dated], *, leads_from_top: bool) -> bool:
+    """Tell whether a section that people edit by hand runs from the newest to the oldest."""
+    typed = [copy for copy in copies if copy.is_typed]
+    days = [copy.moment for copy in typed if copy.moment]
+    if runs_newest_first(days):
+        return True
+    return leads_from_top and bool(typed) and not runs_newest_first(days[::-1])
+
+
 def _ranks(
-    copies: Sequence[Dated],
-    *,
-    is_cold: bool,
-    is_by_hand: bool,
-    leads_from_top: bool,
+    copies: Sequence[Dated], *, is_cold: bool, is_reversed: bool, leads_from_top: bool
 ) -> list[str]:
-    """A rank is the entry's time or its neighbour's, its layer, its turn, and then its position.
+    """Rank each entry by its time or its neighbour's, its layer, its turn, and its position.
 
     `leads_from_top` is for a section whose undated lines are taken to matter most at the top.
     """
-    typed_dates = [copy.moment for copy in copies if copy.moment and copy.is_typed]
-    is_reversed = is_by_hand and runs_newest_first(typed_dates)
-    if is_by_hand and leads_from_top and not runs_newest_first(typed_dates[::-1]):
-        is_reversed = is_reversed or any(copy.is_typed for copy in copies)
     order = range(len(copies))
     found = [""] * len(copies)
     latest = ""
@@ -133,7 +134,7 @@ class Copies:
     def match(self, page: Page) -> None:
         known = self._known(page.file)
         found: dict[int, _Known] = {}
-        for slot in (slot for section in page.sections for slot in section):
+        for slot in chain.from_iterable(page.sections):
             if known and (same := known.get(slot.digest)):
                 found[slot.start] = same.pop()
         gone = [copy.row for same in known.values() for copy in same]
@@ -177,12 +178,10 @@ class Copies:
 
     def _ranks(self, file: MemoryFile, first: Slot, copies: list[_Copy]) -> list[str]:
         is_cold = headings.is_cold(file, first.heading)
-        return _ranks(
-            copies,
-            is_cold=is_cold,
-            is_by_hand=not is_cold and file.role in (FileRole.NOTES, FileRole.TOPIC),
-            leads_from_top=self._schema.section(first.heading).role in _FREE_FORM,
-        )
+        is_by_hand = not is_cold and file.role in (FileRole.NOTES, FileRole.TOPIC)
+        from_top = self._schema.section(first.heading).role in _FREE_FORM
+        is_reversed = is_by_hand and _is_newest_at_top(copies, leads_from_top=from_top)
+        return _ranks(copies, is_cold=is_cold, is_reversed=is_reversed, leads_from_top=from_top)
 
     def _write(self, copies: list[_Copy], new_ranks: list[str]) -> None:
         new = []

@@ -45,15 +45,21 @@ def is_still_there(
     """Tell whether the retired entry's place is still in the file, beside that of the line."""
     page = read_page(line.file, load(folder, line.file)[0])
     old, new = setting_of(retired), setting_of(line)
-    # A saved entry, such as its correction, brings its context along wherever it is.
-    entries = (read_entry(page.file, slot, schema) for slot in page.slots if not slot.was_saved)
-    neighbours = (e for e in entries if e.section == retired.section and e.wording != line.wording)
-    if any(setting_of(entry) == old and not entry.is_lead for entry in neighbours):
+    if any(
+        setting_of(entry) == old for entry in _typed_beside(line, retired.section, page, schema)
+    ):
         return True
     missing = [part for part in old if part not in new]
     if not missing:
         return False
     return _is_an_empty_heading(page, missing[-1], new) or _left_with_it(db, missing[-1], new)
+
+
+def _typed_beside(line: Entry, section: str, page: Page, schema: Schema) -> list[Entry]:
+    """List a section's other typed entries. A saved one brings its context along wherever it is."""
+    typed = (read_entry(page.file, slot, schema) for slot in page.slots if not slot.was_saved)
+    others = (entry for entry in typed if entry.wording != line.wording and not entry.is_lead)
+    return [entry for entry in others if entry.section == section]
 
 
 def _is_an_empty_heading(page: Page, title: str, new: context.Context) -> bool:

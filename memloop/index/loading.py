@@ -54,21 +54,28 @@ def safe_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
 def facts_of(page: Page) -> Facts:
     facts = Facts(problems=_merge_damage(page), has_splices=page.has_splices)
     if page.file.role is FileRole.NOTES:
-        content = _content(page.source)
-        parts = (part for part in page.parts if part.level > 1 or part.slots)
-        names = dict.fromkeys(_safe_label(part.heading) or NO_HEADING for part in parts)
+        names = _headings(page)
         days = tuple(dates.find_in_text(name[:200])[0] for name in names)
-        return replace(facts, chars=len(content), headings=tuple(names), days=days)
+        return replace(facts, chars=len(_content(page.source)), headings=names, days=days)
     if page.file.role is FileRole.PINNED:
         safe = without(page.source, reading.secrets_in_page(page))
         return replace(facts, text=plain.for_model(safe)[: files.MAX_ENTRY_CHARS])
     if page.file.role is FileRole.TOPIC:
-        titles = (part.heading for part in page.parts if part.level == 1)
-        return replace(facts, text=scrub(page.front.get("description") or next(titles, ""))[:200])
+        return replace(facts, text=scrub(_description(page))[:200])
     if page.file.role is FileRole.CONTEXT:
         log = [slot for slot in page.slots if headings.is_log(slot.heading)]
         return replace(facts, checkpoints=len(log), log_lines=_log_lines(log))
     return facts
+
+
+def _headings(page: Page) -> tuple[str, ...]:
+    parts = (part for part in page.parts if part.level > 1 or part.slots)
+    return tuple(dict.fromkeys(_safe_label(part.heading) or NO_HEADING for part in parts))
+
+
+def _description(page: Page) -> str:
+    titles = (part.heading for part in page.parts if part.level == 1)
+    return page.front.get("description") or next(titles, "")
 
 
 def _content(source: str) -> str:

@@ -94,23 +94,30 @@ def terms(placed: Placed) -> set[tuple[str, str]]:
         Term.SUCCESSOR: [entry.successor],
     }
     if entry.status is Status.LIVE:
-        places = (entry.context[: length + 1] for length in range(len(entry.context)))
-        found[Term.CONTEXT] = list(map(entry.key_of, places))
-        if entry.is_lead:
-            found[Term.LEADS] = [entry.key_of((*entry.context, as_part(entry.text)))]
-        found[Term.GIST] = [gist(entry.text)]
-        found[Term.DEPENDS] = list(map(verdicts.key, entry.dependencies))
-    if entry.status is Status.LIVE and entry.kind is Kind.NOTE:
-        found[Term.CLAIM] = list(contradiction.dispute_keys(entry))
-        found[Term.STANDING] = ["yes"] if entry.is_standing else []
-        found[Term.TOPIC] = _topics(entry)
-        found[Term.WORD] = list(words.content_words(dates.undated(entry.text[:1000])))
+        found.update(_terms_while_live(entry))
     if entry.kind is Kind.CHANGE:
         found[Term.CHANGED] = Change.parse(entry.text).files
     else:
         found.update(_names(entry))
     named = ((term.value, values) for term, values in found.items() if values)
     return {(term, value) for term, values in named for value in values if value}
+
+
+def _terms_while_live(entry: Entry) -> dict[Term, list[str]]:
+    places = (entry.context[: length + 1] for length in range(len(entry.context)))
+    found = {
+        Term.CONTEXT: list(map(entry.key_of, places)),
+        Term.GIST: [gist(entry.text)],
+        Term.DEPENDS: list(map(verdicts.key, entry.dependencies)),
+    }
+    if entry.is_lead:
+        found[Term.LEADS] = [entry.key_of((*entry.context, as_part(entry.text)))]
+    if entry.kind is Kind.NOTE:
+        found[Term.CLAIM] = list(contradiction.dispute_keys(entry))
+        found[Term.STANDING] = ["yes"] if entry.is_standing else []
+        found[Term.TOPIC] = _topics(entry)
+        found[Term.WORD] = list(words.content_words(dates.undated(entry.text[:1000])))
+    return found
 
 
 def gist(text: str) -> str:

@@ -135,12 +135,15 @@ def _add_page(db: sqlite3.Connection, folder: Folder, copies: Copies, file: Memo
     copies.match(page)
 
 
+def _is_current_state(page: Page, heading: str) -> bool:
+    return not headings.is_log(heading) and not headings.is_cold(page.file, heading)
+
+
 def _keep_ends(page: Page) -> int:
     """Drop the middle of long sections, as the newest may be at either end. Returns how many."""
     parts = page.parts
     if page.file.role is FileRole.CONTEXT:
-        parts = [part for part in parts if not headings.is_log(part.heading)]
-        parts = [part for part in parts if not headings.is_cold(page.file, part.heading)]
+        parts = [part for part in parts if _is_current_state(page, part.heading)]
     filled = [part for part in parts if part.slots]
     before = sum(len(part.slots) for part in filled)
     at_each_end = max(_MOST_ENTRIES // (2 * len(filled) or 1), 1)

@@ -86,7 +86,7 @@ def _with_current_wording(copies: list[Entry], ask_git: AskGit) -> list[Entry]:
     return _without_wordings(current, ask_git(in_git[0]))
 
 
-def _without_wordings(copies: list[Entry], replaced: set[str]) -> list[Entry]:
+def _without_wordings(copies: list[Entry], replaced: Collection[str]) -> list[Entry]:
     """Leave out these wordings, except in a copy that alone knows what became of the entry."""
     lives_reworded = [copy.life for copy in copies if copy.wording not in replaced]
     return [c for c in copies if c.wording not in replaced or c.life not in lives_reworded]

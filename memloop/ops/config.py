@@ -36,17 +36,21 @@ def configure(store: Store, name: str, value: int | str) -> int:
         return wanted
     with writing(store, "config") as write:
         store.require_everything("change settings")
-        if setting.group:
-            file = store.folder.schema_file
-            text = write.text(file) or templates.schema_text()
-            write.set_text(file, schema_yaml.with_setting(text, name, wanted))
-        else:
-            save_setting(store.folder, name, wanted)
-        if name == "share_patches" and wanted:
-            _share_earlier_patches(write)
-        if name == "branch_files" and wanted and not store.folder.is_private:
-            write.set_text(files.PENDING_KEEPER, "")  # now, so that no two branches each add it
+        _set_in_memory(write, name, wanted)
     return wanted
+
+
+def _set_in_memory(write: Write, name: str, value: int) -> None:
+    folder = write.store.folder
+    if SETTINGS[name].group:
+        text = write.text(folder.schema_file) or templates.schema_text()
+        write.set_text(folder.schema_file, schema_yaml.with_setting(text, name, value))
+    else:
+        save_setting(folder, name, value)
+    if name == "share_patches" and value:
+        _share_earlier_patches(write)
+    if name == "branch_files" and value and not folder.is_private:
+        write.set_text(files.PENDING_KEEPER, "")  # now, so that no two branches each add it
 
 
 def _share_earlier_patches(write: Write) -> None:

@@ -23,12 +23,7 @@ def export(store: Store) -> dict[str, Any]:
     diffs = {entry.patch: patches.read(folder, entry.patch) for entry in entries}
     # The schema and topic files have no scope, so a principal gets neither.
     schema = "" if store.principal else scrub(folder.text(folder.schema_file))
-    whole_files: dict[MemoryFile, str] = {}
-    for file in folder.pages():
-        if file.role is FileRole.PINNED or (file.role is FileRole.TOPIC and not store.principal):
-            earlier = whole_files.get(file.public)  # the team's, where there is a private one too
-            text = scrub(folder.text(file))
-            whole_files[file.public] = f"{earlier}\n{text}" if earlier else text
+    whole_files = _whole_files(store)
     pinned = whole_files.pop(files.PINNED, "")
     return {
         "format": backup.FORMAT,
@@ -37,8 +32,22 @@ def export(store: Store) -> dict[str, Any]:
         "pinned": pinned,
         "entries": list(map(backup.record, entries)),
         "topics": {file.name: text for file, text in whole_files.items()},
-        "private_files": [
-            f.public.name for f in folder.pages() if f.is_private and not f.is_writable
-        ],
+        "private_files": _private_whole_files(store),
         "patches": {digest: diff for digest, diff in diffs.items() if diff is not None},
     }
+
+
+def _whole_files(store: Store) -> dict[MemoryFile, str]:
+    """Read the pinned file and the topic files. A private one goes after the team's."""
+    found: dict[MemoryFile, str] = {}
+    for file in store.folder.pages():
+        if file.role is FileRole.PINNED or (file.role is FileRole.TOPIC and not store.principal):
+            earlier = found.get(file.public)
+            text = scrub(store.folder.text(file))
+            found[file.public] = f"{earlier}\n{text}" if earlier else text
+    return found
+
+
+def _private_whole_files(store: Store) -> list[str]:
+    private = [file for file in store.folder.pages() if file.is_private]
+    return [file.public.name for file in private if not file.is_writable]

@@ -81,13 +81,16 @@ class _Survey:
         if not self._is_named and status.st_size >= _SMALLEST_WITH_A_TURN:
             seen = (status.st_mtime, transcript, reader.is_understood)
             self._latest[host] = max(self._latest.get(host, seen), seen)
+        self._sort(reader, host, status.st_mtime)
+
+    def _sort(self, reader: BaseReader, host: str, modified: float) -> None:
         owner = self._owner(reader.directory)
         if not reader.is_understood or not safe_id(reader.id):
             self.skipped[Outcome.NOT_UNDERSTOOD] += 1
         elif owner is Owner.THIS_PROJECT or (self._is_named and owner is Owner.UNKNOWN):
             started = reader.passages[0].time if reader.passages else ""
-            source = Source(safe_id(reader.id), host, transcript)
-            self.wanted.append((started, status.st_mtime, source))
+            source = Source(safe_id(reader.id), host, reader.path)
+            self.wanted.append((started, modified, source))
         elif self._is_named:
             self.skipped["from another project"] += 1
 

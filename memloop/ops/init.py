@@ -34,24 +34,10 @@ def init(
     if schema or private is not None:
         store.require_everything("change how the memory is set up")
     with commit.lock(folder):
-        is_unused = sharing.state(folder) is Sharing.UNUSED
-        if schema and not is_unused and folder.read(folder.schema_file):
-            raise MemloopError(
-                f"this memory is in use and has its own schema; edit {files.SCHEMA} instead"
-            )
-        created = create.fill(folder, schema) if is_unused else []
-        if private:
-            for memory in [folder, *neighbours.below(folder)]:
-                sharing.make_private(memory)
-        if not is_unused:  # after that, so that private mode adds nothing to the team's files
-            created = create.fill(folder, schema)
-    notes = []
+        created = _create(folder, schema, private=bool(private))
+    notes = _notes_on_private_mode(folder) if private else []
     if private is False and sharing.state(folder) is Sharing.PRIVATE:
-        notes += _end_private_mode(store)
-    if private and git.tracked(folder.team):
-        notes.append(
-            "The team's files, which git tracks, are still read; nothing is added to them."
-        )
+        notes = _end_private_mode(store)
     return {
         "folder": folder.team,
         "created": [file.name for file in created],
@@ -60,22 +46,46 @@ def init(
     }
 
 
+def _create(folder: Folder, schema: str, *, private: bool) -> list[MemoryFile]:
+    is_unused = sharing.state(folder) is Sharing.UNUSED
+    if schema and not is_unused and folder.read(folder.schema_file):
+        raise MemloopError(
+            f"this memory is in use and has its own schema; edit {files.SCHEMA} instead"
+        )
+    created = create.fill(folder, schema) if is_unused else []
+    if private:
+        for memory in [folder, *neighbours.below(folder)]:
+            sharing.make_private(memory)
+    # A memory in use is filled only now, so that private mode adds nothing to the team's files.
+    return created if is_unused else create.fill(folder, schema)
+
+
+def _notes_on_private_mode(folder: Folder) -> list[str]:
+    if not git.tracked(folder.team):
+        return []
+    return ["The team's files, which git tracks, are still read; nothing is added to them."]
+
+
+def _is_private_by_own_choice(package: Folder, outer: Folder) -> bool:
+    marked = outer.checkout.private_projects() if outer.checkout else []
+    inner = [path for path in marked if path != outer.project and fs.is_within(path, outer.project)]
+    return any(fs.is_within(package.project, path) for path in inner)
+
+
 def _end_private_mode(store: Store) -> list[str]:
     """Share this memory, and those of the packages that were private only because it was."""
     folder = store.folder
     if folder.private_root not in ("", folder.project):
         outer = os.path.relpath(folder.private_root, folder.start)
         raise MemloopError(f"private mode is on for all of {folder.private_root}; add -C {outer}")
-    marked = folder.checkout.private_projects() if folder.checkout else []
-    own_choices = [p for p in marked if p != folder.project and fs.is_within(p, folder.project)]
     memories = [
         m for m in neighbours.of_repository(folder) if fs.is_within(m.project, folder.project)
     ]
     if upkeep.find_losses(memories):
         raise MemloopError("some files were deleted; `memloop doctor --fix` restores them first")
     notes = _share(store)
-    for package in (memory for memory in memories if memory != folder and memory.exists):
-        if not any(fs.is_within(package.project, choice) for choice in own_choices):
+    for package in memories:
+        if package != folder and package.exists and not _is_private_by_own_choice(package, folder):
             notes += Store(package, author=store.author).run(_share)
     if folder.checkout:
         folder.checkout.mark_private(folder.project, is_private=False)

@@ -53,20 +53,33 @@ def _shared_context(sources: list[Entry]) -> context.Context:
 
 def _condensed(sources: list[Entry], text: str) -> Entry:
     anchors = {anchor.target: anchor for source in sources for anchor in source.anchors}
-    texts = dict.fromkeys(source.text for source in sources)
-    expiries = [source.expires for source in sources]
-    confidences = [source.confidence for source in sources if source.confidence is not None]
+    packages = {source.package for source in sources}
     return Entry(
         section=sources[0].home_section,
         scope=sources[0].scope,
         text=text,
         context=_shared_context(sources),
-        package=sources[0].package if len({source.package for source in sources}) == 1 else "",
+        package=packages.pop() if len(packages) == 1 else "",
         is_pinned=any(source.is_pinned for source in sources),
         tags=tuple(tag for source in sources for tag in source.tags),
         anchors=tuple(anchors.values()),
         sources=tuple(source.id for source in sources),
-        expires=max(expiries) if all(expiries) else "",
-        confidence=min(confidences, default=None),
-        has_no_secret=any(s.has_no_secret for s in sources) and text == "\n".join(texts),
+        expires=_latest_expiry(sources),
+        confidence=_lowest_confidence(sources),
+        has_no_secret=_is_vouched_for(text, sources),
     )
+
+
+def _latest_expiry(sources: list[Entry]) -> str:
+    expiries = [source.expires for source in sources]
+    return max(expiries) if all(expiries) else ""
+
+
+def _lowest_confidence(sources: list[Entry]) -> float | None:
+    return min((s.confidence for s in sources if s.confidence is not None), default=None)
+
+
+def _is_vouched_for(text: str, sources: list[Entry]) -> bool:
+    """Tell whether the user's word that there is no secret still holds, as nothing is reworded."""
+    joined = "\n".join(dict.fromkeys(source.text for source in sources))
+    return text == joined and any(source.has_no_secret for source in sources)

@@ -28,15 +28,21 @@ def move(store: Store, id: str, *, section: str = "", scope: str | None = None) 
         if scope is not None:
             new = _in_scope(write, new, schema.parse_scope(scope))
         if section or (old.is_cold and scope is None):
-            new = _in_section(store, new, section) if section else _back_home(store, new)
-            if old.is_cold:
-                new = replace(new, expires="").with_event(write.event(Action.RESTORED))
-            if new.section != old.section:
-                new = new.with_event(write.event(Action.MOVED, f"from {old.section}"))
+            new = _placed(write, new, section)
         if new.history == old.history:
             raise MemloopError(f"{old.id} is there already; give another --section or --scope")
         write.replace(old, new)
     return write.result(new)
+
+
+def _placed(write: Write, old: Entry, section: str) -> Entry:
+    """Put an entry in a section, or else back in its own, and note what that does to it."""
+    new = _in_section(write.store, old, section) if section else _back_home(write.store, old)
+    if old.is_cold:
+        new = replace(new, expires="").with_event(write.event(Action.RESTORED))
+    if new.section != old.section:
+        new = new.with_event(write.event(Action.MOVED, f"from {old.section}"))
+    return new
 
 
 def _between(source: Store, target: Store, id: str, section: str) -> Result:

@@ -166,13 +166,7 @@ class Filing:
     def _file(self, draft: Entry) -> Entry:
         index = self._store.index
         outdated = index.get_all(draft.supersedes)
-        if not self._store.schema.section(draft.section).holds_one:
-            draft = replace(draft, package=outdated[0].package if outdated else self._package)
-        if outdated:
-            first = outdated[0]
-            draft = replace(draft, scope=draft.scope or first.scope, tags=draft.tags or first.tags)
-            draft = self._in_context_of(first, draft)
-        draft = replace(draft, is_pinned=any(old.is_pinned for old in outdated))
+        draft = self._inheriting(draft, outdated)
         entry = replace(
             drafts.stamped(self._write, draft), supersedes=tuple(e.id for e in outdated)
         )
@@ -196,6 +190,20 @@ class Filing:
                 self._superseded.add(old.id)
                 self._write.supersede(old, entry, self._reason)
         return entry
+
+    def _inheriting(self, draft: Entry, outdated: list[Entry]) -> Entry:
+        """Give a draft what it takes from its package, or from the entries that it corrects."""
+        if not self._store.schema.section(draft.section).holds_one:
+            draft = replace(draft, package=outdated[0].package if outdated else self._package)
+        if not outdated:
+            return draft
+        first = outdated[0]
+        return replace(
+            self._in_context_of(first, draft),
+            scope=draft.scope or first.scope,
+            tags=draft.tags or first.tags,
+            is_pinned=any(old.is_pinned for old in outdated),
+        )
 
     def _in_context_of(self, old: Entry, correction: Entry) -> Entry:
         if correction.context or correction.section != old.section or not old.context:
@@ -233,10 +241,7 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
     """Call it once the write is committed."""
     store = write.store
     saved = write.results(entries, repeats)
-    checkpoints = [entry.id for entry in entries if entry.kind is Kind.CHECKPOINT]
-    project = find_folder(store.folder.start) if store.folder.is_user else store.folder
-    if project is store.folder or Store(project).prepare():
-        state.note_write(project, [e.id for e in entries if e.id not in repeats], checkpoints)
+    _note_in_session(store, entries, repeats)
     saved.notes += _on_limits(store, {entry.section for entry in saved.entries})
     for at, result in enumerate(saved[:_MOST_ADVISED]):
         saved.notes += _on_status(store, result.entry)
@@ -246,6 +251,14 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
     if saved:
         saved[0] = replace(saved[0], notes=tuple(saved.notes))
     return saved
+
+
+def _note_in_session(store: Store, entries: list[Entry], repeats: Collection[str]) -> None:
+    project = find_folder(store.folder.start) if store.folder.is_user else store.folder
+    if project is store.folder or Store(project).prepare():
+        new = [entry.id for entry in entries if entry.id not in repeats]
+        checkpoints = [entry.id for entry in entries if entry.kind is Kind.CHECKPOINT]
+        state.note_write(project, new, checkpoints)
 
 
 def _on_limits(store: Store, names: set[str]) -> list[str]:

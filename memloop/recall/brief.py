@@ -276,6 +276,11 @@ class Ending:
         return text
 
 
+def _topic_line(topic: tuple[str, str]) -> str:
+    name, about = (plain.inline(text, 100) for text in topic)
+    return f"- {name}: {about}\n" if about else f"- {name}\n"
+
+
 def topic_files(store: Store, room: int, size: Measure) -> str:
     """With what each is about, if that fits; or else as many names as do."""
     if store.principal:
@@ -284,8 +289,7 @@ def topic_files(store: Store, room: int, size: Measure) -> str:
     topics = sorted((file.name, facts[file].text) for file in facts if file.role is FileRole.TOPIC)
     heading = f"\n## {TOPICS_TITLE} (in .claude/memory)\n"
     names = [plain.inline(name, 100) for name, _ in topics[:100]]
-    abouts = [plain.inline(about, 100) for _, about in topics[:100]]
-    described = "".join(f"- {n}: {a}\n" if a else f"- {n}\n" for n, a in zip(names, abouts))
+    described = "".join(map(_topic_line, topics[:100]))
     if names and size(heading + described) <= room:
         return heading + described
     while names:

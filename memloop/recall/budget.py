@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 from memloop.errors import MemloopError
 from memloop.model import context
@@ -139,17 +140,20 @@ class Budget:
 
         The shares of a series take their turns as one, each filled before the next.
         """
-        in_series = {listing for some in series for listing in some}
+        in_series = set(chain.from_iterable(series))
         takers = [*([listing] for listing in listings if listing not in in_series), *series]
-        while takers := [some for some in takers if any(listing.is_open for listing in some)]:
-            poorest = min(takers, key=lambda some: sum(s.used for s in some) / some[0].weight)
-            self._offer(next(listing for listing in poorest if listing.is_open))
+        while takers := list(filter(_first_open, takers)):
+            poorest = min(takers, key=_room_had)
+            self._offer(_first_open(poorest)[0])
         for listing in listings:
-            for entry, whole in list(listing.shortened.items()):
-                extra = self._size(listing.laid_out(entry, whole))
-                extra -= self._size(listing.laid_out(entry, listing.lines[entry]))
-                if self._put(listing, entry, whole, extra):
-                    del listing.shortened[entry]
+            self._make_whole(listing)
+
+    def _make_whole(self, listing: Listing) -> None:
+        for entry, whole in list(listing.shortened.items()):
+            extra = self._size(listing.laid_out(entry, whole))
+            extra -= self._size(listing.laid_out(entry, listing.lines[entry]))
+            if self._put(listing, entry, whole, extra):
+                del listing.shortened[entry]
 
     def _offer(self, listing: Listing) -> None:
         entry = next(listing.waiting, None) if self.room > _SHORTEST_LINE else None
@@ -180,3 +184,11 @@ class Budget:
         listing.used += cost
         self.room -= cost
         return True
+
+
+def _first_open(listings: Sequence[Listing]) -> list[Listing]:
+    return [listing for listing in listings if listing.is_open][:1]
+
+
+def _room_had(listings: Sequence[Listing]) -> float:
+    return sum(listing.used for listing in listings) / listings[0].weight

@@ -29,25 +29,35 @@ def check_nothing_is_lost(
     `leaving` has the ids that the operation named for that. In the `retyped` files it mends the
     text itself, which gives a typed line another id, so only written ids are followed there.
     """
-    gone: dict[MemoryFile, list[Slot]] = {}
-    arrivals: dict[str, list[MemoryFile]] = defaultdict(list)  # by id
-    for file, old, new in changes:
-        if not file.is_writable:
-            continue
-        before, after = _slots(file, old), _slots(file, new)
-        gone[file] = _only_in(before, after)
-        for slot in _only_in(after, before):
-            arrivals[slot.id or read_entry(file, slot, store.schema).id].append(file)
+    gone, arrivals = _movements(store, changes)
 
     gone_places = {(file, slot.digest) for file in gone for slot in gone[file]}
     for file, id in _entries_of(store, gone, retyped):
         copies = (copy for copy in store.index.copies_of(id) if copy.id == id)
         kept = [copy.file for copy in copies if (copy.file, copy.digest) not in gone_places]
-        homes = [home for home in kept + arrivals[id] if home.is_shared or not file.is_shared]
-        if not homes and id not in leaving:
+        if id not in leaving and not _keeps_its_readers(file, kept + arrivals[id]):
             raise MemloopError(
                 f"that would lose {id} from {file}, so nothing was written; run `memloop doctor`"
             )
+
+
+def _keeps_its_readers(old_file: MemoryFile, files: list[MemoryFile]) -> bool:
+    return any(file.is_shared or not old_file.is_shared for file in files)
+
+
+def _movements(
+    store: Store, changes: list[Replacement]
+) -> tuple[dict[MemoryFile, list[Slot]], dict[str, list[MemoryFile]]]:
+    """Return the slots that each file loses, and the files that each id arrives in."""
+    gone = {}
+    arrivals = defaultdict(list)
+    for file, old, new in changes:
+        if file.is_writable:
+            before, after = _slots(file, old), _slots(file, new)
+            gone[file] = _only_in(before, after)
+            for slot in _only_in(after, before):
+                arrivals[slot.id or read_entry(file, slot, store.schema).id].append(file)
+    return gone, arrivals
 
 
 def _entries_of(

@@ -18,18 +18,8 @@ def fill(folder: Folder, schema_name: str = "") -> list[MemoryFile]:
     Files that are there stay, except the untouched ones of a folder that nobody has used.
     """
     is_unused = sharing.state(folder) is Sharing.UNUSED
-    schema_text = folder.text(folder.schema_file)
-    if not schema_text or (is_unused and schema_name):
-        schema_text = templates.schema_text(schema_name or templates.DEFAULT_SCHEMA)
-    schema = schema_yaml.parse(schema_text, templates.schema_text())
-    wanted = {folder.schema_file: schema_text.encode()}
-    for file in (files.MEMORY, files.ARCHIVE, files.CONTEXT):
-        wanted[Destination(folder).file_for(file)] = templates.blank_page(file, schema).encode()
-    if folder.is_private and not schema_name:
-        del wanted[folder.schema_file]  # so that the team's applies, when one arrives
-
     changes = []
-    for file, data in wanted.items():
+    for file, data in _starting_files(folder, schema_name, is_unused=is_unused).items():
         old = folder.read(file)
         if old is None or (is_unused and not file.is_personal):
             changes.append(Replacement(file, old, data))
@@ -37,6 +27,21 @@ def fill(folder: Folder, schema_name: str = "") -> list[MemoryFile]:
         changes = _still_hidden(folder, changes)
     commit(folder, changes)
     return [file for file, old, new in changes if old != new and file.role is not FileRole.GIT]
+
+
+def _starting_files(
+    folder: Folder, schema_name: str, *, is_unused: bool
+) -> dict[MemoryFile, bytes]:
+    schema_text = folder.text(folder.schema_file)
+    if not schema_text or (is_unused and schema_name):
+        schema_text = templates.schema_text(schema_name or templates.DEFAULT_SCHEMA)
+    schema = schema_yaml.parse(schema_text, templates.schema_text())
+    wanted = {}
+    if schema_name or not folder.is_private:  # or else the team's applies, when one arrives
+        wanted[folder.schema_file] = schema_text.encode()
+    for file in (files.MEMORY, files.ARCHIVE, files.CONTEXT):
+        wanted[Destination(folder).file_for(file)] = templates.blank_page(file, schema).encode()
+    return wanted
 
 
 def _still_hidden(folder: Folder, changes: list[Replacement]) -> list[Replacement]:

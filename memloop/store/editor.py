@@ -83,16 +83,18 @@ class Editor:
     def replace(self, old: Entry, new: Entry | None) -> None:
         """Put `new` in the place of the copies of `old`, or above those that must stay."""
         copies = self._copies(old.id)
-        is_retired = new is not None and new.is_cold
         staying = []
         if new:
             new = replace(new, file=self.file_for_change(old, new))
             staying = [copy for copy in copies if _stays_beneath(copy, new, copies)]
             staying += self._out_of_reach(copies, new)
             new = self._noting_earlier_wordings(new, old, copies, is_above=bool(staying))
+        self._rewrite([copy for copy in copies if copy not in staying], new)
+
+    def _rewrite(self, copies: list[_Written], new: Entry | None) -> None:
+        """Remove the copies, and write the new entry in the place of one if it belongs there."""
+        is_retired = new is not None and new.is_cold
         for copy in copies:
-            if copy in staying:
-                continue
             revision = self._revision(copy.written.file)
             _check_not_spliced(revision, copy.slot)
             if new and _is_in_place(copy.written, new):
@@ -121,13 +123,17 @@ class Editor:
                 self._new[file] = revision.result().encode()
         changed = [file for file, data in self._new.items() if data != self._old[file]]
         changed.sort(key=self._turn)
-        if any(file.is_shared for file in changed):
-            has_branch_file = any(file.role is FileRole.PENDING for file in changed)
-            for file, data in sharing.for_team_write(self._store.folder, has_branch_file).items():
-                if file not in changed:
-                    self.set(file, data)
-                    changed.insert(0, file)
+        for file, data in self._rules_for_git(changed).items():
+            if file not in changed:
+                self.set(file, data)
+                changed.insert(0, file)
         return [Replacement(file, self._old[file], self._new[file]) for file in changed]
+
+    def _rules_for_git(self, changed: list[MemoryFile]) -> dict[MemoryFile, bytes]:
+        if not any(file.is_shared for file in changed):
+            return {}
+        has_branch_file = any(file.role is FileRole.PENDING for file in changed)
+        return sharing.for_team_write(self._store.folder, has_branch_file)
 
     def _file_for(self, new: Entry, old: Entry | None = None) -> MemoryFile:
         was_in = old.file if old and not new.file.is_private else new.file

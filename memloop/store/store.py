@@ -65,11 +65,7 @@ class Store:
                     message = f"the index failed ({error}); run `memloop doctor`"
                     raise MemloopError(message) from error
             except OSError as error:
-                place = f" {error.filename}" if error.filename else ""
-                message = f"cannot use{place}: {error.strerror or error}; nothing was lost"
-                if locate.sandbox_may_explain(error):
-                    message += f". {locate.SANDBOX_ADVICE}"
-                raise MemloopError(message) from error
+                raise _explained(error) from error
             finally:
                 self._close_all()
 
@@ -274,3 +270,11 @@ class Store:
             db.close()
             raise
         return db
+
+
+def _explained(error: OSError) -> MemloopError:
+    place = f" {error.filename}" if error.filename else ""
+    message = f"cannot use{place}: {error.strerror or error}; nothing was lost"
+    if locate.sandbox_may_explain(error):
+        message += f". {locate.SANDBOX_ADVICE}"
+    return MemloopError(message)

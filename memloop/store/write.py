@@ -230,16 +230,7 @@ class Write:
         self._keep_single_seats()
         self._keep_lists_with_their_leads()
         self._release_predecessors()
-        changed = [*self._before.values(), *filter(None, self._after.values())]
-        is_team_write = not all(entry.is_personal for entry in changed)
-        folds = destination.folds_branch_files(self.store, self._mode, is_team_write=is_team_write)
-        if folds and self._where.can_write(files.MEMORY):
-            self.fold(self.store.folder.pending())
-        # Only a command that the user or the model gave, and never a hook's own write.
-        if self._undoable and self._where.can_write(files.CONTEXT) and not self.store.principal:
-            self.fold(
-                self.store.folder.held_pages() if fs.is_writable(self.store.folder.held) else []
-            )
+        self._fold_what_waits()
         if not self._undoable:  # or else the record could come back without its patch
             self._drop_unused_patches()
         self._part_from_rivals()
@@ -274,6 +265,18 @@ class Write:
     def result(self, entry: Entry) -> Result:
         return self.results([entry])[0]
 
+    def _fold_what_waits(self) -> None:
+        """Move branch files and held writes into the usual files, if this write may do that."""
+        folder = self.store.folder
+        changed = [*self._before.values(), *filter(None, self._after.values())]
+        is_team_write = not all(entry.is_personal for entry in changed)
+        folds = destination.folds_branch_files(self.store, self._mode, is_team_write=is_team_write)
+        if folds and self._where.can_write(files.MEMORY):
+            self.fold(folder.pending())
+        is_asked_for = self._undoable and not self.store.principal  # unlike a hook's own write
+        if is_asked_for and self._where.can_write(files.CONTEXT) and fs.is_writable(folder.held):
+            self.fold(folder.held_pages())
+
     def _text_as_typed(self, old: Entry, new: Entry) -> str:
         """Moving an entry never rewrites it, unless that would hand the team a secret."""
         text = self._editor.text_as_typed(old)
@@ -305,6 +308,10 @@ class Write:
         for old in leaving:
             staying = [e for e in lists.introduced_by(index, old) if not self._leaves(e.id)]
             rules.check_lead_may_leave(old, [entry for entry in staying if not entry.is_lead])
+        self._archive_emptied_leads(leaving)
+
+    def _archive_emptied_leads(self, leaving: list[Entry]) -> None:
+        index = self.store.index
         last_of_each_place = {entry.key_of(entry.context): entry for entry in leaving}
         leads = [lead for e in last_of_each_place.values() for lead in lists.leads_of(index, e)]
         for lead in sorted(distinct(leads), key=lambda lead: -len(lead.context)):
@@ -399,15 +406,20 @@ def _warnings(store: Store, changed: list[MemoryFile], is_new: bool) -> list[str
     found = []
     if is_new and folder.checkout and Checkout.around(os.path.dirname(folder.checkout.top)):
         found.append(f"This made a new memory in {folder.team}, apart from the outer repository's.")
-    if any(file.layer.has_spare_copy for file in changed) and (
-        warning := local.tracking_warning(folder)
-    ):
+    is_personal = any(file.layer.has_spare_copy for file in changed)
+    if is_personal and (warning := local.tracking_warning(folder)):
         found.append(f"{warning}.")
-    if any(f.is_held and f.is_writable and f.is_for_team and folder.has(f) for f in changed):
+    return found + _warnings_for_the_team(store, [file for file in changed if file.is_writable])
+
+
+def _warnings_for_the_team(store: Store, changed: list[MemoryFile]) -> list[str]:
+    folder = store.folder
+    found = []
+    if any(file.is_held and file.is_for_team and folder.has(file) for file in changed):
         found.append(
             "The sandbox keeps this from the team's files until the next write outside it."
         )
-    if any(file.is_shared and file.is_writable for file in changed):
+    if any(file.is_shared for file in changed):
         found.append(destination.suggestion(store))
         if folder.is_out_of_reach:
             found.append(f"No commit can reach {folder.team}; `memloop doctor --fix` moves it.")

@@ -145,16 +145,32 @@ def _is_typed_alone(line: str) -> bool:
     return is_prose and not line.startswith((">", " ", "\t", "//")) and is_rule(line)
 
 
-def _sentences(paragraph: str) -> list[str]:
+def _is_too_long_to_be_typed(paragraph: str) -> bool:
     lines = paragraph.splitlines()
     is_a_list = all(line.startswith(("- ", "* ")) or line[:1].isdigit() for line in lines[1:])
-    if len(paragraph) > _MAX_PARAGRAPH or (len(lines) > 12 and not is_a_list):
-        lines = lines[:1] if lines[0].endswith(":") or len(lines[0]) < 200 else []
+    return len(paragraph) > _MAX_PARAGRAPH or (len(lines) > 12 and not is_a_list)
+
+
+def _typed_lines(paragraph: str) -> list[str]:
+    lines = paragraph.splitlines()
+    if _is_too_long_to_be_typed(paragraph):
+        opens_a_paste = lines[0].endswith(":") or len(lines[0]) < 200
+        lines = lines[:1] if opens_a_paste else []
+    typed = _without_pasted_lines(lines)
+    if not typed and "\n" not in paragraph and _is_typed_alone(paragraph[:_MAX_PARAGRAPH]):
+        return lines
+    return typed
+
+
+def _without_pasted_lines(lines: list[str]) -> list[str]:
     typed = [line for line in lines if not re.match(_PASTED_LINE, line)]
     if len(typed) <= len(lines) / 2:  # the others are probably part of the same paste
-        typed = [line for line in typed if line in (lines[0], lines[-1])]
-    if not typed and "\n" not in paragraph and _is_typed_alone(paragraph[:_MAX_PARAGRAPH]):
-        typed = lines
+        return [line for line in typed if line in (lines[0], lines[-1])]
+    return typed
+
+
+def _sentences(paragraph: str) -> list[str]:
+    typed = _typed_lines(paragraph)
     sentences = (
         sentence.strip().removeprefix("- ").removeprefix("* ")
         for line in typed
