@@ -27,7 +27,7 @@ class EditedMeanwhile(MemloopError):
 
 
 def unknown(what: str, name: str, choices: Iterable[str]) -> MemloopError:
-    """The error for a name that is not among the choices, with the nearest if it looks mistyped."""
+    """Make the error for a name that is not among the choices, suggesting the nearest."""
     from difflib import get_close_matches
 
     wanted = name.casefold()

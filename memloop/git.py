@@ -57,7 +57,7 @@ def user_name(where: str) -> str:
 
 
 def refusal(where: str) -> str:
-    """Why git will not read this repository; empty if it will, or if there is no git."""
+    """Say why git will not read this repository; empty if it will, or if there is no git."""
     try:
         process = _start(where, ["rev-parse", "--git-dir"], subprocess.PIPE)
     except OSError:
@@ -71,7 +71,7 @@ def refusal(where: str) -> str:
 
 
 def commit_id(where: str, name: str = "HEAD") -> str:
-    """Empty if there is no such commit, as before the first."""
+    """Return a commit's id; empty if there is no such commit, as before the first."""
     return _text(where, "rev-parse", "--verify", "--quiet", "--end-of-options", name).strip()
 
 
@@ -89,7 +89,7 @@ def tracked(where: str, *paths: str) -> list[str]:
 
 
 def ignore_rule(where: str, path: str) -> str:
-    """The `file:line:pattern` that hides the path, if one does."""
+    """Return the `file:line:pattern` that hides the path, if one does."""
     options = [option for option in _OPTIONS if option != "--literal-pathspecs"]
     found = _run(where, [*options, "check-ignore", "--verbose", "--", path]) or b""
     rule = os.fsdecode(found).partition("\t")[0]
@@ -102,7 +102,7 @@ def files_naming(where: str, words: list[str]) -> list[str]:
 
 
 def commits(where: str, paths: list[str], limit: int) -> list[Commit]:
-    """The latest commits that touched the paths, newest first."""
+    """List the latest commits that touched the paths, newest first."""
     options = ["--date-order", f"-{limit}", "--format=%H%x00%cI%x00%an%x00%s", *_NO_PROGRAMS]
     found = []
     for line in _text(where, "log", *options, "--", *paths).split("\n"):
@@ -113,7 +113,7 @@ def commits(where: str, paths: list[str], limit: int) -> list[Commit]:
 
 
 def last_changes(top: str, since: str) -> dict[str, str]:
-    """When each unedited, tracked file was last committed; empty if that was before `since`."""
+    """Tell when each unedited, tracked file was last committed; empty if before `since`."""
     found = dict.fromkeys(tracked(top), "")
     options = [f"--since={since}", "--format=%x01%cI", "--name-only", "--no-renames", "-z"]
     for commit in _text(top, "log", *options, *_NO_PROGRAMS).split("\x01")[1:]:
@@ -126,7 +126,7 @@ def last_changes(top: str, since: str) -> dict[str, str]:
 
 
 def history(where: str, path: str, limit: int) -> list[list[str]]:
-    """Each commit that touched the file, with its parents, wherever git still knows of it."""
+    """List each commit that touched the file, with its parents, on any branch or in the reflog."""
     options = ["--full-history", "--date-order", f"-{limit}", "--format=%H %P"]
     log = _text(where, "log", *options, *_EVERYWHERE, "--", path)
     return [line.split() for line in log.splitlines()]
@@ -138,7 +138,7 @@ def commits_changing_lines(where: str, path: str, pattern: str, limit: int) -> l
 
 
 def blame(where: str, path: str) -> Iterator[tuple[str, str]]:
-    """Each committed line of the file, with the day that it was written."""
+    """Yield each committed line of the file, with the day that it was written."""
     options = ["--line-porcelain", "-w", "--no-textconv", "--no-ignore-revs-file"]
     found = _run(where, [*_OPTIONS, "blame", *options, "--", path], _SECONDS_IN_A_HOOK) or b""
     day = ""
@@ -150,7 +150,7 @@ def blame(where: str, path: str) -> Iterator[tuple[str, str]]:
 
 
 def changed_on_branch(where: str) -> list[str]:
-    """Since it left the default branch, with what is not committed yet."""
+    """List the files changed since the default branch was left, committed or not."""
     options = ["-r", "--name-only", "--relative", "--no-renames", "-z"]
     base = fork_point(where, "HEAD") or "HEAD"
     committed = _fields(where, "diff-tree", *options, base, "HEAD", "--")
@@ -162,7 +162,7 @@ def current_branch(where: str) -> str:
 
 
 def default_branch(where: str) -> str:
-    """The one that the remote names; else the first of the usual names; else empty."""
+    """Name the default branch: the remote's, or else the first of the usual names that exists."""
     wanted = ["refs/remotes/*/HEAD"]
     wanted += [f"refs/{kind}/{name}" for name in _USUAL_DEFAULTS for kind in ("heads", "remotes/*")]
     refs = _text(where, "for-each-ref", "--format=%(refname) %(symref)", *wanted).splitlines()
@@ -174,7 +174,7 @@ def default_branch(where: str) -> str:
 
 
 def fork_point(where: str, tip: str) -> str:
-    """The last commit that the tip has in common with the default branch, here or on a remote."""
+    """Find the last commit that the tip shares with the default branch, here or on a remote."""
     default = default_branch(where)
     refs = [f"refs/heads/{default}", f"refs/remotes/*/{default}"]
     others = (
@@ -192,7 +192,7 @@ def file_at(where: str, commit: str, path: str) -> bytes | None:
 
 
 def renames(where: str, commit: str = "") -> dict[str, str]:
-    """Old path to new, in one commit, or else in the uncommitted changes."""
+    """Map old paths to new ones, in one commit or else in the uncommitted changes."""
     compare = ["diff-tree", "-r", "--no-commit-id", commit] if commit else ["diff-index", "HEAD"]
     fields = _fields(
         where, *compare, "-M", "-z", "--name-status", "--diff-filter=R", "--relative", "--"
@@ -201,7 +201,7 @@ def renames(where: str, commit: str = "") -> dict[str, str]:
 
 
 def status(where: str) -> list[str]:
-    """The records of porcelain version 2 for this directory, with paths from the top."""
+    """List the records of porcelain version 2 for this directory, with paths from the top."""
     options = ["--porcelain=v2", "-z", "--untracked-files=all", "--renames", "--ignore-submodules"]
     output = _run(where, [*_OPTIONS, "status", *options, "--", "."])
     if output is None:
@@ -210,7 +210,7 @@ def status(where: str) -> list[str]:
 
 
 def diff_lines(where: str, commit: str, longest: int) -> Iterator[bytes]:
-    """The tracked changes since the commit, as a stream. A line over `longest` comes in pieces."""
+    """Stream the tracked changes since a commit. A line over `longest` comes in pieces."""
     options = ["-p", "-M", "--relative", "--ignore-submodules", *_NO_PROGRAMS]
     with _start(where, [*_OPTIONS, "diff-index", *options, commit, "--"]) as process:
         timer = threading.Timer(TIMEOUT, process.kill)
@@ -255,7 +255,7 @@ def _start(
 
 
 def _run(where: str, arguments: list[str], timeout: float = TIMEOUT) -> bytes | None:
-    """None if git is missing, fails or takes too long."""
+    """Run git and return its output; None if it is missing, fails or takes too long."""
     try:
         process = _start(where, arguments)
     except OSError:

@@ -37,12 +37,12 @@ def cache() -> str:
 
 
 def is_launched() -> bool:
-    """Whether bin/memloop started this process."""
+    """Tell whether bin/memloop started this process."""
     return bool(sys.flags.no_site)
 
 
 def put_on_path() -> None:
-    """Each entry point calls this first, so an import works wherever its library is installed."""
+    """Make the installed libraries importable. Each entry point calls this first."""
     if is_launched():
         sys.path += [place for place in map(_place, REQUIREMENTS) if place not in sys.path]
 
@@ -74,14 +74,14 @@ def require(group: str) -> None:
 
 
 def own_command() -> list[str]:
-    """The start of a command line that runs this copy of memloop as it is running now."""
+    """Return the start of a command line that runs this copy of memloop as it runs now."""
     start = os.path.join(os.path.dirname(os.path.abspath(__file__)), "__main__.py")
     isolation = ["-I", "-S"] if is_launched() else ["-I"]
     return [sys.executable, *isolation, "-X", "utf8", start]
 
 
 def lasting_command() -> list[str]:
-    """The same for a host's settings. The launcher outlasts the Python that it has found."""
+    """Return the same for a host's settings. The launcher outlasts the Python that it found."""
     if is_launched() and os.name != "nt":
         return ["sh", os.path.join(folder_of_command(), "memloop")]
     return own_command()
@@ -99,7 +99,7 @@ def _place(group: str) -> str:
 
 
 def _install(group: str, place: str) -> None:
-    """Into a scratch folder that is then renamed, so that two sessions cannot clash."""
+    """Install into a scratch folder and then rename that, so that two sessions cannot clash."""
     import tempfile
 
     if sys.stderr.isatty() or group != "core":
@@ -120,7 +120,7 @@ def _install(group: str, place: str) -> None:
 
 
 def _run_installers(group: str, target: str) -> str:
-    """Why the last one failed; empty if one worked."""
+    """Try each installer, and say why the last one failed; empty if one worked."""
     import shutil
     import subprocess
     import time

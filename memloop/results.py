@@ -37,7 +37,7 @@ class Result(Record):
         return "root" if self.memory == "." else self.memory
 
     def to_json(self) -> dict[str, Any]:
-        """The public fields, as docs/commands.md lists them."""
+        """Return the public fields, as docs/commands.md lists them."""
         entry = self.entry
         data: dict[str, Any] = {
             "id": entry.id,

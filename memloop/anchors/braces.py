@@ -47,7 +47,7 @@ _BRACKET_OR_END = re.compile(r"[({\[;\n)}\]]")
 
 
 def definitions(data: bytes, extension: str, symbol: str) -> list[str] | None:
-    """The tokens of each definition; None for a macro, whose extent there is no telling."""
+    """List the tokens of each definition; None for a macro, whose extent cannot be told."""
     code, mask = _without_comments(data, extension)
     names = re.split(r"\.|::|#", symbol)
     spans = [(0, len(mask))]
@@ -64,7 +64,7 @@ def definitions(data: bytes, extension: str, symbol: str) -> list[str] | None:
 
 @lru_cache(maxsize=8)
 def _without_comments(data: bytes, extension: str) -> tuple[str, str]:
-    """The source with its comments blanked, and the mask."""
+    """Return the source with its comments blanked, and the mask."""
     literals = [_STRING, _CHARACTER]
     if "js" in extension or "ts" in extension:
         literals = [_STRING, _SINGLE_QUOTED, _REGEX]
@@ -95,7 +95,7 @@ def _is_macro(mask: str, name: str) -> bool:
 
 
 def _spans(mask: str, name: str) -> list[Span]:
-    """A local variable of the same name does not count where there is a function or a type."""
+    """Find a name's definitions. A local variable counts only if no function or type has it."""
     spans = []
     variables = []
     for found in re.finditer(rf"(?<![\w$]){re.escape(name)}(?![\w$])", mask):
@@ -148,7 +148,7 @@ def _after_generics(mask: str, at: int) -> int:
 
 
 def _statement_end(mask: str, at: int) -> int:
-    """After a definition's body, or the semicolon or line end that closes it."""
+    """Find the end of a definition's body, or the semicolon or line end that closes it."""
     while found := _BRACKET_OR_END.search(mask, at):
         at = found.end()
         if found[0] in "({[":

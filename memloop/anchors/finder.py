@@ -31,7 +31,7 @@ _MAX_FILES_NAMING = 20
 
 
 def anchors_in(path: str, data: bytes, text: str) -> list[Anchor]:
-    """Its keys, or the lines that use a name; or else the whole of it."""
+    """Anchor to the keys or lines of a file that a text names, or else to the whole file."""
     source = data.decode("utf-8", "replace")
     name = path.rpartition("/")[2]
     is_to_be_changed = re.search(_TO_CHANGE.format(re.escape(name)), text) is not None
@@ -90,7 +90,7 @@ class AnchorFinder:
         return folder.project == self._folder.project
 
     def given(self, target: str) -> Anchor:
-        """The anchor that a user named, as a path from the root or from where they are."""
+        """Make the anchor that a user named, as a path from the root or from where they are."""
         folder = self._folder
         typed, _, symbol = target.replace("\\", "/").partition("#")
         path = None
@@ -125,7 +125,7 @@ class AnchorFinder:
         return Anchor(path, symbol, fingerprints.of_file(self._folder, path, symbol))
 
     def _path(self, name: str) -> str | None:
-        """The project's file that the name stands for, if there is just one."""
+        """Return the project's file that the name stands for, if there is just one."""
         if not cites.is_path(name) and "/" not in name:
             return None
         for place in (self._package, ""):  # in a package, "package.json" is its own
@@ -168,7 +168,7 @@ class AnchorFinder:
 
 
 def _may_anchor(path: str) -> bool:
-    """Not the memory, which changes at each save, nor a file of secrets, which a teammate lacks."""
+    """Refuse the memory, which each save changes, and a file of secrets, which teammates lack."""
     is_memory = RELATIVE.replace(os.sep, "/") in path
     return not is_memory and not holds_secrets(path) and "#" not in path
 
@@ -183,7 +183,7 @@ def _looks_like_code(name: str, text: str) -> bool:
 
 
 def _is_surely_code(name: str, text: str) -> bool:
-    """Worth a search of the whole project."""
+    """Tell whether a name is worth a search of the whole project."""
     is_member = "." in name and name[0].isupper()
     is_marked = f"`{name}`" in text or f"{name}()" in text
     return is_member or is_marked or cites.is_identifier(name.rpartition(".")[2])

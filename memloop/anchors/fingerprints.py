@@ -16,7 +16,7 @@ _FOLDER = "folder"  # a folder's fingerprint, so that it is fresh for as long as
 
 
 def of_file(folder: Folder, path: str, symbol: str = "") -> str:
-    """Empty if the thing is not there."""
+    """Return the fingerprint of a file or of a symbol in it; empty if that is not there."""
     if not symbol and os.path.isdir(os.path.join(folder.project, path)):
         return _FOLDER
     data = source(folder, path)
@@ -24,7 +24,7 @@ def of_file(folder: Folder, path: str, symbol: str = "") -> str:
 
 
 def of_code(path: str, data: bytes, symbol: str = "") -> str:
-    """Empty if the symbol is not there. Where symbols cannot be told, the whole file stands in."""
+    """Fingerprint a symbol, or the file if symbols cannot be told; empty if it is gone."""
     if symbol:
         definitions = _definitions(path, data, symbol)
         if definitions:
@@ -35,7 +35,7 @@ def of_code(path: str, data: bytes, symbol: str = "") -> str:
 
 
 def matches(path: str, data: bytes, anchor: Anchor) -> bool:
-    """0.1 gave a key the fingerprint of its whole file."""
+    """Tell whether code matches an anchor. 0.1 gave a key the fingerprint of its whole file."""
     if anchor.fingerprint == of_code(path, data, anchor.symbol):
         return True
     return lines.has_keys(path) and anchor.fingerprint == of_code(path, data)
@@ -46,7 +46,7 @@ def defines(path: str, data: bytes, symbol: str) -> bool:
 
 
 def source(folder: Folder, path: str) -> bytes | None:
-    """A project file's bytes, or for a huge one its start and size; None if it is not there."""
+    """Read a project file, or only the start and size of a huge one; None if it is not there."""
     full = os.path.join(folder.project, path)
     if not os.path.isfile(full) or folder.relative(path) is None or not os.access(full, os.R_OK):
         return None
@@ -58,7 +58,7 @@ def source(folder: Folder, path: str) -> bytes | None:
 
 
 def _definitions(path: str, data: bytes, symbol: str) -> list[str] | None:
-    """The text of each definition of the symbol, without layout; None if there is no telling."""
+    """List the symbol's definitions, without layout; None if there is no telling."""
     if symbol.startswith(LINES_WITH):
         return lines.using(data.decode("utf-8", "replace"), symbol.removeprefix(LINES_WITH))
     if lines.has_keys(path):

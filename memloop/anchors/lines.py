@@ -19,7 +19,7 @@ def has_keys(path: str) -> bool:
 
 
 def keys(text: str) -> dict[str, list[str]]:
-    """Each key, with the lines of its value wherever it is set; without comments or layout."""
+    """Map each key to the lines of its value, wherever it is set, without comments or layout."""
     found: dict[str, list[str]] = {}
     table = ""
     open_keys: list[tuple[int, str]] = []  # each with its indentation
@@ -47,7 +47,7 @@ def using(text: str, word: str) -> list[str]:
 
 
 def enclosing(lines: list[str], at: int) -> list[str]:
-    """The lines that open the blocks which this one is in, by indentation; innermost first."""
+    """List the lines that open the blocks around this one, by indentation; innermost first."""
     found = []
     depth = None
     for line in reversed(lines[: at + 1]):

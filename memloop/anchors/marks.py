@@ -30,7 +30,7 @@ class Ages:
         self._days: dict[MemoryFile, dict[str, str]] = {}
 
     def if_old(self, entry: Entry) -> str:
-        """The month of an old one; otherwise empty."""
+        """Return the month in which an undated entry was written, if that is long ago."""
         if entry.date or entry.is_cold:
             return ""
         if entry.file not in self._days:
@@ -40,7 +40,7 @@ class Ages:
         return day[:7] if day and day < dates.days_from_now(-_OLD_DAYS) else ""
 
     def _of_file(self, file: MemoryFile) -> dict[str, str]:
-        """By a digest of each line. The empty key has the file's day, and no line is newer."""
+        """Date each line, by its digest. The empty key has the file's day, and no line is newer."""
         path = self._folder.location(file)
         if not os.path.isfile(path):
             return {}
@@ -58,7 +58,7 @@ def _blamed(path: str) -> dict[str, str]:
 
 
 def _digest(line: str) -> str:
-    """The same with or without a bullet, a number or a comment."""
+    """Return the same with or without a bullet, a number or a comment."""
     letters = "".join(filter(str.isalpha, line.partition("<!--")[0]))
     return f"{crc32(letters.encode('utf-8', 'replace')):08x}"
 

@@ -12,7 +12,7 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 def definitions(data: bytes, symbol: str) -> list[str] | None:
-    """None if this Python cannot parse the file."""
+    """List a symbol's definitions; None if this Python cannot parse the file."""
     table = _table(data)
     if table is None:
         return None
@@ -50,7 +50,7 @@ def _assigned_names(node: ast.Assign | ast.AnnAssign) -> list[str]:
 
 
 def _dump(root: ast.AST) -> str:
-    """Like `ast.dump`, but the same on every Python, as it omits empty fields."""
+    """Write a tree as `ast.dump` does, but the same on every Python, without empty fields."""
     parts = []
     pending = [("", root)]
     while pending:

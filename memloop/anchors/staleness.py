@@ -43,7 +43,7 @@ class Staleness:
         return [verdict for verdict in self.verdicts(entry) if verdict.is_stale]
 
     def stale_entries(self) -> list[Entry]:
-        """The current ones, newest first."""
+        """List the current ones, newest first."""
         if self._store.folder.is_user:
             return []
         index = self._store.index
@@ -52,7 +52,7 @@ class Staleness:
         return verdicts.depending_on(index, stale, _CAN_GO_STALE)
 
     def count(self) -> int:
-        """A hook looks at only so many files. For the rest, the last verdict stands."""
+        """Count the stale entries. Past so many files, a hook trusts the last verdicts."""
         if self._store.folder.is_user:
             return 0
         index = self._store.index
@@ -73,7 +73,7 @@ class Staleness:
             self.verdicts(entry)
 
     def _is_full_check_due(self) -> bool:
-        """True once an hour, and once for each commit that is checked out."""
+        """Return True once an hour, and once for each commit that is checked out."""
         repository = self._store.folder.checkout
         hour = dates.now()[:13]
         key = f"{hour} {checkout.head_commit(repository) if repository else ''}"

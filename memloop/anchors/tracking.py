@@ -53,7 +53,7 @@ class Tracker:
         return Freshness.FRESH if fingerprints.matches(path, source, anchor) else Freshness.CHANGED
 
     def _was_here_alone(self, path: str) -> bool:
-        """People also name examples, other projects' files, and a file by the end of its path."""
+        """Tell whether a path was this project's, and not an example or part of a longer one."""
         if not git.commits(self._folder.project, [path], 1):
             return False
         return "/" in path or not any(name.endswith("/" + path) for name in self._project_files())
@@ -75,7 +75,7 @@ class Tracker:
         return ""
 
     def _with_same_content(self, anchor: Anchor) -> str:
-        """For a move that git has no record of: one not staged, or older than a shallow clone."""
+        """Find a file by its content, for a move that git has no record of."""
         if anchor.fingerprint in ("", MENTIONED):
             return ""
         name = os.path.basename(anchor.path)
@@ -96,7 +96,7 @@ class Tracker:
 
 
 def responsible(folder: Folder, verdict: Verdict, since: str) -> list[git.Commit]:
-    """The commits that changed the anchored code since it was saved, newest first."""
+    """List the commits that changed the anchored code since it was saved, newest first."""
     anchor = verdict.anchor
     paths = list(dict.fromkeys([verdict.path, anchor.path]))
 
@@ -119,7 +119,7 @@ def responsible(folder: Folder, verdict: Verdict, since: str) -> list[git.Commit
 
 
 def diff(folder: Folder, verdict: Verdict, since: str) -> str:
-    """From the commit that the entry was saved against, or else the last before it was saved."""
+    """Show how the code has changed since the commit that the entry was saved against."""
     now = fingerprints.source(folder, verdict.path)
     if now is None or holds_secrets(verdict.path) or len(now) > _MAX_BYTES or b"\0" in now:
         return ""
@@ -158,7 +158,7 @@ def _as_it_was(folder: Folder, verdict: Verdict, since: str) -> bytes | None:
 
 
 def _hunks(old: list[str], new: list[str]) -> list[tuple[list[str], str]]:
-    """Each with the text that says what it is a part of."""
+    """List the hunks, each with the text that says what it is a part of."""
     hunks = []
     for group in SequenceMatcher(None, old, new).get_grouped_opcodes(2):
         hunk = [f"@@ line {group[0][3] + 1}"]

@@ -52,19 +52,19 @@ def made_safe(folder: Folder, lines: Iterable[bytes]) -> str:
 
 
 def split(patch: str) -> list[str]:
-    """One piece for each file."""
+    """Split a diff into one piece for each file."""
     return [part for part in re.split(r"(?m)^(?=diff --git )", patch) if part]
 
 
 def paths_of(part: str) -> list[str]:
-    """The old and the new path of one file's piece."""
+    """List the old and the new path of one file's piece."""
     header = part.partition("\n")[0]
     found = _PATHS.fullmatch(header)
     return [git.unquote(path)[2:] for path in found.groups()] if found else [header]
 
 
 def _parts(lines: Iterable[bytes]) -> Iterator[str]:
-    """Each file's text, cut at the limit, with only one in memory at a time."""
+    """Yield each file's text, cut at the limit, with only one in memory at a time."""
     part: list[bytes] = []
     size, at_line_start = 0, True
     for line in lines:

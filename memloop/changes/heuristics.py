@@ -88,7 +88,7 @@ def _type_of_code_change(files: list[FileChange], patch: str) -> str:
 
 
 def _type_in_reason(reason: str) -> str:
-    """The type whose sign comes first."""
+    """Return the type whose sign comes first."""
     positions = []
     for change_type, signs in _BY_REASON.items():
         if found := re.search(signs, reason.lower()):
@@ -120,7 +120,7 @@ def _summary(files: list[FileChange], patch: str) -> str:
 
 
 def _touched(patch: str) -> list[str]:
-    """For each changed line, the last definition above it, in its hunk or the hunk's header."""
+    """List the definitions that changed lines stand under, in their hunk or its header."""
     found, current = [], ""
     for line in patch.split("\n"):
         is_header = line.startswith(("@@ ", "diff --git ", "+++ ", "--- "))
@@ -151,7 +151,7 @@ class Observation(Record):
 
 
 def observe(folder: Folder, snapshot: Snapshot, reason: str = "") -> Observation | None:
-    """None if the tree is clean."""
+    """Describe the working tree's change; None if the tree is clean."""
     if not snapshot.files:
         return None
     patch = diff.of_snapshot(folder, snapshot)

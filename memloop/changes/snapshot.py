@@ -85,7 +85,7 @@ def _parse(records: list[str], prefix: str) -> Iterator[FileChange]:
 
 
 def _in_working_tree(change: FileChange) -> FileChange | None:
-    """A staged change that was then taken back in the working tree is no change."""
+    """Leave out a staged change that was then taken back in the working tree."""
     if change.new_blob:
         is_unchanged = change.kind == "modified" and change.new_blob == change.old_blob
         return None if is_unchanged else change
@@ -95,7 +95,7 @@ def _in_working_tree(change: FileChange) -> FileChange | None:
 
 
 def _with_renames(changes: list[FileChange]) -> list[FileChange]:
-    """Git sees a rename only once it is staged."""
+    """Pair removed files with added ones, since git sees a rename only once it is staged."""
     removed = {change.old_blob: change for change in changes if change.kind == "removed"}
     result = {change.path: change for change in changes}
     for change in changes:
@@ -108,7 +108,7 @@ def _with_renames(changes: list[FileChange]) -> list[FileChange]:
 
 
 def _blob(path: str) -> str:
-    """The id that git would give the file, or a stand-in if it is large; empty if it is gone."""
+    """Return the id that git would give a file, or a cheaper one if it is large; empty if gone."""
     if os.path.islink(path):
         data = os.fsencode(os.readlink(path))
     elif not os.path.isfile(path):

@@ -81,7 +81,7 @@ class Parser(argparse.ArgumentParser):
         self.add_argument(flag, action="store_true", help=help, **options)
 
     def shared(self, flag: str, metavar: str, help: str, **options: Any) -> None:
-        """An option that may also come before the command, where its default is."""
+        """Add an option that may also come before the command, where its default is."""
         self.option(flag, metavar, help, default=argparse.SUPPRESS, **options)
 
     def add_common_options(self) -> None:

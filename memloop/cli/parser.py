@@ -139,7 +139,7 @@ class MainParser(Parser):
         return "\n".join([*lines, "", _EPILOGUE])
 
     def parse(self, arguments: Sequence[str]) -> argparse.Namespace:
-        """Exits with 2 on a mistake in usage, as argparse does."""
+        """Parse the arguments, and exit with 2 on a mistake in usage, as argparse does."""
         try:
             given = self.parse_args(arguments)
         except argparse.ArgumentError as error:

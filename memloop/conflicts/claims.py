@@ -101,7 +101,7 @@ _THE_PROBLEM = frozenset("→")  # the subject of a rule that names none
 
 
 def canonical(sentence: str) -> str:
-    """Every choice as "X instead of Y", and every order with "before" or "after"."""
+    """Reword every choice as "X instead of Y", and every order with "before" or "after"."""
     for pattern, replacement in _REWRITES:
         sentence = re.sub(pattern, replacement, sentence, flags=re.I)
     return sentence
@@ -124,7 +124,7 @@ def _english_weekday(found: re.Match[str]) -> str:
 
 
 def _parts(token: str) -> list[str]:
-    """`unsigned` is "without signed". `eager-loaded` is two words, unless a list has it as one."""
+    """Split a word such as `unsigned` or `eager-loaded`, unless a list has it as one."""
     word = token.lower()
     if word.startswith("non-") or _UN_WORD.fullmatch(word):
         return ["without", word.removeprefix("non-").removeprefix("un")]
@@ -152,12 +152,12 @@ def claims(text: str) -> list[Claim]:
 
 
 def _stands_alone(claim: Claim) -> bool:
-    """A short sentence such as "Never retry." is about the subject of the one before it."""
+    """Tell whether a sentence has a subject of its own, unlike "Never retry." """
     return len(claim.subject) > 1 and len(claim.words) > 2
 
 
 def _of_sentence(sentence: str) -> list[Claim]:
-    """A gotcha is written "problem → rule", and its rule holds only for that problem."""
+    """List a sentence's claims. In "problem → rule", the rule holds only for that problem."""
     parts = _ARROW.split(sentence, maxsplit=1)
     if len(parts) == 1:
         return _of_clause(sentence)
@@ -183,7 +183,7 @@ def _of_clause(text: str) -> list[Claim]:
 
 
 def _of_choice(left: Clause, right: Clause) -> list[Claim]:
-    """A choice of X over Y for Z is two claims: X for Z, and not Y for Z."""
+    """Split a choice of X over Y for Z into two claims: X for Z, and not Y for Z."""
     rejected_end = right.phrase_end(0)
     rejected = right.typed[:rejected_end]
     if choice := left.choice():

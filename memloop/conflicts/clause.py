@@ -66,7 +66,7 @@ class Clause:
         )
 
     def phrase_end(self, start: int) -> int:
-        """Where the next preposition is, past the first word."""
+        """Return where the next preposition is, past the first word."""
         for at in range(start + 1, len(self.words)):
             word = self.words[at]
             if word in lexicon.PREPOSITIONS or (self.is_foreign and word in lexicon.FOREIGN):
@@ -85,7 +85,7 @@ class Clause:
         return None
 
     def _values_and_reversals(self, negations: set[int]) -> tuple[dict[int, Value], int, set[int]]:
-        """The values by position, the number of words such as "disable", and every place used."""
+        """Return the values by position, the count of words like "disable", and places used."""
         values = {}
         reversals = 0
         used = set(negations)
@@ -117,7 +117,7 @@ class Clause:
         return None
 
     def _is_participle(self, at: int) -> bool:
-        """As in "is stored" or "is sent"; but in "is host one", the word is a noun."""
+        """Tell whether a word is as in "is stored", and not a noun as in "is host one"."""
         if self.stems[at] not in lexicon.PLACING:
             return False
         return self.words[at].endswith("ed") or self.stems[at] not in lexicon.ATTRIBUTES
@@ -154,7 +154,7 @@ class Clause:
         return has_purpose and (looks_like_name or is_singular)
 
     def _foreign_choice(self) -> Choice | None:
-        """With no grammar to go by: a known product that is not the subject, or a closing path."""
+        """Find a choice with no grammar to go by: a known product, or a path at the end."""
         for at, word in enumerate(self.stems):
             is_subject = at == 0 and self._word_after(at) not in _OBJECT_PARTICLES
             is_closing_path = "/" in word and not self._word_after(at)
@@ -176,7 +176,7 @@ class Clause:
         return None
 
     def _is_quantity(self, at: int, number: str) -> bool:
-        """As in "the port is 80"; but in "worker 2", the number says which thing is meant."""
+        """Tell whether a number is a value, as in "the port is 80" but not "worker 2"."""
         before = self.stems[at - 1] if at else ""
         after = self._word_after(at)
         if before in lexicon.LABELS or before == "第":
@@ -210,13 +210,13 @@ class Clause:
         return self.words[at].endswith("ly") or self.words[at - 1] in lexicon.COPULAS
 
     def _is_manner(self, at: int, value: Value) -> bool:
-        """As in "use absolute paths"; but "a check for absolute paths" names a thing."""
+        """Tell whether a word is as in "use absolute paths", not "a check for absolute paths"."""
         if at == 0 or value.kind not in lexicon.MANNERS or self.words[:at] == ["the"]:
             return False
         return {"for", "of"}.isdisjoint(self.words[max(at - 2, 0) : at])
 
     def _content(self, at: int) -> str:
-        """The word's stem, or nothing if it only holds the sentence together."""
+        """Return the word's stem, or nothing if it only holds the sentence together."""
         word, root = self.words[at], self.stems[at]
         is_verb_go = root == "go" and self.typed[at] != "Go"
         if root in lexicon.CHOICES and not is_verb_go:

@@ -33,7 +33,7 @@ _WHY_BY_PREFIX = {
 
 
 def _keys_of_claim(claim: Claim) -> set[str]:
-    """Claims that `judge` could find at odds share a key, so no others need comparing."""
+    """Return keys that any two claims at odds share, so that no others need comparing."""
     found = set()
     for words in {claim.words, claim.subject}:
         found.add(_key(words))
@@ -48,7 +48,7 @@ def _keys_of_claim(claim: Claim) -> set[str]:
 
 
 def _judge(first: Claim, second: Claim) -> str:
-    """Why they cannot both hold; empty if they can. The order of the two does not matter."""
+    """Say why two claims, in either order, cannot both hold; empty if they can."""
     if not _are_comparable(first, second):
         return ""
     if first.is_whole_choice or second.is_whole_choice:
@@ -87,7 +87,7 @@ def _is_reversed(first: Claim, second: Claim) -> bool:
 
 
 def _between_swapped_words(ours: tuple[str, ...], theirs: tuple[str, ...]) -> tuple[str, ...]:
-    """If two runs of words have changed places, the words between them; else none."""
+    """Return the words between two runs of words that have changed places, if any have."""
     if ours == theirs or sorted(ours) != sorted(theirs):
         return ()
     differing = [at for at in range(len(ours)) if ours[at] != theirs[at]]
@@ -148,7 +148,7 @@ def _words_of(values: frozenset[Value]) -> set[str]:
 
 
 def _nearly_same(first: Words, second: Words, in_common: int) -> bool:
-    """Equal, or apart by one extra word while having this many in common."""
+    """Tell whether two sets are equal, or one word apart with this many in common."""
     if first == second:
         return True
     return len(first ^ second) == 1 and len(first & second) >= in_common
@@ -159,7 +159,7 @@ def _key(words: Words) -> str:
 
 
 def dispute_keys(entry: Entry) -> set[str]:
-    """A live note can be at odds only with those that share one of these."""
+    """Return the keys that a live note shares with every note that it could be at odds with."""
     found = {_VERSION_OF + (entry.rival_of or entry.id)}
     found.update(_CORRECTION_OF + id for id in entry.supersedes)
     if entry.role is not Role.COMPLETED and not entry.is_lead:  # the past contradicts nothing
@@ -173,7 +173,7 @@ def _claims_with(key: str, entry: Entry) -> list[Claim]:
 
 
 def at_odds(key: str, entries: dict[int, Entry]) -> list[tuple[int, int, str]]:
-    """Of the numbered entries that share a key, each two that are at odds, and why."""
+    """List each two of the numbered entries that share a key and are at odds, with the reason."""
     with_key = {number: _claims_with(key, entry) for number, entry in entries.items()}
     values = {claim.values for found in with_key.values() for claim in found}
     no_objection = {"", VALUE} if len(values) > _MAX_RIVAL_VALUES else {""}
@@ -192,7 +192,7 @@ def at_odds(key: str, entries: dict[int, Entry]) -> list[tuple[int, int, str]]:
 
 
 def contradict(first: Entry, second: Entry) -> bool:
-    """By their words alone, wherever they stand."""
+    """Judge whether two entries contradict each other by their words alone, wherever they stand."""
     both = product(_claims(first.text), _claims(second.text))
     return any(_cached_keys(a) & _cached_keys(b) and _judge(a, b) for a, b in both)
 
@@ -211,7 +211,7 @@ def _apply_together(first: Entry, second: Entry) -> bool:
 
 
 def _are_in_different_contexts(first: Entry, second: Entry) -> bool:
-    """What was saved with no context of its own is meant to hold anywhere."""
+    """Tell whether both have a context, and not the same. One with none holds anywhere."""
     if first.is_typed and second.is_typed:
         is_a_log = first.role is Role.OTHER and _differ(first.date, second.date)
         return is_a_log or first.whole_context != second.whole_context

@@ -13,7 +13,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _groups(text: str) -> dict[str, Value]:
-    """Each line is a kind and then its values. Words joined by `=` mean the same."""
+    """Read a table with a kind and its values on each line. Words joined by `=` mean the same."""
     table = {}
     for line in text.strip().splitlines():
         kind, *values = line.split()

@@ -123,7 +123,7 @@ def head_commit(checkout: Checkout) -> str:
 
 
 def has_commits_since(checkout: Checkout, time: str, commit: str) -> bool:
-    """`commit` is where HEAD was then, which orders what happened within that second."""
+    """Tell whether work was committed after a time. `commit` was HEAD then, and breaks a tie."""
     for moved_to, moment, what in _moves(checkout):
         if moment < time or (moment == time and moved_to.startswith(commit)):
             return False
@@ -133,7 +133,7 @@ def has_commits_since(checkout: Checkout, time: str, commit: str) -> bool:
 
 
 def _moves(checkout: Checkout) -> list[tuple[str, str, str]]:
-    """The commit, the time and the reason; newest first."""
+    """List the commit, the time and the reason of each move of HEAD; newest first."""
     try:
         with open(os.path.join(checkout.git_dir, "logs", "HEAD"), "rb") as log:
             log.seek(max(log.seek(0, os.SEEK_END) - _REFLOG_BYTES, 0))

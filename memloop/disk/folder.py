@@ -62,12 +62,12 @@ class Folder(Record):
 
     @property
     def local(self) -> str:
-        """Holds what belongs to this machine."""
+        """The folder for what belongs to this machine."""
         return os.path.join(self.personal, ".local")
 
     @property
     def held(self) -> str:
-        """Holds what a sandboxed worktree could not write to the main checkout, until it can be."""
+        """The folder where a sandboxed worktree's writes wait to reach the main checkout."""
         if not self.checkout or self.is_chosen:
             return ""
         name = self.project[len(self.checkout.top) :].replace(os.sep, "-")
@@ -114,7 +114,7 @@ class Folder(Record):
         return own if is_own else files.SCHEMA
 
     def own(self, name: str) -> str:
-        """The path of a file in `.local/` of which each worktree has its own."""
+        """Return the path of a file in `.local/` of which each worktree has its own."""
         if self.worktree:
             return os.path.join(self.local, "worktrees", self.worktree, name)
         return os.path.join(self.local, name)
@@ -134,13 +134,13 @@ class Folder(Record):
         return self.team if layer.place is Place.TEAM else self.personal
 
     def _has_teams_context(self) -> bool:
-        """Where case is ignored, a team's `context.md` has the personal file's place."""
+        """Tell whether a team's `context.md` has the personal file's place, as case is ignored."""
         if os.path.exists(os.path.join(self.local, files.CONTEXT.name)):
             return True
         return not _as_on_disk(self.personal, files.CONTEXT.name).endswith(files.CONTEXT.name)
 
     def path(self, file: MemoryFile) -> str:
-        """Where to read or write a file: its location, or the target of a link that is safe."""
+        """Return where to read or write a file: its location, or a safe link's target."""
         path = self.location(file)
         if file.is_held or os.path.realpath(path) == path:
             return path
@@ -163,7 +163,7 @@ class Folder(Record):
         return plain.decode(self.read(file) or b"", file.name)
 
     def pages(self) -> list[MemoryFile]:
-        """The Markdown files that there are."""
+        """List the Markdown files that there are."""
         shared = [file for file in _below(self.team, "") if file.is_shared]
         personal = [file for file in files.PERSONAL if self.has(file)]
         return shared + _below(self.private, layers.PRIVATE.prefix) + personal + self.held_pages()
@@ -197,7 +197,7 @@ class Folder(Record):
         return [file for file in listed if file.role is FileRole.PENDING]
 
     def relative(self, path: str) -> str | None:
-        """A path as entries name it, from the project's root; None if it is outside."""
+        """Return a path as entries name it, from the project's root; None if it is outside."""
         path = os.path.realpath(os.path.join(self.project, path))
         root = os.path.join(self.project, "")
         return path[len(root) :].replace(os.sep, "/") if path.startswith(root) else None
@@ -213,7 +213,7 @@ class Folder(Record):
 
 
 def _as_on_disk(place: str, name: str) -> str:
-    """The path of a file, in the case that it has on a disk that ignores case."""
+    """Return the path of a file, in the case that it has on a disk that ignores case."""
     path = os.path.join(place, *name.split("/"))
     if not os.path.exists(path) or not os.path.exists(os.path.join(place, name.swapcase())):
         return path
@@ -223,7 +223,7 @@ def _as_on_disk(place: str, name: str) -> str:
 
 
 def _named(place: str, prefix: str, name: str) -> MemoryFile:
-    """On such a disk, `memory.md` is MEMORY.md."""
+    """Name a file. On a disk that ignores case, `memory.md` is MEMORY.md."""
     usual = (
         files.USUAL_CASE.get(name.casefold(), name)
         if prefix in ("", layers.PRIVATE.prefix)
@@ -234,7 +234,7 @@ def _named(place: str, prefix: str, name: str) -> MemoryFile:
 
 
 def _below(place: str, prefix: str) -> list[MemoryFile]:
-    """The Markdown files in a folder, and then in its subfolders. A link to a folder is not one."""
+    """List the Markdown files in a folder and then its subfolders, following no link."""
     names = fs.real_listing(place) if prefix else fs.listing(place)
     pages = [name for name in names if name.endswith((".md", ".MD"))]
     if prefix in ("", layers.PRIVATE.prefix):

@@ -18,7 +18,7 @@ _PAUSES = (0.01, 0.05, 0.1, 0.2, 0.4, 0.5, 0.75)  # seconds
 
 
 def read_bytes(path: str, limit: int | None = None) -> bytes | None:
-    """None if there is no such file. A file over the limit is refused without being read."""
+    """Read a file; None if there is none. One over the limit is refused without being read."""
     name = os.path.basename(path)
     try:
         status = os.stat(path)
@@ -33,7 +33,7 @@ def read_bytes(path: str, limit: int | None = None) -> bytes | None:
 
 
 def has_content(path: str, data: bytes | None) -> bool:
-    """None stands for no file."""
+    """Tell whether a file has exactly these bytes. None stands for no file."""
     if data is None or not os.path.isfile(path):
         return data is None and not os.path.exists(path)
     with open(path, "rb") as file:
@@ -41,13 +41,13 @@ def has_content(path: str, data: bytes | None) -> bool:
 
 
 def reads_as(file: io.BufferedReader, data: bytes) -> bool:
-    """A block at a time, so that a large file is not in memory once more."""
+    """Compare a file with bytes a block at a time, so that a large one is not in memory twice."""
     blocks = range(0, len(data) + 1, _BLOCK)
     return all(file.read(_BLOCK) == data[at : at + _BLOCK] for at in blocks)
 
 
 def read_text(path: str, limit: int | None = None) -> str:
-    """The text without a byte order mark; empty if there is no such file."""
+    """Read a file's text without a byte order mark; empty if there is no such file."""
     data = read_bytes(path, limit) or b""
     return plain.decode(data, os.path.basename(path)).removeprefix("\ufeff")
 
@@ -83,7 +83,7 @@ def replace(path: str, data: bytes) -> None:
 
 
 def rename(source: str, target: str) -> None:
-    """Windows refuses while an editor, an indexer or another reader has the target open."""
+    """Rename a file. Windows refuses while another program has the target open, so it waits."""
     for pause in _PAUSES if os.name == "nt" else ():
         try:
             return os.replace(source, target)
@@ -96,7 +96,7 @@ def rename(source: str, target: str) -> None:
 
 
 def is_writable(path: str) -> bool:
-    """Whether it could be changed, or else created."""
+    """Tell whether it could be changed, or else created."""
     return os.access(next(filter(os.path.exists, upwards(path)), path), os.W_OK)
 
 
@@ -134,7 +134,7 @@ def real_listing(folder: str) -> list[str]:
 
 
 def signature(path: str) -> str:
-    """Changes whenever the file does; empty if there is no such file."""
+    """Return a string that changes whenever the file does; empty if there is no such file."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -143,12 +143,12 @@ def signature(path: str) -> str:
 
 
 def proof_of_origin(path: str) -> str:
-    """Something about a file that the author of a commit cannot know or set."""
+    """Return something about a file that the author of a commit cannot know or set."""
     return f"inode {os.stat(path).st_ino}"
 
 
 def differing_lines(data: bytes, other: bytes) -> tuple[int, int]:
-    """The span of whole lines in `data` outside which the two are the same."""
+    """Return the span of whole lines in `data` outside which the two are the same."""
     most = min(len(data), len(other))
     start = data.rfind(b"\n", 0, _matching(most, lambda a, b: data[a:b] == other[a:b])) + 1
     same_at_end = _matching(
@@ -158,7 +158,7 @@ def differing_lines(data: bytes, other: bytes) -> tuple[int, int]:
 
 
 def _matching(most: int, is_same: Callable[[int, int], bool]) -> int:
-    """How many bytes match, in ever smaller blocks: byte by byte is too slow for an archive."""
+    """Count the bytes that match, in ever smaller blocks, as byte by byte is too slow."""
     done, step = 0, _BLOCK
     while step:
         if done + step <= most and is_same(done, done + step):
@@ -169,13 +169,13 @@ def _matching(most: int, is_same: Callable[[int, int], bool]) -> int:
 
 
 def is_within(path: str, folder: str) -> bool:
-    """Whether the path, with links followed, is the folder or below it."""
+    """Tell whether the path, with links followed, is the folder or below it."""
     inner = os.path.join(os.path.realpath(path), "")
     return inner.startswith(os.path.join(os.path.realpath(folder), ""))
 
 
 def upwards(folder: str) -> Iterator[str]:
-    """The folder, and then each of its parents."""
+    """Yield the folder, and then each of its parents."""
     yield folder
     while (parent := os.path.dirname(folder)) != folder:
         folder = parent
@@ -193,6 +193,6 @@ def user_home() -> str:
 
 
 def bundled(*parts: str) -> str:
-    """The path of a template or skill: inside the package in a wheel, and beside it in a clone."""
+    """Locate a template or skill: inside the package in a wheel, and beside it in a clone."""
     inside = os.path.join(_PACKAGE, "bundled")
     return os.path.join(inside if os.path.isdir(inside) else os.path.dirname(_PACKAGE), *parts)

@@ -24,6 +24,6 @@ def make(folder: str) -> None:
 
 
 def name_for(project: str, place: str) -> str:
-    """A folder's name that a person can recognise, and that only this place has."""
+    """Return a folder's name that a person can recognise, and that only this place has."""
     label = "".join(char if char.isalnum() else "-" for char in os.path.basename(project)[:40])
     return f"{label}-{crc32(os.fsencode(os.path.normcase(place))):08x}"

@@ -41,7 +41,7 @@ class Step(NamedTuple):
         return cls(name, digest(old), digest(new), head, len(before) - end, middle)
 
     def undo(self, current: bytes | None, written: Iterable[bytes | None]) -> bytes | None:
-        """`written` has every file of the write as it is now, where a moved secret will be."""
+        """Return the file's earlier bytes. `written` has the files that a secret may be in."""
         if not self.digest_before:
             return None
         current = current or b""
@@ -58,7 +58,7 @@ class UndoRecord(NamedTuple):
 
 
 def place(folder: Folder) -> str:
-    """A worktree that has been sandboxed keeps it where a sandboxed write can."""
+    """Locate the journal. A worktree that has been sandboxed keeps it where a sandbox allows."""
     held = os.path.join(folder.held, NAME, folder.worktree)
     return held if folder.worktree and folder.held and os.path.isdir(held) else folder.own(NAME)
 
@@ -70,7 +70,7 @@ def digest(data: bytes | None) -> str:
 def add(
     folder: Folder, action: str, ids: list[str], steps: list[Step], long_entries: Sequence[str]
 ) -> str:
-    """Returns the new record's path. Beside it go the long entries, whole, for `doctor`."""
+    """Add a record and return its path. Beside it go the long entries, whole, for `doctor`."""
     numbers = _numbers(folder)
     path = _path(folder, numbers[-1] + 1 if numbers else 1)
     fs.replace(path, json.dumps([action, ids, steps]).encode())
@@ -103,7 +103,7 @@ def clear(journal: str) -> None:
 
 
 def long_entries(folder: Folder) -> list[str]:
-    """As recent writes wrote them, oldest first. Git may never have had them whole."""
+    """List the long entries of recent writes, oldest first. Git may never have had them whole."""
     found = []
     for number in _numbers(folder):
         found += json.loads(fs.read_bytes(_path(folder, number) + _LONG_ENTRIES) or b"[]")
@@ -132,7 +132,7 @@ def _numbers(folder: Folder) -> list[int]:
 
 
 def sealed(text: str) -> str:
-    """With each certain secret as a marker that names it by a digest."""
+    """Replace each certain secret with a marker that names it by a digest."""
 
     def seal(finding: Finding) -> str:
         return f"[REDACTED:{finding.kind}#{_secret_digest(text[finding.start : finding.end])}]"
@@ -141,7 +141,7 @@ def sealed(text: str) -> str:
 
 
 def unsealed(text: str, sources: Iterable[str]) -> str:
-    """A secret that none of the sources has any longer becomes a plain marker."""
+    """Put the secrets back. One that no source has any longer becomes a plain marker."""
     if not _SEAL.search(text):
         return text
     values = [source[f.start : f.end] for source in sources for f in find_secrets(source)]
@@ -150,5 +150,5 @@ def unsealed(text: str, sources: Iterable[str]) -> str:
 
 
 def _secret_digest(value: str) -> str:
-    """The same however the value is indented, since a move can change that."""
+    """Digest a value without its white space, since a move can indent it anew."""
     return sha256("".join(value.split()).encode("utf-8", "replace")).hexdigest()[:12]

@@ -42,7 +42,7 @@ def claim(folder: Folder) -> None:
 
 
 def tracking_warning(folder: Folder) -> str:
-    """Empty unless git tracks a personal file. Call `claim` first."""
+    """Return a warning if git tracks a personal file. Call `claim` first."""
     names = b"".join(_stamp(folder).split(b"\n")[2:]).decode("utf-8", "replace")
     if not names:
         return ""
@@ -54,14 +54,14 @@ def tracking_warning(folder: Folder) -> str:
 
 
 def of_every_worktree(folder: Folder, name: str) -> list[str]:
-    """Each path that `folder.own(name)` has in some worktree."""
+    """List each path that `folder.own(name)` has in some worktree."""
     worktrees = os.path.join(folder.local, "worktrees")
     linked = [os.path.join(worktrees, worktree, name) for worktree in fs.listing(worktrees)]
     return [os.path.join(folder.local, name), *linked]
 
 
 def _stamp(folder: Folder) -> bytes:
-    """Three lines: where the folder was made, git's index then, and the personal files in it."""
+    """Read the stamp: where the folder was made, git's index then, and its personal files."""
     path = os.path.join(folder.local, _STAMP)
     return b"" if os.path.islink(path) else fs.read_bytes(path) or b""
 
@@ -77,7 +77,7 @@ def _tracked_personal(folder: Folder, staged: bytes) -> list[str]:
 
 
 def _clear_foreign(folder: Folder) -> None:
-    """Files that git does not track are the user's own, from a copy of the project, and stay."""
+    """Remove tracked files and links. The rest are the user's own, from a copy of the project."""
     from memloop import git
 
     for name in git.tracked(folder.local):
@@ -89,7 +89,7 @@ def _clear_foreign(folder: Folder) -> None:
 
 
 def log_failure(folder: Folder, error: Exception) -> str:
-    """Returns the one line that the user sees."""
+    """Write a traceback to the log, and return the one line that the user sees."""
     from memloop.secrets.redact import scrub
 
     line = scrub(f"unexpected {type(error).__name__}: {plain.one_line(str(error))}")[:200]

@@ -49,7 +49,7 @@ def folder_for(start: str, *, user: bool) -> Folder:
 
 
 def folder_of(project: str, checkout: Checkout | None, start: str) -> Folder:
-    """A linked worktree uses the main checkout's files, except the team's that it tracks."""
+    """Locate a project's memory. A worktree uses the main checkout's, but for tracked files."""
     own = os.path.join(project, RELATIVE)
     lasting = checkout.in_main(own) if checkout else own
     team = own if own == lasting or _came_from_git(own) else lasting
@@ -71,7 +71,7 @@ def may_create_unasked(folder: Folder) -> bool:
 
 
 def _project(start: str, checkout: Checkout | None) -> str:
-    """The nearest directory with a memory; else the top of the repository; else the start."""
+    """Find the nearest directory with a memory; else the top of the repository; else the start."""
     user_home = fs.user_home()
     top = checkout.top if checkout else None
     for directory in fs.upwards(start):
@@ -95,14 +95,14 @@ def sandbox_may_explain(error: OSError) -> bool:
 
 
 def is_confined_to_worktree(folder: Folder) -> bool:
-    """Whether what belongs in the main checkout has to be held in `.git` for now."""
+    """Tell whether what belongs in the main checkout has to be held in `.git` for now."""
     if not folder.worktree or not folder.held or fs.is_writable(folder.personal):
         return False
     return fs.is_writable(folder.held)
 
 
 def nested_in_reach(folder: Folder) -> Folder | None:
-    """If only a subfolder can be written, a memory for that."""
+    """Return a memory for a subfolder, if only that can be written."""
     if folder.is_chosen or not folder.checkout or folder.is_private:
         return None
     if any(map(fs.is_writable, [folder.project, folder.team])) or is_confined_to_worktree(folder):

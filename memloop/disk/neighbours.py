@@ -22,18 +22,18 @@ _NOT_PACKAGES = ("node_modules", "vendor", "venv", "target", "build", "dist")
 
 
 def above(folder: Folder) -> list[Folder]:
-    """Nearest first."""
+    """List the memories further up in the repository, nearest first."""
     return _memories(folder, fs.up_to(os.path.dirname(folder.project), folder.top))
 
 
 def on_the_way_to(folder: Folder, path: str) -> list[Folder]:
-    """Those below this one that a file is in."""
+    """List the memories below this one that a file is in."""
     places = fs.up_to(os.path.dirname(path), folder.project)
     return _memories(folder, (place for place in places if place != folder.project))
 
 
 def below(folder: Folder) -> list[Folder]:
-    """Any that git tracks, and the others to a depth of two. A whole walk would be too slow."""
+    """List the memories below: any that git tracks, and the others to a depth of two."""
     if not folder.checkout:
         return []
     packages = _subfolders(folder.project)
@@ -72,7 +72,7 @@ def of_every_project() -> list[Folder]:
 
 
 def package(folder: Folder) -> str:
-    """The path of the package that the user is in; empty if that is the project itself."""
+    """Return the path of the package that the user is in; empty if that is the project itself."""
     for place in fs.up_to(folder.start, folder.project):
         is_in_usual_home = os.path.basename(os.path.dirname(place)) in _HOMES_OF_PACKAGES
         if place != folder.project and (is_in_usual_home or _MANIFESTS & set(fs.listing(place))):

@@ -17,7 +17,7 @@ MAX_TOTAL_BYTES = 4 * 2**20
 
 
 def file_for(folder: Folder, digest: str, *, is_personal: bool) -> MemoryFile:
-    """The digest comes from a file that anyone may have edited."""
+    """Name a patch's file, checking the digest, which comes from a file that anyone can edit."""
     file = files.patch(digest, is_personal=is_personal)
     root = folder.personal if is_personal else folder.team
     if not digest.isalnum() or not fs.is_within(folder.location(file), root):
@@ -28,7 +28,7 @@ def file_for(folder: Folder, digest: str, *, is_personal: bool) -> MemoryFile:
 
 
 def places(folder: Folder, digest: str) -> list[MemoryFile]:
-    """Where a patch can be: on this machine, or shared."""
+    """List where a patch can be: on this machine, or shared."""
     own, shared = (file_for(folder, digest, is_personal=personal) for personal in (True, False))
     return [own, shared, files.held(own)] if folder.held else [own, shared]
 

@@ -49,7 +49,7 @@ def save_setting(folder: Folder, name: str, value: int, *, for_user: bool = Fals
 
 
 def history_pauses(folder: Folder) -> list[list[str]]:
-    """When history was off, so that turning it on does not record what was said in between."""
+    """List when history was off, so that what was said then is never recorded."""
     places = [_stored(_in_home(folder)), _stored(_of_user())]
     return [pause for stored in places for key in _PAUSES.values() for pause in stored.get(key, [])]
 

@@ -46,7 +46,7 @@ _ADOPTED = _ADOPTED_MARK + _PERSONAL_RULES + f"/{files.IGNORE}\n".encode()
 
 
 def _keep_excluded(folder: Folder) -> bool:
-    """Whether the rules are in place."""
+    """Tell whether the rules are in place."""
     rules = _exclude_rules(folder)
     if not folder.checkout or not rules:
         return False
@@ -157,13 +157,13 @@ def has_shared_entries(place: str) -> bool:
 
 
 def unused_rules(pristine: list[tuple[MemoryFile, bytes]]) -> bytes:
-    """Ignores everything, and notes what the team files hold, so that a hand edit can be told."""
+    """Make rules that ignore everything, and note the team files' checksums to tell a hand edit."""
     checksums = b" ".join(_checksum(file, data) for file, data in pristine)
     return _UNUSED_MARK + b"\n# " + checksums + b"\n*\n"
 
 
 def for_team_write(folder: Folder, has_branch_file: bool = False) -> dict[MemoryFile, bytes]:
-    """The git files that must change when something is saved for the team."""
+    """Return the git files that must change when something is saved for the team."""
     changes = {}
     rules = _rules(folder.team)
     if not rules or rules.startswith((_UNUSED_MARK, _ADOPTED_MARK)):
@@ -274,7 +274,7 @@ def _checksum(file: MemoryFile, data: bytes) -> bytes:
 
 
 def _create(path: str, data: bytes) -> None:
-    """Never over the file of a process that is creating the folder at the same moment."""
+    """Create a file, but never over that of a process which is doing so at the same moment."""
     temp = fs.stage(path, data)
     if os.path.lexists(path):
         fs.remove(temp)

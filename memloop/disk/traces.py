@@ -49,7 +49,7 @@ def files_quoting(folder: Folder, entry: Entry) -> list[str]:
 
 
 def _in_reach(folder: Folder) -> list[Folder]:
-    """The user's own entries are shown in every project, and can have come from any."""
+    """List the memories that could have shown an entry. The user's own reaches every project."""
     if folder.is_user:
         return [folder, *neighbours.of_every_project()]
     return [*neighbours.of_repository(folder), user_folder(folder.start)]

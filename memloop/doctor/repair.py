@@ -71,7 +71,7 @@ def _merge_sync_copies(store: Store) -> list[str]:
 
 
 def _restore_all(store: Store) -> list[str]:
-    """The copy is deleted afterwards, so this is not a write that `undo` may take back."""
+    """Restore a spare copy. That is then deleted, so `undo` may not take this back."""
     done = []
     for file, path in spare.lost(store.folder):
         with writing(store, None, Mode.IN_PLACE) as write:
@@ -102,7 +102,7 @@ def _text_of(path: str) -> str:
 
 
 def repair(store: Store) -> list[str]:
-    """Returns what was done, in words. Each step can read the entries only after the last."""
+    """Repair the files, and say what was done. Each step needs the one before it."""
     done = _bring_into_reach(store) + _restore_lost_files(store)
     if not store.folder.exists:
         return done

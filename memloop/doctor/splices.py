@@ -54,13 +54,13 @@ class Versions:
         self.lines = {line for text in (*self.authored, *self._saved) for line in lines_of(text)}
 
     def whole_copy(self, piece: Slot) -> Slot | None:
-        """The latest text that was written with the same comment as this piece has."""
+        """Return the latest text that was written with the same comment as this piece has."""
         wanted = _comment_of(piece)
         alike = [slot for slot in self.authored.values() if _comment_of(slot) == wanted]
         return alike[-1] if wanted and alike else self._first_seen_whole.get(wanted)
 
     def is_stranded_start(self, slot: Slot) -> bool:
-        """Whether it is the first lines of a saved entry, without the rest and the comment."""
+        """Tell whether a slot is a saved entry's first lines, without the rest and the comment."""
         text = text_of(slot)
         if slot.id or text in self.authored:
             return False
@@ -89,7 +89,7 @@ class Versions:
 
 
 def _clear_of_damage(slots: list[Slot]) -> Iterator[Slot]:
-    """The saved entries with neither a stranded start above them nor a stranded end below."""
+    """List the saved entries that have no stranded start above and no stranded end below."""
     for above, slot, below in zip([None, *slots], slots, [*slots[1:], None]):
         is_crowded = (above and not above.id) or (below and (below.is_spliced or below.borrowed))
         if slot.id and not (slot.is_spliced or slot.borrowed or is_crowded):
@@ -175,7 +175,7 @@ def _is_piece(slot: Slot, page: Page, versions: Versions) -> bool:
 
 
 def _restored(page: Page, whole: Slot, rest: list[str]) -> str:
-    """The entry, and then any lines that were typed into its piece and belong to no other."""
+    """Write the entry, and then any lines typed into its piece that belong to no other."""
     text = text_of(whole) + "\n"
     if whole.shape is not Shape.ITEM:
         text = f"\n{text}\n"

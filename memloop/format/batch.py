@@ -38,7 +38,7 @@ class Request(Record):
 
 
 def read_batch(markdown: str) -> list[Request]:
-    """An entry may end in a comment with options: `<!-- supersedes:ID tag:auth -->`."""
+    """Read a batch. An entry may end in options: `<!-- supersedes:ID tag:auth -->`."""
     if len(markdown) > MAX_CHARS or markdown.count("\n") > files.MAX_FILE_LINES:
         raise MemloopError(f"a batch may have {MAX_CHARS:,} characters; split it")
     page = Page(files.MEMORY, _OPTIONS.sub(r"<!-- id:new \1:", markdown))

@@ -35,7 +35,7 @@ def write(entry: Entry) -> str:
 
 
 def read(comment: re.Match[str]) -> Entry:
-    """An entry with only the comment's fields. A value that makes no sense counts as unknown."""
+    """Read a comment as an entry. A value that makes no sense is kept as an unknown field."""
     values: dict[str, Any] = {}
     unknown = []
     for key, quoted, bare in _PAIR.findall(comment[2]):
@@ -50,7 +50,7 @@ def read(comment: re.Match[str]) -> Entry:
 
 
 def says_no_secret(text: str) -> bool:
-    """Whether an entry has the field, or the comment that a person types in its place."""
+    """Tell whether an entry has the field, or the comment that a person types in its place."""
     return "no-secret" in text and _NO_SECRET.search(text) is not None
 
 

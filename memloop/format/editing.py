@@ -29,7 +29,7 @@ _BLANK_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)")
 
 
 def render(entry: Entry, shape: Shape, bullet: str, schema: Schema) -> str:
-    """Its context is written in front of it, so that the file says the same to people."""
+    """Write an entry with its context in front, so that the file says the same to people."""
     entry = replace(entry, context_parts=len(entry.context))
     text = comment.escape(context.before(entry.context, entry.text))
     for form_shape, body in _forms(text, entry.time, shape, bullet):
@@ -41,7 +41,7 @@ def render(entry: Entry, shape: Shape, bullet: str, schema: Schema) -> str:
 
 
 def with_comment(body: str, entry: Entry, shape: Shape) -> str:
-    """The body with the entry's comment at its end."""
+    """Add an entry's comment to the end of its body."""
     first_line = body.partition("\n")[0]
     last_line = body.rpartition("\n")[2]
     # On the last line of text, the comment makes that line unique, so a merge cannot align on it.
@@ -52,7 +52,7 @@ def with_comment(body: str, entry: Entry, shape: Shape) -> str:
 
 
 def _forms(text: str, time: str, shape: Shape, bullet: str) -> list[tuple[Shape, str]]:
-    """The ways to write the text, plainest first."""
+    """List the ways to write the text, plainest first."""
     first, newline, rest = text.partition("\n")
     if shape is Shape.RECORD:
         title = f"### {time} — {first}" if time else f"### {first}"
@@ -151,7 +151,7 @@ class Revision:
                 del self._changed[lead]
 
     def _fix_ids_of_twins(self) -> None:
-        """A repeated block's id depends on the ones before it, so write it before they change."""
+        """Write down the ids of repeated blocks, which depend on the ones before them."""
         changing = set(map(_words, self._changed))
         for slot in self.page.slots:
             if slot.twins_before and _words(slot) in changing:
@@ -245,7 +245,7 @@ class Revision:
         return self.page.source[: part.own_end].rstrip().endswith(WALL)
 
     def _part(self, heading: str) -> Part | None:
-        """The last part with exactly this heading, or else the last with the same key."""
+        """Find the last part with exactly this heading, or else the last with the same key."""
         top, *headed = self.page.parts
         alike = [part for part in headed if _is_same_section(part, heading)]
         exact = [part for part in alike if part.heading == heading]
@@ -270,7 +270,7 @@ class Revision:
         return runs_newest_first([entry.date for entry in typed if entry.date])
 
     def _lines(self, entries: list[Entry], heading: str, neighbours: list[Slot]) -> str:
-        """The entries as text, each after a blank line if it needs one."""
+        """Return the entries as text, each after a blank line if it needs one."""
         items = [slot for slot in neighbours if slot.shape is Shape.ITEM]
         bullet = containers.marker(items[-1].raw) if items else "-"
         is_loose = self._is_loose_list(items)
@@ -300,7 +300,7 @@ class Revision:
         return Shape.ITEM
 
     def _insertion(self, start: int, end: int, text: str) -> Edit:
-        """Text that starts with a blank line gets one at each side, where there is none yet."""
+        """Make an insertion. If it starts with a blank line, it gets one at each side."""
         source = self.page.source
         if text.startswith("\n"):
             if source[end : end + 1].strip():
@@ -314,7 +314,7 @@ class Revision:
         return self.page.source.endswith(("\n\n", "\n\r\n"), 0, offset)
 
     def _updated_stamps(self) -> list[Edit]:
-        """magnum-memory keeps the time of the last write in a comment at the top."""
+        """Update the time of the last write, which magnum-memory keeps in a comment at the top."""
         return [
             Edit(block.start, block.end, f"<!-- Updated: {dates.now()} -->\n")
             for block in self.page.blocks[:9]

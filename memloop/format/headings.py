@@ -34,7 +34,7 @@ def is_cold(file: MemoryFile, heading: str) -> bool:
 
 
 def heading_for(entry: Entry) -> str:
-    """The heading that an entry is written under."""
+    """Return the heading that an entry is written under."""
     if not entry.is_cold:
         return entry.section
     if entry.file.role is FileRole.CONTEXT:
@@ -44,7 +44,7 @@ def heading_for(entry: Entry) -> str:
 
 @lru_cache(maxsize=1024)
 def place(role: FileRole, heading: str, group: str, schema: Schema) -> tuple[str, str]:
-    """The section that a heading stands for, and the subheading that is left."""
+    """Return the section that a heading stands for, and the subheading that is left."""
     if role is FileRole.PINNED:
         return FIXED_NAMES[Role.PINNED], group
     if role is FileRole.CHANGES:
@@ -68,7 +68,7 @@ def _personal_section(heading: str) -> str:
 
 
 def _archived_place(heading: str, group: str) -> tuple[str, str]:
-    """Either `## Archived Decisions`, or `### Decisions` under `## Archive batch`."""
+    """Read the section from `## Archived Decisions`, or `### Decisions` under a batch."""
     if heading.lower().startswith(ARCHIVED_PREFIX.lower()):
         return heading[len(ARCHIVED_PREFIX) :], group
     if not heading or section_key(ARCHIVE_HEADING) in section_key(heading).split():

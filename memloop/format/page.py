@@ -96,7 +96,7 @@ class Page:
         return list(filter(None, found.values()))
 
     def unshared(self) -> Page:
-        """The page with each entry written out whole, so that one can be edited alone."""
+        """Return the page with each entry written out whole, so that one can be edited alone."""
         edits = [
             Edit(slot.start, slot.start, slot.borrowed) for slot in self.slots if slot.borrowed
         ]
@@ -130,7 +130,7 @@ class Page:
         return last + 1
 
     def _open_heading(self, block: Block) -> bool:
-        """Whether it opens a section."""
+        """Tell whether it opens a section."""
         self._end_passage()
         self._trail = [*(above for above in self._trail if above.level < block.level), block]
         if block.level > 2 and self.parts[-1].level == 2:
@@ -152,7 +152,7 @@ class Page:
         self._passage = []
 
     def _counted(self, slot: Slot) -> Slot:
-        """A bullet that one list repeats is one fact. Anywhere else, a repeat is another entry."""
+        """Count repeats. A bullet that one list repeats is one fact, unlike any other repeat."""
         key = self.parts[-1].key
         if slot.shape is Shape.PROSE:
             self._prose_seen[key, slot.raw] += 1
@@ -167,7 +167,7 @@ class Page:
         return slot._replace(twins_before=len(places) - 1) if len(places) > 1 else slot
 
     def _belongs_to_what_follows(self, block: Block) -> bool:
-        """New entries go before a rule, and before the start of another tool's region."""
+        """Tell whether new entries go before a block: a rule, or another tool's region."""
         if block.kind == "comment":
             return _OPENS_REGION.search(self.text(block)) is not None
         return block.kind == "rule"
@@ -236,7 +236,7 @@ class Page:
 
 
 def _title(top_headings: list[Block]) -> Block | None:
-    """The heading that names the whole file, and so is no entry's context."""
+    """Return the heading that names the whole file, and so is no entry's context."""
     if len(top_headings) == 1 or (top_headings and _NAMES_A_FILE.search(top_headings[0].title)):
         return top_headings[0]
     return None
@@ -244,5 +244,5 @@ def _title(top_headings: list[Block]) -> Block | None:
 
 @lru_cache(maxsize=6)
 def read_page(file: MemoryFile, source: str) -> Page:
-    """A write parses its result to check it, and the index then needs the same parse."""
+    """Parse a file, with a cache: a write checks its result, and the index needs the same."""
     return Page(file, source)

@@ -71,7 +71,7 @@ def read_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
 
 
 def runs_newest_first(typed_dates: Sequence[str]) -> bool:
-    """Whether a section's hand-typed dates show that its author adds at the top."""
+    """Tell whether a section's hand-typed dates show that its author adds at the top."""
     pairs = list(zip(typed_dates, typed_dates[1:]))
     return sum(a > b for a, b in pairs) > 3 * sum(a < b for a, b in pairs)
 
@@ -86,7 +86,7 @@ def _place(file: MemoryFile, slot: Slot, stated: Entry, schema: Schema) -> tuple
 
 
 def _context(slot: Slot, stated: Entry, text: str, section: str, group: str) -> tuple[Context, str]:
-    """What its place gives, then what it brought from where it was; and its text without that."""
+    """Return the context from an entry's place and from its own text, and the text without it."""
     above = slot.context
     if slot.group and slot.group != group:  # in an archive's batch, that names the section
         above = tuple(part for part in above if part != context.part(slot.group))
@@ -102,7 +102,7 @@ def _context(slot: Slot, stated: Entry, text: str, section: str, group: str) -> 
 
 
 def _is_strayed(slot: Slot, stated_section: str, section: str) -> bool:
-    """Whether a merge put the entry under the wrong heading.
+    """Tell whether a merge put the entry under the wrong heading.
 
     When two branches add to neighbouring sections, a union merge repeats the heading between them.
     Under any other heading the heading rules, so that an entry can be moved by hand.
@@ -124,7 +124,7 @@ def _id_from_content(
 
 
 def _content(slot: Slot) -> tuple[str, Entry]:
-    """The text without its bullet or heading marks, and what the comment states."""
+    """Return the text without its bullet or heading marks, and what the comment states."""
     raw = plain.with_newlines(slot.raw)
     stated = Entry()
     if found := comment.PATTERN.search(raw):
@@ -178,7 +178,7 @@ def _date(text: str, time: str, slot: Slot) -> str:
 
 
 def secrets_in_source(source: str) -> list[Finding]:
-    """Entries' comments are passed over, and no secret is taken to run across one."""
+    """Find the secrets outside entries' comments. None is taken to run across a comment."""
     findings = []
     start = 0
     gaps = [found.span() for found in comment.PATTERN.finditer(source)]
@@ -190,7 +190,7 @@ def secrets_in_source(source: str) -> list[Finding]:
 
 
 def secrets_in_page(page: Page) -> list[Finding]:
-    """Without those in entries that are marked as holding none."""
+    """Find a page's secrets, except in entries that are marked as holding none."""
     cleared = [slot for slot in page.slots if comment.says_no_secret(slot.raw)]
     return [
         finding

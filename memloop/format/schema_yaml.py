@@ -22,7 +22,7 @@ _SCALAR_AFTER_KEY = re.compile(r":[ \t]*(?:[\w\"'.~]|,(?=\d))*")
 
 
 def parse(text: str, default: str) -> Schema:
-    """`default` is the schema whose sections apply if the text names none."""
+    """Parse a schema. The sections of `default` apply if it names none."""
     root = _load(text)
     version = _mapping(root, "memloop").get("format", files.FORMAT_VERSION)
     if str(version) != str(files.FORMAT_VERSION):
@@ -34,7 +34,7 @@ def parse(text: str, default: str) -> Schema:
 
 
 def with_setting(text: str, name: str, value: int) -> str:
-    """The text with one setting changed. Only that line is touched, so the layout stays."""
+    """Change one setting, touching only its line, so that the layout stays."""
     root = _load(text)
     group = SETTINGS[name].group
     values = _mapping(root, group)

@@ -62,7 +62,7 @@ class Slot(NamedTuple):
 
 
 def parted(source: str, block: Slot) -> list[Slot]:
-    """One slot for each comment in the block: an entry ends with the line that has its comment."""
+    """Split a block into slots. An entry ends with the line that has its comment."""
     if block.raw.count(comment.OPENING) < 2:
         # memloop never indents an entry, so an indented one is the end of another.
         if source.startswith("  ", block.start) and block.was_saved:
@@ -79,7 +79,7 @@ def parted(source: str, block: Slot) -> list[Slot]:
 
 
 def completed(source: str, tail: Slot, whole: Slot) -> Slot:
-    """The tail, with the first lines of a whole copy of the same entry.
+    """Return the tail, with the first lines of a whole copy of the same entry.
 
     When two branches each stamp a long entry, only its last line differs, and a merge repeats just
     that line.
@@ -94,7 +94,7 @@ def completed(source: str, tail: Slot, whole: Slot) -> Slot:
 
 
 def in_context(passage: list[Slot], headings: Context) -> list[Slot]:
-    """A passage is the slots between one heading, rule or wall and the next.
+    """Give each slot between one heading, rule or wall and the next its context.
 
     What memloop saved takes no label or sentence from its place, which nobody chose.
     """
@@ -145,7 +145,7 @@ class _Above:
 
 
 def as_part(text: str) -> str:
-    """What an entry with this text is in the context of those that it introduces."""
+    """Return what an entry with this text is in the context of those that it introduces."""
     return _unbolded(text) if _LABEL.fullmatch(text) else context.part(text)
 
 

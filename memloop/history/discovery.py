@@ -23,7 +23,7 @@ class Owner(Word):
 
 
 def checkouts_of(folder: Folder) -> list[str]:
-    """The main one and its worktrees, with those that were deleted but that git still lists."""
+    """List the main checkout and its worktrees, even deleted ones that git still knows of."""
     found = [folder.root, folder.top]
     if folder.checkout:
         listed = os.path.join(folder.checkout.common_dir, "worktrees")
@@ -50,7 +50,7 @@ def owner_of(folder: Folder, directory: str) -> Owner:
 
 
 def count_unrecorded(history: History, but: str, seconds: float) -> tuple[int, bool]:
-    """How many, and whether there was time to look at every transcript."""
+    """Count the sessions not yet recorded, and tell whether there was time to look at all."""
     deadline = time.monotonic() + seconds
     checkouts = checkouts_of(history.folder)
     owner = cache(lambda directory: owner_of(history.folder, directory))

@@ -22,7 +22,7 @@ _ABSENT = "absent"
 
 
 def just_now(path: str, ended: str) -> bool:
-    """For a turn that is ending at this moment."""
+    """Trust every file, for a turn that is ending at this moment."""
     return True
 
 
@@ -35,7 +35,7 @@ def by_the_clock(path: str, ended: str) -> bool:
 def gather(
     folder: Folder, session: PastSession, edits: Iterable[tuple[str, str]], was_left_so: WasLeftSo
 ) -> tuple[tuple[str, str], ...]:
-    """The session's files with these edits added. One outside the checkout is left out."""
+    """Add edits to the session's files, leaving out any that is outside the checkout."""
     files = dict(session.files)
     top_of = lru_cache(None)(lambda cwd: _top(folder, cwd, session.directory))
     for path, cwd in dict.fromkeys(edits):
@@ -53,7 +53,7 @@ def changed_since(folder: Folder, files: Iterable[tuple[str, str]]) -> list[str]
 
 
 def _top(folder: Folder, cwd: str, first_cwd: str) -> str:
-    """The root of the checkout that the session was in, which may be gone."""
+    """Return the root of the checkout that the session was in, which may be gone."""
     cwd = os.path.realpath(cwd)
     if os.path.isdir(cwd):
         checkout = Checkout.around(cwd) if folder.checkout else None

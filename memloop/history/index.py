@@ -34,7 +34,7 @@ _SECONDS_TO_WAIT = 60
 def connect(
     path: str, files: dict[str, str], load: Load, progress: Progress | None = None
 ) -> database.Connection:
-    """Up to date with `files`, the sessions' paths by id. A read-only one is copied to memory."""
+    """Open the index, up to date with the sessions' files. A read-only one is copied to memory."""
     signatures = {id: fs.signature(file) for id, file in files.items()}
     for _ in range(2):  # the second time, on a new file
         if not files and not os.path.exists(path):
@@ -111,7 +111,7 @@ def _erase_deleted_words(db: database.Connection) -> None:
 
 
 def _create_tables(db: database.Connection) -> None:
-    """Over another version's tables this fails, and the file is then replaced."""
+    """Create the tables. Over another version's this fails, and the file is then replaced."""
     for statement in _TABLES:
         db.execute(statement)
 
@@ -155,7 +155,7 @@ def _prepared(text: str) -> str:
 
 
 def _date_in_words(time: str) -> str:
-    """So that "what did we do on 8 May" finds the day."""
+    """Spell out a date, so that "what did we do on 8 May" finds the day."""
     year, month, day = time[:4], time[5:7], time[8:10]
     if not month.isdecimal() or not 1 <= int(month) <= 12:
         return ""

@@ -185,6 +185,6 @@ def _redacted(passage: Passage) -> Passage:
 
 
 def _cleaned(text: str) -> str:
-    """It is redacted well past the point where it is cut, so that no cut leaves half a secret."""
+    """Redact and shorten a text. It is redacted past the cut, so that no half of a secret stays."""
     text = plain.visible(plain.encodable(prompts.without_private(text)[: 2 * MAX_PASSAGE]))
     return plain.shorten(scrub(text), MAX_PASSAGE).strip() if text else ""

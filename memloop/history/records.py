@@ -49,7 +49,7 @@ def _parse(id: str, text: str) -> PastSession:
 
 
 def _front_matter(id: str, lines: Iterable[str]) -> PastSession:
-    """The session without its passages. A field that a hand edit has broken is left out."""
+    """Read a session without its passages, leaving out any field that a hand edit has broken."""
     fields: dict[str, object] = {}
     for number, line in enumerate(lines):
         if number and line.startswith(_FENCE):
@@ -73,7 +73,7 @@ def _front_matter(id: str, lines: Iterable[str]) -> PastSession:
 
 
 def _passage_keys(data: bytes) -> set[str]:
-    """Those of its passages, without the cost of parsing it."""
+    """Return the keys of a record's passages, without the cost of parsing it."""
     headings = (section.partition(b"\n")[0] for section in data.split(b"\n## ")[1:])
     return {heading.partition(b"<!--")[2].strip(b" ->\r").decode("latin-1") for heading in headings}
 
@@ -150,7 +150,7 @@ class History:
                 self.look_again()
 
     def write(self, name: str, text: str) -> None:
-        """With no wait for the disk, since the transcript can give it all again."""
+        """Replace a file with no wait for the disk, since the transcript can give it all again."""
         path = self.path(name)
         home.make(os.path.dirname(path))
         temp = f"{path}.{os.getpid()}{fs.TEMP_SUFFIX}"
@@ -163,7 +163,7 @@ class History:
             raise
 
     def forget(self, id: str) -> None:
-        """The keys of its passages stay, so that a fork cannot bring them back either."""
+        """Erase a session. Its passages' keys stay, so that a fork cannot bring them back."""
         self.write(os.path.join("forgotten", id), " ".join(sorted(self._keys_of(id))))
         self.remove(id)
 
@@ -171,7 +171,7 @@ class History:
         return os.path.exists(self.path("forgotten", id))
 
     def keys_of_parent(self, id: str, first_key: str, day: str) -> set[str]:
-        """If the session is a fork, the passages that other sessions have or had already.
+        """If the session is a fork, return the keys of the passages that others have or had.
 
         A fork starts with a copy of its parent's records, so the parent ended no earlier.
         """
@@ -180,7 +180,7 @@ class History:
         return set().union(*others) if any(first_key in keys for keys in others) else set()
 
     def keys_ever(self, id: str) -> set[str]:
-        """Of a session's passages, even if it was forgotten."""
+        """Return the keys of a session's passages, even if it was forgotten."""
         id = safe_id(id) or "unnamed"
         return self._keys_of(id) | set(fs.first_line(self.path("forgotten", id)).split())
 

@@ -62,7 +62,7 @@ def stop_watching(history: History, id: str) -> None:
 
 
 def _grown(history: History) -> list[Watched]:
-    """Those whose transcripts have grown, the earliest first. The long idle are dropped."""
+    """List the sessions whose transcripts have grown, earliest first, and drop the long idle."""
     found = []
     for id in watched_ids(history):
         path = history.path(_WATCHED, id)
@@ -115,7 +115,7 @@ def open_index(history: History, progress: Progress | None = None) -> Connection
 
 
 def catch_up(history: History, *, quickly: bool = False) -> bool:
-    """Whether it is done. With `quickly`, a large backlog is left."""
+    """Tell whether it is done. With `quickly`, a large backlog is left."""
     behind = _grown(history)
     if not behind or not settings.setting(history.folder, "history"):
         return True
@@ -149,7 +149,7 @@ def note_format(history: History, host: str, transcript: str, *, is_understood: 
 
 
 def not_understood(history: History) -> dict[str, str]:
-    """Each host whose latest transcript meant nothing to its reader, with that transcript."""
+    """Map each host whose latest transcript meant nothing to its reader to that transcript."""
     hosts = fs.listing(history.path(_NOT_UNDERSTOOD))
     return {host: fs.first_line(history.path(_NOT_UNDERSTOOD, host)) for host in hosts}
 
@@ -187,7 +187,7 @@ def refresh_index(folder: Folder) -> None:
 
 
 def resolve_id(typed: str, ids: set[str]) -> str:
-    """Any unique prefix of a session's id will do."""
+    """Find a session's id from any unique prefix of it."""
     wanted = safe_id(typed)
     found = [wanted] if wanted in ids else [id for id in ids if wanted and id.startswith(wanted)]
     if not found:

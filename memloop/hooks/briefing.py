@@ -25,13 +25,13 @@ def give_brief(call: Call, source: str, history: History | None = None) -> Brief
     try:
         return _give(call, source, last_session)
     except Behind:
-        call.store.use_stand_in()
+        call.store.use_partial_index()
         call.store.is_behind = True
         return _give(call, source, last_session)
 
 
 def _last_session(call: Call, source: str, history: History) -> PastSession | None:
-    """A resumed session gets the one that it had, so that its brief is the same text."""
+    """Choose the session to hand on. A resumed one gets the same again, so its brief is too."""
     if not call.store.uses_history or source == "fork":
         return None
     if source == "resume":
@@ -67,7 +67,7 @@ def _give(call: Call, source: str, last_session: PastSession | None) -> Brief:
 
 
 def _how_to_run() -> str:
-    """The brief names a command, which a clone that was only set up does not put on the PATH."""
+    """Say how to run memloop, if it is not on the PATH, as in a clone that was only set up."""
     import os
     import shlex
 
@@ -80,7 +80,7 @@ def _how_to_run() -> str:
 
 
 def _earlier_outside_facts(call: Call) -> OutsideFacts | None:
-    """A host adds a resumed session's brief again, unless it is the very same text."""
+    """Recall what the last brief went by, as a host repeats a resumed brief that differs."""
     try:
         on_branch, used, overtaken = json.loads(call.session.values("basis")[-1])
     except (IndexError, ValueError):
@@ -89,7 +89,7 @@ def _earlier_outside_facts(call: Call) -> OutsideFacts | None:
 
 
 def _after_compaction(call: Call, budget: int) -> tuple[Brief, str]:
-    """What is carried over gets a third of the budget, and then whatever the brief leaves."""
+    """Make the brief and the carry-over, which gets a third of the budget and what is left."""
     carry_over, size = carry_over_for(call), call.host.size
     first_claim = carry_over.within(budget // 3)
     brief = Brief(call.store, budget - (size(first_claim) + 2 if first_claim else 0), size=size)

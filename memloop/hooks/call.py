@@ -54,7 +54,7 @@ class Call:
             self.session.note(self._seen_event, " ".join(entry.id for entry in entries))
 
     def seen(self) -> set[str]:
-        """The ids that this agent was given since its context was last emptied."""
+        """Return the ids that this agent was given since its context was last emptied."""
         return set(" ".join(self.session.values(self._seen_event, since=("emptied",))).split())
 
     def tell_once(self, topic: str, message: str) -> None:
@@ -94,7 +94,7 @@ def _as_text(value: object) -> str:
 
 
 def _folder(directory: str) -> Folder:
-    """From where the agent is now, unless it has left the repository that the session is about."""
+    """Find the memory of where the agent is, unless it has left the session's repository."""
     project = os.environ.get("CLAUDE_PROJECT_DIR", "")
     if not os.path.isdir(project):
         return find_folder(directory if os.path.isdir(directory) else ".")

@@ -14,7 +14,7 @@ from memloop.store.store import Store
 
 
 def _catch_up(store: Store) -> None:
-    """Whatever a hook had no time for."""
+    """Do whatever a hook had no time for."""
     for each in [store, *store.above()]:
         Staleness(each).stale_entries()
     store.in_reach()
@@ -30,7 +30,7 @@ _JOBS: dict[str, Callable[[Store], object]] = {
 
 
 def run(job: str, project: str) -> None:
-    """Nobody sees this process's output, so a failure goes to the log."""
+    """Run a job. Nobody sees this process's output, so a failure goes to the log."""
     store = Store(find_folder(project))
     try:
         store.run(_JOBS[job])

@@ -8,13 +8,13 @@ from memloop.hooks.call import Call
 
 
 def note_start(call: Call) -> None:
-    """Whatever its transcript holds so far came before this brief."""
+    """Note the transcript's size, as all that it holds so far came before this brief."""
     if call.host.loses_the_brief and (transcript := call.transcript):
         call.session.note("looked", str(os.path.getsize(transcript)))
 
 
 def note_compaction(call: Call) -> bool:
-    """Whether one is sure to follow. If not, the transcript will tell."""
+    """Tell whether one is sure to follow. If not, the transcript will tell."""
     if not call.host.loses_the_brief:
         return True
     if call.transcript and call.text("trigger") != "manual":

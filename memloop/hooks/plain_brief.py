@@ -41,7 +41,7 @@ def _read(call: Call, file: MemoryFile) -> str:
 
 
 def _both_ends(call: Call, text: str, room: int) -> str:
-    """The newest entries may be at either end."""
+    """Cut the middle out of a text, since the newest entries may be at either end."""
     kept = text
     half = room // 2
     while call.host.size(kept) > room:

@@ -37,7 +37,7 @@ def handle(call: Call) -> None:
 
 
 def _paths(call: Call, given: dict[str, Any]) -> list[str]:
-    """Absolute, and only those in the repository."""
+    """List the absolute paths that a tool was given, of those in the repository."""
     several = given.get("file_paths")
     typed = (
         several

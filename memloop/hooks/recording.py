@@ -65,7 +65,7 @@ def _watched(call: Call) -> Watched | None:
 
 
 def _is_index_old(history: History) -> bool:
-    """A search brings the index up to date, but one in a sandbox cannot keep the result."""
+    """Tell whether to index now. A search would, but in a sandbox it cannot keep the result."""
     index = history.path(upkeep.INDEX)
     if not os.path.exists(index):
         return len(history.names) >= 20

@@ -28,7 +28,7 @@ def main(name: str = "", host: str = "claude") -> NoReturn:
 
 
 def _reply(hook: Hook, host_name: str, sent: dict[str, Any]) -> dict[str, Any]:
-    """A command that succeeded is the commonest event of all, so the store is not even imported."""
+    """Answer a hook. For a command that succeeded, the commonest event, nothing more is loaded."""
     host = hosts.calling(host_name, sent)
     if host is None:
         return {}
@@ -42,7 +42,7 @@ def _reply(hook: Hook, host_name: str, sent: dict[str, Any]) -> dict[str, Any]:
 
 
 def read_payload() -> dict[str, Any]:
-    """Empty if the input is not a JSON object, or has not come in time. It need not be closed."""
+    """Read the JSON object on standard input; empty if there is none in time. It may stay open."""
     found: dict[str, Any] = {}
     finished = _thread.allocate_lock()
 

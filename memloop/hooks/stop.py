@@ -17,7 +17,7 @@ def handle(call: Call) -> None:
 
 
 def _warn_of_size(call: Call) -> None:
-    """Only if /compress would help. `status` tells of the rest."""
+    """Warn of the memory's size, if /compress would help. `status` tells of the rest."""
     from memloop.ops import compress
 
     store = call.store

@@ -13,7 +13,7 @@ def handle(call: Call) -> None:
     try:
         brief = for_subagent(call.store)
     except Behind:
-        call.store.use_stand_in()
+        call.store.use_partial_index()
         brief = for_subagent(call.store)
     if brief.shown or brief.has_pinned_text:
         # With no id for the subagent, these would count as seen by the main agent.

@@ -75,7 +75,7 @@ def _offer_for_saving(call: Call) -> None:
 
 
 def _stale_since_saved(call: Call) -> list[Result]:
-    """A decision that is saved and then carried out makes itself stale."""
+    """List what this session saved and made stale, as a decision that is carried out does."""
     marks = Marks(call.store)
     written = set(call.session.written())
     began = call.session.began
@@ -85,7 +85,7 @@ def _stale_since_saved(call: Call) -> list[Result]:
 
 
 def _unsaved_sessions(call: Call) -> list[PastSession]:
-    """One that was offered to a /save which then saved something is not offered again."""
+    """List the sessions that saved nothing. Each is offered until a /save takes up the offer."""
     if not call.store.uses_history:
         return []
     settled = {call.session.name}

@@ -13,14 +13,14 @@ _BORROWERS = ("cursor", "copilot")  # these run Claude Code's hooks as well as t
 
 
 def named(name: str) -> Host:
-    """A hook must not fail on a name that it does not know, so that is taken as Claude Code."""
+    """Return a host. A hook must not fail, so an unknown name is taken as Claude Code."""
     module = name if name in NAMES else "claude"
     host: Host = __import__(f"memloop.hosts.{module}", fromlist=["HOST"]).HOST
     return host
 
 
 def calling(name: str, payload: dict[str, Any]) -> Host | None:
-    """The host that is running a hook written for `name`; None if it runs one of its own too."""
+    """Find the host that runs a hook written for `name`; None if it runs its own too."""
     for borrower in map(named, _BORROWERS if name == "claude" else ()):
         if borrower.is_caller(payload):
             return None if _is_set_up(borrower, borrower.translated(payload)) else borrower

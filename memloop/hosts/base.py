@@ -57,25 +57,25 @@ class Host:
     last_reply_field = "last_assistant_message"  # in the payload at the end of a turn
 
     def hook_setting(self, binding: Binding, command: str) -> dict[str, Any]:
-        """What the host's settings hold for one hook."""
+        """Return what the host's settings hold for one hook."""
         action = {"type": "command", "command": command, "timeout": self.timeout}
         if binding.matcher:
             return {"matcher": binding.matcher, "hooks": [action]}
         return {"hooks": [action]}
 
     def required_settings(self) -> dict[str, Any]:
-        """What its file of hooks must have beside them."""
+        """Return what its file of hooks must have beside them."""
         return {}
 
     def server_setting(self, server: dict[str, Any]) -> dict[str, Any]:
         return server
 
     def advice(self, *, has_allow_rules: bool) -> list[str]:
-        """What to tell the user after `setup`."""
+        """List what to tell the user after `setup`."""
         return []
 
     def is_caller(self, payload: dict[str, Any]) -> bool:
-        """Whether it is this host that runs a hook which was set up for another."""
+        """Tell whether it is this host that runs a hook which was set up for another."""
         return False
 
     def translated(self, payload: dict[str, Any]) -> dict[str, Any]:
@@ -87,18 +87,18 @@ class Host:
         return payload
 
     def has_compacted(self, transcript: str, offset: int) -> bool:
-        """Whether the transcript shows a compaction past the offset."""
+        """Tell whether the transcript shows a compaction past the offset."""
         return False
 
     def size(self, text: str) -> int:
-        """In the unit of the host's cap on a hook's text."""
+        """Measure a text in the unit of the host's cap on a hook's output."""
         return plain.units(text)
 
     def prepare_session(self) -> None:
-        """Called as each session starts."""
+        """Do what this host needs as each session starts."""
 
     def reply(self, hook: Hook, context: str, message: str) -> dict[str, Any]:
-        """`context` is for the model, and `message` for the user."""
+        """Make a hook's output. `context` is for the model, and `message` for the user."""
         reply: dict[str, Any] = {}
         if message:
             reply["systemMessage"] = message

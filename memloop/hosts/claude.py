@@ -59,7 +59,7 @@ class Claude(Host):
         return notes
 
     def prepare_session(self) -> None:
-        """bin/ is on PATH only for a plugin, and not if its path has, say, an apostrophe."""
+        """Put bin/ on the PATH, which the host does only for a plugin with a plain path."""
         script = os.environ.get("CLAUDE_ENV_FILE")
         root = os.environ.get("CLAUDE_PLUGIN_ROOT", "")
         if script and not (root and all(char.isalnum() or char in "/._-" for char in root)):
@@ -78,7 +78,7 @@ def projects_folder() -> str:
 
 
 def own_memory(project: str) -> str:
-    """Where Claude Code keeps its auto memory for a project."""
+    """Return where Claude Code keeps its auto memory for a project."""
     name = "".join(char if char.isascii() and char.isalnum() else "-" for char in project)
     return os.path.join(projects_folder(), name, "memory")
 

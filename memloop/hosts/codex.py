@@ -43,7 +43,7 @@ class Codex(Host):
         ]
 
     def translated(self, payload: dict[str, Any]) -> dict[str, Any]:
-        """It tells no exit code, and reads files only through the shell."""
+        """Translate a payload. Codex tells no exit code, and reads files only through the shell."""
         given = payload.get("tool_input")
         command = given.get("command") if isinstance(given, dict) else None
         if not isinstance(command, str):

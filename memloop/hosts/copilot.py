@@ -61,7 +61,7 @@ class Copilot(Host):
 
 
 def _object(value: object) -> dict[str, Any]:
-    """Some versions send it as a string of JSON."""
+    """Read an object, which some versions send as a string of JSON."""
     try:
         value = json.loads(value) if isinstance(value, str) else value
     except ValueError:

@@ -49,7 +49,7 @@ class Gemini(Host):
         return {**payload, "tool_response": told}
 
     def has_compacted(self, transcript: str, offset: int) -> bool:
-        """Its hook comes before every request, whether or not a compression follows."""
+        """Look in the transcript, as the hook comes whether or not a compression follows."""
         with open(transcript, "rb") as file:
             file.seek(max(offset, os.path.getsize(transcript) - _MOST_READ))
             lines = [line for line in file if b"<state_snapshot>" in line]

@@ -30,7 +30,7 @@ def record(entry: Entry) -> dict[str, Any]:
 
 
 def load(data: dict[str, Any]) -> ImportResult:
-    """A backup with anything wrong in it is refused whole."""
+    """Load a backup. One with anything wrong in it is refused whole."""
     if data.get("version") != VERSION:
         version = plain.inline(str(data.get("version")), 20)
         raise MemloopError(f"this export has version {version}; it needs a newer memloop")

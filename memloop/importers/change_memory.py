@@ -89,7 +89,7 @@ def _change(record: dict[str, Any]) -> Change:
 
 
 def _archived(path: Path) -> Iterator[dict[str, Any]]:
-    """The changes in a summary, each as the log would have it."""
+    """Yield the changes in a summary, each as the log would have it."""
     for block in re.split(r"(?m)^- (?=chg_)", result.read_source(path))[1:]:
         head, *details = re.split(r"\n[ \t]+- ", block.strip())
         fields = {}

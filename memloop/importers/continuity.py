@@ -32,7 +32,7 @@ Row = dict[str, Any]
 
 
 def read_database(path: Path) -> dict[str, Any]:
-    """As the export would have it. Even reading in WAL mode makes files, so a copy is opened."""
+    """Read a copy of the database as its export, since even reading in WAL mode makes files."""
     with tempfile.TemporaryDirectory() as scratch:
         for suffix in ("", "-wal"):
             if Path(f"{path}{suffix}").exists():
@@ -116,7 +116,7 @@ def _json_column(artifact: Row, name: str) -> object:
 
 
 def _flattened(value: object, label: str) -> list[str]:
-    """Any JSON as lines of text, so that its words can be read and found."""
+    """Write any JSON as lines of text, so that its words can be read and found."""
     lines = []
     pending = [(label, value)]
     while pending:

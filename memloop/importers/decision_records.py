@@ -31,7 +31,7 @@ class Records:
         self._statuses: dict[str, tuple[Path, str]] = {}  # by id
 
     def read(self, path: Path, page: Page) -> Entry | None:
-        """None if the file is no such record."""
+        """Read a decision record as an entry; None if the file is no such record."""
         numbered = _NAME.match(path.name)
         parts = _parts(page) if numbered else {}
         status = _field(page, parts, "status") if numbered else ""
@@ -81,7 +81,7 @@ class Records:
 
 
 def _parts(page: Page) -> dict[str, str]:
-    """The text under each heading. What is under the title has no name."""
+    """Map each heading to the text under it. What is under the title has no name."""
     parts: dict[str, str] = {}
     ends = [*(part.start for part in page.parts[1:]), len(page.source)]
     for part, end in zip(page.parts, ends):
@@ -93,7 +93,7 @@ def _parts(page: Page) -> dict[str, str]:
 
 
 def _field(page: Page, parts: dict[str, str], name: str) -> str:
-    """From the front matter, a heading or a labelled line. It is taken out of `parts`."""
+    """Take a field out of the front matter, a heading or a labelled line."""
     for heading in list(parts):
         if section_key(heading) == name:
             return parts.pop(heading)

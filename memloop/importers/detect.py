@@ -26,7 +26,7 @@ _MOST_PEEKED = 20
 
 
 def is_transcript(path: Path) -> bool:
-    """Or a folder with a host's transcripts at its top, or with nothing but those below it."""
+    """Tell whether a path is a transcript, or a folder of them."""
     found = notes.files_in(path) if path.exists() else []
     if any(map(notes.is_markdown, found)):
         found = [file for file in found if file.parent == path]
@@ -67,7 +67,7 @@ def _load_other(
 
 
 def _store_at(path: Path) -> Path:
-    """The store that the path names: itself, the one that it is in, or the one that it holds."""
+    """Find the store that a path names: itself, the one it is in, or the one it holds."""
     if path.name in (gitmem.CONFIG, change_memory.LOG, mulch.RECORDS):
         return path.parent
     if (path / gitmem.CONFIG).exists() or _is_change_memory(path):

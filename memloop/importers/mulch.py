@@ -27,7 +27,7 @@ def holds(path: Path) -> bool:
 
 
 def load(path: Path, schema: Schema, project: Path) -> ImportResult:
-    """`path` is the store, or one domain's file."""
+    """Load a store, or one domain's file."""
     found = ImportResult("mulch")
     by_domain: dict[str, list[Entry]] = {}
     for file in [path] if path.is_file() else sorted((path / RECORDS).glob("*.jsonl")):
@@ -70,7 +70,7 @@ def _entry(
 
 
 def _text(record: dict[str, Any]) -> str:
-    """A custom type reuses the fields of the built-in ones."""
+    """Write a record's text. A custom type reuses the fields of the built-in ones."""
     names = ("name", "title", "content", "description")
     said = ": ".join(filter(None, (as_text(record.get(name)).strip() for name in names)))
     for name, joint in [("resolution", " → "), ("rationale", " | reason: ")]:

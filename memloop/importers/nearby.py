@@ -35,7 +35,7 @@ class Find(Record):
 
 
 def stores_in(project: str) -> list[str]:
-    """The names of other memory tools' stores that are in their usual places."""
+    """List the names of other memory tools' stores that are in their usual places."""
     names = [name for name in _GITMEM_FOLDERS if _is_at(project, f"{name}/{GITMEM_CONFIG}")]
     return names + [name for name in _STORES if _is_at(project, name)]
 

@@ -115,7 +115,7 @@ class _Notes:
         )
 
     def _is_long_document(self, name: str, page: Page) -> bool:
-        """A topic file is the team's, and one file that was named alone is wanted as entries."""
+        """Tell whether to keep a file whole, as a topic. One named alone is wanted as entries."""
         if not (self._team and self._is_folder) or page.file.role is not FileRole.NOTES:
             return False
         is_long = len(page.source) > _LONG_DOCUMENT_CHARS and not result.is_current(name)
@@ -141,7 +141,7 @@ class _Notes:
         return (*entry.context[:titles], context.part(entry.section), *entry.context[titles:])
 
     def _entries(self, path: Path, page: Page) -> list[Entry]:
-        """A sentence that introduces a list arrives in front of each of its entries."""
+        """List a file's entries. A sentence that introduces a list goes in front of each."""
         entries = [read_entry(page.file, slot, self._schema) for slot in page.slots]
         entries = [entry for entry in entries if not entry.is_lead]
         if description := page.front.get("description"):

@@ -41,7 +41,7 @@ class ImportResult:
         self.patches: dict[str, str] = {}
 
     def id_for(self, their_id: str) -> str:
-        """Always the same for the same record, so that a second run adds nothing."""
+        """Make an id that is the same for the same record, so that a second run adds nothing."""
         return derived_id(self.tool, their_id)
 
     def add(self, entry: Entry) -> Entry:
@@ -62,7 +62,7 @@ class ImportResult:
 
     @contextmanager
     def skipping_if_bad(self, record: str) -> Iterator[None]:
-        """A record that is not as its format says is skipped and reported. The rest arrive."""
+        """Skip and report a record that is not as its format says, and let the rest arrive."""
         try:
             yield
         except KeyError as error:
@@ -71,7 +71,7 @@ class ImportResult:
             self.skip(record, str(error))
 
     def json_lines(self, path: Path) -> list[tuple[str, dict[str, Any]]]:
-        """Each good line's place, such as `log.jsonl:3`, and its object."""
+        """Yield each good line's place, such as `log.jsonl:3`, and its object."""
         found = []
         for number, line in enumerate(read_source(path).split("\n"), start=1):
             place = f"{path.name}:{number}"
@@ -135,7 +135,7 @@ def _take_in_turns(waiting: dict[str, deque[list[Entry]]], names: list[str], roo
 
 
 def _best_first(entries: list[Entry]) -> deque[list[Entry]]:
-    """The newest, or else the top. The steps of one list go together."""
+    """Order entries from the newest, or else the top, keeping the steps of a list together."""
     groups: list[list[Entry]] = []
     next_step = -1
     for entry in entries:

@@ -24,7 +24,7 @@ _TWICE = f"""FROM copies WHERE {_IS_PLAIN} AND written_id NOT IN ({_OVERRULED})
 
 
 def written_twice(index: Index) -> dict[str, list[str]]:
-    """Each id that is written more than once, with the names of the files."""
+    """Return each id that is written more than once, with the names of the files."""
     select = f"SELECT written_id, group_concat(DISTINCT file) {_TWICE}"
     return {id: names.split(",") for id, names in index.db.execute(select)}
 
@@ -36,7 +36,7 @@ def with_several_copies(index: Index) -> list[Entry]:
 
 
 def orphaned(index: Index) -> list[Entry]:
-    """The team's entries that were retired in favour of one that is not there.
+    """List the team's entries that were retired in favour of one that is not there.
 
     Reverting a correction's commit removes the new entry, but a union merge keeps the old one cold.
     """
@@ -48,7 +48,7 @@ def orphaned(index: Index) -> list[Entry]:
 
 
 def dangling_links(index: Index) -> list[tuple[str, str]]:
-    """An entry's id, and an id that it links to and that no entry has."""
+    """List each link to an id that no entry has, as the two ids."""
     select = """SELECT id, term FROM terms JOIN readable USING (row)
         WHERE type = ? AND term NOT IN (SELECT id FROM copies) ORDER BY 1, 2"""
     return index.db.execute(select, (Term.LINK,)).fetchall()

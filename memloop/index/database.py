@@ -37,7 +37,7 @@ _WITHOUT_SHARED_MEMORY = ("unable to open", "disk i/o", "locking protocol", "rea
 
 
 def connect(path: str, wait: float) -> Connection:
-    """An index that another version made, or that came from anywhere else, counts as damaged."""
+    """Open the index. One that another version or machine made counts as damaged."""
     try:
         return _connect(path, wait)
     except sqlite3.OperationalError as error:
@@ -53,7 +53,7 @@ def connect(path: str, wait: float) -> Connection:
 
 
 def copy_in_memory(path: str) -> Connection:
-    """For where nothing can be written. It may be behind the files, like any index."""
+    """Copy the index to memory, for where nothing can be written. It may be behind the files."""
     from urllib.parse import quote
 
     if os.path.islink(path) or not os.path.isfile(path):
@@ -107,7 +107,7 @@ def discard(path: str) -> None:
 
 
 def discard_if_damaged(path: str, error: Failure) -> bool:
-    """A query can fail on a healthy index, so unless SQLite blames the file, the file is asked."""
+    """Delete the index if it is damaged. A query can fail on a healthy one, so it is checked."""
     if is_passing(error):
         return False
     blames_the_file = type(error) in (sqlite3.DatabaseError, sqlite3.IntegrityError)
@@ -179,7 +179,7 @@ class Behind(Exception):
 
 
 def changed_files(db: sqlite3.Connection, folder: Folder) -> dict[MemoryFile, str]:
-    """Each file that was added, changed or removed, with its present signature."""
+    """Return each file that was added, changed or removed, with its present signature."""
     known = dict(db.execute("SELECT name, signature FROM files"))
     changed = {}
     for file in [files.SCHEMA, *folder.pages()]:

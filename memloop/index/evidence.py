@@ -24,7 +24,7 @@ _MAX_COMMITS = 10
 
 
 def replaced_wordings(folder: Folder, file: MemoryFile, id: str, schema: Schema) -> set[str]:
-    """A union merge brings such a wording back when the other branch adds a line beside it."""
+    """Ask git which wordings of an entry were replaced. A union merge can bring them back."""
     where, name = os.path.split(folder.path(file))
 
     def wordings_at(commit: str) -> set[str]:
@@ -63,7 +63,7 @@ def _typed_beside(line: Entry, section: str, page: Page, schema: Schema) -> list
 
 
 def _is_an_empty_heading(page: Page, title: str, new: context.Context) -> bool:
-    """A merge leaves a heading's old name just above its new one, and that does not count."""
+    """Tell whether a heading is still there, other than just above its new name after a merge."""
     titles = [context.part(block.title) for block in page.blocks] + [""]
     return any(
         this == title and following not in new for this, following in zip(titles, titles[1:])
@@ -71,7 +71,7 @@ def _is_an_empty_heading(page: Page, title: str, new: context.Context) -> bool:
 
 
 def _left_with_it(db: sqlite3.Connection, lead: str, new: context.Context) -> bool:
-    """A sentence is retired with its last line. One with all its words is it, reworded."""
+    """Tell whether a sentence was retired with its last line, and is not just reworded."""
     retired_leads = db.execute("SELECT text FROM copies WHERE lead AND status <> 'live'")
     if not any(as_part(text) == lead for (text,) in retired_leads.fetchall()):
         return False

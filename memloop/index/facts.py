@@ -34,7 +34,7 @@ class Facts(Record):
     checkpoints: int = 0  # in the personal log
     log_lines: int = 0
     has_splices: bool = False
-    unread: int = 0  # entries that a stand-in index had no time for
+    unread: int = 0  # entries that a partial index had no time for
 
     def to_json(self) -> str:
         problems = [[type(problem).__name__, problem.message] for problem in self.problems]
@@ -64,5 +64,5 @@ def joined(several: Iterable[Facts]) -> Facts:
 
 
 def lines_in_log(checkpoint: str) -> int:
-    """What a checkpoint counts for against the log's limit: its text, and a blank line."""
+    """Count a checkpoint's lines against the log's limit: its text, and a blank line."""
     return checkpoint.count("\n") + 2

@@ -70,7 +70,7 @@ class Index:
     # By filter
 
     def scan(self, only: Filter) -> Iterator[Entry]:
-        """Newest first, and lazily, so that a caller who needs only a few pays only for those."""
+        """Yield entries newest first, lazily, so that a caller pays only for those it needs."""
         wanted = Selection(only)
         select = f"SELECT {_COLUMNS} FROM {wanted.view} WHERE {wanted.where} ORDER BY rank DESC"
         self._scans.append(cursor := self.db.execute(select, wanted.values))
@@ -83,7 +83,7 @@ class Index:
             yield from self.at_rows([row])
 
     def select(self, only: Filter, limit: int = -1) -> list[Entry]:
-        """Newest first."""
+        """List the entries that a filter allows, newest first."""
         wanted = Selection(only)
         return list(self._read(wanted.view, wanted.where, wanted.values, _NEWEST_FIRST, limit))
 
@@ -112,7 +112,7 @@ class Index:
         return next(self._read("entries_anywhere", "id = ?", [id]), None)
 
     def get(self, typed: str) -> Entry:
-        """The entry with this id, or the only one whose id starts so."""
+        """Return the entry with this id, or the only one whose id starts so."""
         prefix = plain.encodable(typed.strip("[] "))
         if entry := self.exact(prefix):
             return entry
@@ -128,19 +128,19 @@ class Index:
         return bool(self._starting(plain.encodable(typed.strip("[] "))))
 
     def get_all(self, typed: str | Iterable[str]) -> list[Entry]:
-        """In the order given, each entry once."""
+        """Get several entries in the order given, each once."""
         return distinct(map(self.get, [typed] if isinstance(typed, str) else typed))
 
     def at_rows(self, rows: Iterable[int]) -> list[Entry]:
         return [next(self._read("entries_anywhere", "row = ?", [row])) for row in rows]
 
     def is_taken(self, id: str) -> bool:
-        """Whether any entry has the id, even one that the principal may not read."""
+        """Tell whether any entry has the id, even one that the principal may not read."""
         select = "SELECT 1 FROM copies WHERE written_id = ?1 OR id = ?1"
         return self.db.execute(select, (id,)).fetchone() is not None
 
     def copies_of(self, id: str) -> list[Copy]:
-        """Everything written under the same id as this entry, the copies that are shown first."""
+        """List all that is written under the same id as this entry, the shown copies first."""
         select = """SELECT DISTINCT file, digest, id, id <> written_id FROM copies
             WHERE written_id IN (SELECT written_id FROM copies WHERE id = ?) ORDER BY shown DESC"""
         found = self.db.execute(select, (id,))
@@ -153,13 +153,13 @@ class Index:
         return {digest: id for digest, id in found if digest in wanted}
 
     def with_copy_in(self, places: Iterable[MemoryFile]) -> list[Entry]:
-        """The entries, and their rivals, that are written in any of these files; oldest first."""
+        """List the entries written in any of these files, and their rivals; oldest first."""
         where = "written_id IN (SELECT written_id FROM copies WHERE file = ?)"
         found = [e for file in places for e in self._read("entries_anywhere", where, [file.name])]
         return distinct(sorted(found, key=lambda entry: (entry.time, entry.rank)))
 
     def as_settled(self, entry: Entry) -> Entry:
-        """A rival shares the fate of the version that won. This is the rival with that fate."""
+        """Give a rival the fate of the version that won, which it shares."""
         shares_id = "SELECT 1 FROM copies WHERE id = ? AND written_id <> id"
         if not self.db.execute(shares_id, (entry.id,)).fetchone():
             return entry
@@ -174,7 +174,7 @@ class Index:
     def having(
         self, term: Term, values: Iterable[str], only: Filter = EVERYTHING, limit: int = -1
     ) -> list[Entry]:
-        """The entries with any of these values of the term, newest first."""
+        """List the entries with any of these values of the term, newest first."""
         values = list(values)[:MAX_TERMS]
         if not values:
             return []
@@ -188,20 +188,20 @@ class Index:
         return list(self._read(wanted.view, where, given, _NEWEST_FIRST, limit))
 
     def count_having(self, term: Term, value: str, only: Filter, most: int) -> int:
-        """Counts no further than `most`, so a common value costs no more than a rare one."""
+        """Count no further than `most`, so that a common value costs no more than a rare one."""
         wanted = Selection(only)
         select = f"""SELECT 1 FROM (SELECT row AS found FROM terms WHERE type = ? AND term = ?)
             CROSS JOIN {wanted.view} ON row = found WHERE {wanted.where} LIMIT ?"""
         return len(self.db.execute(select, (term, value, *wanted.values, most)).fetchall())
 
     def term_counts(self, term: Term) -> dict[str, int]:
-        """How many entries have each value, the withdrawn aside; commonest first."""
+        """Count the entries that have each value, the withdrawn aside; commonest first."""
         select = """SELECT term, count(*) FROM terms JOIN readable USING (row)
             WHERE type = ? AND status IN ('live', 'archived') GROUP BY term ORDER BY 2 DESC, 1"""
         return dict(self.db.execute(select, (term,)))
 
     def sample_of_terms(self, term: Term, only: Filter, stride: int) -> list[tuple[str, str]]:
-        """Each id and value, for about one entry in every `stride`."""
+        """List each id and value, for about one entry in every `stride`."""
         wanted = Selection(only)
         select = f"""SELECT id, term FROM (SELECT row AS found, term FROM terms
                 WHERE type = ? AND row % ? = 0)
@@ -209,7 +209,7 @@ class Index:
         return self.db.execute(select, (term, stride, *wanted.values)).fetchall()
 
     def terms_among(self, term: Term, values: list[str]) -> list[str]:
-        """Those of the values that some entry has."""
+        """List those of the values that some entry has."""
         select = "SELECT 1 FROM terms WHERE type = ? AND term = ?"
         return [value for value in values if self.db.execute(select, (term, value)).fetchone()]
 
@@ -218,7 +218,7 @@ class Index:
         return [value for (value,) in self.db.execute(select, (term, limit))]
 
     def sharing_words(self, stems: Iterable[str], limit: int) -> list[Entry]:
-        """The current notes that have the most of these stems."""
+        """List the current notes that have the most of these stems."""
         stems = sorted(stems)[:200]
         most = f"""SELECT row FROM terms JOIN entries USING (row)
             WHERE type = ? AND term IN ({marks(len(stems))}) AND status = 'live' AND NOT expired
@@ -229,7 +229,7 @@ class Index:
     # Others
 
     def disputes(self) -> list[Dispute]:
-        """Each two entries that are at odds, once."""
+        """List each two entries that are at odds, once."""
         return self._disputes("first.id < second.id")
 
     def disputes_of(self, id: str) -> list[Dispute]:

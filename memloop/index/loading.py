@@ -24,7 +24,7 @@ from memloop.text import dates, plain
 
 
 def load(folder: Folder, file: MemoryFile) -> tuple[str, Problem | None]:
-    """The text, or else no text and the reason."""
+    """Return the text, or else no text and the reason."""
     try:
         return folder.text(file), None
     except MemloopError as error:
@@ -34,7 +34,7 @@ def load(folder: Folder, file: MemoryFile) -> tuple[str, Problem | None]:
 
 
 def load_schema(folder: Folder) -> tuple[Schema, Problem | None]:
-    """The project's schema; or the default, and what is wrong with the project's."""
+    """Load the project's schema; or the default, with what is wrong with the project's."""
     from memloop.format import schema_yaml  # only a change to the schema needs a YAML parser
 
     default = templates.schema_text()
@@ -46,7 +46,7 @@ def load_schema(folder: Folder) -> tuple[Schema, Problem | None]:
 
 
 def safe_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
-    """A secret typed by hand stays in its file, but goes no further."""
+    """Read an entry redacted. A secret typed by hand stays in its file, but goes no further."""
     entry = read_entry(file, slot, schema).with_labels(_safe_label)
     return entry if entry.has_no_secret else replace(entry, text=scrub(entry.text))
 

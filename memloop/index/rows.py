@@ -42,12 +42,12 @@ class Placed(NamedTuple):
 
 
 def moment(entry: Entry) -> str:
-    """The most exact time known, unless the text gives another date."""
+    """Return the most exact time known, unless the text gives another date."""
     return entry.time if entry.time.startswith(entry.date) else entry.date
 
 
 def copy_row(row: int, placed: Placed) -> tuple[object, ...]:
-    """The values for `INSERT`. They are of the plain types, which SQLite takes most quickly."""
+    """Return the values for `INSERT`, in the plain types that SQLite takes most quickly."""
     entry = placed.entry
     fields = entry.to_json(with_defaults=False)
     fields.pop("text", None)
@@ -70,12 +70,12 @@ def copy_row(row: int, placed: Placed) -> tuple[object, ...]:
 
 
 def folded(entry: Entry) -> str:
-    """What a substring search looks in."""
+    """Return what a substring search looks in."""
     return words.fold("\n".join([*without_steps(entry.context), entry.text, *entry.reasons]))
 
 
 def search_row(entry: Entry) -> tuple[str, str, str, str]:
-    """The first line, the rest, the pieces of identifiers, and what the entry is filed under."""
+    """Return the first line, the rest, the pieces of identifiers, and the entry's labels."""
     head, _, body = entry.text.partition("\n")
     headings = entry.whole_context if entry.is_typed else entry.context
     labels = " ".join([*without_steps(headings), *entry.tags, *entry.targets, *entry.reasons])
@@ -121,12 +121,12 @@ def _terms_while_live(entry: Entry) -> dict[Term, list[str]]:
 
 
 def gist(text: str) -> str:
-    """The same for a text and its repeat, on whatever day that was saved."""
+    """Return the same for a text and its repeat, on whatever day that was saved."""
     return blake2b(plain.as_said(dates.undated(text)).encode(), digest_size=8).hexdigest()
 
 
 def _topics(entry: Entry) -> list[str]:
-    """Its labels, or else its first telling words."""
+    """List its labels, or else its first telling words."""
     text = dates.undated(entry.text[:300])
     labels = [*entry.tags, *re.findall(r"^\[([^\]\n]{2,30})\]", text), entry.group]
     if any(labels):

@@ -109,7 +109,7 @@ def table_names() -> set[str]:
 def create_views(
     db: sqlite3.Connection, grant: Grant | None, line_of_work: Callable[[], str]
 ) -> None:
-    """Who sees what is decided here and nowhere else: every query selects from these views.
+    """Create the views that every query selects from. They alone decide who sees what.
 
     `entries` leaves out what the principal may not read, and the state of other branches.
     """

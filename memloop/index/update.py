@@ -32,7 +32,7 @@ _MOST_PERSONAL_CHARS = 300_000  # the state comes first in its file, and is far 
 
 
 def refresh(db: sqlite3.Connection, folder: Folder, *, quickly: bool = False) -> None:
-    """With `quickly`, raise `Behind` rather than take long."""
+    """Update the index. With `quickly`, raise `Behind` rather than take long."""
     db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
     with db:
         db.execute("BEGIN IMMEDIATE")
@@ -67,7 +67,7 @@ def note_file(
 
 
 def _sections_that_differ(old: Schema, new: Schema) -> set[str]:
-    """An entry takes its section's spelling and role from the schema."""
+    """Find the sections whose spelling or role the schema has changed."""
     before = {(section.name, section.role) for section in old.sections}
     after = {(section.name, section.role) for section in new.sections}
     return {section_key(name) for name, _ in before ^ after}
@@ -154,7 +154,7 @@ def _keep_ends(page: Page) -> int:
 
 
 def _retire_archived(db: sqlite3.Connection, folder: Folder, archive: MemoryFile) -> None:
-    """A merge can bring back a line that was retired, and only the archive says so."""
+    """Mark as archived the lines that a merge brought back, which only the archive can tell."""
     never_restored = """SELECT id FROM copies WHERE fields NOT LIKE '%"action":"restored"%'"""
     ids = {id.encode() for (id,) in db.execute(never_restored)}
     with suppress(OSError, MemloopError), open(folder.path(archive), "rb") as file:

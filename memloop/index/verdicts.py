@@ -12,7 +12,7 @@ from memloop.model.entry import Entry, distinct
 
 
 def recall(index: Index, anchor: Anchor) -> tuple[Verdict, str | None]:
-    """The last verdict, and the signature of the files that it was reached on."""
+    """Return the last verdict, and the signature of the files that it was reached on."""
     select = "SELECT signature, path, freshness FROM verdicts WHERE target = ? AND fingerprint = ?"
     found = index.db.execute(select, (anchor.target, anchor.fingerprint)).fetchone()
     return _known(anchor, *found or ())
@@ -23,7 +23,7 @@ def key(anchor: Anchor) -> str:
 
 
 def of_current_entries(index: Index, limit: int = -1) -> list[tuple[Verdict, str | None]]:
-    """As `recall` gives them, for all that live entries depend on, without reading the entries."""
+    """List the last verdict on all that live entries depend on, without reading the entries."""
     select = """SELECT DISTINCT term, signature, path, freshness FROM terms LEFT JOIN verdicts
         ON target = substr(term, instr(term, ' ') + 1)
             AND fingerprint = substr(term, 1, instr(term, ' ') - 1)
@@ -36,7 +36,7 @@ def of_current_entries(index: Index, limit: int = -1) -> list[tuple[Verdict, str
 
 
 def count_stale(index: Index, only: Filter) -> int:
-    """Of entries, by the last verdicts."""
+    """Count the entries that are stale by the last verdicts."""
     wanted = Selection(only)
     depending = """SELECT row FROM verdicts CROSS JOIN terms
         ON type = ? AND term = fingerprint || ' ' || target WHERE freshness <> ?"""
@@ -46,7 +46,7 @@ def count_stale(index: Index, only: Filter) -> int:
 
 
 def depending_on(index: Index, anchors: list[Anchor], only: Filter) -> list[Entry]:
-    """Newest first."""
+    """List the entries that depend on any of the anchors, newest first."""
     keys = list(map(key, anchors))
     batches = (keys[at : at + MAX_TERMS] for at in range(0, len(keys), MAX_TERMS))
     found = [entry for batch in batches for entry in index.having(Term.DEPENDS, batch, only)]
@@ -69,6 +69,6 @@ def remember(index: Index, verdict: Verdict, signature: str) -> None:
 
 
 def former_paths(index: Index, path: str) -> list[str]:
-    """The anchored paths that are known to be this file now."""
+    """List the anchored paths that are known to be this file now."""
     found = index.db.execute("SELECT target FROM verdicts WHERE path = ?", (path,))
     return [Anchor.parse(target).path for (target,) in found]

@@ -42,13 +42,13 @@ class _Leaf:
 
 
 def marker(line: str) -> str:
-    """The bullet or number that opens a list item, with its indent; empty for any other line."""
+    """Return the bullet or number that opens a list item, with its indent, or nothing."""
     found = _MARKER.match(line.rstrip("\r\n"))
     return found[0] if found else ""
 
 
 def content_indent(line: str) -> int:
-    """The column at which the content of the item that `line` opens starts."""
+    """Return the column at which the content of the item that `line` opens starts."""
     width = len(marker(line))
     rest = line.expandtabs(4)[width:].rstrip()
     gap = len(rest) - len(rest.lstrip(" "))

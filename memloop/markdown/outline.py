@@ -102,7 +102,7 @@ _PARSER = _TopLevel()
 
 
 def outline(source: str) -> list[Block]:
-    """The top-level blocks, each list item on its own. Front matter and blank lines are in none."""
+    """List the top-level blocks, each list item on its own, without front matter or blanks."""
     # Masking keeps every offset: a space before the newline means nothing to block structure.
     # A no-break space after `-` or `#` is a slip of the keyboard, and is meant as a space.
     masked = (
@@ -122,7 +122,7 @@ def outline(source: str) -> list[Block]:
 
 
 def conflict_markers(source: str) -> list[tuple[int, int]]:
-    """The marker lines of unresolved conflicts. Outside one, `=======` underlines a heading."""
+    """Find the marker lines of unresolved conflicts. Outside one, `=======` is a heading's."""
     if "<<<<<<<" not in source and ">>>>>>>" not in source:
         return []
     spans, is_open = [], False
@@ -134,7 +134,7 @@ def conflict_markers(source: str) -> list[tuple[int, int]]:
 
 
 def without_conflict_markers(source: str) -> str:
-    """Both sides are kept, as a union merge would have kept them."""
+    """Remove the conflict markers and keep both sides, as a union merge would have."""
     starts = [start for start, _ in conflict_markers(source)]
     return apply(source, [Edit(at, source.find("\n", at) + 1 or len(source)) for at in starts])
 

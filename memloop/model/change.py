@@ -86,7 +86,7 @@ def check_type(change_type: str) -> None:
 
 
 def as_code(name: str) -> str:
-    """In backticks, if a formatter would otherwise take part of it for emphasis or a link."""
+    """Put a name in backticks, if a formatter would take part of it for emphasis or a link."""
     has_markup = any(sign in name for sign in ("*", "[", "<", "__", "/_")) or name.startswith("_")
     return f"`{name}`" if has_markup and "`" not in name else name
 

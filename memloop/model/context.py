@@ -14,7 +14,7 @@ _STEP = r"step (\d+) of (\d+)"
 
 
 def part(text: str) -> str:
-    """Of a long paragraph, the end is what leads into its list."""
+    """Make a text one part of a context. Of a long paragraph, the end leads into its list."""
     line = plain.one_line(plain.for_model(text[-10 * LONGEST_PART :])).replace(SIGN, ">")
     return line if len(line) <= LONGEST_PART else "…" + line[1 - LONGEST_PART :]
 
@@ -31,12 +31,12 @@ def split_step(context: Context) -> tuple[Context, int, int]:
 
 
 def without_steps(context: Context) -> Context:
-    """The same however a list is renumbered."""
+    """Leave the steps out of a context, so that it is the same however a list is renumbered."""
     return tuple(part for part in context if not split_step((part,))[2])
 
 
 def before(context: Context, text: str) -> str:
-    """The text with its context in front, as it is shown and as it is written anywhere else."""
+    """Put a context in front of a text, as it is shown and as it is written anywhere else."""
     if not context:
         return text
     gap = "\n" if opens_block(text) else " "
@@ -44,7 +44,7 @@ def before(context: Context, text: str) -> str:
 
 
 def taken_from(text: str, count: int) -> tuple[Context, str]:
-    """The reverse of `before`. If a person has edited the parts away, it is all text."""
+    """Undo `before`. If a person has edited the parts away, it is all text."""
     *parts, rest = re.split(rf"\s+{SIGN}\s", text, maxsplit=count)
     if len(parts) < count or not rest.strip():
         return (), text
@@ -52,5 +52,5 @@ def taken_from(text: str, count: int) -> tuple[Context, str]:
 
 
 def opens_block(text: str) -> bool:
-    """Whether it is code, a table or a quotation, which must start a line."""
+    """Tell whether it is code, a table or a quotation, which must start a line."""
     return text.startswith(("```", "~~~", "|", ">"))

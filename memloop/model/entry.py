@@ -128,19 +128,19 @@ class Entry(Record):
 
     @property
     def position(self) -> int:
-        """In its section of its file."""
+        """Its position in its section of its file."""
         return int(self.rank[-7:] or 0)
 
     @property
     def whole_context(self) -> Context:
-        """For showing it away from its section, whose heading may be what it is about."""
+        """Its context for showing it away from its section, whose heading may be its subject."""
         is_own_heading = self.role is Role.OTHER or self.kind is Kind.TOPIC
         if is_own_heading and self.section not in (NO_HEADING, ARCHIVE_HEADING):
             return self.section, *self.context
         return self.context
 
     def key_of(self, place: Context) -> str:
-        """Names one context in this entry's section."""
+        """Return a key that names one context in this entry's section."""
         return f"{crc32(repr((self.file.name, self.section, place)).encode()):08x}{len(place)}"
 
     @property
@@ -242,7 +242,7 @@ class Entry(Record):
         return replace(self, is_cold=False, file=self.home)
 
     def in_archive(self) -> Entry:
-        """A personal entry stays in the personal file."""
+        """Return the entry as archived. A personal one stays in the personal file."""
         return replace(
             self, is_cold=True, file=files.CONTEXT if self.is_personal else files.ARCHIVE
         )
@@ -251,12 +251,12 @@ class Entry(Record):
         return replace(self, history=(*self.history, event))
 
     def pinned(self, event: Event) -> Entry:
-        """Pinned or unpinned. The event is what lets a merge tell which came last."""
+        """Pin or unpin the entry. The event is what lets a merge tell which came last."""
         others = (e for e in self.history if e.action not in (Action.PINNED, Action.UNPINNED))
         return replace(self, is_pinned=event.action is Action.PINNED, history=(*others, event))
 
     def with_labels(self, rewrite: fields.Rewrite) -> Entry:
-        """With people's text in every field but `text` passed through `rewrite`."""
+        """Pass people's text in every field but `text` through `rewrite`."""
         changes = {}
         for name, value in vars(self).items():
             if value and name in _WITH_LABELS:
@@ -275,7 +275,7 @@ class Entry(Record):
 
     @classmethod
     def from_json(cls, data: Mapping[str, object]) -> Entry:
-        """Raises `ValueError` if a field is not valid."""
+        """Read an entry, and raise `ValueError` if a field is not valid."""
         given = [field for field in FIELDS.values() if field.json_key in data]
         return cls(**{field.name: field.form.from_json(data[field.json_key]) for field in given})
 
@@ -284,7 +284,7 @@ _WITH_LABELS = {name for name, field in FIELDS.items() if field.form.has_labels}
 
 
 def distinct(entries: Iterable[Entry]) -> list[Entry]:
-    """The first entry with each id, in order."""
+    """List the first entry with each id, in order."""
     found: dict[str, Entry] = {}
     for entry in entries:
         found.setdefault(entry.id, entry)
@@ -292,7 +292,7 @@ def distinct(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def typed_ones_as_written(entries: Iterable[Entry]) -> list[Entry]:
-    """In the order given, except that what was typed into one section keeps its author's."""
+    """Reorder entries so that what was typed into one section has its author's order."""
     given = list(entries)
     places: dict[tuple[str, str], list[int]] = {}
     for at, entry in enumerate(given):

@@ -23,7 +23,7 @@ _ACTIONS = {action.value: action for action in Action}
 
 
 def action_named(word: str) -> Action | str:
-    """An action from a later release stays as it was written."""
+    """Look an action up. One from a later release stays as it was written."""
     return _ACTIONS.get(word, word)
 
 

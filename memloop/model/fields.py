@@ -72,22 +72,22 @@ class Form:
         return type(self).rewritten is not Form.rewritten
 
     def to_words(self, value: Any) -> list[str]:
-        """The values to write after the field's key in a comment."""
+        """List the values to write after the field's key in a comment."""
         return [value]
 
     def with_word(self, value: Any, word: str) -> Any:
-        """The value once this word of a comment is read. Raises `ValueError` if it is not valid."""
+        """Read one word of a comment into the value, or raise `ValueError`."""
         return word
 
     def to_json(self, value: Any) -> object:
         return value
 
     def from_json(self, data: object) -> Any:
-        """Raises `ValueError` if the data is not valid."""
+        """Read the value from JSON, or raise `ValueError`."""
         return as_text(data)
 
     def rewritten(self, value: Any, rewrite: Rewrite) -> Any:
-        """The value with people's text in it passed through `rewrite`."""
+        """Return the value with people's text in it passed through `rewrite`."""
         return value
 
 

@@ -154,7 +154,7 @@ def patch(digest: str, *, is_personal: bool) -> MemoryFile:
 
 
 def is_topic_name(name: str) -> bool:
-    """Whether a name from outside, as in a backup, is that of a topic file in the folder."""
+    """Tell whether a name from outside, as in a backup, is a topic file's in the folder."""
     *folders, _ = name.split("/")
     if name.casefold() in map(str.casefold, _FIXED) or not all(map(holds_topics, folders)):
         return False
@@ -167,7 +167,7 @@ def holds_topics(folder: str) -> bool:
 
 
 def is_ours(name: str) -> bool:
-    """Whether a name from outside, as in an undo record, is one that memloop could have written."""
+    """Tell whether memloop could have written a file that an undo record names."""
     name = name.removeprefix(layers.HELD.prefix)
     digest = name.rpartition("/")[2].removesuffix(_PATCH_SUFFIX)
     patches = [patch(digest, is_personal=personal).name for personal in (True, False)]

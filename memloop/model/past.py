@@ -54,7 +54,7 @@ class PastSession(Record):
         return next(iter(telling or prompts or self.texts(Said.REPLY)), "")
 
     def final_replies(self) -> list[Passage]:
-        """The last reply of each turn, which is where the model sums up."""
+        """List the last reply of each turn, which is where the model sums up."""
         spoken = [p for p in self.passages if p.kind in (Said.PROMPT, Said.REPLY)]
         return [
             passage

@@ -21,7 +21,7 @@ _MAX_SCOPE_CHARS = 200
 
 
 def scope_covers(outer: str, inner: str) -> bool:
-    """`team/core` covers `team/core/auth`, but not `team/core-secrets`."""
+    """Tell whether a scope is within another: `team/core/auth`, but not `team/core-secrets`."""
     return not outer or inner == outer or inner.startswith(outer + "/")
 
 
@@ -75,11 +75,11 @@ class Schema:
         return self._by_key.get(section_key(heading))
 
     def section(self, heading: str) -> Section:
-        """The section that a heading stands for, whether or not the schema has it."""
+        """Return the section that a heading stands for, whether or not the schema has it."""
         return self.find(heading) or Section(heading, usual_role(heading))
 
     def name_for(self, role: Role) -> str:
-        """Where an entry goes that needs a section with this role."""
+        """Return where an entry goes that needs a section with this role."""
         if role is not Role.OTHER:
             for section in self.sections:
                 if section.role is role:
@@ -92,7 +92,7 @@ class Schema:
         return self._grants[principal]
 
     def to_json(self) -> str:
-        """The index keeps this, so that a hook need not load a YAML parser."""
+        """Write the schema for the index to keep, so that a hook need not load a YAML parser."""
         sections = [section.as_dict() for section in self.sections]
         grants = [[grant.principal, grant.read, grant.write] for grant in self._grants.values()]
         return json.dumps([sections, self.settings, grants])

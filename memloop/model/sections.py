@@ -61,7 +61,7 @@ class Section(Record):
         return self.is_prose and self.max_items == 1
 
     def dated(self, text: str, today: str) -> str:
-        """The text with today's date, where the format has a date and the text has none."""
+        """Add today's date to a text, where the format has a date and the text has none."""
         fields = [field.strip() for field in self.format.removeprefix("- ").split("|")]
         if fields[0].startswith(_DATE) and not re.match(r"\d{4}-\d\d-\d\d", text):
             return f"{today} | {text}"
@@ -84,7 +84,7 @@ CONVENTIONS = Section(
 
 @lru_cache(maxsize=1024)
 def section_key(heading: str) -> str:
-    """What is left of a heading without its case, emphasis, emoji, number and date."""
+    """Reduce a heading to its words, without case, emphasis, emoji, number or date."""
     folded = heading.casefold()
     if heading.replace(" ", "").isalpha():
         return " ".join(folded.split())
@@ -97,7 +97,7 @@ def same_numbers(heading: str, other: str) -> bool:
 
 
 def usual_role(name: str) -> Role:
-    """The role of a section that no schema gives one."""
+    """Return the role of a section that no schema gives one."""
     for role, fixed in FIXED_NAMES.items():
         if name == fixed:
             return role

@@ -29,7 +29,7 @@ class Setting(Record):
         return "on or off" if self.is_switch else f"a number from {self.low} to {self.high}"
 
     def parse(self, typed: object) -> int | None:
-        """A value as people write it (`off`, `"8000"`, `8,000`); None if it is not valid."""
+        """Read a value as people write it (`off`, `"8000"`, `8,000`); None if it is not valid."""
         word = str(typed).strip().lower()
         if self.is_switch:
             return word in _ON if word in _ON + _OFF else None
@@ -79,7 +79,7 @@ SETTINGS = {
 
 
 def setting_named(typed: str) -> str:
-    """The name as `SETTINGS` has it, from a spelling such as `compression.trigger-chars`."""
+    """Find a setting's name from a spelling such as `compression.trigger-chars`."""
     name = typed.lower().replace("-", "_").rpartition(".")[2]
     if name not in SETTINGS:
         raise unknown("setting", typed, SETTINGS)

@@ -27,7 +27,7 @@ _WHY_KIND_IS_OUT = {
 
 
 def brief(store: Store, budget: int | None = None) -> str:
-    """Exactly what a session is given when it starts. The budget is 10,000 characters at most."""
+    """Return exactly what a session is given at its start, in 10,000 characters at most."""
     return compose(store, budget).text
 
 
@@ -52,7 +52,7 @@ def summary(brief: Brief) -> dict[str, Any]:
 def explain(
     store: Store, budget: int | None = None, *, with_history: bool = True
 ) -> dict[str, Any]:
-    """The summary, and every current or expired entry with `included` and `why`."""
+    """Return the summary, and every current or expired entry with `included` and `why`."""
     brief = compose(store, budget, with_history=with_history)
     rows = [row for part in brief.parts for row in _rows(brief, part)]
     rows.sort(key=lambda row: not row["included"])

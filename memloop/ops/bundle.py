@@ -16,7 +16,7 @@ _SHORTEST_LINE = 20
 
 
 def bundle(store: Store, *, tags: Sequence[str] = (), scope: str = "", budget: int = 6000) -> str:
-    """State, open goals, decisions, gotchas and the latest checkpoints, as Markdown."""
+    """Write out state, open goals, decisions, gotchas and the latest checkpoints as Markdown."""
     check_budget(budget)
     only = filters.parse(store, status="current", tags=tags, scope=scope)
     only = replace(only, on_any_branch=False, without_leads=True)

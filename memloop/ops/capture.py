@@ -79,7 +79,7 @@ def capture_automatically(store: Store) -> None:
 
 
 def _earlier_record(store: Store, seen: Observation | None, said: Change) -> Entry | None:
-    """The record that this capture is another look at."""
+    """Return the record that this capture is another look at."""
     if seen:
         return _with_patch(store, seen.record.patch) or _automatic_record(store, seen.record.commit)
     if not (said.reason or said.summary):
@@ -141,7 +141,7 @@ def _with_patch(store: Store, digest: str) -> Entry | None:
 
 
 def _automatic_record(store: Store, commit_id: str) -> Entry | None:
-    """This branch's automatic record of the work on top of a commit."""
+    """Return this branch's automatic record of the work on top of a commit."""
     on_branch = Filter(files=(files.AUTO_CHANGES,), branch=store.folder.branch)
     wanted = commit_id[: snapshot.COMMIT_DIGITS]
     return next((e for e in store.index.select(on_branch) if e.commit == wanted), None)

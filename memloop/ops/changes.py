@@ -40,7 +40,7 @@ def changes(
 
 
 def patch(store: Store, id: str, file: str = "") -> str:
-    """A change's diff; or only the hunks of the files whose path contains `file`."""
+    """Return a change's diff, or only the hunks of the files whose path contains `file`."""
     entry = store.index.get(id)
     if entry.kind is not Kind.CHANGE:
         raise MemloopError(f"{entry.id} is not a change record, so it has no patch")

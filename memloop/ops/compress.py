@@ -76,14 +76,14 @@ def _old_goals(store: Store) -> list[str]:
 
 
 def past_limits(store: Store) -> list[Entry]:
-    """By each section's own limit; oldest first."""
+    """List the entries that are past their section's own limit, oldest first."""
     expired = store.index.select(replace(EVERYTHING, statuses=(Status.EXPIRED,), is_hot=True))
     due = expired + old_checkpoints(store) + _old_notes(store) + _old_changes(store)
     return sorted(_leaving_lists_whole(store, _movable(store, due)), key=lambda entry: entry.rank)
 
 
 def least_useful(store: Store, going: list[Entry]) -> list[Entry]:
-    """What else must go for MEMORY.md to be under its limit; nothing, if that cannot be reached."""
+    """List what else must go for MEMORY.md to fit its limit; nothing, if it cannot fit."""
     chars = size.memory_chars(store) - sum(map(_chars, filter(_is_in_memory, going)))
     limit = store.setting("trigger_chars")
     if chars <= limit or not can_fit(store):
@@ -103,7 +103,7 @@ def least_useful(store: Store, going: list[Entry]) -> list[Entry]:
 
 
 def can_fit(store: Store) -> bool:
-    """It reads only the entries that must stay, since a hook asks."""
+    """Tell whether archiving could make MEMORY.md fit. A hook asks, so little is read."""
     contested = store.index.select(replace(CURRENT_NOTES, statuses=(Status.CONTESTED,)))
     staying = filter(_is_in_memory, distinct(priority.standing(store) + contested))
     if sum(map(_chars, staying)) >= store.setting("trigger_chars"):
@@ -140,7 +140,7 @@ def _least_useful_first(store: Store) -> list[Entry]:
 
 
 def _movable(store: Store, entries: list[Entry]) -> list[Entry]:
-    """Archiving one side of a dispute would settle it unseen."""
+    """Keep the entries that may move. Archiving one side of a dispute would settle it unseen."""
     grant = store.grant
     return [
         entry
@@ -151,7 +151,7 @@ def _movable(store: Store, entries: list[Entry]) -> list[Entry]:
 
 
 def _leaving_lists_whole(store: Store, entries: list[Entry]) -> list[Entry]:
-    """Without those that cannot go unless another entry does: a step, or what opens a list."""
+    """Leave out the entries that cannot go alone: a step, or what opens a list."""
     ids = {entry.id for entry in entries}
 
     def is_free(entry: Entry) -> bool:
@@ -181,7 +181,7 @@ def _old_notes(store: Store) -> list[Entry]:
 
 
 def _how_many_stay(store: Store, section: Section) -> int | None:
-    """None for all."""
+    """Return how many of a section's entries stay; None for all."""
     if section.role is Role.DECISIONS:
         return store.setting("keep_recent_decisions")
     if section.role is Role.COMPLETED:

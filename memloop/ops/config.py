@@ -14,7 +14,7 @@ from memloop.store.write import Write, writing
 
 
 def settings(store: Store) -> dict[str, int]:
-    """Every setting, with its present value."""
+    """Return every setting, with its present value."""
     return {name: store.setting(name) for name in SETTINGS}
 
 

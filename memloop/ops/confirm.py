@@ -63,7 +63,7 @@ def _anchored_anew(write: Write, entry: Entry) -> tuple[Anchor, ...]:
 
 
 def _as_it_is_now(folder: Folder, verdict: Verdict, text: str) -> list[Anchor]:
-    """A whole file that gave a false alarm is narrowed, so that it does not give the next."""
+    """Anchor anew. A whole file that gave a false alarm is narrowed, to spare the next."""
     old, path = verdict.anchor, verdict.path
     if verdict.is_stale and not old.symbol and (data := fingerprints.source(folder, path)):
         return finder.anchors_in(path, data, text)

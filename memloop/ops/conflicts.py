@@ -8,7 +8,7 @@ from memloop.store.store import Store
 
 
 def conflicts(store: Store) -> Results:
-    """The contested entries, those at odds side by side. The `why` of each names its opponents."""
+    """List the contested entries side by side. The `why` of each names its opponents."""
     reasons = defaultdict(list)
     for dispute in store.index.disputes():
         reasons[dispute.one].append(f"against {dispute.other}: {dispute.why}")

@@ -9,7 +9,7 @@ from memloop.store.store import Store
 
 
 def doctor(store: Store, *, fix: bool = False) -> dict[str, Any]:
-    """`problems` need action, `notes` are worth knowing, and `fixed` is what `fix` repaired."""
+    """Check the memory. `problems` need action, `notes` do not, and `fixed` lists the repairs."""
     store.require_everything("run doctor")
     if store.prepare() and not database.is_healthy(store.index_path):
         store.close()

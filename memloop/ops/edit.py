@@ -39,7 +39,7 @@ def _check(entry: Entry) -> None:
 
 
 def _anchors(store: Store, old: Entry, text: str) -> tuple[Anchor, ...]:
-    """Rewording is no check of the code, so an anchor that stays keeps its fingerprint."""
+    """Anchor a reworded entry. That checks no code, so an old anchor keeps its fingerprint."""
     kept = [a for a in old.anchors if a.is_named_in(text) or not a.is_named_in(old.text)]
     if not old.depends_on_code:
         return tuple(kept)

@@ -14,7 +14,7 @@ from memloop.store.store import Store
 
 
 def export(store: Store) -> dict[str, Any]:
-    """Everything, personal entries and patches included, as data for JSON."""
+    """Return everything, personal entries and patches included, as data for JSON."""
     for problem in store.problems():
         if isinstance(problem, Unreadable):
             raise MemloopError(f"the export would be incomplete: {problem.message}")

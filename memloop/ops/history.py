@@ -37,7 +37,7 @@ def history(
     branch: str = "",
     file: str = "",
 ) -> list[dict[str, Any]]:
-    """The past sessions that best match the query; with none, the latest."""
+    """List the past sessions that best match the query; with none, the latest."""
     store.require_everything("read history")
     if limit < 1:
         raise MemloopError("--limit must be at least 1")
@@ -46,7 +46,7 @@ def history(
 
 
 def beside_entries(store: Store, query: str, asking: str = "") -> list[dict[str, Any]]:
-    """The few sessions that a search of the entries adds. `asking` is the session that searches."""
+    """Find the few sessions that a search of the entries adds, other than the one asking."""
     if not store.uses_history or not query.strip():
         return []
     return _found(
@@ -79,7 +79,7 @@ def _published(folder: Folder, session: Listed, terms: list[str]) -> dict[str, A
 
 
 def _part_of_path(folder: Folder, typed: str) -> str:
-    """A path that leads somewhere from here is given from the top, as recorded ones are."""
+    """Give a path that leads somewhere from here from the top, as recorded ones are."""
     path = os.path.realpath(os.path.join(folder.start, typed))
     is_meant = typed and (os.path.exists(path) or os.path.isabs(typed) or typed.startswith("./"))
     if is_meant and path.startswith(os.path.join(folder.top, "")):
@@ -90,7 +90,7 @@ def _part_of_path(folder: Folder, typed: str) -> str:
 def history_show(
     store: Store, id: str, query: str = "", *, passage: int = 1, budget: int = 6000
 ) -> dict[str, Any]:
-    """One session, from a passage on, within a budget. A query goes to the passage that matches."""
+    """Return a session from a passage on, or from the one that a query matches, within a budget."""
     store.require_everything("read history")
     if budget < _SMALLEST_BUDGET:
         raise MemloopError(f"--budget must be at least {_SMALLEST_BUDGET}")
@@ -129,7 +129,7 @@ def _matching(history: History, session: PastSession, query: str) -> int:
 
 
 def _page(session: PastSession, first: int, room: int) -> list[dict[str, Any]]:
-    """Whole passages. Only a first one that is over the budget by itself is cut."""
+    """Take whole passages. Only a first one that is over the budget by itself is cut."""
     page: list[dict[str, Any]] = []
     for number, passage in enumerate(session.passages[first - 1 :], first):
         cost = plain.units(passage.text) + 2 * passage.text.count("\n") + _FOR_A_HEADING

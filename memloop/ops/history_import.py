@@ -95,7 +95,7 @@ class _Survey:
             self.skipped["from another project"] += 1
 
     def oldest_first(self) -> list[Source]:
-        """So that a session is taken before its forks."""
+        """Order the sessions so that each is taken before its forks."""
         return [source for *_, source in sorted(self.wanted, key=lambda found: found[:2])]
 
     def note_formats(self) -> None:
@@ -112,7 +112,7 @@ class _Survey:
 
 
 def _of_the_hosts() -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Each transcript, with the hosts that may have written it."""
+    """Yield each transcript, with the hosts that may have written it."""
     for host in transcripts.HOSTS:
         yield from ((path, (host,)) for path in transcripts.reader_of(host).transcripts())
 
@@ -127,7 +127,7 @@ def _at(path: str) -> Iterator[tuple[str, tuple[str, ...]]]:
 
 
 def _by_the_clock_or_git(folder: Folder, days: int) -> edits.WasLeftSo:
-    """A clone or a checkout gives a file a new time without changing it."""
+    """Tell unchanged files by git too, as a checkout changes only a file's time."""
 
     @cache
     def last_changes() -> dict[str, str]:

@@ -131,7 +131,7 @@ class _Plan:
         }
 
     def _may_remove(self, entry: Entry) -> bool:
-        """Private mode takes nothing from the team."""
+        """Tell whether an entry may be removed. Private mode takes nothing from the team."""
         copies = self._store.index.copies_of(entry.id) if self._store.folder.is_private else []
         return not any(copy.file.is_shared for copy in copies)
 
@@ -182,7 +182,7 @@ class _Plan:
         )
 
     def _with_fingerprints(self, entry: Entry) -> Entry:
-        """Another tool's anchor has no fingerprint, so the code as it is now is the baseline."""
+        """Fingerprint the code as it is now, for another tool's anchors, which have none."""
         anchors = []
         for anchor in entry.anchors:
             if not anchor.fingerprint:

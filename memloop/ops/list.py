@@ -23,7 +23,7 @@ def list_entries(
     since: str = "",
     before: str = "",
 ) -> Results:
-    """The live and contested entries, newest first; with `status="all"`, every entry."""
+    """Return the live and contested entries, newest first; with `status="all"`, every entry."""
     typed = {"section": section, "status": status or "current", "scope": scope, "author": author}
 
     def read(store: Store) -> Results:
@@ -34,7 +34,7 @@ def list_entries(
 
 
 def tags(store: Store) -> dict[str, dict[str, int]]:
-    """The tags and the anchored files, each with its number of entries."""
+    """Return the tags and the anchored files, each with its number of entries."""
     return {
         "tags": store.index.term_counts(Term.TAG),
         "files": store.index.term_counts(Term.ANCHOR),

@@ -46,7 +46,7 @@ def _placed(write: Write, old: Entry, section: str) -> Entry:
 
 
 def _between(source: Store, target: Store, id: str, section: str) -> Result:
-    """It arrives before it leaves, and only its leaving can be undone, so it cannot be lost."""
+    """Move an entry to another memory. It arrives before it leaves, so it cannot be lost."""
     target.require_everything("move an entry between memories")
     with writing(source, "move") as leaving:
         old = source.index.get(id)
@@ -69,14 +69,14 @@ def _between(source: Store, target: Store, id: str, section: str) -> Result:
 
 
 def _without_ties(entry: Entry) -> Entry:
-    """Links, code and branches mean nothing in the other memory."""
+    """Drop an entry's links, anchors and branch, which mean nothing in the other memory."""
     untied = replace(entry, anchors=(), supersedes=(), sources=(), compatible_with=(), rival_of="")
     events = tuple(replace(event, detail="") for event in entry.history)
     return replace(untied, branch="", saved_on="", commit="", package="", history=events)
 
 
 def _like_section(target: Store, entry: Entry) -> str:
-    """One that holds a single entry would supersede what the user has there."""
+    """Choose a section of the target's, but none where the entry would supersede the user's."""
     section = target.schema.find(entry.section)
     if section and not section.holds_one:
         return section.name

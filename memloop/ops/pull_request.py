@@ -35,7 +35,7 @@ _MAX_FILES = 60
 
 
 def pull_request(store: Store, branch: str = "") -> str:
-    """A summary in Markdown of a branch's described changes, and of what it did to the memory."""
+    """Sum up a branch's described changes, and what it did to the memory, in Markdown."""
     branch = plain.visible(branch or store.folder.branch)
     only = Filter(statuses=(*STILL_TRUE, Status.EXPIRED), branch=branch)
     on_branch = store.index.select(only)[::-1]
@@ -134,7 +134,7 @@ class MemoryDiff(Record):
 
 
 def of_branch(folder: Folder, branch: str, schema: Schema) -> MemoryDiff:
-    """For the branch that is checked out, what is not yet committed counts too."""
+    """Compare a branch's memory with its base. The one checked out counts uncommitted work."""
     tip = "" if branch == folder.branch else git.commit_id(folder.project, branch)
     if not folder.checkout or not folder.exists or not (tip or branch == folder.branch):
         return MemoryDiff([], [], [])

@@ -24,7 +24,7 @@ Tie = tuple[Entry, float, str]  # the other entry, how strong the tie is, and wh
 
 
 def related(store: Store, id: str, *, limit: int = 10) -> Results:
-    """An entry's neighbours, nearest first. The `why` of each says what the two share."""
+    """List an entry's neighbours, nearest first. The `why` of each says what the two share."""
     store = store.holding(id)
     entry = store.index.get(id)
     weights: dict[Entry, float] = defaultdict(float)

@@ -41,7 +41,7 @@ class Recurring(Record):
 
 
 def recurring_errors(store: Store) -> list[Recurring]:
-    """The most frequent first."""
+    """List the most frequent first."""
     if not store.uses_history:
         return []
     found = []
@@ -70,7 +70,7 @@ def as_text(errors: Sequence[Recurring]) -> str:
 
 
 def _repeated(failures: list[Failure]) -> list[tuple[str, list[Failure]]]:
-    """The gist of each error, with its last occurrence in each session."""
+    """List the gist of each error, with its last occurrence in each session."""
     by_gist: dict[str, dict[str, Failure]] = defaultdict(dict)
     for failure in failures:
         gist = re.sub(_VARIABLE, " ", failure.text.partition("\n")[2])
@@ -85,7 +85,7 @@ def _repeated(failures: list[Failure]) -> list[tuple[str, list[Failure]]]:
 
 
 def _is_explained(store: Store, gist: str) -> bool:
-    """People leave the name of an exception out when they note its message."""
+    """Tell whether an entry has an error's message, with or without the exception's name."""
     message = re.sub(r"\w*(?:Error|Exception)\b|(?i:\b(?:error|fatal|failed)\b)", " ", gist)
     wanted = Subject(message) if Subject(message).stems else Subject(gist)
     found = entries.ranked(store.index, gist, _NOTES, 5).entries

@@ -124,7 +124,7 @@ def checkpoint(
 
 
 def looked_ahead(store: Store, wanted: list[Entry]) -> AnchorFinder:
-    """Finding anchors may start git, so it is done before the lock is taken."""
+    """Find anchors before the lock is taken, since that may start git."""
     finder = AnchorFinder(store.folder)
     for draft in wanted[:_MAX_SEARCHES_FOR_ANCHORS]:
         if not draft.anchors and replace(draft, role=usual_role(draft.section)).depends_on_code:
@@ -149,7 +149,7 @@ class Filing:
         return distinct(map(self._file, self._in_sections(wanted)))
 
     def _in_sections(self, wanted: list[Entry]) -> list[Entry]:
-        """The paragraphs for a section that holds one entry are that entry, not rivals for it."""
+        """Resolve the drafts' sections. Those for a section of one entry are joined."""
         typed = dict.fromkeys(draft.section for draft in wanted)
         sections = {name: drafts.section_named(self._store, name) for name in typed}
         joined: dict[object, Entry] = {}
@@ -238,7 +238,7 @@ class Filing:
 
 
 def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -> Results:
-    """Call it once the write is committed."""
+    """Say what is worth knowing about a committed write: limits, disputes and similar entries."""
     store = write.store
     saved = write.results(entries, repeats)
     _note_in_session(store, entries, repeats)
@@ -294,7 +294,7 @@ def _on_status(store: Store, entry: Entry) -> list[str]:
 
 
 def _similar(store: Store, entry: Entry) -> tuple[Entry, ...]:
-    """The current entries that share most of their words with this one, then any cold twin."""
+    """List the current entries most like this one, and then any retired twin."""
     if entry.kind is not Kind.NOTE:
         return ()
     ours = Subject(entry.text)
@@ -338,7 +338,7 @@ def _relation(entry: Entry, line: Entry, ours: Subject, theirs: Subject) -> str:
 
 
 def _instruction_lines(store: Store) -> Iterator[tuple[str, Entry]]:
-    """Each with its file and line number. A paragraph's sentences count one by one."""
+    """Yield each line and sentence that the host loads by itself, with its file and number."""
     folder = store.folder
     paths = {
         os.path.realpath(os.path.join(place, name)): name

@@ -11,7 +11,7 @@ from memloop.store.store import Store
 
 
 def show(store: Store, id: str) -> Result:
-    """The entry with this id. Any unique prefix of an id will do."""
+    """Return the entry with this id. Any unique prefix of an id will do."""
     owner = store.holding(id)
     result = Marks(owner).on(Result(owner.index.get(id)))
     owner.note_use(Use.SHOWN, [result.entry.id])

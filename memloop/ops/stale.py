@@ -13,7 +13,7 @@ _ANCHORED = Filter(statuses=CURRENT, has=Term.ANCHOR, on_any_branch=True)
 
 
 def stale(store: Store, *, diff: bool = False) -> Results:
-    """The current entries whose code has changed or gone, with `why` and the `commits` to blame.
+    """List the current entries whose code has changed or gone, with `why` and `commits`.
 
     With `diff`, each has what changed too.
     """

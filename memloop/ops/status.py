@@ -17,7 +17,7 @@ from memloop.store.store import Store
 
 
 def status(store: Store) -> dict[str, Any]:
-    """The state of the memory, as `memloop status --json` gives it."""
+    """Return the state of the memory, as `memloop status --json` gives it."""
     brief = summary(compose(store))
     return {
         "folder": store.folder.team,

@@ -14,7 +14,7 @@ _MAX_CHAIN = 200
 
 
 def trace(store: Store, id: str) -> Results:
-    """The entry, what it supersedes or derives from, and what came of it; oldest first."""
+    """List what an entry supersedes or derives from, the entry, and what came of it."""
     store = store.holding(id)
     start = store.index.get(id)
     seen = {start.id}
@@ -26,7 +26,7 @@ def trace(store: Store, id: str) -> Results:
 def _walk(
     store: Store, start: Entry, step: Callable[[Store, Entry], list[Result]], seen: set[str]
 ) -> list[Result]:
-    """Nearest first."""
+    """Follow links in one direction, nearest first."""
     found: list[Result] = []
     pending = [start]
     while pending and len(found) < _MAX_CHAIN:

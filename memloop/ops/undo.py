@@ -39,7 +39,7 @@ def undo(store: Store) -> dict[str, Any]:
 
 
 def _file_now(folder: Folder, step: journal.Step) -> MemoryFile:
-    """A file that was written before private mode may have moved since."""
+    """Find a step's file, which may have moved if private mode has been turned on since."""
     file = files.named(step.name)
     if file.is_shared and not folder.has(file) and folder.has(files.private(file)):
         return files.private(file) if step.digest_after else file

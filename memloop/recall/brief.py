@@ -144,7 +144,7 @@ class Brief:
         return sum(entry not in listing.lines for listing, entry in placements)
 
     def _bodies(self) -> tuple[str, str]:
-        """What is presented as the user's own, and the rest."""
+        """Return what is presented as the user's own, and the rest."""
         own = others = ""
         for part in self.parts:
             if part is self._user and self._has_two_frames:
@@ -172,7 +172,7 @@ class Brief:
         return listing is part.state and not local.tracking_warning(part.store.folder)
 
     def _favoured(self) -> Favoured:
-        """A hook does not ask git about a memory so small that all of it fits."""
+        """Choose the favoured entries. A hook does not ask git about a memory that fits whole."""
         store = self._store
         is_few = store.quickly and len(self.parts) == 1 and self.total * 150 < self.budget
         if is_few and store.index.total_chars(CURRENT_NOTES) < self.budget // 3:
@@ -192,7 +192,7 @@ class Brief:
         return Ending(self.budget, self._size, "".join(problems[:1]), due)
 
     def _fill_users_part(self, room: int) -> int:
-        """Returns the room that it took, with its frame."""
+        """Fill the user's own part, and return the room that it took with its frame."""
         has_frame = self._user or any(part.state for part in self.parts)
         frame = 0
         if has_frame and self._has_two_frames:
@@ -205,7 +205,7 @@ class Brief:
         return frame + pinned + sum(listing.used for listing in self._user.listings)
 
     def _fill_blocks(self, room: int, last: PastSession | None, *, with_changes: bool) -> int:
-        """The parts that are not lists of notes. Returns the room that they took."""
+        """Fill the parts that are not lists of notes, and return the room that they took."""
         most = room * 2 // 3 if self.total else room * 3 // 4
         used = 0
         for part in self._projects:
@@ -282,7 +282,7 @@ def _topic_line(topic: tuple[str, str]) -> str:
 
 
 def topic_files(store: Store, room: int, size: Measure) -> str:
-    """With what each is about, if that fits; or else as many names as do."""
+    """List the topic files, with what each is about if that fits, or else as many names as do."""
     if store.principal:
         return ""
     facts = store.index.facts()

@@ -65,7 +65,7 @@ class Listing:
         self.misses = _MAX_MISSES
 
     def cost(self, entry: Entry, line: str, size: Measure) -> int:
-        """It may bring a context of its own, and may part two entries that shared theirs."""
+        """Measure what adding an entry costs, with any context that it brings or interrupts."""
         at = bisect(self._keys, self._key(entry))
         previous = self._order[at - 1] if at else None
         cost = size(_header(previous, entry) + self.laid_out(entry, line))
@@ -92,7 +92,7 @@ class Listing:
 
 
 def _header(previous: Entry | None, entry: Entry) -> str:
-    """The parts of its context that the entry before it has not opened already, as nested items."""
+    """Write, as nested items, the parts of a context that the entry before has not opened."""
     above, _, _ = context.split_step(entry.context)
     opened = context.split_step(previous.context)[0] if previous else ()
     shared = 0
@@ -103,7 +103,7 @@ def _header(previous: Entry | None, entry: Entry) -> str:
 
 
 def _as_label(part: str) -> str:
-    """Unable to pass for an entry."""
+    """Format a heading as a list label, escaping a leading [ so that it cannot look like an id."""
     text = plain.inline(part, 2 * context.LONGEST_PART)
     if text[-1:].isalnum():
         text += ":"
@@ -136,7 +136,7 @@ class Budget:
             self._place(listing, entry)
 
     def divide(self, listings: Sequence[Listing], series: Sequence[Sequence[Listing]] = ()) -> None:
-        """The section that has had least goes next. What is left makes shortened entries whole.
+        """Give the next entry to the section that has had least, then make shortened ones whole.
 
         The shares of a series take their turns as one, each filled before the next.
         """

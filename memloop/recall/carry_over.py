@@ -41,7 +41,7 @@ class CarryOver:
         return "\n\n".join(filter(None, [rules, others, checkpoints]))
 
     def rules(self, heading: str, room: int) -> str:
-        """The latest that fit."""
+        """Return the latest that fit."""
         return self._list(heading, self._rules, self._rules[::-1], room)
 
     def _list(self, heading: str, lines: list[str], best_first: list[str], room: int) -> str:

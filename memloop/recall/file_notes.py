@@ -36,7 +36,7 @@ class _Focus(Record):
 
 
 def for_file(store: Store, path: str, part: Part) -> list[Note]:
-    """`path` is absolute."""
+    """List the notes about the file at an absolute path, nearest to the part in hand first."""
     notes = []
     for each in store.around(path):
         if name := each.folder.relative(path):
@@ -46,7 +46,7 @@ def for_file(store: Store, path: str, part: Part) -> list[Note]:
 
 
 def _about(store: Store, path: str) -> list[Entry]:
-    """Anchored to the file, its former name or a folder above it; or naming it in their text."""
+    """List the entries that name a file, or are anchored to it, its old name or its folder."""
     parts = path.split("/")
     places = ["/".join(parts[:length]) for length in range(1, len(parts) + 1)]
     places += verdicts.former_paths(store.index, path)
@@ -55,7 +55,7 @@ def _about(store: Store, path: str) -> list[Entry]:
 
 
 def _distance(entry: Entry, focus: _Focus) -> int:
-    """From 0, for an entry about the very code in hand."""
+    """Rate how far an entry is from the code in hand, from 0 for one about that very code."""
     symbols = {a.symbol.lstrip(LINES_WITH).rpartition(".")[2] for a in entry.anchors} - {""}
     if not focus.mentioned:
         return 0

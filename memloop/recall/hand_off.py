@@ -77,7 +77,7 @@ def _last_checkpoint(store: Store, session: PastSession) -> str:
 
 
 def _shared_out(parts: dict[str, str], room: int) -> dict[str, int]:
-    """Equal shares, and three for the ending. What a short part leaves goes to the others."""
+    """Divide the room equally, with three shares for the ending, passing on what is left."""
     weights = {label: 3 if label in ("Ended", "Last reply") else 1 for label in parts}
     widths = {}
     for label in sorted(parts, key=lambda label: len(parts[label]) / weights[label]):
@@ -89,7 +89,7 @@ def _shared_out(parts: dict[str, str], room: int) -> dict[str, int]:
 
 
 def _cut(text: str, width: int) -> str:
-    """A long text keeps both ends: a reply opens with the result, and closes with what is next."""
+    """Cut the middle of a long reply, which opens with the result and ends with what is next."""
     if plain.units(text) <= width or width < 200:
         return plain.shorten(text, width)
     end = text[-(width // 3) :]
@@ -98,7 +98,7 @@ def _cut(text: str, width: int) -> str:
 
 
 def last_session(history: History, but: str) -> PastSession | None:
-    """The latest of substance, on this branch if there is one; failing that, a slight one."""
+    """Choose the latest session of substance, on this branch if it can, or else a slight one."""
     candidates = _latest(history, _HAND_OFF_DAYS, {but})
     candidates.sort(key=lambda session: session.branch != history.folder.branch)
     slight = None
@@ -126,20 +126,20 @@ def has_substance(session: PastSession) -> bool:
 
 
 def _words_asked(session: PastSession) -> int:
-    """Looking something up with a slash command is not work of its own."""
+    """Count the words typed. Looking something up with a slash command is not work of its own."""
     typed = [text[:200] for text in session.texts(Said.PROMPT) if not prompts.is_command(text)]
     return len(words.tokens(" ".join(typed[:10])))
 
 
 def _latest(history: History, days: int, but: Collection[str]) -> list[PastSession]:
-    """Without their passages; newest first."""
+    """List the latest sessions without their passages, newest first."""
     ids = sorted(history.ended_since(dates.days_from_now(-days)), key=history.names.__getitem__)
     found = (history.front_matter(id) for id in _cut_at_a_day(history, ids) if id not in but)
     return sorted(filter(None, found), key=lambda session: session.ended, reverse=True)
 
 
 def _cut_at_a_day(history: History, ids: list[str]) -> list[str]:
-    """The last hundred or so. Names do not order one day's sessions, so a day is kept whole."""
+    """Keep the last hundred or so. Names do not order one day's sessions, so a day stays whole."""
     if len(ids) <= _MOST_CONSIDERED:
         return ids
     return history.ended_since(history.names[ids[-_MOST_CONSIDERED]][:10])

@@ -40,7 +40,7 @@ class Note(Record):
 
 
 def unseen(notes: list[Note], seen: set[str]) -> list[Note]:
-    """In order, each entry once."""
+    """Leave out the notes that were seen already, and any repeat."""
     found: dict[str, Note] = {}
     for note in notes:
         if note.entry.id not in seen:
@@ -79,7 +79,7 @@ Scored = tuple[float, Note]
 
 
 def for_prompt(store: Store, prompt: str, only: Filter = WORTH_GIVING) -> list[Note]:
-    """The best few, whether or not they were given before: the next best are rarely wanted."""
+    """Choose the best few notes, even if given before, as the next best are rarely wanted."""
     prompt = prompt[:_MOST_CHARS]
     found: list[Note] = []
     if store.setting("prompt_notes"):
@@ -125,7 +125,7 @@ def _near_prompt(store: Store, prompt: str, only: Filter, with_meaning: bool) ->
 
 
 def _above(store: Store, scores: Mapping[int, float], threshold: float) -> list[Scored]:
-    """Each with its score as a multiple of the threshold, so that all kinds can be compared."""
+    """Keep the best scores that pass, as multiples of the threshold, so that all kinds compare."""
     best = sorted(scores, key=lambda row: (-scores[row], -row))[:AT_ONCE]
     rows = [row for row in best if scores[row] >= threshold]
     entries = store.index.at_rows(rows)
@@ -141,7 +141,7 @@ def _first_few(notes: list[Note]) -> list[Note]:
 
 
 def _named(store: Store, names: Sequence[str], only: Filter) -> list[Note]:
-    """Those about one of these paths, identifiers or error codes."""
+    """List the notes about one of these paths, identifiers or error codes."""
     found = []
     for name in names[:30]:
         citing = store.index.count_having(Term.CITES, name, only, _MOST_CITING + 1)

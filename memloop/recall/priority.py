@@ -29,7 +29,7 @@ NONE_FAVOURED = Favoured({}, {})
 
 
 def standing(store: Store) -> list[Entry]:
-    """Pinned entries, and then conventions."""
+    """List the pinned entries, and then the conventions."""
     found = store.index.having(Term.STANDING, ["yes"], CURRENT_NOTES, 500)
     return sorted(found, key=lambda entry: not entry.is_pinned)
 
@@ -42,7 +42,7 @@ def favoured(store: Store) -> Favoured:
 
 
 def _on_branch(store: Store) -> dict[str, str]:
-    """One from each changed file in turn, so that a file with many notes hides no other's."""
+    """Take an entry of each changed file in turn, so that one file's many hide no other's."""
     index = store.index
     watched = [
         p for term in (Term.ANCHOR, Term.PATH) for p in index.term_values(term, _MOST_WATCHED)

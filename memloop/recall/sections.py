@@ -138,14 +138,14 @@ class MemoryPart:
         )
 
     def _candidates(self, section: str, only: Filter) -> Iterator[Entry]:
-        """A step brings the others of its list, from the first."""
+        """Yield a section's entries best first. A step brings the others of its list."""
         for entry in self._best_first(section, only):
             yield from filter(
                 lambda step: step.is_current, lists.steps_with(self.store.index, entry)
             )
 
     def _best_first(self, section: str, only: Filter) -> Iterator[Entry]:
-        """The newest; the contested, so that both sides are seen; the rest; the doubtful."""
+        """Yield the newest, the contested (so both sides are seen), the rest, the doubtful."""
         index = self.store.index
         here = replace(only, sections=(section,))
         sure = self._newest_then_top(replace(here, is_doubtful=False), section)
@@ -157,7 +157,7 @@ class MemoryPart:
         yield from index.scan(replace(here, is_doubtful=True))
 
     def _newest_then_top(self, only: Filter, section: str) -> Iterator[Entry]:
-        """People put what matters at the top, but some also add at the end of a log."""
+        """Yield from the top, where people put what matters, and from the end of a log."""
         index = self.store.index
         if self.store.schema.section(section).role in (Role.OTHER, Role.CONVENTIONS):
             yield from index.scan(only)

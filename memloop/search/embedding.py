@@ -42,7 +42,7 @@ class Model:
         self._session = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
 
     def embed(self, texts: list[str]) -> Any:
-        """One unit vector for each text: the mean of its tokens' vectors."""
+        """Make one unit vector for each text: the mean of its tokens' vectors."""
         rows = list(map(self._token_ids, texts))
         ids = np.zeros((len(rows), max(map(len, rows))), dtype=np.int64)
         mask = np.zeros_like(ids)
@@ -66,7 +66,7 @@ def load(*, may_download: bool = True) -> Model:
 
 
 def similarities(path: str, query: str, texts: list[str], progress: Progress | None) -> list[float]:
-    """How near each text is to the query. `path` keeps the vectors, so each is made only once."""
+    """Measure how near each text is to the query. `path` keeps the vectors for next time."""
     model = load()
     try:
         with closing(sqlite3.connect(path, timeout=60)) as db:
@@ -119,7 +119,7 @@ def _locate(name: str, may_download: bool) -> tuple[str, str]:
 
 
 def _fetch(name: str, file: str, may_download: bool) -> str:
-    """From the local cache if it is there, so that the network is used once."""
+    """Fetch a model's file, from the local cache if it is there."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     try:

@@ -47,7 +47,7 @@ class Candidate(Record):
 
 
 def ranked(index: Index, text: str, only: Filter, limit: int) -> Matches:
-    """Best first, with superseded and retracted entries last; but any with a quoted phrase lead."""
+    """Rank entries, those with a quoted phrase first, and superseded and retracted ones last."""
     query = Query(text)
     expression = _expression(query)
     if not expression:
@@ -71,7 +71,7 @@ def _best(index: Index, expression: str, only: Filter, limit: int) -> Matches:
 
 
 def containing(index: Index, text: str, only: Filter, limit: int) -> Matches:
-    """The entries that have every word as a substring, in any case, newest first."""
+    """Return the entries that have every word as a substring, in any case, newest first."""
     typed = [phrase or word for phrase, word in re.findall(r'"([^"]+)"|(\S+)', text)]
     needles = list(dict.fromkeys(map(words.fold, typed)))[:_MAX_TERMS]
     if not needles:
@@ -84,7 +84,7 @@ def containing(index: Index, text: str, only: Filter, limit: int) -> Matches:
 
 
 def with_every(index: Index, tokens: list[str], only: Filter, limit: int) -> list[Entry]:
-    """The last indexed entries that have all of these. It ranks nothing, so it is always quick."""
+    """List the last indexed entries that have all these words. It ranks none, so it is quick."""
     wanted = Selection(only)
     expression = " ".join(f'"{token}"' for token in tokens)
     select = f"SELECT row {_matching(wanted)} ORDER BY search.rowid DESC LIMIT ?"
@@ -93,7 +93,7 @@ def with_every(index: Index, tokens: list[str], only: Filter, limit: int) -> lis
 
 
 def candidates(index: Index, text: str, only: Filter) -> list[Candidate]:
-    """Every entry that the filter allows, newest first."""
+    """List every entry that the filter allows, newest first."""
     wanted = Selection(only)
     scores = {}
     if expression := _expression(Query(text)):
@@ -117,7 +117,7 @@ def _first(index: Index, found: list[tuple[int]], limit: int) -> Matches:
 
 
 def _from_shortlist(index: Index, expression: str, limit: int) -> Matches | None:
-    """Common words match very many entries, and looking each up would be most of the time."""
+    """Rank only the best few hundred, as looking up every match of common words is slow."""
     matching = "FROM search WHERE search MATCH ? AND +rowid NOT IN unreadable"
     total = index.db.execute(f"SELECT count(*) {matching}", (expression,)).fetchone()[0]
     if total <= limit + _SHORTLIST:

@@ -77,7 +77,7 @@ def across(
     merit: Callable[[Result], Any],
     limit: int | None,
 ) -> Results:
-    """Each store's own order is kept. Between stores, `merit` decides, and then nearness."""
+    """Read several memories. Each keeps its order; between them `merit` decides, then nearness."""
     found = []
     refusals = []
     for store in stores:

@@ -35,7 +35,7 @@ def prepare(store: Store) -> None:
 
 
 def nearness(store: Store, text: str, only: Filter) -> dict[int, float]:
-    """By row. It never downloads, and in a hook it gives up early; then it is empty."""
+    """Measure each row's nearness in meaning. It never downloads, and a hook gives up early."""
     deadline = time.monotonic() + _SECONDS_IN_A_HOOK
 
     def watch_the_clock(task: str, done: int, total: int) -> None:

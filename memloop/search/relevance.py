@@ -33,12 +33,12 @@ def _rows_with(index: Index, word: str, most: int) -> list[int]:
 
 
 def _rows_with_pair(index: Index, first: str, second: str, most: int) -> list[int]:
-    """Side by side, or with one word between them."""
+    """List the rows that have two words side by side, or with one word between them."""
     return _matching(index, f'NEAR("{first}" "{second}", 1)', most)
 
 
 def _texts(index: Index, rows: Collection[int], only: Filter) -> dict[int, str]:
-    """Of those that the filter allows."""
+    """Return the texts of those rows that the filter allows."""
     wanted = Selection(only)
     select = f"""SELECT row, text FROM {wanted.view}
         WHERE row IN ({marks(len(rows))}) AND +({wanted.where})"""
@@ -65,7 +65,7 @@ class Overlap:
         }
 
     def scores(self, index: Index, only: Filter) -> dict[int, float]:
-        """By row, for the likeliest entries."""
+        """Score the likeliest entries, by row."""
         (count,) = index.db.execute("SELECT count(*) FROM folded").fetchone()
         having = {
             root: set(_rows_with(index, word, _MOST_HAVING)) for root, word in self._words.items()
@@ -98,7 +98,7 @@ class Overlap:
 
 
 def by_chance(count: int) -> float:
-    """How much higher the best of so many entries scores, for no reason."""
+    """Return how much higher the best of so many entries scores, for no reason."""
     return _CHANCE_PER_E_FOLD * math.log(max(count / _LEAST_SIZE, 1))
 
 

@@ -66,7 +66,7 @@ def newest(db: Connection, only: Only, limit: int) -> list[Listed]:
 
 
 def saving(db: Connection, entry: str) -> Listed | None:
-    """The first session that saved the entry; a later one can only have copied or repeated it."""
+    """Find the first session that saved an entry. A later one can only have repeated it."""
     select = "SELECT row FROM sessions WHERE instr(' ' || saved || ' ', ?) ORDER BY ended LIMIT 1"
     found = db.execute(select, (f" {entry} ",)).fetchone()
     return _listed(db, found[0]) if found else None
@@ -97,14 +97,14 @@ def ranked(db: Connection, query: str, terms: Terms, only: Only, limit: int) -> 
 
 
 def best_passage(db: Connection, terms: Terms, id: str) -> int:
-    """Its number in that session; 0 if none matches."""
+    """Return the number of a session's best passage; 0 if none matches."""
     rows = [row for (row,) in db.execute("SELECT row FROM sessions WHERE id = ?", (id,))]
     scores = _passage_scores(db, terms, rows)
     return max(scores, key=scores.__getitem__, default=0) % PLACES
 
 
 def terms_of(db: Connection, text: str) -> Terms:
-    """Of a long query, the words that it repeats and that few sessions have."""
+    """Weigh a query's words. Of a long one, keep those that it repeats and few sessions have."""
     query = Query(text)
     counts = Counter(_words_and_names(query))
     title, _, body = query.text.partition("\n")
@@ -127,7 +127,7 @@ def terms_of(db: Connection, text: str) -> Terms:
 
 
 def failures(db: Connection) -> list[Failure]:
-    """Newest first."""
+    """List every failure, newest first."""
     select = f"""SELECT id, ended, passages.row, text FROM passages
         JOIN sessions ON sessions.row = passages.row / {PLACES}
         WHERE kind = '{Said.FAILURE}' ORDER BY ended DESC, passages.row DESC"""
@@ -135,7 +135,7 @@ def failures(db: Connection) -> list[Failure]:
 
 
 def replies_after(db: Connection, failure: Failure) -> list[str]:
-    """The next reply, and the one that ended that turn."""
+    """List the next reply, and the one that ended that turn."""
     select = f"""SELECT text FROM passages WHERE row > ? AND row < ? AND kind = '{Said.REPLY}'
         AND is_final >= ? ORDER BY row LIMIT 1"""
     span = (failure.row, (failure.row // PLACES + 1) * PLACES)
@@ -150,7 +150,7 @@ def _words_and_names(query: Query) -> list[str]:
 
 
 def _allowed(db: Connection, only: Only) -> list[int]:
-    """Newest first."""
+    """List the rows of the sessions that a filter allows, newest first."""
     select = """SELECT row FROM sessions WHERE ended >= ? AND ? IN ('', branch) AND id != ?
         AND (?4 = '' OR EXISTS (SELECT 1 FROM json_each(files) WHERE instr(key, ?4)))
         ORDER BY ended DESC, id"""
@@ -158,7 +158,7 @@ def _allowed(db: Connection, only: Only) -> list[int]:
 
 
 def _worth_reading(db: Connection, own: dict[int, float], sessions: dict[int, float]) -> list[int]:
-    """The best passages of these sessions, by their own, neighbours' and session's scores."""
+    """Choose these sessions' best passages, by their own, neighbours' and session's scores."""
     scores: dict[int, float] = defaultdict(float)
     for passage, score in own.items():
         if passage // PLACES in sessions:

@@ -69,7 +69,7 @@ def is_of_a_session(name: str) -> bool:
 
 
 def is_label_of_public_value(word: str) -> bool:
-    """Whether a random value that follows this word is an id or a digest."""
+    """Tell whether a random value that follows this word is an id or a digest."""
     words = _words(word)
     public = {"commit", "sha", "checksum", "etag", "integrity", "request", "trace", "keys", "uuid"}
     return bool(words) and (words[-1] in _ABOUT | public or not _OTHER_KINDS.isdisjoint(words))

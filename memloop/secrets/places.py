@@ -115,14 +115,14 @@ def find(text: str) -> Iterator[Finding]:
 
 @cache
 def _may_have_a_password() -> Callable[[str], object]:
-    """One search for every word that the patterns need, since most texts have none."""
+    """Search once for every word that the patterns need, since most texts have none."""
     needed = [word for word, _ in [*_PASSWORD_PLACES, *_AFTER_USER, *_HANDED_OVER]]
     needed += ["://", "bearer ", "basic ", "authorization: ", "passphrase", "pw"]
     return re.compile("|".join(map(re.escape, sorted(set(needed))))).search
 
 
 def _lower_in_place(text: str) -> str:
-    """With every character where it was, which `str.lower` does not promise."""
+    """Lower the case with every character where it was, which `str.lower` does not promise."""
     return text.encode("ascii", "replace").decode().lower()
 
 
@@ -171,7 +171,7 @@ def _assigned(text: str, hints: list[int]) -> Iterator[Finding]:
 
 
 def _is_secret(name: str, before: str, found: re.Match[str], value: str) -> bool:
-    """`before` is the text that leads up to the name."""
+    """Tell whether a name is given a secret. `before` is the text that leads up to the name."""
     sign = found["sign"].strip(" \t*")
     is_in_sentence = sign in ("", ":") and re.search(r"[A-Za-z] $", before) is not None
     holds = names.holds(f"{before.split()[-1]} {name}" if is_in_sentence else name)
@@ -292,7 +292,7 @@ def _is_chosen_word(value: str) -> bool:
 
 
 def _random_near_a_name(text: str) -> Iterator[Finding]:
-    """As in "I rotated the webhook secret to …"."""
+    """Find random values as in "I rotated the webhook secret to …"."""
     for found in re.finditer(_LONG_WORD, text):
         if not values.is_random(found[0]) or values.is_placeholder(found[0]):
             continue

@@ -51,7 +51,7 @@ def find(text: str) -> Iterator[Finding]:
 
 
 def _token_in(word: str) -> str:
-    """The end of the word, from where a token starts."""
+    """Return the end of the word, from where a token starts."""
     if word.startswith("eyJ") and re.fullmatch(_JSON_WEB_TOKEN, word):
         return word
     starts = [0, *(at + 1 for at, char in enumerate(word[:100]) if char in "._-")]

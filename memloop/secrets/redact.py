@@ -17,7 +17,7 @@ _SECRET_FILE = r"""(?x)
 
 
 def find_secrets(text: str) -> list[Finding]:
-    """In order. Those that overlap are joined, under the kind of the surest."""
+    """Find the secrets, in order. Those that overlap are joined, under the kind of the surest."""
     joined: list[Finding] = []
     for found in sorted([*providers.find(text), *places.find(text)], key=lambda f: f.start):
         if joined and found.start < joined[-1].end:
@@ -42,7 +42,7 @@ def without(text: str, findings: Iterable[Finding], mark: Callable[[Finding], st
 
 
 def redact(text: str) -> tuple[str, list[str]]:
-    """The text with each secret replaced, and the kind of each that was found."""
+    """Return the text with each secret replaced, and the kind of each that was found."""
     findings = find_secrets(text)
     return without(text, findings), [finding.kind for finding in findings]
 
@@ -52,5 +52,5 @@ def scrub(text: str) -> str:
 
 
 def holds_secrets(path: str) -> bool:
-    """Whether a file is, by its name, one that people keep secrets in."""
+    """Tell whether a file is, by its name, one that people keep secrets in."""
     return re.search(_SECRET_FILE, path.lower()) is not None

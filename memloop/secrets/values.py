@@ -64,7 +64,7 @@ class Finding(Record):
 
 
 def is_placeholder(value: str) -> bool:
-    """Whether it names a secret, or holds its place, without being one."""
+    """Tell whether it names a secret, or holds its place, without being one."""
     if re.match(_ALGORITHM, value):
         return True
     if is_random(value):  # which can start like anything, and can hold any short word
@@ -79,7 +79,7 @@ def is_placeholder(value: str) -> bool:
 
 
 def is_random(value: str) -> bool:
-    """Whether it was generated. Such a value has few pieces that could be read aloud."""
+    """Tell whether a value was generated. Such a value has few pieces that can be read aloud."""
     if len(value) < 10 or not re.fullmatch(r"[A-Za-z0-9+/=_.~%-]+", value):
         return False
     if re.fullmatch(_UUID, value) or re.fullmatch(r"(?=.*\d)(?=.*[a-f])[0-9a-f.]{16,}", value):
@@ -107,14 +107,14 @@ def has_random_part(value: str) -> bool:
 
 
 def looks_chosen(value: str) -> bool:
-    """Like a password that a person made up: letters, with a digit or a sign among them."""
+    """Tell whether a value looks like a made-up password: letters, with a digit or a sign."""
     if len(value) < 6 or " " in value or not re.search("[A-Za-z]", value):
         return False
     return re.search(r"[\d!@#$%^&*+]", value) is not None
 
 
 def is_identifier(value: str) -> bool:
-    """Like a variable that holds a secret: `db_password`, `userInput` or `API_TOKEN`."""
+    """Tell whether a value looks like a variable: `db_password`, `userInput` or `API_TOKEN`."""
     if not re.fullmatch(r"[A-Za-z_.-]+\d?", value):
         return False
     has_parts = "_" in value or re.fullmatch(r"[a-z]+(?:[A-Z][a-z]+)+", value) is not None

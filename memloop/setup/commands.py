@@ -25,7 +25,7 @@ def server(project: str) -> dict[str, Any]:
 
 
 def line(words: list[str], shell: Shell) -> str:
-    """It always exits with 0. A host would take 2, as for a missing script, to mean "block"."""
+    """Write a command that exits with 0, as a host takes a missing script's 2 to mean "block"."""
     if shell is Shell.SH:
         return f"{shlex.join(words)} || true"
     if shell is Shell.POWERSHELL:
@@ -37,7 +37,7 @@ def line(words: list[str], shell: Shell) -> str:
 
 
 def for_sh_or_powershell(for_sh: str, for_powershell: str) -> str:
-    """`<# … #>` is a comment to PowerShell. For sh, `<#` is quoted, and `#>` starts a comment."""
+    """Write one line for both shells. `<# … #>` is PowerShell's comment, and `#>` starts sh's."""
     return f'echo \\"" <# " >/dev/null; {for_sh}; exit 0 #> >$null; {for_powershell}'
 
 

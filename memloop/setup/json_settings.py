@@ -30,7 +30,7 @@ def load(name: str, text: str) -> dict[str, Any]:
 
 
 def dump(name: str, settings: dict[str, Any], old: str) -> str:
-    """Untouched if nothing in it changed, and empty if nothing is left."""
+    """Write the settings: as they were if nothing changed, and empty if nothing is left."""
     if settings == load(name, old):
         return old
     bare = without_comments(old)
@@ -47,7 +47,7 @@ def dump(name: str, settings: dict[str, Any], old: str) -> str:
 
 @contextmanager
 def member(parent: dict[str, Any], key: str, kind: type) -> Iterator[Any]:
-    """An object or list to change in place. It is made if missing, and dropped if left empty."""
+    """Yield an object or list to change. It is made if missing, and dropped if left empty."""
     value = parent.setdefault(key, kind())
     if not isinstance(value, kind):
         raise MemloopError(
@@ -67,12 +67,12 @@ class _Member(NamedTuple):
 
 
 def without_comments(text: str) -> str:
-    """Spaces take their place, so every offset and line number holds."""
+    """Replace comments with spaces, so that every offset and line number holds."""
     return _STRING_OR_COMMENT.sub(lambda m: m[1] or re.sub(r"[^\r\n]", " ", m[0]), text)
 
 
 def changed(text: str, new: Any, indent: str) -> str:
-    """One edit at a time, each on the text that the last one left."""
+    """Make a text say the new value, by one edit at a time."""
     while True:
         bare = without_comments(text)
         start = bare.index("{")
@@ -83,7 +83,7 @@ def changed(text: str, new: Any, indent: str) -> str:
 
 
 def _nearer(text: str, bare: str, opening: int, new: Any, indent: str) -> str:
-    """The text with the first difference gone, in the object or list that opens there."""
+    """Remove the first difference in the object or list that opens at an offset."""
     members, _ = _members(bare, opening)
     for at, member in enumerate(members):
         is_wanted = member.key in new if isinstance(new, dict) else new[at:][:1] == [member.value]
@@ -139,7 +139,7 @@ def _comments_in(text: str, member: _Member) -> str:
 
 
 def _members(bare: str, opening: int) -> tuple[list[_Member], int]:
-    """With the offset of the closing bracket."""
+    """List an object's or list's members, with the offset of the closing bracket."""
     members = []
     at = _past_gap(bare, opening + 1)
     while bare[at] not in "}]":

@@ -106,7 +106,7 @@ def _remove_hooks(settings: dict[str, Any], host: Host) -> None:
 
 
 def _without_ours(groups: list[Any]) -> list[Any]:
-    """A user may have put hooks of their own in memloop's group, and those stay."""
+    """Remove memloop's hooks. Any that a user has put in the same group stay."""
     kept = []
     for group in groups:
         inner = group.get("hooks") if isinstance(group, dict) else None

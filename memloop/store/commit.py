@@ -32,7 +32,7 @@ class Replacement(NamedTuple):
 
 @contextmanager
 def locked(path: str, seconds: float = LOCK_SECONDS) -> Iterator[None]:
-    """The system releases the lock when its holder dies, so it cannot be left stuck."""
+    """Hold a lock. The system releases it when its holder dies, so it cannot be left stuck."""
     try:
         with FileLock(path).acquire(timeout=seconds, poll_interval=0.02):
             yield
@@ -44,7 +44,7 @@ def locked(path: str, seconds: float = LOCK_SECONDS) -> Iterator[None]:
 
 @contextmanager
 def lock(folder: Folder) -> Iterator[None]:
-    """The lock that every writer takes. It creates the folder, hidden from git."""
+    """Hold the lock that every writer takes. This creates the folder, hidden from git."""
     if folder.is_user:
         home.make(home.path("user"))
     places = []
@@ -98,7 +98,7 @@ def commit(
 
 
 def _swap(folder: Folder, changes: list[Replacement], staged: dict[MemoryFile, str]) -> None:
-    """An editor ignores the lock, so look just before the renames, and at the old files after."""
+    """Rename the files. An editor ignores the lock, so they are compared before and after."""
     expected = {file: old for file, old, _ in changes}
     with ExitStack() as stack:
         originals = {}

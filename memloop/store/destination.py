@@ -85,7 +85,7 @@ def folds_branch_files(store: Store, mode: Mode, *, is_team_write: bool) -> bool
 
 
 def _fits_a_branch_file(entry: Entry) -> bool:
-    """In a branch file, a note under one of these headings would be read as something else."""
+    """Tell whether a branch file can hold an entry. Some headings would be misread there."""
     is_misread = entry.role is Role.CHANGES or entry.section.startswith(ARCHIVED_PREFIX)
     return entry.kind is not Kind.NOTE or not is_misread
 

@@ -26,7 +26,7 @@ _CONFIDENCE = {"low": 0.3, "medium": 0.6, "high": 0.9}
 
 
 def draft(request: Request) -> Entry:
-    """The request as an entry. Its section, links and anchors are still as the user typed them."""
+    """Make a request an entry, with its section, links and anchors still as they were typed."""
     text = tidy(request.text)
     if re.match(r"- +[^-\s]", text) and "\n- " not in text:  # with the bullet that formats show
         text = text[2:].replace("\n  ", "\n").lstrip()
@@ -47,7 +47,7 @@ def draft(request: Request) -> Entry:
 
 
 def stamped(write: Write, entry: Entry) -> Entry:
-    """The draft with its id, time, author and date, in the file where it belongs."""
+    """Return the draft with its id, time, author and date, in the file where it belongs."""
     folder = write.store.folder
     section = write.store.schema.section(entry.section)
     branch = entry.branch
@@ -72,7 +72,7 @@ def stamped(write: Write, entry: Entry) -> Entry:
 
 
 def section_named(store: Store, typed: str) -> Section:
-    """A section of the schema, a personal one, or a heading that the team's notes already have."""
+    """Find a section of the schema, a personal one, or a heading that the notes already have."""
     known = [section.name for section in store.schema.sections]
     known += [FIXED_NAMES[Role.STATE], FIXED_NAMES[Role.LOG]]
     if store.principal:  # a heading is hidden along with its entries
@@ -93,7 +93,7 @@ def section_named(store: Store, typed: str) -> Section:
 
 
 def listed(values: str | Sequence[str] | None) -> tuple[str, ...]:
-    """One value or several, each once."""
+    """Take one value or several, each once."""
     found = dict.fromkeys([values] if isinstance(values, str) else values or [])
     if len(found) > files.MAX_LABELS:
         raise MemloopError(

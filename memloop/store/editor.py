@@ -53,7 +53,7 @@ class Editor:
         return [text for revision in shared for text in revision.written if text.count("\n") > 1]
 
     def read(self, file: MemoryFile) -> bytes | None:
-        """The file as this write found it."""
+        """Return the file as this write found it."""
         if file not in self._old:
             self._old[file] = self._store.folder.read(file)
         return self._old[file]
@@ -117,7 +117,7 @@ class Editor:
         return old.file if is_same_place and new.text == old.text else file
 
     def replacements(self) -> list[Replacement]:
-        """In an order in which a crash can duplicate an entry, but never lose one."""
+        """List the new files so that a crash can duplicate an entry, but never lose one."""
         for file, revision in self._revisions.items():
             if file not in self._removed and revision.has_edits:
                 self._new[file] = revision.result().encode()
@@ -165,7 +165,7 @@ class Editor:
         return any(other.id != entry.id and other.file.is_writable for other in alike)
 
     def _turn(self, file: MemoryFile) -> tuple[bool, ...]:
-        """Files that only gain come first. A patch is there before the record that names it."""
+        """Order files so that those which only gain come first, and a patch before its record."""
         loses = file in self._revisions and self._revisions[file].removes
         return (
             file in self._removed,
@@ -231,7 +231,7 @@ def _is_in_place(written: Entry, new: Entry) -> bool:
 
 
 def _check_not_spliced(revision: Revision, slot: Slot) -> None:
-    """Moving a piece would make it pass for an entry, and then nothing could mend it."""
+    """Refuse to move a piece of an entry, which would then pass for a whole and never be mended."""
     is_whole = slot.id and "\n" not in slot.raw and not slot.is_spliced
     if not is_whole and revision.page.has_splices:
         raise MemloopError(

@@ -12,7 +12,7 @@ _HOT = Filter(is_hot=True, on_any_branch=True)
 
 
 def introduced_by(index: Index, lead: Entry) -> list[Entry]:
-    """In the order written."""
+    """List the entries that a sentence introduces, in the order written."""
     if lead.is_cold or not lead.is_typed:
         return []
     from memloop.format.slots import as_part  # no hook gets this far
@@ -25,7 +25,7 @@ def with_their_lists(index: Index, entries: list[Entry]) -> list[Entry]:
 
 
 def steps_with(index: Index, entry: Entry) -> list[Entry]:
-    """All the steps of its list, in order; or just itself."""
+    """List all the steps of an entry's list, in order; or just the entry."""
     above, _, count = context.split_step(entry.context)
     if not count:
         return [entry]
@@ -35,7 +35,7 @@ def steps_with(index: Index, entry: Entry) -> list[Entry]:
 
 
 def leads_of(index: Index, entry: Entry) -> list[Entry]:
-    """The labels and sentences above it, from the inside out."""
+    """List the labels and sentences above it, from the inside out."""
     places = [entry.context[:length] for length in range(len(entry.context), 0, -1)]
     return [lead for p in places for lead in index.having(Term.LEADS, [entry.key_of(p)], _HOT)]
 

@@ -16,7 +16,7 @@ _MAX_LABEL_CHARS = 2000
 
 
 def tidy(text: str) -> str:
-    """Text as it is stored: valid UTF-8, with plain line ends and no space around it."""
+    """Prepare a text for storing: valid UTF-8, with plain line ends and no space around it."""
     if len(text) > files.MAX_ENTRY_CHARS:
         raise MemloopError(
             f"an entry may have {files.MAX_ENTRY_CHARS:,} characters; put this in a topic file"
@@ -29,7 +29,7 @@ def tidy(text: str) -> str:
 
 
 def cleaned(entry: Entry, *, keeps_text: bool = False) -> tuple[Entry, list[str]]:
-    """The entry without secrets in any field, and the kinds that were found."""
+    """Return the entry without secrets in any field, and the kinds that were found."""
     text = entry.text if keeps_text else tidy(entry.text)
     secrets: list[str] = []
     if not keeps_text and not entry.has_no_secret:
@@ -47,7 +47,7 @@ def cleaned(entry: Entry, *, keeps_text: bool = False) -> tuple[Entry, list[str]
 
 
 def check_copied_text(new: Entry, originals: Sequence[Entry]) -> None:
-    """Text that is carried into a new entry keeps its readers, and stays withdrawn if it was."""
+    """Refuse to carry text into an entry with other readers, or to revive withdrawn text."""
     for original in originals:
         if original.is_personal != new.is_personal:
             raise MemloopError(
@@ -80,7 +80,7 @@ def check_lead_may_leave(lead: Entry, staying: Sequence[Entry]) -> None:
 
 
 def replaceable(seated: list[Entry]) -> list[Entry]:
-    """One typed paragraph is the section's one entry. A typed list, or an essay, is not."""
+    """List what a new entry supersedes: one typed paragraph, but no typed list or essay."""
     typed = [entry for entry in seated if entry.is_typed]
     if len(typed) == 1 and not typed[0].is_item and not typed[0].context:
         return seated
@@ -88,7 +88,7 @@ def replaceable(seated: list[Entry]) -> list[Entry]:
 
 
 def single_seat(entry: Entry | None, schema: Schema) -> tuple[str, str] | None:
-    """The section and scope that the entry is in, if only one entry may be live there."""
+    """Return the section and scope that the entry is in, if only one entry may be live there."""
     if entry is None or entry.is_cold or entry.kind is not Kind.NOTE:
         return None
     return (entry.section, entry.scope) if schema.section(entry.section).holds_one else None

@@ -71,7 +71,7 @@ class Store:
 
     @property
     def name(self) -> str:
-        """Of a neighbour, as people read it."""
+        """A neighbour's label, as people read it."""
         return "root" if self.label == "." else self.label
 
     @property
@@ -79,20 +79,20 @@ class Store:
         return any(store.is_behind for store in [self, *filter(None, self._neighbours.values())])
 
     def above(self) -> list[Store]:
-        """The memories that apply here too: those further up in a monorepo, and the user's own."""
+        """List the memories that apply here too: those further up, and the user's own."""
         return self._opened([*neighbours.above(self.folder), locate.user_folder(self.folder.start)])
 
     def in_reach(self) -> list[Store]:
-        """What a search covers: this memory, those above it, and those of the packages below."""
+        """List what a search covers: this memory, those above it, and those below."""
         return [self, *self._opened(neighbours.below(self.folder)), *self.above()]
 
     def around(self, path: str) -> list[Store]:
-        """The project's memories that a file is in, nearest first."""
+        """List the project's memories that a file is in, nearest first."""
         inner = self._opened(neighbours.on_the_way_to(self.folder, path))
         return [*inner, self, *self._opened(neighbours.above(self.folder))]
 
     def holding(self, id: str) -> Store:
-        """The memory in reach that has the entry; this one, if none has."""
+        """Return the memory in reach that has the entry; this one, if none has."""
         if self.index.has(id):
             return self
         return next((store for store in self.in_reach() if store.index.has(id)), self)
@@ -134,14 +134,14 @@ class Store:
         return not self.principal and bool(self.setting("history"))
 
     def facts(self, role: FileRole) -> Facts:
-        """Of the file with this role, together with its private counterpart."""
+        """Return the facts of the file with this role, together with its private counterpart."""
         return joined(facts for file, facts in self.index.facts().items() if file.role is role)
 
     def problems(self) -> list[Problem]:
         return [problem for facts in self.index.facts().values() for problem in facts.problems]
 
     def require_schema(self) -> None:
-        """Reading makes do with the default schema when the project's is broken. Writing cannot."""
+        """Refuse a broken schema. Reading makes do with the default, but writing cannot."""
         if problems := self.facts(FileRole.SCHEMA).problems:
             raise MemloopError(problems[0].message)
 
@@ -167,8 +167,8 @@ class Store:
         self.close()
         return self._use(self._connect())
 
-    def use_stand_in(self) -> None:
-        """After `Behind`: read what the brief needs straight from the files, and leave the rest."""
+    def use_partial_index(self) -> None:
+        """Read what the brief needs straight from the files, when the index is far behind."""
         from memloop.index import update
 
         self.close()
@@ -180,13 +180,13 @@ class Store:
         self._is_prepared = False
 
     def close(self) -> None:
-        """The next use of `index` checks the files again."""
+        """Close the index. Its next use checks the files again."""
         if self._index:
             self._index.close()
         self._index = self._schema = None
 
     def _opened(self, folders: list[Folder]) -> list[Store]:
-        """A principal's grants are for one memory, so it sees no other."""
+        """Open neighbours, except for a principal, whose grants are for one memory."""
         if self.principal or self.folder.is_user:
             return []
         for folder in folders:
@@ -203,14 +203,14 @@ class Store:
         try:
             store.refresh()
         except database.Behind:
-            store.use_stand_in()
+            store.use_partial_index()
             store.is_behind = True
         except (MemloopError, OSError):
             return None  # a command that is run there will say why
         return store
 
     def _pointing_to_owner(self, error: NoSuchEntry) -> MemloopError:
-        """A write stays in one memory, so that `undo` takes back what the user expects."""
+        """Say which memory has an entry. A write stays in one, to keep `undo` simple."""
         owner = self.holding(error.id)
         if owner is self:
             return error
@@ -225,7 +225,7 @@ class Store:
         )
 
     def _discard_damaged(self, error: database.Failure) -> None:
-        """There is no telling which index failed, so a neighbour's is asked."""
+        """Delete whichever index is damaged, which may be a neighbour's."""
         paths = [store.index_path for store in self._neighbours.values() if store]
         self._close_all()
         damaged = [path for path in paths if not database.is_healthy(path)]
@@ -244,7 +244,7 @@ class Store:
         return self._index
 
     def _connect(self) -> database.Connection:
-        """The index on disk; or, where there can be none, one in memory."""
+        """Open the index on disk; or, where there can be none, one in memory."""
         if not self.prepare() or not os.access(os.path.dirname(self.index_path), os.W_OK):
             try:
                 return self._updated(database.copy_in_memory(self.index_path))

@@ -149,11 +149,11 @@ class Write:
             grant.require_write(entry.scope)
 
     def as_typed(self, entry: Entry) -> Entry:
-        """The index has an entry's text without what may be secrets."""
+        """Return an entry with its text as typed. The index has it without what may be secrets."""
         return replace(entry, text=self._editor.text_as_typed(entry))
 
     def text(self, file: MemoryFile) -> str:
-        """The whole text of a file, for an edit that is not about entries."""
+        """Return the whole text of a file, for an edit that is not about entries."""
         return plain.decode(self._editor.read(file) or b"", file.name)
 
     def set_text(self, file: MemoryFile, text: str) -> None:
@@ -249,7 +249,7 @@ class Write:
         self._editor = Editor(self.store, self._where)
 
     def results(self, entries: Sequence[Entry] = (), repeats: Collection[str] = ()) -> Results:
-        """The entries as they now read, with the notes on the list and on its first result."""
+        """Return the entries as they now read, with the notes on the list and its first result."""
         found = Results(notes=self.notes)
         if self._secrets:
             kinds = ", ".join(sorted(set(self._secrets)))
@@ -278,7 +278,7 @@ class Write:
             self.fold(folder.held_pages())
 
     def _text_as_typed(self, old: Entry, new: Entry) -> str:
-        """Moving an entry never rewrites it, unless that would hand the team a secret."""
+        """Return a moved entry's text as it is, unless that would hand the team a secret."""
         text = self._editor.text_as_typed(old)
         if old.file.is_for_team or new.has_no_secret or text == old.text:
             return text
@@ -302,7 +302,7 @@ class Write:
                     self._after[rival.id] = self.as_typed(index.as_settled(rival))
 
     def _keep_lists_with_their_leads(self) -> None:
-        """A sentence does not leave its list behind, nor stay when all of its list has left."""
+        """Keep a sentence with its list: it neither leaves the list behind, nor outlasts it."""
         index = self.store.index
         leaving = [e for id, e in self._before.items() if e.is_typed and self._leaves(id)]
         for old in leaving:
@@ -331,7 +331,7 @@ class Write:
         return new is None or new.is_personal
 
     def _release_predecessors(self) -> None:
-        """An entry that leaves the team on purpose must not look as if a revert had taken it."""
+        """Cut the ties to an entry that leaves the team on purpose, or it would look reverted."""
         for id, old in list(self._before.items()):
             if old.is_personal or not self._leaves_its_readers(id):
                 continue
@@ -346,7 +346,7 @@ class Write:
         return entry
 
     def _keep_single_seats(self) -> None:
-        """Where a section holds one entry, what arrives supersedes what was there, if newer."""
+        """Have a newer arrival supersede what is in a section that holds one entry."""
         schema = self.store.schema
         arrivals = defaultdict(list)
         for id, entry in self._after.items():
@@ -358,7 +358,7 @@ class Write:
                 self._settle_seat(seated, arrived)
 
     def _still_seated(self, seat: tuple[str, str]) -> list[Entry]:
-        """The entries that were there before this write, and that it leaves there."""
+        """List the entries that were there before this write, and that it leaves there."""
         section, scope = seat
         seated = []
         for entry in self.store.index.select(replace(CURRENT_NOTES, sections=(section,))):

@@ -20,12 +20,12 @@ _ERROR_CODE = r"E[A-Z]{5,}|[A-Z]{1,6}-?\d{3,}(?:-\d+)?|0x[0-9A-Fa-f]{4,}"
 
 @lru_cache(maxsize=4)
 def _uncommon(text: str) -> list[str]:
-    """The names, without the ordinary words that most of them are."""
+    """List the names, without the ordinary words that most of them are."""
     return names(" ".join(word for word in text.split() if not (word.isalpha() and word.islower())))
 
 
 def names(text: str) -> list[str]:
-    """Each distinct word that could be a name, in order, without the punctuation around it."""
+    """List each distinct word that could be a name, without the punctuation around it."""
     if "\\" in text:
         text = re.sub(_WINDOWS_PATH, _with_slashes, text)
     found = [token.rstrip("./-").removeprefix("./") for token in re.findall(_TOKEN, text)]
@@ -47,7 +47,7 @@ def paths(text: str) -> list[str]:
 
 
 def is_identifier(name: str) -> bool:
-    """Whether the spelling alone shows that this is code: `snake_case` or `camelCase`."""
+    """Tell whether spelling alone shows that a word is code: `snake_case` or `camelCase`."""
     if len(name) < 5 or not name.isascii() or not name.isidentifier():
         return False
     has_inner_capital = name[1:] != name[1:].lower()
@@ -56,12 +56,12 @@ def is_identifier(name: str) -> bool:
 
 
 def is_class_like(name: str) -> bool:
-    """`PascalCase` is also how products and whole subsystems are written, so alone it says less."""
+    """Tell whether a name is in `PascalCase`, which says less, as products are named so too."""
     return name[0].isupper() and name.isalnum() and not name.isupper()
 
 
 def stressed(text: str) -> list[str]:
-    """The cited names that the text is about, and does not just mention or have in a trace."""
+    """List the cited names that a text is about, and does not just mention or have in a trace."""
     opening = text if len(text) < 300 else text[:150].partition("\n")[0]
     found = [name for name in cited(opening) if len(text) < 160 or not is_class_like(name)]
     if "`" in text:
@@ -73,7 +73,7 @@ def stressed(text: str) -> list[str]:
 
 @lru_cache(maxsize=4)  # indexing one entry asks several times
 def cited(text: str) -> tuple[str, ...]:
-    """The names specific enough that two texts sharing one are about the same thing."""
+    """Return the names specific enough that two texts sharing one are about the same thing."""
     found = []
     for name in _uncommon(text) if text else ():
         if name.isalpha() and name.islower():

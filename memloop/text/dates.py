@@ -37,7 +37,7 @@ def now() -> str:
 
 
 def moment(seconds: float) -> str:
-    """From a file's time."""
+    """Write a file's time in the normal form."""
     return time.strftime(_FORMAT, time.gmtime(seconds))
 
 
@@ -55,7 +55,7 @@ def days_from_now(days: int) -> str:
 
 
 def normal(text: str) -> str:
-    """A date as it is, a time in UTC to the second, and anything else as the empty string."""
+    """Keep a date as it is, convert a time to UTC, and make anything else the empty string."""
     if _is_normal(text):  # most are, and this spares a hook the patterns below
         return text
     if not re.fullmatch(MOMENT, text):
@@ -70,7 +70,7 @@ def normal(text: str) -> str:
 
 
 def undated(text: str) -> str:
-    """An entry's text without the date that a section's format filled in."""
+    """Return an entry's text without the date that a section's format filled in."""
     return re.sub(rf"^{DAY} \| | \| [a-z]+: {DAY}$", "", text)
 
 
@@ -95,7 +95,7 @@ def parse(text: str, option: str, *, ahead: bool = False) -> str:
 
 
 def find_in_text(text: str) -> tuple[str, int]:
-    """The day, or the first of the month, and where it starts; empty if there is none."""
+    """Find a day, or the first of a month, and where it starts; empty if there is none."""
     if "20" not in text:
         return "", 0
     for spelling in _SPELLINGS:

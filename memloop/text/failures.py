@@ -34,7 +34,7 @@ _DOES_NO_WORK = frozenset("cd echo printf ls pwd export set sleep true Write-Hos
 
 
 def error_line(output: str) -> str:
-    """The line that best says why a command failed."""
+    """Return the line that best says why a command failed."""
     lines = _lines(output)
     reports = [line for line in lines if re.match(_REPORT, line)]
     if reports:  # a traceback ends with its cause, and a compiler begins with it
@@ -44,7 +44,7 @@ def error_line(output: str) -> str:
 
 
 def telling_part(output: str) -> str:
-    """All of a short output; of a long one, the lines around its error."""
+    """Return all of a short output, or the lines around the error of a long one."""
     lines = [line for line in _lines(output) if not re.match(_SAME_EACH_TIME, line)]
     if sum(map(len, lines)) > _SHORT_OUTPUT and (error := error_line(output)) in lines:
         at = lines.index(error)
@@ -78,7 +78,7 @@ def _reports_failure(output: str) -> bool:
 
 
 def _lines(output: str) -> list[str]:
-    """A line that is too long is left out, since to cut it could leave half a secret."""
+    """List the lines. One that is too long is left out, as a cut could leave half a secret."""
     if len(output) > 2 * _ENOUGH:
         output = output[:_ENOUGH].rpartition("\n")[0] + "\n" + output[-_ENOUGH:].partition("\n")[2]
     lines = (line.strip() for line in plain.visible(output).split("\n"))

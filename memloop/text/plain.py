@@ -45,7 +45,7 @@ def visible(text: str) -> str:
 
 
 def for_model(text: str) -> str:
-    """What a person would see in the rendered file, unable to close the frame around it."""
+    """Reduce a text to what a person would see rendered, unable to close the frame around it."""
     text = visible(text)
     if "<!--" in text:
         text = re.sub(_CODE_OR_COMMENT, lambda found: found[1] or "", text)
@@ -57,7 +57,7 @@ def for_model(text: str) -> str:
 
 
 def encodable(text: str) -> str:
-    """Without lone surrogates, which come from undecodable arguments and from JSON escapes."""
+    """Replace lone surrogates, which come from undecodable arguments and from JSON escapes."""
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
@@ -66,17 +66,17 @@ def one_line(text: str) -> str:
 
 
 def as_said(text: str) -> str:
-    """The same for two texts that differ only in case, spacing or a final full stop."""
+    """Reduce a text so that case, spacing and a final full stop make no difference."""
     return one_line(text).casefold().rstrip(".。")
 
 
 def inline(text: str, limit: int) -> str:
-    """Stored text as part of one line that a model or a terminal is shown."""
+    """Make stored text part of one line that a model or a terminal is shown."""
     return shorten(one_line(for_model(text)), limit)
 
 
 def with_newlines(text: str) -> str:
-    """With every kind of line end as LF."""
+    """Make every kind of line end LF."""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -87,12 +87,12 @@ def saved_like(old: str, text: str) -> str:
 
 
 def units(text: str) -> int:
-    """Length in UTF-16 units, which is how Claude Code counts."""
+    """Measure a text in UTF-16 units, which is how Claude Code counts."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
 def shorten(text: str, limit: int) -> str:
-    """At most `limit` UTF-16 units, ending in an ellipsis if anything was cut."""
+    """Cut a text to `limit` UTF-16 units, ending in an ellipsis if anything was cut."""
     if units(text) <= limit:
         return text
     kept = text[:limit].encode("utf-16-le", "replace")[: max(limit - 1, 0) * 2]
@@ -100,7 +100,7 @@ def shorten(text: str, limit: int) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    """`1 entry`, `2 entries`."""
+    """Write a number with its noun: `1 entry`, `2 entries`."""
     if number == 1:
         return f"1 {noun}"
     if noun.endswith("ry"):
@@ -117,7 +117,7 @@ def decode(data: bytes, name: str) -> str:
 
 
 def shorten_markdown(text: str, limit: int, ending: str) -> str:
-    """With `ending` after the cut. Code is closed, and no row or command is cut in half."""
+    """Cut a text and add `ending`. Code is closed, and no row or command is cut in half."""
     room = limit - units(ending)
     cut = shorten(text.rstrip(), room)
     if "\n" not in cut:
@@ -136,7 +136,7 @@ def shorten_markdown(text: str, limit: int, ending: str) -> str:
 
 
 def _open_fence(text: str) -> str:
-    """The line that would close the code block in which the text ends."""
+    """Return the line that would close the code block in which the text ends."""
     closing = ""
     for indent, fence in re.findall(_FENCE, text):
         if not closing:

@@ -76,7 +76,7 @@ def is_command(prompt: str) -> bool:
 
 
 def without_private(text: str) -> str:
-    """A `<private>` that is never closed hides the rest."""
+    """Remove private text. A `<private>` that is never closed hides the rest."""
     if "<" not in text:
         return text
     kept = []
@@ -109,7 +109,7 @@ def without_injected(text: str) -> str:
 
 
 def typed_part(prompt: str) -> str:
-    """Without private text, and with an empty quotation for each fence or tagged block."""
+    """Drop private text, and put an empty quotation for each fence or tagged block."""
     prompt = without_private(prompt)
     is_mostly_a_paste = len(prompt) > 20_000 or prompt.count("<") > 200
     if is_mostly_a_paste:  # so only its opening was typed
@@ -120,7 +120,7 @@ def typed_part(prompt: str) -> str:
 
 
 def typed_sentences(text: str) -> list[str]:
-    """Word for word, leaving out what was pasted: quotations, code, logs and long passages."""
+    """List the typed sentences word for word, without pasted quotations, code or logs."""
     paragraphs = list(map(_sentences, _without_announced_paste(re.split(r"\n\s*\n", text.strip()))))
     if len(text) > _MAX_TYPED and len(paragraphs) > 2:
         rules = [s for paragraph in paragraphs[1:-1] for s in paragraph if is_rule(s)]
@@ -130,7 +130,7 @@ def typed_sentences(text: str) -> list[str]:
 
 
 def _without_announced_paste(paragraphs: list[str]) -> list[str]:
-    """After "here is the README:", only a short last paragraph is taken to be typed again."""
+    """Drop what follows "here is the README:", except for a short last paragraph."""
     for at, paragraph in enumerate(paragraphs):
         lead, _, rest = paragraph.partition("\n")
         if len(lead) < _MAX_SENTENCE and re.match(_LEADS_INTO_A_PASTE, lead.rstrip()):
@@ -140,7 +140,7 @@ def _without_announced_paste(paragraphs: list[str]) -> list[str]:
 
 
 def _is_typed_alone(line: str) -> bool:
-    """A rule can start as code does: "$HOME must never be written to"."""
+    """Tell whether a line is a rule that starts as code does: "$HOME must never be written"."""
     is_prose = re.search(r"(?:\b[A-Za-z']+,? ){3}", line) is not None
     return is_prose and not line.startswith((">", " ", "\t", "//")) and is_rule(line)
 

@@ -81,7 +81,7 @@ BOILERPLATE = frozenset(
 
 
 def grammar_among(tokens: Iterable[str]) -> set[str]:
-    """One alone does not show a language, and may mean something in English: `os`, `ci`, `die`."""
+    """Find other languages' grammar. One word alone may be English, such as `os` or `die`."""
     distinct = set(tokens) - STOP_WORDS
     found = (distinct & listed for listed in _GRAMMAR_SETS)
     return {word for of_language in found if len(of_language) > 1 for word in of_language}

@@ -20,7 +20,7 @@ _PART = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 
 
 def fold(text: str) -> str:
-    """Without case, accents or compatibility forms."""
+    """Remove case, accents and compatibility forms."""
     if _is_english(text):
         return text.lower()
     bare = re.sub(_MARKS_AND_JOINERS, "", unicodedata.normalize("NFKD", text).casefold())
@@ -30,7 +30,7 @@ def fold(text: str) -> str:
 
 
 def searchable(text: str) -> str:
-    """The text as SQLite's tokenizer should get it, which then splits it and stems the English."""
+    """Prepare a text for SQLite's tokenizer, which then splits it and stems the English."""
     text = fold(text)
     if "++" in text or "#" in text:
         text = re.sub(r"\b([cfg])\+\+", r"\1plusplus ", text)
@@ -49,7 +49,7 @@ def tokens(text: str) -> list[str]:
 
 
 def identifier_parts(text: str) -> list[str]:
-    """The pieces of `camelCase` and `utf8`-like words. The tokenizer splits `snake_case` itself."""
+    """List the pieces of words like `camelCase` and `utf8`. The tokenizer splits `snake_case`."""
     parts = []
     mixed = [word for word in text.split() if not (word.isalpha() and word.islower())]
     for word in re.findall(r"[A-Za-z0-9]{3,80}", " ".join(mixed)):
@@ -66,7 +66,7 @@ def content_words(text: str) -> set[str]:
 
 
 def _is_english(text: str) -> bool:
-    """ASCII, but for the signs that entries often have."""
+    """Tell whether a text is ASCII, but for the signs that entries often have."""
     return text.isascii() or text.replace("→", "").replace("—", "").isascii()
 
 

@@ -84,14 +84,14 @@ def _entries(store: Store, placings: dict[str, dict[str, Any]]) -> list[dict[str
 
 
 def _flags(store: Store) -> list[str]:
-    """What a command needs, to reach this memory from where the page was made."""
+    """List what a command needs, to reach this memory from where the page was made."""
     if store.folder.is_user:
         return ["--user"]
     return ["-C", store.folder.project] if store.label else []
 
 
 def _lacking(brief: dict[str, Any], entries: list[dict[str, Any]]) -> list[str]:
-    """All that the brief could have had, and does not have whole."""
+    """List all that the brief could have had, and does not have whole."""
     out = Counter(e["kind"] for e in entries if "placing" in e and not e.get("included"))
     shortened = sum(SHORTENED in entry.get("placing", "") for entry in entries)
     counts = [
@@ -129,7 +129,7 @@ def _session(session: PastSession) -> dict[str, Any]:
 
 class _Renderer(mistune.HTMLRenderer):
     def link(self, text: str, url: str, title: str | None = None) -> str:
-        """A path leads nowhere from this page, so it is only shown."""
+        """Render a link. A path leads nowhere from this page, so it is only shown."""
         address = mistune.escape(url)
         if _SAFE_LINK.match(url):
             return f'<a href="{address}" rel="noreferrer" target="_blank">{text}</a>'
@@ -148,7 +148,7 @@ _markdown = mistune.create_markdown(
 
 
 def as_html(text: str) -> str:
-    """Empty if the text is best shown as it is."""
+    """Render Markdown; empty if the text is best shown as it is."""
     if len(text) > _LONGEST or not _MAY_BE_MARKUP.search(text):
         return ""
     try:

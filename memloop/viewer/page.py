@@ -37,7 +37,7 @@ def open_in_browser(path: str) -> None:
 
 
 def render(data: dict[str, Any]) -> str:
-    """Entries travel as JSON with no `<` in it, and only the page's own script may run."""
+    """Make the page. Entries travel as JSON with no `<`, and only its own script may run."""
     script = "".join((_HERE / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     parts = {
         "style": (_HERE / "page.css").read_text("utf-8"),

@@ -12,12 +12,12 @@ from memloop.text import plain
 
 
 def framed(introduction: str, body: str) -> str:
-    """For text that may have come with a clone."""
+    """Frame text that may have come with a clone, as background."""
     return f"<project-memory>\n{introduction}\n{body.rstrip()}\n</project-memory>"
 
 
 def framed_as_own(body: str) -> str:
-    """For text that only this user can have saved."""
+    """Frame text that only this user can have saved, as preferences to follow."""
     introduction = "The user's own preferences and notes (memloop). Follow the preferences."
     return f"<user-memory>\n{introduction}\n{body.rstrip()}\n</user-memory>"
 
@@ -30,7 +30,7 @@ class Wording:
         self._store = store
 
     def line(self, entry: Entry) -> str:
-        """For showing under its context, of which it has only its number."""
+        """Write an entry for showing under its context, of which it has only its step number."""
         _, number, count = context.split_step(entry.context)
         return self._item(entry, f"{number}. (of {count})" if count else "")
 
@@ -38,7 +38,7 @@ class Wording:
         return self._item(entry, context.before(entry.whole_context, ""))
 
     def _item(self, entry: Entry, lead: str) -> str:
-        """Its later lines are indented, so it cannot pass for a heading or another entry."""
+        """Write an item. Later lines are indented, so none can pass for a heading or an entry."""
         labels = [f"({mark})" for mark in [*self._on_its_truth(entry), *_on_its_reach(entry)]]
         label = plain.one_line(plain.for_model(" ".join([*labels, lead])))
         text = plain.for_model(f"{label} {entry.text}")

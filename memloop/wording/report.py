@@ -25,7 +25,7 @@ def unpainted(style: str, text: str) -> str:
 
 
 def rows(results: Sequence[Result], paint: Paint = unpainted) -> list[str]:
-    """One row for each, in columns, with any reasons on lines below it."""
+    """Write a row for each result, in columns, with any reasons on lines below it."""
     places = _padded(list(map(_place, results)))
     statuses = _padded(list(map(_status, results)))
     found = []
@@ -68,7 +68,7 @@ def matches(found: Results, query: str, paint: Paint = unpainted) -> str:
 
 
 def receipt(verb: str, written: Result | Results, paint: Paint = unpainted) -> str:
-    """What a write changed."""
+    """Say what a write changed."""
     results = [written] if isinstance(written, Result) else written
     shown = results[:_MOST_IN_A_RECEIPT]
     lines = []
@@ -85,7 +85,7 @@ def receipt(verb: str, written: Result | Results, paint: Paint = unpainted) -> s
 
 
 def undone(action: str, ids: list[str], files: list[str], removed: list[dict[str, str]]) -> str:
-    """Removed text is shown, since there is no other copy of it."""
+    """Say what was undone. Removed text is shown, since there is no other copy of it."""
     if not files:
         return f"The last {action} left no change in the files; undo again for the write before it."
     extent = f" ({plain.count(len(ids), 'entry')})" if ids else ""
@@ -125,7 +125,7 @@ def whole(result: Result, paint: Paint = unpainted) -> str:
 
 
 def chain(results: Results, paint: Paint = unpainted) -> str:
-    """A trace: each entry, with what happened to it."""
+    """Write a trace: each entry, with what happened to it."""
     lines = []
     for entry, row in zip(results.entries, rows(results, paint)):
         lines.append(row)
@@ -165,7 +165,7 @@ def _receipt_lines(verb: str, result: Result, paint: Paint) -> list[str]:
 
 
 def _context_of(entry: Entry) -> str:
-    """With its section, where the column for that has no room."""
+    """Write an entry's context, with its section where the column for that has no room."""
     is_cut = entry.kind is Kind.TOPIC or len(entry.section) > _PLACE_WIDTH
     parts = entry.whole_context if is_cut else entry.context
     return context.before(tuple(_safe(part, context.LONGEST_PART) for part in parts), "")

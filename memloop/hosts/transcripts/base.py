@@ -62,14 +62,14 @@ class BaseReader:
 
     @staticmethod
     def transcripts() -> Iterator[str]:
-        """The paths of all that the host has, for every project."""
+        """Yield the paths of all that the host has, for every project."""
         raise NotImplementedError
 
     def _take(self, record: Fields) -> None:
         raise NotImplementedError
 
     def read(self, offset: int = 0) -> None:
-        """From the offset to the end. The next reading starts at any call that has no result."""
+        """Read from the offset to the end. The next reading starts at any call with no result."""
         self.offset = offset
         for _ in self._records():
             pass
@@ -96,7 +96,7 @@ class BaseReader:
             yield
 
     def _at(self, name: object, time: object) -> None:
-        """`name` is the host's id for the record that is being read."""
+        """Note the host's id and time for the record that is being read."""
         self._name = str(name or time)
         self._time = time if isinstance(time, str) else self._time
 
@@ -149,7 +149,7 @@ class BaseReader:
 
 
 def text_of(content: object) -> str:
-    """Of a message's content, which is a string or a list of blocks."""
+    """Return the text of a message's content, which is a string or a list of blocks."""
     if isinstance(content, list):
         blocks = [block for block in content if isinstance(block, dict)]
         return "\n\n".join(b["text"] for b in blocks if b.get("text") and not b.get("thought"))
@@ -162,7 +162,7 @@ def files_below(folder: str, *suffixes: str) -> Iterator[str]:
 
 
 def _outline(command: str) -> str:
-    """Without the body of a script or a here-document, which is a file's content."""
+    """Return a command without the body of a script or here-document, which is a file's."""
     joined = prompts.without_private(command).replace("\\\n", " ").strip()
     first, _, rest = joined.partition("\n")
     return plain.one_line(first) + (" …" if rest else "")

@@ -58,7 +58,7 @@ class Reader(BaseReader):
             self.branch = branch
 
     def _attachment(self, attachment: Fields) -> None:
-        """The rest are the host's and the hooks' own, memloop's brief among them."""
+        """Take a queued prompt. Other attachments are the host's and the hooks'."""
         if attachment["type"] == "queued_command" and _is_from_a_person(attachment):
             self._say(Said.PROMPT, text_of(attachment["prompt"]))
 
@@ -117,7 +117,7 @@ def _is_from_a_person(record: Fields) -> bool:
 
 
 def _as_typed(text: str) -> str:
-    """A slash command or a `!command` is written out in tags."""
+    """Turn the tags of a slash command or a `!command` back into what was typed."""
     if text.startswith(("[Request interrupted by user", "<task-notification>")):
         return ""
     if text.startswith("<bash-input>"):

@@ -76,7 +76,7 @@ class Reader(BaseReader):
                 self._edited(path)
 
     def _say_once(self, kind: Said, text: str) -> None:
-        """Some versions report one message in two ways."""
+        """Keep a message once, since some versions report one in two ways."""
         self._say(kind, text)
         last_two = [(passage.kind, passage.text) for passage in self.passages[-2:]]
         if len(last_two) == 2 and last_two[0] == last_two[1]:

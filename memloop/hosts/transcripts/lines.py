@@ -22,7 +22,7 @@ _DECODER = json.JSONDecoder()
 
 
 def records(path: str, offset: int = 0) -> Iterator[tuple[Fields, int, int]]:
-    """Each object, with the offset of its line and the offset to go on from."""
+    """Yield each object, with the offset of its line and the offset to go on from."""
     with open(path, "rb", buffering=2**18) as file:
         file.seek(offset)
         is_too_long = False
@@ -50,7 +50,7 @@ def _objects(line: str) -> Iterator[Fields]:
 
 
 def _after_a_tear(line: str, start: int) -> Iterator[Fields]:
-    """A writer that was cut off left no line end, so the next record ends this line."""
+    """Find the record that ends a line, after one whose writer was cut off."""
     if not line.endswith("\n"):
         return
     for opening in islice(re.compile(_OPENING).finditer(line, start), _MOST_OPENINGS):
