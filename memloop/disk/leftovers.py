@@ -6,7 +6,7 @@ import os
 
 from memloop.disk import fs
 from memloop.disk.folder import Folder
-from memloop.format import reading
+from memloop.format import typed_secrets
 from memloop.format.page import read_page
 from memloop.markdown.splice import Edit, apply
 from memloop.model.files import MemoryFile
@@ -25,5 +25,5 @@ def keep(folder: Folder, file: MemoryFile, text: str, merged_into: str) -> list[
     if all(line in known or not line.strip() for line in rest.split("\n")):
         return []
     path = os.path.join(new_place(folder), file.public.name)
-    fs.replace(path, reading.without_certain_secrets(rest).encode())
+    fs.replace(path, typed_secrets.without_certain_secrets(rest).encode())
     return [f"What it had besides entries is in {path}."]

@@ -154,12 +154,12 @@ def _copy(folder: Folder, file: MemoryFile) -> None:
     old = fs.read_bytes(path) or b""
     if not data or old == data or (not old and templates.is_blank(file, data)):
         return
-    from memloop.format import reading  # only a change needs the redactor
+    from memloop.format import typed_secrets  # only a change needs the redactor
 
     # A secret that was typed by hand goes no further. What the copy has already is clean.
     start, end = fs.differing_lines(data, old)
     middle = data[start:end].decode("utf-8", "surrogateescape")
-    clean = reading.without_certain_secrets(middle).encode("utf-8", "surrogateescape")
+    clean = typed_secrets.without_certain_secrets(middle).encode("utf-8", "surrogateescape")
     home.make(os.path.dirname(path))
     fs.replace(path, data[:start] + clean + data[end:])
 

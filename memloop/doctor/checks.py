@@ -13,7 +13,7 @@ from memloop.disk import local, neighbours, sharing, state
 from memloop.disk import upkeep as disk_upkeep
 from memloop.disk.folder import Folder
 from memloop.doctor import splices
-from memloop.format import reading
+from memloop.format import typed_secrets
 from memloop.format.page import Page, read_page
 from memloop.history import upkeep
 from memloop.history.records import History
@@ -26,7 +26,7 @@ from memloop.store.store import Store
 from memloop.text import plain
 
 _FIX = "run `memloop doctor --fix`"
-_typed_in = lru_cache(maxsize=8)(reading.secrets_in_page)  # asked for problems, and for notes
+_typed_in = lru_cache(maxsize=8)(typed_secrets.secrets_in_page)  # asked for problems, and for notes
 
 
 def problems(store: Store) -> list[str]:

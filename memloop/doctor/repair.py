@@ -8,7 +8,7 @@ import shutil
 from memloop.disk import fs, neighbours, spare, upkeep
 from memloop.disk.folder import RELATIVE
 from memloop.doctor import splices
-from memloop.format import reading
+from memloop.format import typed_secrets
 from memloop.format.page import Page
 from memloop.index import checks
 from memloop.index.filter import Filter
@@ -128,7 +128,7 @@ def _repair_text(write: Write, file: MemoryFile) -> list[str]:
     if mending.left:
         return []  # with its markers, if any, which show a person where each side ends
     page = Page(file, mending.source).unshared()
-    secrets = [finding for finding in reading.secrets_in_page(page) if finding.is_certain]
+    secrets = [finding for finding in typed_secrets.secrets_in_page(page) if finding.is_certain]
     if secrets:
         done.append(f"{file}: redacted {plain.count(len(secrets), 'secret')}.")
     write.mend(file, without(page.source, secrets))

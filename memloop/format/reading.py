@@ -1,4 +1,4 @@
-"""Turn a slot in a file into an entry, and find the secrets that people have typed there."""
+"""Read an entry from its slot in a page."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 
 from memloop.format import comment, headings
-from memloop.format.page import RECORD_TITLE, Page
+from memloop.format.page import RECORD_TITLE
 from memloop.format.slots import Shape, Slot
 from memloop.markdown import containers
-from memloop.model import context, files
+from memloop.model import context
 from memloop.model.context import Context
 from memloop.model.entry import Entry, Kind
 from memloop.model.files import FileRole, MemoryFile
@@ -17,8 +17,6 @@ from memloop.model.ids import derived_id
 from memloop.model.schema import Schema
 from memloop.model.sections import PERSONAL_ROLES, Role, section_key
 from memloop.records import replace
-from memloop.secrets.redact import find_secrets, without
-from memloop.secrets.values import Finding
 from memloop.text import dates, plain
 
 _DATE_IN_TEXT = re.compile(rf"^[\[*(]{{0,2}}({dates.DAY})|\| [a-z]+: ({dates.DAY})\s*$", re.M)
@@ -175,32 +173,3 @@ def _date(text: str, time: str, slot: Slot) -> str:
         if in_heading := dates.find_in_text(above[:200])[0]:
             return in_heading
     return day if day <= dates.today() else ""  # a later one is a deadline
-
-
-def secrets_in_source(source: str) -> list[Finding]:
-    """Find the secrets outside entries' comments. None is taken to run across a comment."""
-    findings = []
-    start = 0
-    gaps = [found.span() for found in comment.PATTERN.finditer(source)]
-    for gap_start, gap_end in [*gaps, (len(source), len(source))]:
-        for found in find_secrets(source[start:gap_start]):
-            findings.append(replace(found, start=start + found.start, end=start + found.end))
-        start = gap_end
-    return findings
-
-
-def secrets_in_page(page: Page) -> list[Finding]:
-    """Find a page's secrets, except in entries that are marked as holding none."""
-    cleared = [slot for slot in page.slots if comment.says_no_secret(slot.raw)]
-    return [
-        finding
-        for finding in secrets_in_source(page.source)
-        if not any(slot.start <= finding.start < slot.end for slot in cleared)
-    ]
-
-
-def without_certain_secrets(source: str) -> str:
-    findings = secrets_in_source(source)
-    if findings and comment.says_no_secret(source):
-        findings = secrets_in_page(Page(files.CONTEXT, source))
-    return without(source, [finding for finding in findings if finding.is_certain])

@@ -7,7 +7,7 @@ from functools import lru_cache
 from memloop.disk import templates
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
-from memloop.format import comment, headings, reading
+from memloop.format import comment, headings, typed_secrets
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
 from memloop.format.slots import Slot
@@ -58,7 +58,7 @@ def facts_of(page: Page) -> Facts:
         days = tuple(dates.find_in_text(name[:200])[0] for name in names)
         return replace(facts, chars=len(_content(page.source)), headings=names, days=days)
     if page.file.role is FileRole.PINNED:
-        safe = without(page.source, reading.secrets_in_page(page))
+        safe = without(page.source, typed_secrets.secrets_in_page(page))
         return replace(facts, text=plain.for_model(safe)[: files.MAX_ENTRY_CHARS])
     if page.file.role is FileRole.TOPIC:
         return replace(facts, text=scrub(_description(page))[:200])

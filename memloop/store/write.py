@@ -12,7 +12,7 @@ from memloop.disk import fs, leftovers, local, locate, neighbours, patches, temp
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
-from memloop.format import reading
+from memloop.format import typed_secrets
 from memloop.format.page import read_page
 from memloop.format.reading import read_entry
 from memloop.format.slots import is_only_an_opening
@@ -196,7 +196,7 @@ class Write:
     def share_whole(self, file: MemoryFile) -> None:
         """Move a private file's text, without its secrets, to the end of the team's."""
         ours = self.text(file)
-        secrets = reading.secrets_in_page(read_page(file, ours))
+        secrets = typed_secrets.secrets_in_page(read_page(file, ours))
         self._secrets += [secret.kind for secret in secrets]
         ours = without(ours, secrets)
         theirs = self.text(file.public)
