@@ -2,7 +2,7 @@ import os
 import subprocess
 
 import pytest
-from helpers import LAUNCHER, TEST_CACHE, Project, unavailable
+from helpers import LAUNCHER, ROOT, TEST_CACHE, Project, unavailable
 
 _OURS = (
     "MEMLOOP",
@@ -13,7 +13,19 @@ _OURS = (
     "GIT_WORK",
     "GIT_INDEX",
     "NO_COLOR",
+    "PYTHONDONTWRITEBYTECODE",  # with it, each process that a test starts compiles the package anew
 )
+_GIT_CONFIG = """
+[user]
+name = Test Author
+email = test@example.com
+[init]
+defaultBranch = main
+[maintenance]
+auto = false
+[gc]
+auto = 0
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -22,9 +34,8 @@ def _isolated(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith(_OURS)]:
         monkeypatch.delenv(name)
     config = tmp_path / "gitconfig"
-    config.write_text(
-        "[user]\nname = Test Author\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
-    )
+    config.write_text(_GIT_CONFIG)
+    monkeypatch.setenv("GIT_TEMPLATE_DIR", str(ROOT / "tests" / "support" / "git-template"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(config))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     for name in ("MEMLOOP_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):

@@ -96,35 +96,48 @@ def confined(*writable):
 
 
 @pytest.mark.parametrize("is_committed", [True, False])
-def test_a_worktree_saves_corrects_and_undoes(repo, is_committed):
+def test_a_worktree_corrects_without_touching_the_main_checkout(repo, is_committed):
     old = repo.memory.save_batch("## Gotchas\n- old trap\n## Current State\n- old state\n")
     if is_committed:
         repo.commit()
-    repo.git("worktree", "add", "../work")
-    work = Project(repo.path.parent / "work")
-    box = confined(work.path, repo.path / ".git")
+    work, box = sandboxed_worktree(repo)
     main_files = repo.snapshot()
-
     for entry, text in zip(old, ["new trap", "new state"]):
         work.cli("save", entry.section, text, "--supersedes", entry.id, **box)
-    work.put("a.py", "changed = True\n")
-    record = work.json("capture", "why it changed", **box)
-    work.cli("checkpoint", "taken back", **box)
-    work.cli("undo", **box)
     brief = work.hook("session_start").context
     work.hook("stop")
     assert [text in brief for text in ("new trap", "new state", "old ")] == [True, True, False]
     assert repo.snapshot() == main_files
     assert ("new trap" in work.git("diff")) == is_committed
 
+
+def test_what_a_worktree_held_arrives_with_the_next_write_outside(repo):
+    repo.memory.save("Gotchas", "old trap")
+    work, box = sandboxed_worktree(repo)
+    work.cli("save", "-", stdin="## Gotchas\n- new trap\n## Current State\n- new state\n", **box)
+    work.put("a.py", "changed = True\n")
+    record = work.json("capture", "why it changed", **box)
     repo.git("worktree", "remove", "--force", "../work")
     repo.memory.save("Gotchas", "from outside")
     assert "new state" in repo.read("CONTEXT.md")
-    assert ("new trap" in repo.read("MEMORY.md")) != is_committed
+    assert "new trap" in repo.read("MEMORY.md")
+    assert "changed = True" in repo.memory.patch(record["id"])
     assert not list(repo.path.glob(".git/memloop-held/*.md"))
-    assert is_committed or "changed = True" in repo.memory.patch(record["id"])
-    assert repo.memory.recall("taken back") == []
     assert repo.memory.doctor()["problems"] == []
+
+
+def test_a_held_write_can_be_undone(repo):
+    repo.memory.init()
+    work, box = sandboxed_worktree(repo)
+    work.cli("checkpoint", "taken back", **box)
+    work.cli("undo", **box)
+    assert repo.memory.recall("taken back") == []
+
+
+def sandboxed_worktree(repo):
+    repo.git("worktree", "add", "../work")
+    work = Project(repo.path.parent / "work")
+    return work, confined(work.path, repo.path / ".git")
 
 
 def test_a_subfolder_gets_a_memory_of_its_own_and_the_rest_names_the_setting(project, memory):

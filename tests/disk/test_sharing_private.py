@@ -10,42 +10,48 @@ def mine(project):
     return project.clone("mine")
 
 
-@pytest.mark.parametrize("made_by", ["0.1", "init", "init later"])
-def test_a_private_memory_outlasts_the_teams_first(project, memory, mine, made_by):
-    if made_by == "init":
+@pytest.fixture(params=["0.1", "init", "init later"])
+def pulled(request, project, memory, mine):
+    """A private memory, made in one of three ways, into which the team's first has been pulled."""
+    if request.param == "init":
         mine.memory.init(private=True)
     mine.memory.save("Gotchas", "PRIVATE one")
     mine.memory.archive(mine.memory.save("Gotchas", "PRIVATE old").id)
     mine.write("PINNED.md", "PRIVATE pin\n")
-    if made_by == "0.1":
+    if request.param == "0.1":
         mine.write(".gitignore", OLD_RULES)
-    elif made_by == "init later":
+    elif request.param == "init later":
         mine.memory.init(private=True)
     mine.hook("session_start")
-
-    theirs = memory.save("Gotchas", "the team's")
+    memory.save("Gotchas", "the team's")
     project.write("PINNED.md", "the team's pin\n")
     project.commit()
     mine.git("pull")
-    brief = mine.memory.brief()
-    assert all(
-        text in brief for text in ("PRIVATE one", "PRIVATE pin", "the team's\n", "team's pin")
-    )
-    assert mine.memory.recall("old")[0].status == "archived"
+    return mine
 
-    correction = mine.memory.save("Gotchas", "PRIVATE fix", supersedes=theirs.id)
-    mine.memory.purge(correction.id)
-    mine.put("../a.py", "")
-    assert mine.memory.doctor(fix=True)["ok"]
-    assert mine.memory.show(theirs.id).status == "superseded"
-    assert mine.git("status", "--porcelain") == ""
-    assert mine.memory.status()["sharing"] == "private"
 
-    before = sorted(texts(mine.memory.list(status="all")))
-    mine.memory.init(private=False)
-    assert sorted(texts(mine.memory.list(status="all"))) == [*before]
-    assert "PRIVATE one" in mine.git("diff")
-    assert not (mine.folder / ".private").exists()
+def test_a_private_memory_outlasts_the_teams_first(pulled):
+    brief = pulled.memory.brief()
+    for text in ("PRIVATE one", "PRIVATE pin", "the team's\n", "team's pin"):
+        assert text in brief
+    assert pulled.memory.recall("old")[0].status == "archived"
+
+
+def test_purging_a_private_correction_does_not_revive_the_teams_entry(pulled, memory):
+    (theirs,) = memory.list(section="Gotchas")
+    pulled.memory.purge(pulled.memory.save("Gotchas", "PRIVATE fix", supersedes=theirs.id).id)
+    assert pulled.memory.doctor(fix=True)["ok"]
+    assert pulled.memory.show(theirs.id).status == "superseded"
+    assert pulled.git("status", "--porcelain") == ""
+
+
+def test_sharing_a_private_memory_gives_git_every_entry(pulled):
+    assert pulled.memory.status()["sharing"] == "private"
+    before = sorted(texts(pulled.memory.list(status="all")))
+    pulled.memory.init(private=False)
+    assert sorted(texts(pulled.memory.list(status="all"))) == before
+    assert "PRIVATE one" in pulled.git("diff")
+    assert not (pulled.folder / ".private").exists()
 
 
 def test_a_write_from_before_the_move_can_be_undone(project, memory):

@@ -53,7 +53,7 @@ def test_the_tool_list_is_small_and_marks_what_only_reads(project):
     assert not {"export", "import", "purge"} & {tool.name for tool in tools}
 
 
-def test_every_tool_beside_a_cli_that_is_writing(project, memory):
+def test_tools_write_beside_a_cli_that_is_writing(project, memory):
     async def work(_, call):
         writers = [
             subprocess.Popen([*MEMLOOP, "checkpoint", f"cli {n}"], cwd=project.path)
@@ -61,6 +61,13 @@ def test_every_tool_beside_a_cli_that_is_writing(project, memory):
         ]
         await asyncio.gather(*(call("checkpoint", title=f"mcp {n}") for n in range(6)))
         assert [writer.wait() for writer in writers] == [0] * 6
+
+    session(work, "serve", "-C", project.path)
+    assert len(memory.list(section="Checkpoint Log")) == 12
+
+
+def test_a_dispute_is_settled_and_undone_through_the_tools(project, memory):
+    async def work(_, call):
         one, other = [
             first_id(await call("save", section="Gotchas", text=f"API port is {port}"))
             for port in (80, 90)
@@ -71,14 +78,15 @@ def test_every_tool_beside_a_cli_that_is_writing(project, memory):
         assert one in await call("show", id=merged, view="trace")
         await call("revise", action="retract", ids=[merged], text="wrong")
         await call("undo")
-        assert all(
-            "two ports" in text
-            for text in [
-                await call("brief"),
-                await call("bundle"),
-                await call("recall", query="ports"),
-            ]
-        )
+        return [await call("brief"), await call("bundle"), await call("recall", query="ports")]
+
+    for text in session(work, "serve", "-C", project.path, "--author", "Agent"):
+        assert "two ports" in text
+    assert memory.list(section="Gotchas")[0].author == "Agent"
+
+
+def test_a_change_is_captured_and_read_through_the_tools(project):
+    async def work(_, call):
         project.put("a.py", "x = 1\n")
         assert "+x = 1" in await call(
             "show", id=first_id(await call("capture", reason="why")), view="patch"
@@ -89,9 +97,7 @@ def test_every_tool_beside_a_cli_that_is_writing(project, memory):
             "save", section="Gochas", text="x", fails=True
         )
 
-    session(work, "serve", "-C", project.path, "--author", "Agent")
-    assert len(memory.list(section="Checkpoint Log")) == 12
-    assert memory.list(section="Gotchas")[0].author == "Agent"
+    session(work, "serve", "-C", project.path)
 
 
 def test_outside_a_project_it_asks_for_one_and_grants_apply(project, memory, tmp_path):
