@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Any, NoReturn
 
 from ruamel.yaml import YAML
@@ -21,6 +22,7 @@ _COUNT = Setting(0, "any whole number")
 _SCALAR_AFTER_KEY = re.compile(r":[ \t]*(?:[\w\"'.~]|,(?=\d))*")
 
 
+@lru_cache(maxsize=4)  # creating a memory parses the same text several times
 def parse(text: str, default: str) -> Schema:
     """Parse a schema. The sections of `default` apply if it names none."""
     root = _load(text)
