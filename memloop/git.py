@@ -75,6 +75,12 @@ def commit_id(where: str, name: str = "HEAD") -> str:
     return _text(where, "rev-parse", "--verify", "--quiet", "--end-of-options", name).strip()
 
 
+def first_commit(where: str) -> str:
+    """Return the commit that the remote's default branch began with, or else that HEAD did."""
+    tip = commit_id(where, "refs/remotes/origin/HEAD") or "HEAD"
+    return _text(where, "rev-list", "--max-parents=0", "--first-parent", tip, "--").strip()
+
+
 def files_in_head(where: str) -> list[str]:
     options = ["-r", "-z", "--root", "--no-commit-id", "--name-only", "--relative"]
     return _fields(where, "diff-tree", *options, "HEAD", "--")

@@ -30,10 +30,35 @@ class Checkout:
 
     @classmethod
     def around(cls, start: str) -> Checkout | None:
-        for folder in fs.upwards(start):
-            if os.path.exists(os.path.join(folder, ".git")):
-                return cls(folder)
-        return None
+        return next((cls(folder) for folder in fs.upwards(start) if cls.is_top(folder)), None)
+
+    @staticmethod
+    def is_top(folder: str) -> bool:
+        """Tell whether a folder has a repository. A sandbox may mount an empty `.git` in one."""
+        marker = os.path.join(folder, ".git")
+        if os.path.isfile(marker):
+            return os.path.getsize(marker) > 0
+        return os.path.lexists(os.path.join(marker, "HEAD"))
+
+    @property
+    def remote_url(self) -> str:
+        """The address of `origin`, or else of the first remote."""
+        urls: dict[str, str] = {}
+        section = ""
+        config = os.fsdecode(fs.read_bytes(os.path.join(self.common_dir, "config")) or b"")
+        for line in map(str.strip, config.splitlines()):
+            key, _, value = line.partition("=")
+            if line.startswith("["):
+                section = line
+            elif section.startswith("[remote ") and key.strip() == "url":
+                urls.setdefault(section, value.strip(' \t"').replace("\\\\", "\\"))
+        return urls.get('[remote "origin"]') or next(iter(urls.values()), "")
+
+    @property
+    def state(self) -> str:
+        """A string that changes with each commit, checkout and fetch."""
+        names = ("index", "HEAD", "FETCH_HEAD", os.path.join("logs", "HEAD"))
+        return " ".join(fs.signature(os.path.join(self.git_dir, name)) for name in names)
 
     @cached_property
     def branch(self) -> str:

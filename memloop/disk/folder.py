@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, home, links, sync_copies
+from memloop.disk import fs, links, sync_copies
 from memloop.disk.checkout import Checkout
 from memloop.errors import MemloopError
 from memloop.model import files, layers
@@ -88,10 +88,6 @@ class Folder(Record):
     def lasting_project(self) -> str:
         """The project's directory in the main checkout."""
         return self.checkout.in_main(self.project) if self.checkout else self.project
-
-    @property
-    def name_in_home(self) -> str:
-        return home.name_for(self.root, self.root)
 
     @property
     def worktree(self) -> str:

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import io
+import json
 import os
 import stat
 import time
 from collections.abc import Callable, Iterator
 
 from memloop.errors import MemloopError
+from memloop.records import TYPE_CHECKING
 from memloop.text import plain
+
+if TYPE_CHECKING:
+    from typing import Any
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 TEMP_SUFFIX = ".memloop-tmp"
@@ -50,6 +55,14 @@ def read_text(path: str, limit: int | None = None) -> str:
     """Read a file's text without a byte order mark; empty if there is no such file."""
     data = read_bytes(path, limit) or b""
     return plain.decode(data, os.path.basename(path)).removeprefix("\ufeff")
+
+
+def read_object(path: str) -> dict[str, Any]:
+    """Read a JSON object that memloop wrote; empty if it is missing or has been damaged."""
+    try:
+        return dict(json.loads(read_bytes(path) or b"{}"))
+    except (ValueError, TypeError):
+        return {}
 
 
 def first_line(path: str) -> str:

@@ -67,7 +67,12 @@ def folder_of(project: str, checkout: Checkout | None, start: str) -> Folder:
 def may_create_unasked(folder: Folder) -> bool:
     if os.environ.get("MEMLOOP_AUTO_INIT") == "off":
         return False
-    return folder.checkout is not None and folder.project != fs.user_home()
+    is_repository = folder.checkout is not None or _is_top_for_jujutsu(folder.project)
+    return is_repository and folder.project != fs.user_home()
+
+
+def _is_top_for_jujutsu(directory: str) -> bool:
+    return os.path.isdir(os.path.join(directory, ".jj"))
 
 
 def _project(start: str, checkout: Checkout | None) -> str:
@@ -79,7 +84,7 @@ def _project(start: str, checkout: Checkout | None) -> str:
             return top if top and top != user_home else start
         places = {directory, checkout.in_main(directory) if checkout else directory}
         has_memory = any(os.path.lexists(os.path.join(place, RELATIVE)) for place in places)
-        if has_memory or directory == top:
+        if has_memory or directory == top or _is_top_for_jujutsu(directory):
             return directory
     return start
 

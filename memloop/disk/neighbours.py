@@ -54,7 +54,7 @@ def used_here(folder: Folder) -> list[Folder]:
     if not checkout or folder.is_chosen:
         return [folder]
     found = {memory.project: memory for memory in [folder, *above(folder)]}
-    for known in spare.known_projects():
+    for known in spare.known_projects(folder):
         if not fs.up_to(known, checkout.main):
             continue
         inner = os.path.relpath(known, checkout.main)
@@ -80,6 +80,15 @@ def package(folder: Folder) -> str:
     return ""
 
 
+def place_of(directory: str) -> tuple[str, str]:
+    """Name the linked worktree and the package that a directory is in, where it is in either."""
+    start = os.path.realpath(directory) if os.path.isdir(directory) else ""
+    checkout = Checkout.around(start) if start else None
+    if not checkout:
+        return "", ""
+    return checkout.worktree, package(Folder(start, checkout.top, "", ""))
+
+
 def _memories(folder: Folder, projects: Iterable[str]) -> list[Folder]:
     checkout = folder.checkout
     if not checkout or folder.is_chosen:
@@ -87,7 +96,7 @@ def _memories(folder: Folder, projects: Iterable[str]) -> list[Folder]:
     found = []
     for project in projects:
         places = {project, checkout.in_main(project)}
-        is_another_repository = project != checkout.top and os.path.exists(f"{project}/.git")
+        is_another_repository = project != checkout.top and Checkout.is_top(project)
         if not is_another_repository and any(os.path.isdir(f"{p}/{RELATIVE}") for p in places):
             found += _opened(project, checkout, folder.start)
     return found

@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 import os
 
-from memloop.disk import fs, home
+from memloop.disk import fs, home, identity
 from memloop.disk.folder import Folder
 from memloop.model.settings import SETTINGS
 from memloop.records import TYPE_CHECKING
 from memloop.text import dates
 
 if TYPE_CHECKING:
-    from typing import Any
+    pass
 
 _VARIABLES = {
     "nudge": ("MEMLOOP_NUDGE", "MAGNUM_MEMORY_NUDGE"),
@@ -26,7 +26,10 @@ def setting(folder: Folder, name: str) -> int:
     paths = [_in_checkout(folder), _of_user()]
     if SETTINGS[name].outlasts_checkout:
         paths.insert(0, _in_home(folder))
-    typed = [*map(os.environ.get, _VARIABLES.get(name, ())), *(_stored(p).get(name) for p in paths)]
+    typed = [
+        *map(os.environ.get, _VARIABLES.get(name, ())),
+        *(fs.read_object(p).get(name) for p in paths),
+    ]
     values = [value for value in map(SETTINGS[name].parse, typed) if value is not None]
     if name == "history":  # one no is enough
         return all(values) and setting(folder, "keep_instructions")
@@ -44,32 +47,26 @@ def save_setting(folder: Folder, name: str, value: int, *, for_user: bool = Fals
     if name in _PAUSES:
         lasting = _of_user() if for_user else _in_home(folder)
         home.make(os.path.dirname(lasting))
-        pauses = _stored(lasting).get(_PAUSES[name], [])
+        pauses = fs.read_object(lasting).get(_PAUSES[name], [])
         _update(lasting, _PAUSES[name], _with_switch(pauses, is_on=bool(value)))
+    identity.of(folder)  # now that the home has something of this project's, it is remembered
 
 
 def history_pauses(folder: Folder) -> list[list[str]]:
     """List when history was off, so that what was said then is never recorded."""
-    places = [_stored(_in_home(folder)), _stored(_of_user())]
+    places = [fs.read_object(_in_home(folder)), fs.read_object(_of_user())]
     return [pause for stored in places for key in _PAUSES.values() for pause in stored.get(key, [])]
 
 
 def _update(path: str, key: str, value: object) -> None:
-    fs.replace(path, json.dumps({**_stored(path), key: value}, indent=2).encode())
+    fs.replace(path, json.dumps({**fs.read_object(path), key: value}, indent=2).encode())
 
 
 def _with_switch(pauses: list[list[str]], *, is_on: bool) -> list[list[str]]:
-    is_paused = bool(pauses) and pauses[-1][1] == _UNENDED
-    if is_on and is_paused:
-        return [*pauses[:-1], [pauses[-1][0], dates.now()]]
-    return pauses if is_on or is_paused else [*pauses, [dates.now(), _UNENDED]]
-
-
-def _stored(path: str) -> dict[str, Any]:
-    try:
-        return dict(json.loads(fs.read_bytes(path) or b"{}"))
-    except (ValueError, TypeError):  # `memloop config` shows that, and the next change repairs it
-        return {}
+    if is_on:
+        return [[start, dates.now() if end == _UNENDED else end] for start, end in pauses]
+    is_paused = any(end == _UNENDED for _, end in pauses)
+    return pauses if is_paused else [*pauses, [dates.now(), _UNENDED]]
 
 
 def _in_checkout(folder: Folder) -> str:
@@ -77,7 +74,7 @@ def _in_checkout(folder: Folder) -> str:
 
 
 def _in_home(folder: Folder) -> str:
-    return home.path("settings", f"{folder.name_in_home}.json")
+    return home.path("settings", f"{identity.of(folder).name}.json")
 
 
 def _of_user() -> str:

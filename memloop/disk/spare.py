@@ -11,7 +11,7 @@ import os
 import time
 from contextlib import suppress
 
-from memloop.disk import fs, home, templates
+from memloop.disk import fs, home, identity, templates
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.model import files
@@ -21,13 +21,22 @@ _CURRENT = "current"
 _LOST = "lost-"
 _LEDGER = "spare.json"
 _REMOVED = "removed"  # in the ledger, for a file that a write removed on purpose
-_PROJECTS = "projects"
+_PATH = "path"  # beside a memory's copies, the directory that they are of
 
 Ledger = dict[str, str]  # the signature of each file that was copied, by its name
 
 
 def place(folder: Folder) -> str:
-    return home.path("spare", home.name_for(folder.lasting_project, folder.personal))
+    """Locate a memory's copies. Each clone has its own, which follow it when it moves."""
+    if folder.is_chosen or not folder.checkout:
+        return home.path("spare", _name_by_path(folder))
+    project = identity.of(folder)
+    package = os.path.relpath(folder.project, folder.top).replace(os.sep, "/")
+    return home.path("spare", home.name_for(project.name, f"{project.checkout} {package}"))
+
+
+def _name_by_path(folder: Folder) -> str:
+    return home.name_for(folder.lasting_project, folder.personal)
 
 
 def keep(folder: Folder) -> None:
@@ -95,22 +104,24 @@ def advice(folder: Folder) -> str:
     )
 
 
-def known_projects() -> list[str]:
-    """List every directory whose memory has been used with this home, even if it is gone now."""
-    listed = os.fsdecode(fs.read_bytes(home.path("spare", _PROJECTS)) or b"")
-    return list(dict.fromkeys(listed.splitlines()))
+def known_projects(folder: Folder | None = None) -> list[str]:
+    """List the directories whose memories have been used, even if gone; or a repository's."""
+    label = os.path.basename(place(folder)).rpartition("-")[0] if folder else ""
+    names = [name for name in fs.listing(home.path("spare")) if name.startswith(label)]
+    paths = [fs.first_line(home.path("spare", name, _PATH)) for name in names]
+    return list(dict.fromkeys(filter(None, paths)))
 
 
 def _adopt(folder: Folder) -> None:
-    """List the project, and gather the copies that 0.2 filed under the name of a worktree."""
-    if not folder.exists and not os.path.isdir(place(folder)):
+    """List the project, and gather the copies that 0.2 filed under its path."""
+    places = [place(folder), home.path("spare", _name_by_path(folder))]
+    if not folder.exists and not any(map(os.path.isdir, places)):
         return
     home.make(home.path("spare"))
-    if not folder.is_chosen and folder.lasting_project not in known_projects():
-        with open(home.path("spare", _PROJECTS), "ab") as projects:
-            projects.write(os.fsencode(folder.lasting_project) + b"\n")
+    if not folder.is_chosen:
+        fs.replace(os.path.join(place(folder), _PATH), os.fsencode(folder.lasting_project))
     own_name = os.path.basename(place(folder))
-    checksum = own_name[own_name.rindex("-") :]
+    checksum = "-" + _name_by_path(folder).rpartition("-")[2]
     for name in fs.listing(home.path("spare")):
         if name.endswith(checksum) and name != own_name:
             _take_newer(home.path("spare", name), place(folder))
@@ -174,7 +185,7 @@ def _ledger(folder: Folder) -> Ledger | None:
     """Return the ledger; None if there is none, or it is for copies in another place."""
     try:
         where, ledger = json.loads(fs.read_bytes(os.path.join(folder.local, _LEDGER)) or b"")
-        return dict(ledger) if where == place(folder) else None
+        return dict(ledger) if where == _subject(folder) else None
     except (ValueError, TypeError):
         return None
 
@@ -183,4 +194,9 @@ def _note(folder: Folder, ledger: Ledger) -> None:
     if os.path.isdir(folder.local):
         with suppress(OSError):
             path = os.path.join(folder.local, _LEDGER)
-            fs.replace(path, json.dumps([place(folder), ledger]).encode())
+            fs.replace(path, json.dumps([_subject(folder), ledger]).encode())
+
+
+def _subject(folder: Folder) -> str:
+    """Say what a ledger is about. After a move it is begun anew, so the new path is listed."""
+    return f"{folder.lasting_project} in {place(folder)}"

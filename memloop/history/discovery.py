@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 import time
-from functools import cache
+from functools import cached_property
 
-from memloop.disk import fs
+from memloop.disk import fs, identity
 from memloop.disk.folder import Folder
 from memloop.disk.locate import find_folder
 from memloop.disk.state import safe_id
 from memloop.errors import MemloopError
-from memloop.history.records import History
+from memloop.history.records import History, names_in
 from memloop.hosts import transcripts
+from memloop.hosts.transcripts.base import BaseReader
 from memloop.records import Word
 
 
@@ -22,56 +23,86 @@ class Owner(Word):
     UNKNOWN = "unknown"  # the directory is gone, or is in no project
 
 
-def checkouts_of(folder: Folder) -> list[str]:
-    """List the main checkout and its worktrees, even deleted ones that git still knows of."""
-    found = [folder.root, folder.top]
-    if folder.checkout:
-        listed = os.path.join(folder.checkout.common_dir, "worktrees")
-        for name in fs.listing(listed):
-            if link := fs.first_line(os.path.join(listed, name, "gitdir")):
-                found.append(os.path.realpath(os.path.join(listed, name, os.path.dirname(link))))
-    return found
+class Owners:
+    """Tells whose each transcript is."""
 
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._folder = history.folder
+        self._by_directory: dict[str, Owner] = {}
+        self.checkouts = [*history.identity.paths, self._folder.top, *_worktrees(self._folder)]
 
-def owner_of(folder: Folder, directory: str) -> Owner:
-    if not os.path.isabs(directory):
-        return Owner.UNKNOWN
-    nearest = next(filter(os.path.isdir, fs.upwards(os.path.normpath(directory))), None)
-    try:
-        there = find_folder(nearest) if nearest else None
-    except (MemloopError, OSError):
-        return Owner.ANOTHER
-    if there and there.root == folder.root:
-        return Owner.THIS_PROJECT
-    is_inside = any(fs.is_within(directory, top) for top in checkouts_of(folder))
-    if not there or not (there.checkout or there.exists) or there.root == fs.user_home():
+    def of(self, reader: BaseReader) -> Owner:
+        if safe_id(reader.id) in self._history.names:
+            return Owner.THIS_PROJECT
+        if safe_id(reader.id) in self._recorded_elsewhere:  # it may have had this very path
+            return Owner.ANOTHER
+        checkout = self._folder.checkout
+        ours = identity.normal_remote(checkout.remote_url if checkout else "")
+        if ours and ours == identity.normal_remote(reader.remote):
+            return Owner.THIS_PROJECT
+        if reader.directory not in self._by_directory:
+            self._by_directory[reader.directory] = self._of_directory(reader.directory)
+        return self._by_directory[reader.directory]
+
+    @cached_property
+    def _recorded_elsewhere(self) -> set[str]:
+        top = os.path.dirname(self._history.place)
+        others = [os.path.join(top, name) for name in fs.listing(top)]
+        return {id for place in others if place != self._history.place for id in names_in(place)}
+
+    def _of_directory(self, directory: str) -> Owner:
+        if not os.path.isabs(directory):
+            return Owner.UNKNOWN
+        nearest = next(filter(os.path.isdir, fs.upwards(os.path.normpath(directory))), os.sep)
+        try:
+            there = find_folder(nearest)
+        except (MemloopError, OSError):
+            return Owner.ANOTHER
+        if identity.is_same_project(self._folder, there):
+            return Owner.THIS_PROJECT
+        if (there.checkout or there.exists) and there.root != fs.user_home():
+            return Owner.ANOTHER
+        is_inside = any(fs.is_within(directory, top) for top in self.checkouts)
         return Owner.THIS_PROJECT if is_inside else Owner.UNKNOWN
-    return Owner.ANOTHER
+
+
+def _worktrees(folder: Folder) -> list[str]:
+    """List a repository's worktrees, even deleted ones that git still knows of."""
+    if not folder.checkout:
+        return []
+    listed = os.path.join(folder.checkout.common_dir, "worktrees")
+    links = {
+        name: fs.first_line(os.path.join(listed, name, "gitdir")) for name in fs.listing(listed)
+    }
+    paths = (
+        os.path.join(listed, name, os.path.dirname(link)) for name, link in links.items() if link
+    )
+    return list(map(os.path.realpath, paths))
 
 
 def count_unrecorded(history: History, but: str, seconds: float) -> tuple[int, bool]:
     """Count the sessions not yet recorded, and tell whether there was time to look at all."""
     deadline = time.monotonic() + seconds
-    checkouts = checkouts_of(history.folder)
-    owner = cache(lambda directory: owner_of(history.folder, directory))
-    paths = [
-        (h, path) for h in transcripts.HOSTS for path in transcripts.reader_of(h).transcripts()
-    ]
-    hint = "".join(
-        char if char.isalnum() else "-" for char in os.path.basename(history.folder.root)
-    )
+    owners = Owners(history)
     ids: set[str] = set()
-    for host, path in sorted(paths, key=lambda found: hint not in found[1]):
+    for reader in _likeliest_first(history.folder):
         if time.monotonic() > deadline:
             return len(ids), False
-        reader = transcripts.reader_of(host)(path)
         try:
-            reader.peek(checkouts)
+            reader.peek(owners.checkouts)
         except OSError:
             continue
         id = safe_id(reader.id)
         is_new = id not in (but, "") and id not in history.names and not history.is_forgotten(id)
         is_session = reader.is_understood and not reader.is_subagent
-        if is_new and is_session and owner(reader.directory) is Owner.THIS_PROJECT:
+        if is_new and is_session and owners.of(reader) is Owner.THIS_PROJECT:
             ids.add(id)
     return len(ids), True
+
+
+def _likeliest_first(folder: Folder) -> list[BaseReader]:
+    hint = "".join(char if char.isalnum() else "-" for char in os.path.basename(folder.root))
+    kinds = map(transcripts.reader_of, transcripts.HOSTS)
+    readers = [kind(path) for kind in kinds for path in kind.transcripts()]
+    return sorted(readers, key=lambda reader: (hint not in reader.path, "subagents" in reader.path))

@@ -7,7 +7,7 @@ import os
 import sqlite3
 from collections.abc import Callable
 
-from memloop.disk import fs
+from memloop.disk import fs, home
 from memloop.errors import Progress
 from memloop.index import database
 from memloop.model.past import PastSession, Said
@@ -15,13 +15,14 @@ from memloop.text import plain, words
 
 Load = Callable[[str], "PastSession | None"]
 
-LAYOUT = 1
+LAYOUT = 2
 PLACES = 2**20  # a passage's row is its session's times this, plus its number in the session
 _WORD_TABLES = ("final_words", "session_words", "passage_words")
 _TOKENIZER = "tokenize = \"porter unicode61 remove_diacritics 0 categories 'L* N* M*'\""
 _TABLES = [
     """CREATE TABLE sessions (row INTEGER PRIMARY KEY, id TEXT UNIQUE, signature TEXT, host TEXT,
-        title TEXT, branch TEXT, ended TEXT, files TEXT, saved TEXT, ending TEXT)""",
+        title TEXT, branch TEXT, ended TEXT, files TEXT, saved TEXT, ending TEXT,
+        is_scripted INTEGER)""",
     "CREATE TABLE passages (row INTEGER PRIMARY KEY, kind TEXT, is_final INTEGER, text TEXT)",
     f"CREATE INDEX failures ON passages (row) WHERE kind = '{Said.FAILURE}'",
     *(f"CREATE VIRTUAL TABLE {name} USING fts5(words, {_TOKENIZER})" for name in _WORD_TABLES),
@@ -41,6 +42,7 @@ def connect(
             break
         db = None
         try:
+            home.make(os.path.dirname(path))
             os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
             db = sqlite3.connect(path, timeout=_SECONDS_TO_WAIT, isolation_level=None)
             _update(db, signatures, load, progress)
@@ -131,8 +133,8 @@ def _add(db: database.Connection, session: PastSession, signature: str) -> None:
     ending = finals[-1].text[:1000] if finals else ""
     fields = (session.id, signature, session.host, title, session.branch, session.ended)
     lists = (json.dumps(dict(session.files)), " ".join(session.saved))
-    insert = "INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-    row = db.execute(insert, (*fields, *lists, ending)).lastrowid or 0
+    insert = "INSERT INTO sessions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    row = db.execute(insert, (*fields, *lists, ending, session.is_scripted)).lastrowid or 0
 
     is_final = set(map(id, finals))
     passages = dict(enumerate(session.passages[: PLACES - 1], row * PLACES + 1))

@@ -14,15 +14,21 @@ import os
 from collections.abc import Iterable
 from functools import cached_property
 
-from memloop.disk import fs, home
+from memloop.disk import fs, home, identity
 from memloop.disk.folder import Folder
 from memloop.disk.state import safe_id
 from memloop.model.past import Passage, PastSession, Said
-from memloop.records import replace
+from memloop.records import TYPE_CHECKING, replace
 from memloop.text import dates
 
+if TYPE_CHECKING:
+    from typing import Any
+
+CLONES = "clones"
 _FENCE = "---"
 _TEXT_FIELDS = ("host", "title", "branch", "started", "ended", "directory")
+_PLACE_FIELDS = ("worktree", "package")
+_FLAGS = ("has_gap", "is_headless", "is_mid_turn")
 _KINDS = {str(kind): kind for kind in Said}
 
 
@@ -32,8 +38,8 @@ _DAY = len("YYYY-MM-DD")
 def _render(session: PastSession) -> str:
     fields = {name: getattr(session, name) for name in ("id", *_TEXT_FIELDS, "saved", "offset")}
     fields["files"] = dict(session.files)
-    if session.has_gap:
-        fields["has_gap"] = True
+    optional = {name: getattr(session, name) for name in (*_PLACE_FIELDS, *_FLAGS)}
+    fields.update({name: value for name, value in optional.items() if value})
     lines = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items()]
     lines = [_FENCE, *lines, _FENCE]
     for passage in session.passages:
@@ -60,16 +66,17 @@ def _front_matter(id: str, lines: Iterable[str]) -> PastSession:
         except ValueError:
             fields[name] = value.strip()
     files, saved, offset = map(fields.get, ("files", "saved", "offset"))
-    words = {name: str(fields.get(name) or "") for name in _TEXT_FIELDS}
-    return PastSession(
+    words = {name: str(fields.get(name) or "") for name in (*_TEXT_FIELDS, *_PLACE_FIELDS)}
+    session = PastSession(
         id=id,
         files=tuple(files.items()) if isinstance(files, dict) else (),
         saved=tuple(map(str, saved)) if isinstance(saved, list) else (),
         offset=max(offset, 0) if isinstance(offset, int) else 0,
-        has_gap=fields.get("has_gap") is True,
-        passages=(),
-        **words,
+        host="",
     )
+    flags = {name: fields.get(name) is True for name in _FLAGS}
+    described: dict[str, Any] = {**words, **flags}
+    return replace(session, **described)
 
 
 def _passage_keys(data: bytes) -> set[str]:
@@ -92,16 +99,21 @@ def _passage(section: str) -> Passage | None:
 class History:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        self.place = home.path("history", folder.name_in_home)
+        self.identity = identity.of(folder)
+        self.place = home.path("history", self.identity.name)
         self._keys: dict[str, set[str]] = {}  # by file name
 
     def path(self, *parts: str) -> str:
         return os.path.join(self.place, *parts)
 
+    def own(self, *parts: str) -> str:
+        """Locate what only this clone uses, which must not clash in a home that is synced."""
+        return self.path(CLONES, self.identity.checkout, *parts)
+
     @cached_property
     def names(self) -> dict[str, str]:
         """Each session's file, by its id; the oldest day first."""
-        return {name[_DAY + 1 : -3]: name for name in fs.listing(self.place) if _is_session(name)}
+        return names_in(self.place)
 
     def ended_since(self, day: str) -> list[str]:
         return [id for id, name in self.names.items() if name >= day]
@@ -158,9 +170,9 @@ class History:
             with open(temp, "wb", opener=_for_owner_only) as file:
                 file.write(text.encode("utf-8", "replace"))
             os.replace(temp, path)
-        except OSError:
+        except OSError as error:
             fs.remove(temp)
-            raise
+            raise OSError(error.errno, error.strerror, path) from None
 
     def forget(self, id: str) -> None:
         """Erase a session. Its passages' keys stay, so that a fork cannot bring them back."""
@@ -201,8 +213,14 @@ class History:
         return open(self.path(self.names[id]), encoding="utf-8", errors="replace")
 
 
+def names_in(place: str) -> dict[str, str]:
+    return {name[_DAY + 1 : -3]: name for name in fs.listing(place) if _is_session(name)}
+
+
 def _is_session(name: str) -> bool:
-    return name.endswith(".md") and name[_DAY : _DAY + 1] == "_"
+    """Tell a record from any other file, such as a copy that a sync tool has made of one."""
+    is_plain = "." not in name[:-3] and " " not in name
+    return is_plain and name.endswith(".md") and name[_DAY : _DAY + 1] == "_"
 
 
 def _for_owner_only(path: str, flags: int) -> int:

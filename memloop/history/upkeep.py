@@ -15,7 +15,7 @@ from memloop.disk import fs, settings
 from memloop.disk.folder import Folder
 from memloop.disk.state import safe_id
 from memloop.errors import MemloopError, Progress
-from memloop.history.records import History
+from memloop.history.records import CLONES, History
 from memloop.index.database import Connection
 from memloop.records import Record, replace
 
@@ -42,30 +42,30 @@ class Watched(Record):
 
 def watch(history: History, session: Watched) -> None:
     try:
-        os.utime(history.path(_WATCHED, session.id))
+        os.utime(history.own(_WATCHED, session.id))
     except FileNotFoundError:
         _note_recorded(history, session, 0)
 
 
 def _note_recorded(history: History, session: Watched, size: int) -> None:
     history.write(
-        os.path.join(_WATCHED, session.id), json.dumps(replace(session, size=size).as_dict())
+        history.own(_WATCHED, session.id), json.dumps(replace(session, size=size).as_dict())
     )
 
 
 def watched_ids(history: History) -> list[str]:
-    return [name for name in fs.listing(history.path(_WATCHED)) if "." not in name]
+    return [name for name in fs.listing(history.own(_WATCHED)) if "." not in name]
 
 
 def stop_watching(history: History, id: str) -> None:
-    fs.remove(history.path(_WATCHED, id))
+    fs.remove(history.own(_WATCHED, id))
 
 
 def _grown(history: History) -> list[Watched]:
     """List the sessions whose transcripts have grown, earliest first, and drop the long idle."""
     found = []
     for id in watched_ids(history):
-        path = history.path(_WATCHED, id)
+        path = history.own(_WATCHED, id)
         try:
             session = Watched(**json.loads(fs.read_bytes(path) or b""))
             last_seen = os.path.getmtime(path)
@@ -98,12 +98,13 @@ def erase_traces(history: History, ids: list[str]) -> None:
     from memloop.index import database
 
     traces.erase(history.folder, traces.Unwanted(sessions=tuple(ids)))
-    for name in fs.listing(history.place):
+    for name in fs.files_below(history.place):
         if name.endswith(fs.TEMP_SUFFIX):  # left by a writer that was killed
             fs.remove(history.path(name))
-    if not history.names:
-        database.discard(history.path(INDEX))
-    elif os.path.exists(history.path(INDEX)):
+    for clone in fs.listing(history.path(CLONES)):
+        if clone != history.identity.checkout or not history.names:
+            database.discard(history.path(CLONES, clone, INDEX))
+    if os.path.exists(history.own(INDEX)):
         open_index(history).close()
 
 
@@ -111,7 +112,7 @@ def open_index(history: History, progress: Progress | None = None) -> Connection
     from memloop.history import index  # no hook needs this
 
     files = {id: history.path(name) for id, name in history.names.items()}
-    return index.connect(history.path(INDEX), files, history.load, progress)
+    return index.connect(history.own(INDEX), files, history.load, progress)
 
 
 def catch_up(history: History, *, quickly: bool = False) -> bool:
@@ -141,17 +142,17 @@ def end_turn(history: History, session: Watched, last_reply: str) -> bool:
 
 
 def note_format(history: History, host: str, transcript: str, *, is_understood: bool) -> None:
-    name = os.path.join(_NOT_UNDERSTOOD, host)
+    name = history.own(_NOT_UNDERSTOOD, host)
     if is_understood:
-        fs.remove(history.path(name))
+        fs.remove(name)
     else:
         history.write(name, transcript)
 
 
 def not_understood(history: History) -> dict[str, str]:
     """Map each host whose latest transcript meant nothing to its reader to that transcript."""
-    hosts = fs.listing(history.path(_NOT_UNDERSTOOD))
-    return {host: fs.first_line(history.path(_NOT_UNDERSTOOD, host)) for host in hosts}
+    hosts = fs.listing(history.own(_NOT_UNDERSTOOD))
+    return {host: fs.first_line(history.own(_NOT_UNDERSTOOD, host)) for host in hosts}
 
 
 def _record(
@@ -164,7 +165,7 @@ def _record(
     days = settings.setting(history.folder, "history_days")
     was_left_so = edits.by_the_clock if last_reply is None else edits.just_now
     source = recorder.Source(
-        session.id, session.host, session.transcript, session.branch, last_reply or ""
+        session.id, session.host, session.transcript, session.branch, last_reply
     )
     most_chars = _CHARS_FOR_A_HOOK if quickly else None
     outcome = recorder.Recorder(history, days, was_left_so).record(source, most_chars)

@@ -212,10 +212,7 @@ def overtaken_by_git(db: sqlite3.Connection, folder: Folder) -> list[str]:
 
 
 def git_state(folder: Folder) -> str:
-    if not folder.checkout:
-        return ""
-    names = ("index", "HEAD", "FETCH_HEAD", os.path.join("logs", "HEAD"))
-    return " ".join(fs.signature(os.path.join(folder.checkout.git_dir, name)) for name in names)
+    return folder.checkout.state if folder.checkout else ""
 
 
 def stored_schema(db: sqlite3.Connection) -> Schema | None:

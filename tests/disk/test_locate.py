@@ -88,6 +88,19 @@ def test_a_reftable_repository_has_its_branch(tmp_path, monkeypatch):
     assert project.json("capture", "why")["branch"] == "fees"
 
 
+def test_an_empty_git_folder_is_not_a_repository(project, memory):
+    memory.save("Gotchas", "from the root")
+    (project.path / "sub/.git").mkdir(parents=True)
+    assert "from the root" in Project(project.path / "sub").memory.brief()
+
+
+def test_a_jujutsu_repository_has_its_memory_at_the_root(tmp_path):
+    for folder in ("pure/.jj/repo", "pure/sub"):
+        (tmp_path / folder).mkdir(parents=True)
+    Project(tmp_path / "pure/sub").memory.save("Gotchas", "from below")
+    assert "from below" in Project(tmp_path / "pure").read("MEMORY.md")
+
+
 def confined(*writable):
     if not shutil.which("bwrap"):
         unavailable("a sandbox needs bubblewrap")

@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 from helpers import Project, posix_only, texts
@@ -137,10 +138,11 @@ def test_what_was_shared_or_taken_back_is_not_reported_lost(project, memory, com
     assert in_home("mine") == []
 
 
-def test_a_copy_that_was_filed_under_a_worktrees_name_is_found(project, memory, committed):
+@pytest.mark.parametrize("label", ["project", "worktree"])
+def test_a_copy_that_was_filed_under_its_path_is_found(project, memory, committed, label):
     memory.checkpoint("filed by 0.2")
     (place,) = Path(os.environ["MEMLOOP_HOME"]).glob("spare/project-*")
-    place.rename(place.with_name(place.name.replace("project", "worktree")))
+    place.rename(place.with_name(f"{label}-{crc32(os.fsencode(project.folder)):08x}"))
     after_git_clean(project)
     assert "filed by 0.2" in texts(memory.list())
 
