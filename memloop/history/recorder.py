@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from memloop.disk import settings, state
+from memloop.disk.neighbours import place_of
 from memloop.history.edits import WasLeftSo, gather
 from memloop.history.records import History
 from memloop.hosts import transcripts
@@ -38,7 +39,7 @@ class Source(Record):
     host: str
     transcript: str
     branch: str = ""
-    last_reply: str = ""
+    last_reply: str | None = None  # given as a turn ends
 
 
 class Recorder:
@@ -57,8 +58,7 @@ class Recorder:
         old = self._history.load(source.id)
         status = os.stat(source.transcript)
         offset = old.offset if old and old.offset <= status.st_size else 0
-        reader = transcripts.reader_of(source.host)(source.transcript)
-        reader.read(offset)
+        reader, offset = _read(source, offset)
         if not old and not reader.is_understood:
             return Outcome.NOT_UNDERSTOOD
 
@@ -80,8 +80,10 @@ class Recorder:
             # A summary or a title can repeat what was said in the gap.
             fresh = [passage for passage in allowed if passage.kind is not Said.SUMMARY]
             session, reader.title = replace(session, has_gap=True), ""
-        passages = _with_last_reply(_joined(session.passages, fresh, reader), source.last_reply)
-        return replace(session, passages=tuple(passages))
+        passages = _joined(session.passages, fresh, reader)
+        is_mid_turn = source.last_reply is None and _is_mid_turn(session, passages, reader)
+        passages = _with_last_reply(passages, source.last_reply or "")
+        return replace(session, passages=tuple(passages), is_mid_turn=is_mid_turn)
 
     def _keep(self, session: PastSession, old: PastSession | None) -> Outcome:
         if session.ended < self._oldest_day:
@@ -118,6 +120,7 @@ class Recorder:
         return any(start <= passage.time < end for start, end in self._pauses)
 
     def _described(self, session: PastSession, source: Source, reader: BaseReader) -> PastSession:
+        was_placed = bool(session.directory)
         times = [passage.time for passage in session.passages if dates.normal(passage.time)]
         logged = state.Session(self._history.folder, session.id).written()
         saved = [*session.saved, *(receipt.entry for receipt in reader.receipts), *logged]
@@ -130,10 +133,29 @@ class Recorder:
             saved=tuple(dict.fromkeys(saved)),
             directory=session.directory or reader.directory,
             offset=reader.offset,
+            is_headless=session.is_headless or reader.is_headless,
         )
+        if not was_placed:
+            worktree, package = place_of(session.directory)
+            session = replace(session, worktree=worktree, package=package)
         edits = [(edit.path, edit.cwd) for edit in reader.edits]
         files = gather(self._history.folder, session, edits, self._was_left_so)
         return replace(session, files=files)
+
+
+def _read(source: Source, offset: int) -> tuple[BaseReader, int]:
+    """Read from the offset; or from the start, if what is new takes back what came before."""
+    reader = transcripts.reader_of(source.host)(source.transcript)
+    reader.read(offset)
+    return _read(source, 0) if offset and reader.rewinds_past_offset else (reader, offset)
+
+
+def _is_mid_turn(old: PastSession, passages: list[Passage], reader: BaseReader) -> bool:
+    """Tell whether a session is at work, when no hook has just said that its turn is over."""
+    if reader.is_turn_over is not None:
+        return not reader.is_turn_over
+    prompts = [passage for passage in passages if passage.kind is Said.PROMPT]
+    return old.is_mid_turn or len(prompts) > len(old.texts(Said.PROMPT))
 
 
 def _chars_to_redact(fresh: list[Passage], session: PastSession) -> int:
@@ -162,7 +184,8 @@ def _joined(old: Sequence[Passage], fresh: list[Passage], reader: BaseReader) ->
         joined[passage.key] = known.get(passage.key) or _redacted(passage)
     if any(passage.kind is Said.REPLY and passage.key not in known for passage in fresh):
         joined.pop(_UNWRITTEN, None)
-    return [passage for passage in joined.values() if passage.text]
+    rewound = {*reader.rewound, _UNWRITTEN} if reader.rewound else set()
+    return [passage for passage in joined.values() if passage.text and passage.key not in rewound]
 
 
 def _with_last_reply(passages: list[Passage], reply: str) -> list[Passage]:

@@ -46,13 +46,24 @@ def whole(session: Session, paint: Paint = unpainted) -> str:
     for passage in session["passages"]:
         heading = f"#{passage['number']} {passage['kind']}, {plain.inline(passage['time'], 20)}"
         if passage["chars"] > len(passage["text"]):
-            heading += f" (cut; `--budget {passage['chars'] * 2}` gives it whole)"
+            heading += " (cut)"
         quoted = plain.for_model(passage["text"]).replace("\n", "\n> ")
         lines += ["", paint("quiet", heading), f"> {quoted}"]
-    if session["next"]:
-        command = f"memloop history show {session['id'][:SHORT_ID]} --passage {session['next']}"
-        lines += ["", paint("quiet", f"{session['total']} passages in all; `{command}` goes on.")]
+    if advice := _how_to_read_more(session):
+        lines += ["", paint("quiet", advice)]
     return "\n".join(lines)
+
+
+def _how_to_read_more(session: Session) -> str:
+    passages = session["passages"]
+    cut = [passage for passage in passages if passage["chars"] > len(passage["text"])]
+    if len(passages) == 1 and cut:
+        return f"`--passage {cut[0]['number']} --budget {cut[0]['chars'] * 2}` gives it whole."
+    if not session["next"] and not cut:
+        return ""
+    first = session["next"] or cut[0]["number"]
+    command = f"memloop history show {session['id'][:SHORT_ID]} --passage {first}"
+    return f"{len(passages)} of {session['total']} passages; `{command}` reads on from there."
 
 
 def unsaved(sessions: Sequence[PastSession]) -> str:
@@ -75,6 +86,7 @@ def imported(done: dict[str, Any]) -> str:
 
 def _headline(session: Session, paint: Paint) -> str:
     labels = [session["date"], session["host"], session["branch"]]
+    labels += ["script"] if session["scripted"] else []
     quiet = paint("quiet", "  ".join(plain.inline(label, 40) for label in labels if label))
     return f"{paint('id', session['id'][:SHORT_ID])}  {quiet}  {session['title']}"
 

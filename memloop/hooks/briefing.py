@@ -9,10 +9,11 @@ from memloop.history.records import History
 from memloop.hooks.call import Call
 from memloop.hosts import transcripts
 from memloop.index.database import Behind
-from memloop.model.past import PastSession, Said
+from memloop.model.past import Said
 from memloop.model.settings import MIN_BRIEF
 from memloop.recall import hand_off
 from memloop.recall.brief import Brief, OutsideFacts
+from memloop.recall.hand_off import HandOff
 from memloop.recall.priority import Favoured
 from memloop.records import TYPE_CHECKING
 
@@ -30,18 +31,18 @@ def give_brief(call: Call, source: str, history: History | None = None) -> Brief
         return _give(call, source, last_session)
 
 
-def _last_session(call: Call, source: str, history: History) -> PastSession | None:
+def _last_session(call: Call, source: str, history: History) -> HandOff | None:
     """Choose the session to hand on. A resumed one gets the same again, so its brief is too."""
     if not call.store.uses_history or source == "fork":
         return None
     if source == "resume":
-        return history.load(call.session.last("handed"))
-    found = None if source == "compact" else hand_off.last_session(history, but=call.session.name)
-    call.session.note("handed", found.id if found else "")
+        return HandOff.from_note(call.session.last("handed"), history)
+    found = HandOff() if source == "compact" else hand_off.choose(history, but=call.session.name)
+    call.session.note("handed", found.to_note())
     return found
 
 
-def _give(call: Call, source: str, last_session: PastSession | None) -> Brief:
+def _give(call: Call, source: str, last_session: HandOff | None) -> Brief:
     budget = call.store.setting("brief_budget")
     how_to_run = "" if call.host.puts_memloop_on_path else _how_to_run()
     if how_to_run:

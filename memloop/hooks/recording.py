@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from memloop.disk import home
 from memloop.disk.state import UserLog, safe_id
 from memloop.history import upkeep
 from memloop.history.records import History
@@ -49,7 +50,9 @@ def at_end_of_turn(call: Call) -> None:
     try:
         session = _watched(call)
         last_reply = call.text(call.host.last_reply_field)
-        if session and not upkeep.end_turn(History(call.folder), session, last_reply):
+        if session and upkeep.end_turn(History(call.folder), session, last_reply):
+            call.session.note("recorded")
+        elif session:
             call.start_job("history")
     except OSError as error:
         _report(call, error)
@@ -66,7 +69,7 @@ def _watched(call: Call) -> Watched | None:
 
 def _is_index_old(history: History) -> bool:
     """Tell whether to index now. A search would, but in a sandbox it cannot keep the result."""
-    index = history.path(upkeep.INDEX)
+    index = history.own(upkeep.INDEX)
     if not os.path.exists(index):
         return len(history.names) >= 20
     indexed = os.path.getmtime(index)
@@ -74,4 +77,5 @@ def _is_index_old(history: History) -> bool:
 
 
 def _report(call: Call, error: OSError) -> None:
-    call.tell_once("history", f"History is not being kept: {error.filename}: {error.strerror}.")
+    place = error.filename or home.path("history")
+    call.tell_once("history", f"History is not being kept: {place}: {error.strerror}.")

@@ -7,6 +7,7 @@ from memloop.hooks.call import Call
 from memloop.recall import notes
 from memloop.secrets.redact import scrub
 from memloop.text import prompts
+from memloop.text.speakers import Speaker, heard
 
 _NUDGE = (
     "memloop: {} turns have passed with nothing saved. If this work produced a decision, a root "
@@ -17,15 +18,20 @@ _MAX_KEPT = 3000
 
 
 def handle(call: Call) -> None:
+    message = heard(call.text("prompt"))
+    is_person = message.speaker is Speaker.PERSON
     if call.store.attempt == 1:  # a damaged index makes this run again
-        _count_turn(call)
         recording.at_prompt(call)
+        if is_person:
+            _count_turn(call)
     lost_brief.give_again(call)
-    prompt = call.text("prompt").strip()
-    if not prompt or prompts.is_command(prompt):
-        return
-    if call.store.setting("keep_instructions"):
-        _keep_words(call, prompt)
+    if is_person and call.store.setting("keep_instructions"):
+        _keep_words(call, message.text)
+    if is_person or message.speaker is Speaker.PLAN:
+        _give_notes(call, message.text)
+
+
+def _give_notes(call: Call, prompt: str) -> None:
     if found := notes.unseen(notes.for_prompt(call.store, prompt), call.seen()):
         call.give("prompt", notes.worded("this prompt", found), [note.entry for note in found])
 

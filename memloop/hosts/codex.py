@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _SHELL = "Bash"
 _PATCH = "apply_patch"
-_PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update) File|Move to): (.+)"
+_PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)"
 _READS_FILES = r"(?:cat|sed|nl|head|tail|Get-Content)\b"
 # It gives a server none of its environment unless asked.
 _PASSED_ON = "MEMLOOP_DIR MEMLOOP_HOME MEMLOOP_CACHE MEMLOOP_PYTHON XDG_DATA_HOME XDG_CACHE_HOME"
@@ -49,7 +49,7 @@ class Codex(Host):
         if not isinstance(command, str):
             return payload
         if payload.get("tool_name") == _PATCH:
-            return {**payload, "tool_input": {"file_paths": re.findall(_PATCHED, command)}}
+            return {**payload, "tool_input": {"file_paths": patched_files(command)}}
         if re.match(_READS_FILES, command):
             from memloop.text import cites
 
@@ -61,6 +61,10 @@ class Codex(Host):
 
     def size(self, text: str) -> int:
         return len(text.encode("utf-8", "replace"))
+
+
+def patched_files(patch: str) -> list[str]:
+    return [path.strip() for path in re.findall(_PATCHED, patch)]
 
 
 HOST = Codex()

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from memloop.records import Record, Word
-
-_LONGEST_ASIDE = 15  # characters in a prompt such as "hi" or "create a PR"
+from memloop.text.speakers import ANSWER, Speaker, heard, is_steering
 
 
 class Said(Word):
@@ -37,7 +36,21 @@ class PastSession(Record):
     directory: str = ""  # where it was started
     offset: int = 0  # how much of the transcript has been read
     has_gap: bool = False  # history was off for a part of it
+    worktree: str = ""  # the name of a linked one
+    package: str = ""  # of a monorepo, if it was started in one
+    is_headless: bool = False  # a program started it, as with `claude -p`
+    is_mid_turn: bool = False  # when last seen, it had been asked something and had not finished
     passages: tuple[Passage, ...] = ()
+
+    @property
+    def is_scripted(self) -> bool:
+        """Whether it is a script's one-shot run. A front end that a person uses goes on."""
+        return self.is_headless and len(self.texts(Said.PROMPT)) <= 1
+
+    @property
+    def requests(self) -> list[str]:
+        """What the person asked for in words of their own, without "ok" and "commit"."""
+        return list(filter(_is_a_request, self.texts(Said.PROMPT)))
 
     @property
     def paths(self) -> list[str]:
@@ -49,9 +62,14 @@ class PastSession(Record):
     @property
     def subject(self) -> str:
         """What it was about, in the user's words if there are any."""
-        prompts = self.texts(Said.PROMPT)
-        telling = [prompt for prompt in prompts if len(prompt) > _LONGEST_ASIDE]
-        return next(iter(telling or prompts or self.texts(Said.REPLY)), "")
+        for passage in self.passages:
+            if passage.kind is Said.PROMPT and _is_a_request(passage.text):
+                return heard(passage.text).text  # a record by 0.2 may have a preamble in it
+            if passage.kind is Said.PLAN and passage is self.passages[0]:
+                return passage.text.partition("\n")[0].lstrip("# ")
+        typed = [text for text in self.texts(Said.PROMPT) if not text.startswith(ANSWER)]
+        telling = [text for text in typed if not is_steering(text)]
+        return next(iter(telling or typed or self.texts(Said.REPLY)), "")
 
     def final_replies(self) -> list[Passage]:
         """List the last reply of each turn, which is where the model sums up."""
@@ -61,3 +79,9 @@ class PastSession(Record):
             for passage, following in zip(spoken, [*spoken[1:], None])
             if passage.kind is Said.REPLY and (following is None or following.kind is Said.PROMPT)
         ]
+
+
+def _is_a_request(prompt: str) -> bool:
+    message = heard(prompt)
+    is_own = message.speaker is Speaker.PERSON and not prompt.startswith(ANSWER)
+    return is_own and not is_steering(message.text)

@@ -62,8 +62,7 @@ class _Survey:
         self.skipped: Counter[str] = Counter()
         self._history = history
         self._is_named = is_named  # the user pointed at them, and so vouches for the unknown ones
-        self._checkouts = discovery.checkouts_of(history.folder)
-        self._owner = cache(lambda directory: discovery.owner_of(history.folder, directory))
+        self._owners = discovery.Owners(history)
         self._latest: dict[str, tuple[float, str, bool]] = {}  # by host
 
     def look_at(self, transcript: str, hosts: tuple[str, ...]) -> None:
@@ -77,6 +76,8 @@ class _Survey:
             self.skipped["unreadable"] += 1
             return
         if reader.is_subagent:
+            if self._is_named or self._owners.of(reader) is Owner.THIS_PROJECT:
+                self.skipped["of subagents, which are not recorded"] += 1
             return
         if not self._is_named and status.st_size >= _SMALLEST_WITH_A_TURN:
             seen = (status.st_mtime, transcript, reader.is_understood)
@@ -84,7 +85,7 @@ class _Survey:
         self._sort(reader, host, status.st_mtime)
 
     def _sort(self, reader: BaseReader, host: str, modified: float) -> None:
-        owner = self._owner(reader.directory)
+        owner = self._owners.of(reader)
         if not reader.is_understood or not safe_id(reader.id):
             self.skipped[Outcome.NOT_UNDERSTOOD] += 1
         elif owner is Owner.THIS_PROJECT or (self._is_named and owner is Owner.UNKNOWN):
@@ -93,6 +94,8 @@ class _Survey:
             self.wanted.append((started, modified, source))
         elif self._is_named:
             self.skipped["from another project"] += 1
+        elif owner is Owner.UNKNOWN and not os.path.isdir(reader.directory):
+            self.skipped["from folders that are gone (name a transcript to take it)"] += 1
 
     def oldest_first(self) -> list[Source]:
         """Order the sessions so that each is taken before its forks."""
@@ -105,7 +108,7 @@ class _Survey:
     def _peek(self, transcript: str, hosts: tuple[str, ...]) -> tuple[str, BaseReader]:
         for host in hosts:
             reader = transcripts.reader_of(host)(transcript)
-            reader.peek(self._checkouts)
+            reader.peek(self._owners.checkouts)
             if reader.is_understood or reader.is_subagent:
                 break
         return host, reader

@@ -8,7 +8,8 @@ from memloop.model.past import Said
 from memloop.recall.budget import Budget, Listing, Measure
 from memloop.store.store import Store
 from memloop.text import plain
-from memloop.text.prompts import is_command, is_rule, typed_part, typed_sentences
+from memloop.text.prompts import is_rule, typed_part, typed_sentences
+from memloop.text.speakers import is_command, is_steering
 from memloop.wording.frames import Wording, framed
 
 _LATEST_CHECKPOINTS = 3
@@ -70,13 +71,11 @@ def _sentences(store: Store, session: Session, inherited: list[str]) -> list[str
     """List what the user typed in this session, each sentence at the last place it was said."""
     if not store.setting("keep_instructions"):
         return []
-    logged = session.values("instruction")
-    said = list(logged)
-    # No hook sees the reason for rejecting a call, but history does.
+    # No hook sees the reason for rejecting a call, and only history knows what was rewound.
     record = History(store.folder).load(session.name) if store.uses_history else None
-    if texts := inherited + (record.texts(Said.PROMPT) if record else []):
-        prompts = [text for text in texts if not is_command(text)]
-        said = [s for p in prompts for s in typed_sentences(typed_part(p))]
-        recorded = set(said)
-        said += [sentence for sentence in logged if sentence not in recorded]
-    return list(dict.fromkeys(reversed(said)))[::-1]
+    prompts = inherited + (record.texts(Said.PROMPT) if record else [])
+    recorded = [s for p in prompts if not is_command(p) for s in typed_sentences(typed_part(p))]
+    is_whole = record is not None and not record.has_gap
+    logged = session.values("instruction", since=("recorded",) if is_whole else ())
+    latest_first = dict.fromkeys(reversed([*recorded, *logged]))
+    return [sentence for sentence in reversed(latest_first) if not is_steering(sentence)]

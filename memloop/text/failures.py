@@ -21,8 +21,21 @@ _REPORT = r"""(?mx) ^ (?: [\w@/.:-]{1,60} (?:[ ][\w:-]{1,20})? :[ ] )? (?:
     | .{0,200} (?:command[ ]not[ ]found | :[ ]Permission[ ]denied
         | No[ ]such[ ]file[ ]or[ ]directory)
 )"""
+# A linter's or a compiler's finding. `grep -n` prints the like, so alone it proves no failure.
+_FINDING = r"(?:\[[\w:-]{1,30}\] )?[\w./\\-]{1,200}\.\w{1,5}:\d+:\d+: (?!warning|note)\S"
+# Runners' summaries, trace ids and tests that passed.
+_SAYS_NO_CAUSE = r"""(?xi)
+    \b(?: task | command | script | step | job | build | run | recipe )\b .{0,80}
+        \b(?: failed | exited | finished[ ]with[ ]error )\b (?!.{0,3}:[ ]\w+[ ]\w)
+    | \bexit(?:ed[ ]with)?[ ](?:code|status)[ :]{1,2}\d+\W*$ | \*\*\*[ ].*Error[ ]\d
+    | \b(?:trace|request|correlation)(?:[ _-]?id)?[ :=]{1,3}[\da-f-]{12,}\W*$
+    | ^npm[ ](?:ERR!|error)[ ](?:code|errno|path|A[ ]complete[ ]log) | ^FAIL(?:\s+\S+\s+\S+s)?\]?$
+    | failed[ ]to[ ]push[ ]some | expect\(received\) | \(pass\) | [✓✔]
+"""
 _HINTS = ("err", "exception", "fatal", "panic", "fail", "***", "not found", "denied", "no such")
-_COMPLAINT = r"(?i)\b(?:error|fail\w*|cannot|could not|unable|not found|denied|invalid|refused)\b"
+_COMPLAINT = (
+    r"(?i)\b(?:error|fail\w*|cannot|could not|unable|not found|denied|invalid|refus|rejected)"
+)
 # The exit code, a runner's echo of its command, and tests that passed.
 _SAME_EACH_TIME = r"Exit code \d+$|[$>] (?! *\d+ ?\|)\S|.{0,60}(?:\(pass\)|[✓✔]) |ok |.* PASSED\b"
 # These print other people's errors without having failed.
@@ -35,12 +48,26 @@ _DOES_NO_WORK = frozenset("cd echo printf ls pwd export set sleep true Write-Hos
 
 def error_line(output: str) -> str:
     """Return the line that best says why a command failed."""
-    lines = _lines(output)
-    reports = [line for line in lines if re.match(_REPORT, line)]
+    every_line = _lines(output)
+    if "CategoryInfo" in output or "Line |" in output:
+        return _powershell_error(every_line)
+    lines = [line for line in every_line if not re.search(_SAYS_NO_CAUSE, line)]
+    reports = [line for line in lines if re.match(_REPORT, line) or re.match(_FINDING, line)]
     if reports:  # a traceback ends with its cause, and a compiler begins with it
         return reports[-1 if "Traceback (most recent" in output else 0]
-    complaints = (line for line in lines if re.search(_COMPLAINT, line))
-    return next(complaints, lines[-1] if lines else "")
+    complaints = [line for line in lines if re.search(_COMPLAINT, line)]
+    summaries = [line for line in every_line if re.match(_REPORT, line)]
+    return next(iter(complaints + summaries + lines[-1:] + every_line[-1:]), "")
+
+
+def _powershell_error(lines: list[str]) -> str:
+    """Find the message among the lines that PowerShell puts around it."""
+    for at, line in enumerate(lines):
+        if re.match(r"At (?:line|.{1,200}):\d+ char:\d+", line) and at:
+            starts = [n for n in range(max(at - 4, 0), at) if " : " in lines[n]]
+            return " ".join(lines[starts[-1] if starts else at - 1 : at])
+    framed = [line[1:].strip() for line in lines if line.startswith("|")]
+    return " ".join(line for line in framed if line.strip("~")) or lines[0]
 
 
 def telling_part(output: str) -> str:

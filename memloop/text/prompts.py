@@ -1,15 +1,9 @@
-"""Tell what a person typed from what was pasted or injected, and which of it sets a rule."""
+"""Tell what a person typed from what they pasted, and which of it sets a rule."""
 
 from __future__ import annotations
 
 import re
 
-# What hosts, editors, wrappers and hooks put into the user's messages.
-_INJECTED = (
-    "system-reminder|system[-_]instruction|task-notification|teammate-message|local-command-[a-z]+"
-    "|bash-std(?:out|err)|ide_[a-z_]+|[a-z-]+-hook|(?:hook|session|environment)_context"
-    "|user_instructions|turn_aborted|project-memory|user-memory"
-)
 # Alone in backticks, the tag is being talked about.
 _PRIVATE_TAG = r"(?i)((?!(?<=`)</?private>`)</?private(?:\s[^<>\n]{0,100})?>)"
 
@@ -23,14 +17,6 @@ _MAX_TYPED = 2000  # in a longer prompt, what is between the first and last para
 _FOREIGN_RULE = (
     r"\b(?:nunca|siempre|sempre|jamais|toujours|niemals|immer|никогда|всегда|항상|절대)\b"
     r"|不要|永远|始终|务必|禁止|必ず|絶対に|ないで"
-)
-_SLASH_COMMAND = r"/([\w:-]+)(?:\s+(\S+)|\s*$)"
-_OWN_COMMANDS = ("save", "recall", "compress")
-# After a path or a URL's route, one of these shows that it is the subject of a sentence.
-_SAID_OF_A_PATH = frozenset(
-    """is isn't are aren't was wasn't has have does doesn't must should shouldn't can can't cannot
-    will won't needs contains holds returns gives throws fails keeps gets and or
-    endpoint route page folder directory""".split()
 )
 _LEAD = (
     r"(?:(?:please|and|but|also|oh|ok|okay|btw|note|important|rule|remember|just|so)\b[ ,:!-]*)*"
@@ -66,15 +52,6 @@ _LEADS_INTO_A_PASTE = (
 )
 
 
-def is_command(prompt: str) -> bool:
-    """Tell whether a prompt is a slash command or a `!command`, and not a sentence about a path."""
-    found = re.match(_SLASH_COMMAND, prompt)
-    if not found:
-        return prompt.startswith("!") and not prompt.startswith(("!!", "!["))
-    name, next_word = found[1], (found[2] or "").lower().replace("’", "'")
-    return ":" in name or name in _OWN_COMMANDS or next_word not in _SAID_OF_A_PATH
-
-
 def without_private(text: str) -> str:
     """Remove private text. A `<private>` that is never closed hides the rest."""
     if "<" not in text:
@@ -87,25 +64,6 @@ def without_private(text: str) -> str:
         elif not depth:
             kept.append(piece)
     return "".join(kept)
-
-
-def without_injected(text: str) -> str:
-    if "<" not in text:
-        return text
-    kept = []
-    at = 0
-    unclosed = set()
-    for opening in re.finditer(f"<({_INJECTED})(?: [^<>\n]{{0,200}})?>", text):
-        closing = f"</{opening[1]}>"
-        if opening.start() < at or closing in unclosed:
-            continue
-        end = text.find(closing, opening.end())
-        if end < 0:
-            unclosed.add(closing)
-        else:
-            kept.append(text[at : opening.start()])
-            at = end + len(closing)
-    return "".join([*kept, text[at:]])
 
 
 def typed_part(prompt: str) -> str:

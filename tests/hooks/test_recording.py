@@ -156,7 +156,7 @@ def test_only_the_owner_can_read_it(project, memory):
     Transcript(project, "a").work("scanner").stop()
     memory.history()
     place = Path(memory.status()["history"]["folder"])
-    paths = [place.parent, place.parent.parent, *place.glob("*.*")]
+    paths = [place.parent, place.parent.parent, *place.rglob("*.*")]
     assert [stat.S_IMODE(path.stat().st_mode) & 0o077 for path in paths] == [0] * 4
 
 

@@ -19,3 +19,10 @@ def test_a_save_restarts_the_count_and_the_settings_apply(project):
     assert project.prompt(env=every) == ""
     assert project.prompt(env={**every, "MEMLOOP_NUDGE": "off"}) == ""
     assert "turns" in project.prompt(env=every)
+
+
+def test_a_notice_or_a_command_is_no_turn_and_brings_no_note(project, memory):
+    memory.archive(memory.save("Gotchas", "src/ferry_times.py ignores midnight").id)
+    notice = "<task-notification>src/ferry_times.py changed</task-notification>"
+    assert {project.prompt(text) for text in [notice, "/compact"] * 8} == {""}
+    assert project.prompt("<ide_opened_file>src/ferry_times.py</ide_opened_file>thanks") == ""

@@ -1,6 +1,7 @@
 import pytest
 
-from memloop.text.prompts import is_command, is_rule, typed_part, typed_sentences, without_private
+from memloop.text.prompts import is_rule, typed_part, typed_sentences, without_private
+from memloop.text.speakers import is_command
 
 
 @pytest.mark.parametrize(

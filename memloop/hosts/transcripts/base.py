@@ -10,7 +10,8 @@ from zlib import crc32
 from memloop.hosts.transcripts import lines
 from memloop.model.past import Passage, Said
 from memloop.records import TYPE_CHECKING, Record
-from memloop.text import dates, failures, plain, prompts
+from memloop.text import dates, failures, plain, prompts, speakers
+from memloop.text.speakers import Speaker
 
 if TYPE_CHECKING:
     from memloop.hosts.transcripts.lines import Fields
@@ -47,7 +48,12 @@ class BaseReader:
         self.directory = ""  # where the session started
         self.parent = ""  # for a fork whose copied records have new ids and times
         self.is_subagent = False
+        self.remote = ""  # the address of its repository, if the host notes that
+        self.is_headless = False
         self.is_understood = False  # whether any record was a message
+        self.is_turn_over: bool | None = None  # None if the records do not say
+        self.rewound: set[str] = set()  # the keys of the passages that the user took back
+        self.rewinds_past_offset = False
         self.passages: list[Passage] = []
         self.edits: list[Edit] = []
         self.receipts: list[Receipt] = []
@@ -58,6 +64,8 @@ class BaseReader:
         self._name = ""
         self._time = ""
         self._line_start = 0
+        self._started_at = 0
+        self._is_from_windows = False
         self._open_calls: dict[str, tuple[int, Fields]] = {}
 
     @staticmethod
@@ -70,7 +78,7 @@ class BaseReader:
 
     def read(self, offset: int = 0) -> None:
         """Read from the offset to the end. The next reading starts at any call with no result."""
-        self.offset = offset
+        self.offset = self._started_at = offset
         for _ in self._records():
             pass
         self.offset = min([self.offset, *(start for start, _ in self._open_calls.values())])
@@ -102,12 +110,33 @@ class BaseReader:
 
     def _move_to(self, cwd: object) -> None:
         if isinstance(cwd, str) and cwd.isprintable():
-            self._cwd = cwd
-            self.directory = self.directory or cwd
+            self._is_from_windows = "\\" in cwd and not cwd.startswith("/")
+            self._cwd = self._local(cwd)
+            self.directory = self.directory or self._cwd
+
+    def _local(self, path: str) -> str:
+        """Spell a path from Windows as this machine would, which is likely to be its WSL."""
+        if os.name == "nt" or not self._is_from_windows:
+            return path
+        path = re.sub(r"^//wsl[^/]*/[^/]+", "", path.replace("\\", "/"))
+        return re.sub(r"^([A-Za-z]):/", lambda drive: f"/mnt/{drive[1].lower()}/", path)
+
+    def _hear(self, sent: str) -> bool:
+        """Keep what is the person's in a user's message, and tell whether anything was."""
+        message = speakers.heard(sent)
+        self._say(Said.PLAN if message.speaker is Speaker.PLAN else Said.PROMPT, message.text)
+        if message.text:
+            self.is_turn_over = None
+        return bool(message.text)
+
+    def _rewind_to(self, count: int) -> None:
+        """Take back all but the first passages."""
+        self.rewound.update(passage.key for passage in self.passages[count:])
+        del self.passages[count:]
 
     def _say(self, kind: Said, text: str) -> None:
-        if kind is Said.PROMPT:
-            text = prompts.without_injected(text)
+        if kind is Said.REPLY:
+            text = speakers.without_directives(text)
         text = prompts.without_private(text).strip()
         if text:
             name, words = (crc32(part.encode("utf-8", "replace")) for part in (self._name, text))
@@ -125,7 +154,8 @@ class BaseReader:
 
     def _edited(self, path: str) -> None:
         if path.isprintable():
-            self.edits.append(Edit(os.path.join(self._cwd, path), self._cwd, self._moment()))
+            path = os.path.join(self._cwd, self._local(path))
+            self.edits.append(Edit(path, self._cwd, self._moment()))
 
     def _ran(self, command: str, output: str, *, failed: bool) -> None:
         if "memloop" in command:
@@ -158,7 +188,8 @@ def text_of(content: object) -> str:
 
 def files_below(folder: str, *suffixes: str) -> Iterator[str]:
     for place, _, names in os.walk(folder):
-        yield from (os.path.join(place, name) for name in sorted(names) if name.endswith(suffixes))
+        paths = (os.path.join(place, name) for name in sorted(names) if name.endswith(suffixes))
+        yield from filter(os.path.isfile, paths)  # opening a pipe would wait for ever
 
 
 def _outline(command: str) -> str:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from memloop.hosts.claude import HOST, projects_folder
-from memloop.hosts.transcripts.base import BaseReader, files_below, text_of
+from memloop.hosts.transcripts import lines
+from memloop.hosts.transcripts.base import ODD_SHAPE, BaseReader, files_below, text_of
 from memloop.model.past import Said
 from memloop.records import TYPE_CHECKING
+from memloop.text import speakers
 
 if TYPE_CHECKING:
     from memloop.hosts.transcripts.lines import Fields
@@ -18,11 +20,17 @@ _REJECTED = "The user doesn't want to proceed"
 _FEEDBACK = "the user said:"
 _SUMMARY_END = "If you need specific details from before compaction"
 _UUID_LENGTH = 36
+_INTERRUPTED = "[Request interrupted by user"
+_FOR_SCRIPTS = ("sdk-cli", "sdk-py")  # front ends mostly use the SDK for TypeScript
+_LOOK_BACK = 2**17  # bytes
 
 
 class Reader(BaseReader):
     def __init__(self, path: str) -> None:
         super().__init__(path)
+        self._said_by: dict[str, int] = {}  # how many passages there were after each record
+        self._last_prompt = 0  # how many there were after the latest prompt
+        self._is_linked = False  # whether its records name their parents
         # A resumed session's first records can carry the id of the one before it.
         name = os.path.basename(path).removesuffix(".jsonl")
         if len(name) == _UUID_LENGTH and name.count("-") == 4:
@@ -30,25 +38,55 @@ class Reader(BaseReader):
 
     @staticmethod
     def transcripts() -> Iterator[str]:
-        found = files_below(projects_folder(), ".jsonl")
-        return (path for path in found if "subagents" not in path.split(os.sep)[-3:])
+        return files_below(projects_folder(), ".jsonl")
 
     def _take(self, record: Fields) -> None:
         kind = record["type"]
-        if kind == "custom-title":
-            self.title = text_of(record["customTitle"])
-        elif kind in ("user", "assistant", "attachment"):
-            if record.get("isSidechain"):
-                self.is_subagent = not self.is_understood
-                return
-            self._locate(record)
-            if kind == "attachment":
-                self._attachment(record["attachment"])
-                return
-            content = record["message"]["content"]
-            self.is_understood = self.is_understood or bool(text_of(content))
-            self.is_subagent = False
-            (self._user if kind == "user" else self._assistant)(record, content)
+        if record.get("isSidechain"):
+            self.is_subagent = not self.is_understood
+            self._move_to(record.get("cwd") if self.is_subagent else None)
+            return
+        try:
+            if kind == "custom-title":
+                self.title = text_of(record["customTitle"])
+            elif kind in ("user", "assistant", "attachment"):
+                self._message(kind, record)
+        finally:
+            self._is_linked = self._is_linked or record.get("parentUuid") in self._said_by
+            if id := text_of(record.get("uuid")):
+                self._said_by[id] = len(self.passages)
+
+    def _message(self, kind: str, record: Fields) -> None:
+        self._locate(record)
+        if kind == "attachment":
+            self._attachment(record["attachment"])
+            return
+        content = record["message"]["content"]
+        self.is_understood = self.is_understood or bool(text_of(content))
+        self.is_subagent = False
+        (self._user if kind == "user" else self._assistant)(record, content)
+
+    def _follow(self, record: Fields) -> None:
+        """Take back the turns after a prompt's parent, which are there if the user rewound."""
+        if "parentUuid" not in record:
+            return
+        parent = record["parentUuid"]
+        if parent in self._said_by or (parent is None and self._is_linked):
+            kept = self._said_by.get(parent, 0)
+            if kept < self._last_prompt:
+                self._rewind_to(kept)
+        elif self._started_at and not self._is_in_last_turn(parent):
+            self.rewinds_past_offset = True
+
+    def _is_in_last_turn(self, id: str | None) -> bool:
+        """Tell whether a record is shortly before the offset, with no prompt after it."""
+        earlier = Reader(self.path)
+        for record, start, _ in lines.records(self.path, max(self._started_at - _LOOK_BACK, 0)):
+            if start >= self._started_at:
+                break
+            with suppress(*ODD_SHAPE):
+                earlier._take(record)
+        return earlier._said_by.get(id or "", -1) >= earlier._last_prompt
 
     def _locate(self, record: Fields) -> None:
         self.id = self.id or text_of(record.get("sessionId"))
@@ -60,12 +98,14 @@ class Reader(BaseReader):
     def _attachment(self, attachment: Fields) -> None:
         """Take a queued prompt. Other attachments are the host's and the hooks'."""
         if attachment["type"] == "queued_command" and _is_from_a_person(attachment):
-            self._say(Said.PROMPT, text_of(attachment["prompt"]))
+            self._hear(text_of(attachment["prompt"]))
 
     def _assistant(self, record: Fields, content: str | list[Fields]) -> None:
         if record.get("isApiErrorMessage") or record["message"].get("model") == "<synthetic>":
             return
         self._say(Said.REPLY, text_of(content))
+        if record["message"].get("stop_reason") == "end_turn":
+            self.is_turn_over = True
         for block in _blocks(content, "tool_use"):
             self._call(block["id"], block)
 
@@ -78,8 +118,19 @@ class Reader(BaseReader):
                 Said.SUMMARY, (text.partition("Summary:\n")[2] or text).partition(_SUMMARY_END)[0]
             )
         elif text and not record.get("isMeta") and _is_from_a_person(record):
-            self._open_calls.clear()  # their turn is over, so no result will come
-            self._say(Said.PROMPT, _as_typed(text))
+            self._prompt(record, text)
+
+    def _prompt(self, record: Fields, text: str) -> None:
+        self._open_calls.clear()  # their turn is over, so no result will come
+        if text.startswith(_INTERRUPTED):
+            self.is_turn_over = True
+            return
+        if speakers.heard(text).text:
+            self._follow(record)
+        if self._hear(text):
+            self._last_prompt = len(self.passages)
+            is_for_scripts = record.get("entrypoint") in _FOR_SCRIPTS
+            self.is_headless = is_for_scripts and not speakers.has_preamble(text)
 
     def _result(self, record: Fields, block: Fields) -> None:
         call = self._answered(block["tool_use_id"])
@@ -92,7 +143,7 @@ class Reader(BaseReader):
         if not failed and isinstance(details := record.get("toolUseResult"), dict):
             self._say(Said.PLAN, text_of(details.get("plan")))
             for question, answer in dict(details.get("answers") or {}).items():
-                self._say(Said.PROMPT, f"Asked “{question}”: {answer}")
+                self._say(Said.PROMPT, f"{speakers.ANSWER}{question}”: {answer}")
         if call:
             self._outcome(call["name"], call["input"], output, failed)
 
@@ -114,21 +165,3 @@ def _blocks(content: str | list[Fields], kind: str) -> list[Fields]:
 def _is_from_a_person(record: Fields) -> bool:
     origin = record.get("origin") or {}
     return bool(origin.get("kind", "human") == "human")
-
-
-def _as_typed(text: str) -> str:
-    """Turn the tags of a slash command or a `!command` back into what was typed."""
-    if text.startswith(("[Request interrupted by user", "<task-notification>")):
-        return ""
-    if text.startswith("<bash-input>"):
-        return "!" + _inside("bash-input", text)
-    if not text.startswith(("<command-name>", "<command-message>")):
-        return text
-    arguments = _inside("command-args", text)
-    is_built_in = text.startswith("<command-name>")
-    return "" if is_built_in and not arguments else f"{_inside('command-name', text)} {arguments}"
-
-
-def _inside(tag: str, text: str) -> str:
-    found = re.search(f"(?s)<{tag}>(.*?)</{tag}>", text)
-    return found[1] if found else ""

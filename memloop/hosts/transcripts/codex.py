@@ -11,6 +11,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from memloop.hosts.codex import patched_files
 from memloop.hosts.transcripts.base import BaseReader, files_below, text_of
 from memloop.model.past import Said
 from memloop.records import TYPE_CHECKING
@@ -25,12 +26,16 @@ _MESSAGES = {
     "AgentMessage": Said.REPLY,
     "Plan": Said.PLAN,
 }
-_AFTER_IDE_CONTEXT = "\n## My request for Codex:"
+_APPLIED = r"Success\. Updated the following files"
 _COMMAND = r'"(?:cmd|command)": ?"((?:[^"\\]|\\.)*)'
 _EXIT_CODE = r'(?:exited with code|Exit code:|"exit_code":) ?(-?\d+)'
 
 
 class Reader(BaseReader):
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self._turn_starts: list[int] = []  # how many passages there were before each turn
+
     @staticmethod
     def transcripts() -> Iterator[str]:
         root = os.path.expanduser(os.environ.get("CODEX_HOME") or os.path.join("~", ".codex"))
@@ -41,12 +46,7 @@ class Reader(BaseReader):
         kind, payload = record["type"], record["payload"]
         self._at(payload.get("call_id"), record.get("timestamp"))
         if kind == "session_meta" and not self.id:  # a fork goes on to repeat its parent's
-            self.id = text_of(payload["id"])
-            self.parent = text_of(payload.get("forked_from_id"))
-            self._move_to(payload.get("cwd"))
-            self.branch = text_of((payload.get("git") or {}).get("branch"))
-            source = payload.get("source")
-            self.is_subagent = isinstance(source, dict) and "subagent" in source
+            self._begin(payload)
         elif kind == "turn_context":
             self._move_to(payload.get("cwd"))
         elif kind == "compacted":
@@ -56,17 +56,42 @@ class Reader(BaseReader):
         elif kind == "response_item":
             self._tool_use(payload)
 
+    def _begin(self, meta: Fields) -> None:
+        self.id = text_of(meta["id"])
+        self.parent = text_of(meta.get("forked_from_id"))
+        self._move_to(meta.get("cwd"))
+        repository = meta.get("git") or {}
+        self.branch = text_of(repository.get("branch"))
+        self.remote = text_of(repository.get("repository_url"))
+        source = meta.get("source")
+        self.is_subagent = isinstance(source, dict) and "subagent" in source
+        self.is_headless = source == "exec" and meta.get("originator") != "codex_sdk_ts"
+
     def _event(self, event: Fields) -> None:
         kind = event["type"]
         if kind in _MESSAGES:
-            text = text_of(event.get("message") or event.get("content") or event["text"])
             self.is_understood = True
-            self._say_once(_MESSAGES[kind], text.partition(_AFTER_IDE_CONTEXT)[2] or text)
-        elif kind == "task_complete":
+            text = text_of(event.get("message") or event.get("content") or event["text"])
+            self._say_once(_MESSAGES[kind], text)
+        elif kind == "thread_rolled_back":
+            self._roll_back(int(event["num_turns"]))
+        elif kind in ("task_complete", "turn_aborted"):
             self._open_calls.clear()
+            self.is_turn_over = True
             if self.passages:  # or else the reply came before the offset
-                self._say_once(Said.REPLY, text_of(event["last_agent_message"]))
-        elif kind == "CommandExecution":
+                self._say_once(Said.REPLY, text_of(event.get("last_agent_message")))
+        else:
+            self._work(kind, event)
+
+    def _roll_back(self, turns: int) -> None:
+        if turns > len(self._turn_starts):
+            self.rewinds_past_offset = True
+        if taken_back := self._turn_starts[-turns:] if turns > 0 else []:
+            self._rewind_to(taken_back[0])
+            del self._turn_starts[-turns:]
+
+    def _work(self, kind: str, event: Fields) -> None:
+        if kind == "CommandExecution":
             self._answered(event["id"])
             output = text_of(event.get("aggregated_output"))
             self._ran(_script(event["command"]), output, failed=bool(event.get("exit_code")))
@@ -77,23 +102,35 @@ class Reader(BaseReader):
 
     def _say_once(self, kind: Said, text: str) -> None:
         """Keep a message once, since some versions report one in two ways."""
-        self._say(kind, text)
+        before = len(self.passages)
+        if kind is Said.PROMPT:
+            self._hear(text)
+        else:
+            self._say(kind, text)
         last_two = [(passage.kind, passage.text) for passage in self.passages[-2:]]
-        if len(last_two) == 2 and last_two[0] == last_two[1]:
+        if len(self.passages) > before > 0 and last_two[0] == last_two[1]:
             self.passages.pop()
+        elif kind is Said.PROMPT:
+            self._turn_starts.append(before)
 
     def _tool_use(self, item: Fields) -> None:
-        if item["type"] == "function_call":
+        if item["type"] in ("function_call", "custom_tool_call"):
             self._call(item["call_id"], item)
             if item["name"] == "update_plan":
                 steps = json.loads(item["arguments"])["plan"]
                 self._say_once(Said.PLAN, "\n".join(f"- {step['step']}" for step in steps))
-        elif item["type"] == "function_call_output" and (call := self._answered(item["call_id"])):
-            output = text_of(item["output"])
-            if "memloop" in f"{call.get('namespace')} {call['name']}":
-                self._note_receipts(output)
-            elif code := re.search(_EXIT_CODE, output):
-                self._ran(_command_in(call["arguments"]), _printed(output), failed=code[1] != "0")
+        elif item["type"].endswith("_call_output") and (call := self._answered(item["call_id"])):
+            self._outcome(call, text_of(item["output"]))
+
+    def _outcome(self, call: Fields, output: str) -> None:
+        if "memloop" in f"{call.get('namespace')} {call['name']}":
+            self._note_receipts(output)
+        elif re.search(_APPLIED, output):  # the only sign of an edit in versions such as 0.104
+            patch = text_of(call.get("input")) or call["arguments"].replace("\\n", "\n")
+            for path in patched_files(patch.replace("\\\\", "\\")):
+                self._edited(path)
+        elif "arguments" in call and (code := re.search(_EXIT_CODE, output)):
+            self._ran(_command_in(call["arguments"]), _printed(output), failed=code[1] != "0")
 
 
 def _command_in(arguments: str) -> str:

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from memloop.hosts.transcripts.lines import Fields
 
 _MAX_DOCUMENT = 32 * 2**20
-_REFERENCED_FILES = "--- Content from referenced files ---"
 
 
 class Reader(BaseReader):
@@ -78,7 +77,7 @@ class Reader(BaseReader):
         if "<state_snapshot>" in text:
             self._say(Said.SUMMARY, text)
         elif message["type"] == "user":
-            self._say(Said.PROMPT, text.partition(_REFERENCED_FILES)[0])
+            self._hear(text)
         else:
             self._say(Said.REPLY, text)
         for call in message.get("toolCalls") or ():

@@ -10,11 +10,13 @@ from itertools import islice
 from memloop.records import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, BinaryIO
 
     Fields = dict[str, Any]
 
-MAX_LINE = 8 * 2**20  # a longer one holds an image or a tool's output
+MAX_LINE = 8 * 2**20  # without its images; a longer one holds a tool's output
+_PIECE = 2**20
+_ENCODED = rb"(?<![\w+/=])([\w+/=]{8})[\w+/=]{1000,}"  # an image, of which the start is kept
 _OPENING = r'\{"(?:parentUuid|type|timestamp|id)":'
 _MOST_OPENINGS = 20
 
@@ -25,14 +27,23 @@ def records(path: str, offset: int = 0) -> Iterator[tuple[Fields, int, int]]:
     """Yield each object, with the offset of its line and the offset to go on from."""
     with open(path, "rb", buffering=2**18) as file:
         file.seek(offset)
-        is_too_long = False
-        while line := file.readline(MAX_LINE):
-            start, offset = offset, offset + len(line)
-            is_whole = line.endswith(b"\n")
-            was_too_long, is_too_long = is_too_long, len(line) == MAX_LINE and not is_whole
-            if not (was_too_long or is_too_long):
-                for record in _objects(line.decode("utf-8", "replace")):
-                    yield record, start, offset if is_whole else start
+        while line := file.readline(_PIECE):
+            start = offset
+            if len(line) == _PIECE and not line.endswith(b"\n"):
+                line = _without_images(line, file)
+            offset = file.tell()
+            for record in _objects(line.decode("utf-8", "replace")):
+                yield record, start, offset if line.endswith(b"\n") else start
+
+
+def _without_images(piece: bytes, file: BinaryIO) -> bytes:
+    """Read the rest of a long line, a piece at a time. It is empty if it is too long even so."""
+    kept = bytearray()
+    while piece:
+        if len(kept) <= MAX_LINE:
+            kept += re.sub(_ENCODED, rb"\1", piece)
+        piece = b"" if piece.endswith(b"\n") else file.readline(_PIECE)
+    return bytes(kept) if len(kept) <= MAX_LINE else b""
 
 
 def _objects(line: str) -> Iterator[Fields]:

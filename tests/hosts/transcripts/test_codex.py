@@ -74,3 +74,51 @@ def test_a_fork_does_not_bring_back_what_was_said_while_history_was_off(
         project.put(f"../codex_home/sessions/rollout-{id}.jsonl", "\n".join(lines))
     memory.history_import()
     assert said(memory, "fork") == [("prompt", "the pelican")]
+
+
+def rollout(project, *records, **meta):
+    records = [("session_meta", {"id": "c", "cwd": str(project.path), **meta}), *records]
+    lines = [
+        json.dumps({"timestamp": f"{dates.now()[:-1]}.{n:03}Z", "type": kind, "payload": payload})
+        for n, (kind, payload) in enumerate(records)
+    ]
+    project.put("../codex_home/sessions/rollout-c.jsonl", "\n".join(lines) + "\n")
+    return project.memory.history_import()
+
+
+def turn(text):
+    return [
+        ("event_msg", {"type": "user_message", "message": text}),
+        ("event_msg", {"type": "agent_message", "message": f"Did {text}.\n\n::git-stage{{}}"}),
+    ]
+
+
+@pytest.mark.parametrize("was_recorded", [False, True])
+def test_a_turn_that_was_rolled_back_is_left_out(project, memory, was_recorded):
+    if was_recorded:
+        rollout(project, *turn("one"), *turn("two"))
+    back = ("event_msg", {"type": "thread_rolled_back", "num_turns": 1})
+    rollout(project, *turn("one"), *turn("two"), back, *turn("three"))
+    assert [text for _, text in said(memory, "c")] == ["one", "Did one.", "three", "Did three."]
+
+
+@pytest.mark.parametrize(
+    ("output", "files"), [("Success. Updated the following files:", ["a.py"]), ("failed", [])]
+)
+def test_an_edit_is_read_from_a_patch_that_was_applied(project, memory, output, files):
+    call = {"call_id": "1", "name": "apply_patch", "input": "*** Update File: a.py\n-x\n+y"}
+    result = {"type": "custom_tool_call_output", "call_id": "1", "output": output}
+    items = [("response_item", item) for item in ({**call, "type": "custom_tool_call"}, result)]
+    rollout(project, *turn("one"), *items)
+    assert memory.history()[0]["files"] == files
+
+
+def test_a_session_from_a_removed_worktree_is_known_by_its_remote(project):
+    project.git("remote", "add", "origin", "git@git.example.com:team/shop.git")
+    git = {"repository_url": "https://git.example.com/team/shop"}
+    assert rollout(project, *turn("one"), cwd="/gone/worktrees/shop", git=git)["added"] == 1
+
+
+def test_a_run_of_codex_exec_is_labelled(project):
+    rollout(project, *turn("one"), source="exec")
+    assert "codex  script" in project.cli("history")
