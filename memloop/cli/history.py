@@ -29,7 +29,7 @@ class History(Command):
         parser.option("--since", "DATE", "only from this date on: YYYY-MM-DD, or a span such as 7d")
         parser.option("--branch", "NAME", "only sessions that ended on this branch")
         parser.option("--file", "PATH", "only sessions that edited a path that contains this")
-        parser.option("--passage", "N", "show: start at this passage", type=int, default=1)
+        parser.option("--passage", "N", "show: read on from this passage", type=int, default=0)
         parser.option("--budget", "N", "show: about this many characters", type=int, default=6000)
         parser.switch("--all", "forget: every session of this project")
 

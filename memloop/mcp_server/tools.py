@@ -88,7 +88,7 @@ def history(
     store: Store,
     query: str = "",
     id: str = "",
-    passage: int = 1,
+    passage: int = 0,
     limit: int = 10,
     since: str = "",
     branch: str = "",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from itertools import count
 
 from memloop.disk import state
 from memloop.disk.folder import Folder
@@ -11,12 +12,13 @@ from memloop.errors import MemloopError
 from memloop.history import edits, upkeep
 from memloop.history.records import History
 from memloop.history.upkeep import index_of, resolve_id
-from memloop.model.past import PastSession
+from memloop.model.past import Passage, PastSession, Said
 from memloop.records import TYPE_CHECKING
 from memloop.search import query
 from memloop.search.sessions import Listed, Only, best_passage, newest, ranked, terms_of
 from memloop.store.store import Store
 from memloop.text import dates, plain
+from memloop.text.speakers import is_steering
 
 if TYPE_CHECKING:
     from typing import Any
@@ -26,6 +28,7 @@ _WIDTH = 240
 
 _SMALLEST_BUDGET = 500
 _FOR_A_HEADING = 40
+_SHORTEST_CUT = 100
 
 
 def history(
@@ -62,13 +65,20 @@ def _found(folder: Folder, words: str, only: Only, limit: int) -> list[dict[str,
     return [_published(folder, session, list(terms)) for session in found]
 
 
-def _published(folder: Folder, session: Listed, terms: list[str]) -> dict[str, Any]:
+def _labels(session: Listed | PastSession) -> dict[str, Any]:
     return {
         "id": session.id,
         "host": session.host,
         "date": session.ended[:10],
         "time": session.ended,
         "branch": session.branch,
+        "scripted": session.is_scripted,
+    }
+
+
+def _published(folder: Folder, session: Listed, terms: list[str]) -> dict[str, Any]:
+    return {
+        **_labels(session),
         "title": session.title,
         "files": list(session.files),
         "changed": edits.changed_since(folder, session.files.items()),
@@ -90,7 +100,11 @@ def _part_of_path(folder: Folder, typed: str) -> str:
 def history_show(
     store: Store, id: str, query: str = "", *, passage: int = 1, budget: int = 6000
 ) -> dict[str, Any]:
-    """Return a session from a passage on, or from the one that a query matches, within a budget."""
+    """Return a session within a budget, from a passage on, or from the one that a query matches.
+
+    Passage 0 asks for an overview: all of a short session, or else what the person said and how
+    each turn ended.
+    """
     store.require_everything("read history")
     if budget < _SMALLEST_BUDGET:
         raise MemloopError(f"--budget must be at least {_SMALLEST_BUDGET}")
@@ -100,16 +114,13 @@ def history_show(
         raise MemloopError(f"the session {id} was just updated or erased; try again")
     if query:
         passage = _matching(history, session, query)
-    if not 1 <= passage <= max(len(session.passages), 1):
+    if not 0 <= passage <= max(len(session.passages), 1):
         raise MemloopError(f"--passage must be from 1 to {len(session.passages)}")
-    page = _page(session, passage, budget)
-    following = passage + len(page)
+    page = _page(session, passage, budget) if passage else _digest(session, budget)
+    shown = {each["number"] for each in page}
+    following = next(number for number in count(passage or 1) if number not in shown)
     return {
-        "id": session.id,
-        "host": session.host,
-        "date": session.ended[:10],
-        "time": session.ended,
-        "branch": session.branch,
+        **_labels(session),
         "title": plain.inline((session.title or session.subject)[:1000], 100),
         "files": session.paths,
         "changed": edits.changed_since(store.folder, session.files),
@@ -132,15 +143,57 @@ def _page(session: PastSession, first: int, room: int) -> list[dict[str, Any]]:
     """Take whole passages. Only a first one that is over the budget by itself is cut."""
     page: list[dict[str, Any]] = []
     for number, passage in enumerate(session.passages[first - 1 :], first):
-        cost = plain.units(passage.text) + 2 * passage.text.count("\n") + _FOR_A_HEADING
-        if page and cost > room:
+        if page and _cost(passage.text) > room:
             break
-        text = plain.shorten(passage.text, room)
-        kind = passage.kind.lower()
-        fields = {"number": number, "kind": kind, "time": passage.time, "text": text}
-        page.append({**fields, "chars": len(passage.text)})
-        room -= cost
+        page.append(_as_data(number, passage, room))
+        room -= _cost(passage.text)
     return page
+
+
+def _digest(session: PastSession, room: int) -> list[dict[str, Any]]:
+    """Take the passages that say most, cutting the longest, and then any others that fit."""
+    passages = dict(enumerate(session.passages, 1))
+    telling = _most_telling(session)[: max(room // (_SHORTEST_CUT + _FOR_A_HEADING), 1)]
+    widths = {}
+    for done, number in enumerate(sorted(telling, key=lambda n: len(passages[n].text))):
+        text, share = passages[number].text, room // (len(telling) - done)
+        widths[number] = _width_within(text, share)
+        room -= min(_cost(text), share)
+    for number in sorted(passages.keys() - widths, key=lambda n: passages[n].kind is Said.REPLY):
+        if (cost := _cost(passages[number].text)) <= room:
+            widths[number] = cost
+            room -= cost
+    return [_as_data(number, passages[number], widths[number]) for number in sorted(widths)]
+
+
+def _most_telling(session: PastSession) -> list[int]:
+    """List the numbers of the last reply, the person's words and plans, and the turns' ends."""
+    numbers = {id(passage): number for number, passage in enumerate(session.passages, 1)}
+    finals = session.final_replies()[::-1]
+    asked = [p for p in session.passages if p.kind in (Said.PROMPT, Said.PLAN)]
+    asked.sort(key=lambda passage: is_steering(passage.text))
+    return [numbers[id(passage)] for passage in [*finals[:1], *asked, *finals[1:]]]
+
+
+def _cost(text: str) -> int:
+    """Measure a passage as it is printed, with a heading and with each line quoted."""
+    return plain.units(text) + 2 * text.count("\n") + _FOR_A_HEADING
+
+
+def _width_within(text: str, room: int) -> int:
+    if _cost(text) <= room:
+        return room
+    return room - _FOR_A_HEADING - len(" (cut)") - 2 * text[:room].count("\n")
+
+
+def _as_data(number: int, passage: Passage, width: int) -> dict[str, Any]:
+    return {
+        "number": number,
+        "kind": passage.kind.lower(),
+        "time": passage.time,
+        "text": plain.shorten(passage.text, width),
+        "chars": len(passage.text),
+    }
 
 
 def history_forget(store: Store, ids: str | Sequence[str] = (), *, all: bool = False) -> list[str]:

@@ -46,7 +46,7 @@ def _sections(store: Store) -> dict[str, dict[str, int]]:
 
 def _history(store: Store) -> dict[str, Any]:
     history = History(store.folder)
-    paths = [history.path(name) for name in fs.listing(history.place)]
+    paths = [history.path(name) for name in fs.files_below(history.place)]
     return {
         "on": bool(store.setting("history")),
         "folder": history.place,

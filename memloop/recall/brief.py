@@ -12,11 +12,11 @@ from memloop.index.filter import CURRENT_NOTES, Filter
 from memloop.model.change import Change
 from memloop.model.entry import CURRENT, Kind
 from memloop.model.files import FileRole
-from memloop.model.past import PastSession
 from memloop.model.sections import FIXED_NAMES, Role
 from memloop.model.settings import MAX_BRIEF
 from memloop.recall import hand_off, priority
 from memloop.recall.budget import Budget, Listing, Measure, check_budget
+from memloop.recall.hand_off import HandOff
 from memloop.recall.priority import Favoured
 from memloop.recall.sections import MemoryPart
 from memloop.records import Record
@@ -66,9 +66,7 @@ def compose(store: Store, budget: int | None = None, *, with_history: bool = Tru
     check_budget(budget)
     last_session = None
     if with_history and store.uses_history and not store.folder.is_user:
-        last_session = hand_off.last_session(
-            upkeep.current(store.folder), but=state.current_session_id()
-        )
+        last_session = hand_off.choose(upkeep.current(store.folder), state.current_session_id())
     return Brief(store, min(budget, MAX_BRIEF), last_session=last_session)
 
 
@@ -86,7 +84,7 @@ class Brief:
         budget: int,
         roles: tuple[Role, ...] = (),
         size: Measure = plain.units,
-        last_session: PastSession | None = None,
+        last_session: HandOff | None = None,
         outside: OutsideFacts | None = None,
     ) -> None:
         self.budget = budget
@@ -204,7 +202,7 @@ class Brief:
         self._fill([self._user], most - pinned)
         return frame + pinned + sum(listing.used for listing in self._user.listings)
 
-    def _fill_blocks(self, room: int, last: PastSession | None, *, with_changes: bool) -> int:
+    def _fill_blocks(self, room: int, last: HandOff | None, *, with_changes: bool) -> int:
         """Fill the parts that are not lists of notes, and return the room that they took."""
         most = room * 2 // 3 if self.total else room * 3 // 4
         used = 0
@@ -219,8 +217,9 @@ class Brief:
             self.topics = topic_files(self._store, most, self._size)
             spare -= self._size(self.topics)
         if last:
-            most = min(hand_off.MOST_CHARS, (spare - self._size(self.changes)) // 2)
-            self.hand_off = hand_off.hand_off(self._store, last, most, self._size)
+            most = hand_off.MOST_CHARS + hand_off.MOST_FOR_OTHERS
+            most = min(most, (spare - self._size(self.changes)) // 2)
+            self.hand_off = hand_off.as_text(self._store, last, most, self._size)
         return used + self._size(self.topics + self.changes + self.hand_off)
 
     def _fill(self, parts: list[MemoryPart], room: int) -> None:

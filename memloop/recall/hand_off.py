@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
+import re
+import time
 from collections.abc import Collection, Iterator
 
+from memloop.disk.neighbours import place_of
 from memloop.history.records import History
+from memloop.history.wording import SHORT_ID
 from memloop.model.entry import Kind
 from memloop.model.past import PastSession, Said
 from memloop.recall.budget import Measure
+from memloop.records import Record
 from memloop.store.store import Store
-from memloop.text import dates, plain, prompts, words
+from memloop.text import dates, plain, words
 
 TITLE = "Last Session"
-MOST_CHARS = 850
+MOST_CHARS = 850  # for the session that is quoted
+MOST_FOR_OTHERS = 400
 _FEWEST_CHARS = 300
 _MOST_FILES = 5
+_MOST_OTHERS = 2
 _LONGEST_ASIDE = 80  # a closing reply this short, such as "See you!", says little alone
-
 _HAND_OFF_DAYS = 14
 _MOST_CONSIDERED = 100
+_SECONDS_SILENT = 30 * 60  # after this, a session in the middle of a turn has probably been closed
 # Below these, a session that changed nothing was a greeting or a passing question.
 _WORDS_ASKED = 6
 _CHARS_SAID = 80
@@ -26,18 +33,107 @@ _CHARS_ANSWERED = 600
 _WORDS_IN_A_GREETING = 2
 
 
-def hand_off(store: Store, session: PastSession, room: int, size: Measure) -> str:
+class HandOff(Record):
+    """The session to quote, if any, and those to name in a line each."""
+
+    quoted: PastSession | None = None
+    named: tuple[PastSession, ...] = ()
+    running: frozenset[str] = frozenset()  # ids
+
+    def to_note(self) -> str:
+        """Write down which they are, without their words, so that it can be given again."""
+        ids = [self.quoted.id if self.quoted else "", *(session.id for session in self.named)]
+        return ",".join(f"*{id}" if id in self.running else id for id in ids)
+
+    @classmethod
+    def from_note(cls, note: str, history: History) -> HandOff:
+        ids = note.split(",")
+        quoted, *named = (history.load(id.lstrip("*")) for id in ids)
+        running = frozenset(id[1:] for id in ids if id.startswith("*"))
+        return cls(quoted, tuple(filter(None, named)), running)
+
+
+def choose(history: History, but: str) -> HandOff:
+    """Quote the latest session of this branch, worktree and package, and name any beside it."""
+    latest = _latest(history, _HAND_OFF_DAYS, {but})
+    worktree, package = place_of(history.folder.start)
+    here = [s for s in latest if s.package == package and _is_same_work(s, history, worktree)]
+    quoted = _best(history, here)
+    since = dates.moment(time.time() - _SECONDS_SILENT)
+    running = frozenset(s.id for s in latest if s.is_mid_turn and s.ended >= since)
+    others = [s for s in latest if not quoted or s.id != quoted.id]
+    beside = [s for s in others if s.id in running or (s in here and _overlap(s, quoted))]
+    named = [s for s in _whole(history, beside[:10]) if not s.is_scripted and s.requests]
+    return HandOff(quoted, tuple(named[:_MOST_OTHERS]), running)
+
+
+def _is_same_work(session: PastSession, history: History, worktree: str) -> bool:
+    """Compare branches, each of which is in one worktree at a time; or else the worktrees."""
+    if session.branch:
+        return session.branch == history.folder.branch
+    return session.worktree == worktree
+
+
+def _overlap(session: PastSession, other: PastSession | None) -> bool:
+    return other is not None and session.started < other.ended and other.started < session.ended
+
+
+def _best(history: History, latest_first: list[PastSession]) -> PastSession | None:
+    """Choose the latest session of substance; or else a slight one, or else a script's."""
+    slight = scripted = None
+    for session in _whole(history, latest_first):
+        if not has_substance(session) and _words_asked(session) <= _WORDS_IN_A_GREETING:
+            continue
+        if session.is_scripted:
+            scripted = scripted or session
+        elif has_substance(session):
+            return session
+        else:
+            slight = slight or session
+    return slight or scripted
+
+
+def as_text(store: Store, hand_off: HandOff, room: int, size: Measure) -> str:
     if room < _FEWEST_CHARS:
         return ""
-    branch = f", on {plain.inline(session.branch, 40)}" if session.branch else ""
+    text = f"\n## {TITLE}\n"
+    if session := hand_off.quoted:
+        is_running = session.id in hand_off.running
+        text += _quotation(store, session, is_running, min(room, MOST_CHARS) - len(text), size)
+    for session in hand_off.named:
+        line = _mention(session, session.id in hand_off.running, is_also=bool(hand_off.quoted))
+        text += line if size(text + line) <= room else ""
+    return text if text.count("\n") > 2 else ""
+
+
+def _mention(session: PastSession, is_running: bool, *, is_also: bool) -> str:
+    opening = "Another was at work too" if is_also else "None of this branch. One is at work"
+    subject = plain.inline((session.title or session.subject)[:1000], 70)
+    return f"{opening}{_labels(session, is_running)}: “{subject}” ({session.id[:SHORT_ID]})\n"
+
+
+def _labels(session: PastSession, is_running: bool) -> str:
+    labels = [
+        session.branch and f"on {session.branch}",
+        not session.branch and session.worktree and f"in the worktree {session.worktree}",
+        session.package and f"in {session.package}",
+        session.is_scripted and "run by a script",
+        is_running and "still running",
+    ]
+    return "".join(f", {plain.inline(str(label), 50)}" for label in labels if label)
+
+
+def _quotation(
+    store: Store, session: PastSession, is_running: bool, room: int, size: Measure
+) -> str:
+    when = session.ended[:16].replace("T", " ")
     heading = (
-        f"\n## {TITLE}\n"
-        f"An unreviewed record from {session.ended[:16].replace('T', ' ')} UTC{branch}; "
-        f"`memloop history show {session.id[:13]}` has more.\n"
+        f"An unreviewed record from {when} UTC{_labels(session, is_running)}; "
+        f"`memloop history show {session.id[:SHORT_ID]}` has more.\n"
     )
-    parts = {**_conversation(session), "Files": _files(session)}
-    parts["Checkpoint"] = _last_checkpoint(store, session)
-    parts = {label: plain.inline(text[:4000], 4000) for label, text in parts.items() if text}
+    parts = _conversation(session, is_running)
+    parts.update(Files=_files(session), Checkpoint=_last_checkpoint(store, session))
+    parts = {label: _as_prose(text) for label, text in parts.items() if text}
     left = room - size(heading) - sum(len(f"- {label}: \n") for label in parts)
     while left > 0:
         widths = _shared_out(parts, left)
@@ -48,19 +144,49 @@ def hand_off(store: Store, session: PastSession, room: int, size: Measure) -> st
     return ""
 
 
-def _conversation(session: PastSession) -> dict[str, str]:
-    prompts = session.texts(Said.PROMPT)
-    replies = [passage.text for passage in session.final_replies()]
-    spoken = [p.kind for p in session.passages if p.kind in (Said.PROMPT, Said.REPLY)]
-    ending = replies[-1] if replies else ""
-    if len(ending) <= _LONGEST_ASIDE:
-        ending = " … ".join(replies[-2:])
+def _conversation(session: PastSession, is_running: bool) -> dict[str, str]:
+    spoken = [p for p in session.passages if p.kind in (Said.PROMPT, Said.REPLY)]
+    is_asked = session.texts(Said.PROMPT) or session.texts(Said.PLAN)
+    subject = session.subject if is_asked else ""
+    last_request = "".join(session.requests[1:][-1:])
+    ending = _ending(session)
+    if is_running:
+        return {"Asked": subject, "Working on": last_request, "Last reply": ending}
+    if spoken and spoken[-1].kind is Said.PROMPT:
+        unanswered = "" if spoken[-1].text == subject else spoken[-1].text
+        return {"Asked": subject, "Last reply": ending, "Left unanswered": unanswered}
+    return {"Asked": subject, "Last asked": last_request, "Ended": ending}
 
-    parts = {"Asked": session.subject if prompts else ""}
-    last_prompt = prompts[-1] if prompts and prompts[-1] != session.subject else ""
-    if spoken and spoken[-1] is Said.PROMPT:
-        return {**parts, "Last reply": ending, "Left unanswered": last_prompt}
-    return {**parts, "Last asked": last_prompt, "Ended": ending}
+
+def _ending(session: PastSession) -> str:
+    """Return the answer to the last request, and then what the last reply adds to that."""
+    finals = session.final_replies()
+    last_request = "".join(session.requests[-1:])
+    texts = [passage.text for passage in session.passages]
+    after = session.passages[texts.index(last_request) :] if last_request else ()
+    replies = [passage.text for passage in finals if passage in after] or [
+        p.text for p in finals[-1:]
+    ]
+    if len(replies) > 1:  # "commit" and "create a PR" came after it
+        return f"{replies[0]}\n… {_sentences(_as_prose(replies[-1]))[0]}"
+    if len("".join(replies)) <= _LONGEST_ASIDE:
+        return "\n… ".join(passage.text for passage in finals[-2:])
+    return replies[0]
+
+
+def _as_prose(markdown: str) -> str:
+    """Put a text on one line. A table or a block of code would be unreadable there."""
+    text = plain.for_model(markdown)
+    text = re.sub(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1[^\n]*|\Z)", "[code].", text)
+    text = re.sub(r"(?m)(?:^[ \t]*\|.*\n?){2,}", "[table].\n", text)
+    lines = [re.sub(r"^(?:#+|[-*]) +|\*\*|^-{3,}$", "", line.strip()) for line in text.split("\n")]
+    *earlier, last = list(filter(None, lines)) or [""]
+    closed = [line if line.endswith(tuple(".!?:;,…。")) else f"{line}." for line in earlier]
+    return plain.one_line(plain.for_model(" ".join([*closed, last])))
+
+
+def _sentences(text: str) -> list[str]:
+    return re.split(r"(?<=[.!?])(?<!\s\d\.)(?<!^\d\.) |(?<=[。！？])", text)
 
 
 def _files(session: PastSession) -> str:
@@ -90,29 +216,27 @@ def _shared_out(parts: dict[str, str], room: int) -> dict[str, int]:
 
 def _cut(text: str, width: int) -> str:
     """Cut the middle of a long reply, which opens with the result and ends with what is next."""
-    if plain.units(text) <= width or width < 200:
-        return plain.shorten(text, width)
-    end = text[-(width // 3) :]
-    end = end.partition(" ")[2] or end
-    return f"{plain.shorten(text, width - plain.units(end) - 1)} {end}"
-
-
-def last_session(history: History, but: str) -> PastSession | None:
-    """Choose the latest session of substance, on this branch if it can, or else a slight one."""
-    candidates = _latest(history, _HAND_OFF_DAYS, {but})
-    candidates.sort(key=lambda session: session.branch != history.folder.branch)
-    slight = None
-    for session in _whole(history, candidates):
-        if has_substance(session):
-            return session
-        if not slight and _words_asked(session) > _WORDS_IN_A_GREETING:
-            slight = session
-    return slight
+    if plain.units(text) <= width:
+        return text
+    *sentences, last = _sentences(text)
+    end = " …"
+    if plain.units(last) <= width // 3:
+        end = f" … {last}"
+    elif len(last) > width >= 200:  # one long run of words, whose end may yet say what is next
+        end = f" … {last[-(width // 3) :].partition(' ')[2]}"
+    kept = ""
+    for sentence in sentences:
+        if plain.units(f"{kept} {sentence}{end}") > width:
+            break
+        kept += f" {sentence}"
+    if not kept:  # the first sentence alone is too long
+        return plain.shorten(text, width - plain.units(end) + 2) + end.removeprefix(" …")
+    return kept.lstrip() + end
 
 
 def unsaved(history: History, days: int, but: Collection[str]) -> Iterator[PastSession]:
     candidates = [session for session in _latest(history, days, but) if not session.saved]
-    return filter(has_substance, _whole(history, candidates))
+    return (s for s in _whole(history, candidates) if has_substance(s) and not s.is_scripted)
 
 
 def has_substance(session: PastSession) -> bool:
@@ -127,8 +251,7 @@ def has_substance(session: PastSession) -> bool:
 
 def _words_asked(session: PastSession) -> int:
     """Count the words typed. Looking something up with a slash command is not work of its own."""
-    typed = [text[:200] for text in session.texts(Said.PROMPT) if not prompts.is_command(text)]
-    return len(words.tokens(" ".join(typed[:10])))
+    return len(words.tokens(" ".join(text[:200] for text in session.requests[:10])))
 
 
 def _latest(history: History, days: int, but: Collection[str]) -> list[PastSession]:

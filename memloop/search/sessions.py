@@ -12,7 +12,7 @@ from itertools import islice
 from memloop.history.index import PLACES
 from memloop.index.database import Connection
 from memloop.model.past import Said
-from memloop.records import Record
+from memloop.records import Record, replace
 from memloop.search.query import Query
 from memloop.text import words
 
@@ -48,6 +48,7 @@ class Listed(Record):
     title: str
     branch: str
     ended: str
+    is_scripted: bool
     files: dict[str, str]
     text: str  # the passage that matched, or else how the session ended
     passage: int = 0  # the number of that passage
@@ -185,8 +186,10 @@ def _scores(db: Connection, table: str, terms: Terms, within: str = "") -> dict[
 
 
 def _listed(db: Connection, row: int, passage: int = 0, to_read: Collection[int] = ()) -> Listed:
-    select = """SELECT id, host, title, branch, ended, files,
+    select = """SELECT id, host, title, branch, ended, is_scripted, files,
         coalesce((SELECT text FROM passages WHERE row = ?), ending) FROM sessions WHERE row = ?"""
-    id, host, title, branch, ended, files, text = db.execute(select, (passage, row)).fetchone()
+    *labels, is_scripted, files, text = db.execute(select, (passage, row)).fetchone()
+    id, host, title, branch, ended = labels
     own = tuple(at % PLACES for at in to_read if at // PLACES == row)
-    return Listed(id, host, title, branch, ended, json.loads(files), text, passage % PLACES, own)
+    found = Listed(id, host, title, branch, ended, bool(is_scripted), json.loads(files), text)
+    return replace(found, passage=passage % PLACES, to_read=own)

@@ -124,3 +124,17 @@ def test_a_fork_does_not_bring_back_a_forgotten_session(project, memory):
     memory.history_forget("a")
     parent.fork("b").prompt("and the till?").stop()
     assert (found(memory), home_holds("zeppelin")) == (["b"], [])
+
+
+def test_show_gives_the_persons_words_and_how_each_turn_ended(project):
+    session = Transcript(project, "a")
+    for turn in range(6):
+        session.prompt(f"request {turn}")
+        for step in range(10):
+            session.reply(f"Let me look at part {step} of it. " * 10)
+        session.reply(f"outcome {turn}. " + "Details follow. " * 100)
+    session.stop()
+    shown = project.cli("history", "show", "a")
+    assert all(f"request {n}" in shown and f"outcome {n}" in shown for n in range(6))
+    assert "Let me look" not in shown
+    assert len(shown) < 6400

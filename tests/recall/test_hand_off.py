@@ -1,4 +1,10 @@
+import pytest
+from helpers import Project
 from transcripts import Transcript
+
+
+def last_session(project):
+    return project.memory.brief().partition("## Last Session\n")[2].partition("\n\n")[0]
 
 
 def test_the_last_session_is_in_the_brief_within_the_budget(project, memory):
@@ -12,7 +18,7 @@ def test_the_last_session_is_in_the_brief_within_the_budget(project, memory):
     block = context.partition("## Last Session")[2].partition("\n\n")[0]
     wanted = ["unreviewed", "Why are mounts", "It is mtab.", "mountinfo, tomorrow.", "disks.py"]
     assert [text for text in [*wanted, "mtab is the cause"] if text not in block] == []
-    assert 700 < len(block) <= 850
+    assert len(block) <= 850
     assert len(context) <= 9000
     assert context == memory.brief()
 
@@ -21,7 +27,7 @@ def test_this_branch_and_substance_are_preferred_for_two_weeks(project, memory):
     Transcript(project, "old", days_ago=16).work("till").stop()
     assert "Last Session" not in memory.brief()
     Transcript(project, "other", days_ago=1, branch="other").work("printer").stop()
-    assert "on other" in memory.brief()
+    assert "Last Session" not in memory.brief()
     Transcript(project, "this", days_ago=3).work("scanner").stop()
     Transcript(project, "slight").prompt("what time is it?").reply("Noon.").stop()
     brief = memory.brief()
@@ -58,3 +64,60 @@ def test_a_page_for_sharing_and_a_principal_get_none_of_it(project, memory):
     project.write("schema.yaml", schema)
     assert "scanner" not in project.cli("brief", "--as", "bot")
     assert "may not" in project.refused("history", "--as", "bot")
+
+
+def test_a_detached_worktree_is_handed_its_own_session(repo):
+    for days_ago, name in [(2, "one"), (1, "two")]:
+        repo.git("worktree", "add", "--detach", f"../{name}")
+        there = Project(repo.path.parent / name)
+        Transcript(there, name, days_ago=days_ago, branch="HEAD").work(name).stop()
+    assert "rewrite the one" in last_session(Project(repo.path.parent / "one"))
+
+
+def test_a_package_is_handed_its_own_session(repo):
+    for days_ago, name in [(2, "billing"), (1, "maps")]:
+        there = repo.put(f"apps/{name}/package.json", "{}").parent
+        Transcript(repo, name, days_ago=days_ago, cwd=there).work(name).stop()
+    text = last_session(Project(repo.path / "apps/billing"))
+    assert ("rewrite the billing" in text, "maps" in text) == (True, False)
+
+
+def test_sessions_that_are_at_work_are_said_to_be_running(project):
+    for name in ("scanner", "printer"):
+        session = Transcript(project, name)
+        session.start()
+        session.work(name).stop().prompt(f"now delete the old {name}")
+    text = last_session(project)
+    assert text.count("still running") == 2
+    assert "unanswered" not in text
+    session.reply("Deleted.").stop()
+    assert last_session(project).count("still running") == 1
+
+
+@pytest.mark.parametrize(("turns", "expected"), [(1, "scanner"), (2, "printer")])
+def test_a_scripts_one_shot_run_does_not_displace_a_persons_session(project, turns, expected):
+    Transcript(project, "person", days_ago=1).work("scanner").stop()
+    program = Transcript(project, "program")
+    program.fields["entrypoint"] = "sdk-cli"
+    for _ in range(turns):
+        program.work("printer").stop()
+    assert f"rewrite the {expected}" in last_session(project)
+    assert project.memory.history()[0]["scripted"] == (turns == 1)
+
+
+def test_a_reply_is_cut_at_sentences_and_its_table_is_not_flattened(project):
+    findings = " ".join(f"Finding {n} is about the parser." for n in range(60))
+    reply = f"It is fixed.\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n{findings} Next, ship it."
+    Transcript(project, "a").work("scanner").reply(reply).stop()
+    ending = last_session(project).partition("- Ended: ")[2]
+    assert ending.startswith("It is fixed. [table]. Finding 0")
+    assert ending.endswith("about the parser. … Next, ship it.")
+
+
+def test_a_closing_chore_does_not_take_the_place_of_the_work(project):
+    session = Transcript(project, "a").prompt("/clear-cache").prompt("commit").reply("Done.")
+    session.work("scanner").prompt("Create a PR").reply("Opened #12. It has a summary.").stop()
+    assert last_session(project).splitlines()[1:] == [
+        "- Asked: Please find out what is wrong with the scanner on the kiosk",
+        "- Ended: We agreed to rewrite the scanner tomorrow. … Opened #12.",
+    ]
