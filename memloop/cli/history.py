@@ -1,4 +1,4 @@
-"""The `history` command, and its verbs."""
+"""The commands that read past sessions: `history` with its verbs, and `learn`."""
 
 from __future__ import annotations
 
@@ -38,6 +38,19 @@ class History(Command):
         if verb not in _VERBS:
             raise unknown("history command", verb, _VERBS)
         return _VERBS[verb](store, given, words)
+
+
+class Learn(Command):
+    example = "learn --done"
+
+    def add_arguments(self, parser: Parser) -> None:
+        parser.switch("--done", "mark the page as gone through, so that the next one is offered")
+
+    def run(self, store: Store, given: Namespace) -> Output:
+        from memloop.ops.learn import learn
+
+        page = learn(store, done=given.done)
+        return Output(page, page["text"])
 
 
 def _list(store: Store, given: Namespace, words: list[str]) -> Output:

@@ -47,6 +47,7 @@ GROUPS = {
     },
     "history": {
         "history": "List, search, show, import or forget past sessions.",
+        "learn": "Print what you keep telling the agent, for it to propose rules from.",
     },
     "reviewing": {
         "conflicts": "List the entries that contradict each other.",

@@ -37,6 +37,7 @@ class Save(Command):
         parser.repeated("--anchor", "PATH[#SYMBOL]", "code that it depends on", "anchors")
         parser.option("--expires", "DATE", "its last day: YYYY-MM-DD, or a span such as 30d")
         parser.option("--confidence", "N", "from 0 to 1, or low, medium or high")
+        parser.switch("--personal", "keep it for you alone in this project, out of git")
         parser.switch("--no-secret", "it only looks as if it holds a secret, so do not redact it")
         parser.add_labels()
         parser.add_writer()
@@ -45,7 +46,7 @@ class Save(Command):
     def run(self, store: Store, given: Namespace) -> Output:
         from memloop.ops.save import save, save_batch
 
-        for_all = picked(given, "tags", "scope", "expires", "confidence")
+        for_all = picked(given, "tags", "scope", "expires", "confidence", "personal")
         for_one = picked(given, "supersedes", "reason", "sources", "anchors", "no_secret")
         if given.section is None and not given.file:
             given.usage_error("the following arguments are required: section")

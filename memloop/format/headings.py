@@ -10,13 +10,14 @@ from memloop.model.schema import Schema
 from memloop.model.sections import (
     ARCHIVE_HEADING,
     ARCHIVED_PREFIX,
+    CONVENTIONS,
     FIXED_NAMES,
     NO_HEADING,
     Role,
     section_key,
 )
 
-CONTEXT_ORDER = (FIXED_NAMES[Role.STATE], FIXED_NAMES[Role.LOG], ARCHIVE_HEADING)
+CONTEXT_ORDER = (FIXED_NAMES[Role.STATE], CONVENTIONS.name, FIXED_NAMES[Role.LOG], ARCHIVE_HEADING)
 
 
 def is_log(heading: str) -> bool:

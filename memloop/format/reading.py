@@ -156,7 +156,8 @@ def _kind(file: MemoryFile, slot: Slot, role: Role) -> Kind:
         return Kind.NOTE
     if role is Role.LOG or slot.shape is Shape.RECORD:
         return Kind.CHECKPOINT
-    return Kind.NOTE if is_cold or role is Role.STATE else Kind.TOPIC
+    is_given = role in (Role.STATE, Role.CONVENTIONS) or slot.was_saved
+    return Kind.NOTE if is_cold or is_given else Kind.TOPIC
 
 
 def _date(text: str, time: str, slot: Slot) -> str:

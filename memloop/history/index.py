@@ -17,7 +17,7 @@ Load = Callable[[str], "PastSession | None"]
 
 LAYOUT = 2
 PLACES = 2**20  # a passage's row is its session's times this, plus its number in the session
-_WORD_TABLES = ("final_words", "session_words", "passage_words")
+_WORD_TABLES = ("final_words", "session_words", "passage_words", "prompt_words")
 _TOKENIZER = "tokenize = \"porter unicode61 remove_diacritics 0 categories 'L* N* M*'\""
 _TABLES = [
     """CREATE TABLE sessions (row INTEGER PRIMARY KEY, id TEXT UNIQUE, signature TEXT, host TEXT,
@@ -25,7 +25,10 @@ _TABLES = [
         is_scripted INTEGER)""",
     "CREATE TABLE passages (row INTEGER PRIMARY KEY, kind TEXT, is_final INTEGER, text TEXT)",
     f"CREATE INDEX failures ON passages (row) WHERE kind = '{Said.FAILURE}'",
+    f"CREATE INDEX prompts ON passages (row) WHERE kind = '{Said.PROMPT}'",
     *(f"CREATE VIRTUAL TABLE {name} USING fts5(words, {_TOKENIZER})" for name in _WORD_TABLES),
+    "CREATE VIRTUAL TABLE session_stems USING fts5vocab(session_words, row)",
+    "CREATE VIRTUAL TABLE prompt_stems USING fts5vocab(prompt_words, row)",
     f"PRAGMA user_version = {LAYOUT}",
 ]
 _MONTHS = "january february march april may june july august september october november december"
@@ -58,6 +61,21 @@ def connect(
     db = _copy_in_memory(path)
     _update(db, signatures, load, progress)
     return db
+
+
+def as_it_is(path: str) -> database.Connection | None:
+    """Open the index without updating it or waiting for it; None if there is none to be had."""
+    if not os.path.exists(path):
+        return None
+    db = sqlite3.connect(path, timeout=0.05, isolation_level=None)
+    try:
+        db.execute("BEGIN")  # so that an update cannot begin between two queries
+        if _layout(db) == LAYOUT:
+            return db
+    except database.Failure:
+        pass
+    db.close()
+    return None
 
 
 def _copy_in_memory(path: str) -> database.Connection:
@@ -122,7 +140,7 @@ def _remove(db: database.Connection, id: str) -> None:
     (row,) = db.execute("SELECT row FROM sessions WHERE id = ?", (id,)).fetchone()
     for table in ("sessions", "final_words", "session_words"):
         db.execute(f"DELETE FROM {table} WHERE rowid = ?", (row,))
-    for table in ("passages", "passage_words"):
+    for table in ("passages", "passage_words", "prompt_words"):
         span = (row * PLACES, (row + 1) * PLACES)
         db.execute(f"DELETE FROM {table} WHERE rowid >= ? AND rowid < ?", span)
 
@@ -145,6 +163,8 @@ def _add(db: database.Connection, session: PastSession, signature: str) -> None:
     )
     db.executemany("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", prepared.items())
 
+    asked = [(at, prepared[at]) for at, p in passages.items() if p.kind is Said.PROMPT]
+    db.executemany("INSERT INTO prompt_words (rowid, words) VALUES (?, ?)", asked)
     labels = _prepared(" ".join([session.title, session.branch, *session.paths]))
     final_words = [labels, *(prepared[at] for at, p in passages.items() if id(p) in is_final)]
     all_words = [labels, _date_in_words(session.ended), *prepared.values()]

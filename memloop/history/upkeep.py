@@ -183,8 +183,10 @@ def index_of(history: History, progress: Progress | None = None) -> closing[Conn
 
 
 def refresh_index(folder: Folder) -> None:
-    with index_of(current(folder)):
-        pass
+    history = current(folder)
+    with index_of(history):
+        if os.path.exists(history.own(INDEX)):
+            os.utime(history.own(INDEX))  # even if nothing had changed, it is now known to be fresh
 
 
 def resolve_id(typed: str, ids: set[str]) -> str:

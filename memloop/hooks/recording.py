@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 
 from memloop.disk import home
 from memloop.disk.state import UserLog, safe_id
@@ -18,7 +17,6 @@ _NOTICE = (
     "`memloop config history off` stops that (with --user, in every project)."
 )
 _SECONDS_FOR_A_BACKLOG = 2
-_SECONDS_BETWEEN_INDEXINGS = 86400
 
 
 def at_start(call: Call, history: History) -> None:
@@ -27,7 +25,7 @@ def at_start(call: Call, history: History) -> None:
         if not is_caught_up or history.past_limit(call.store.setting("history_days")):
             call.start_job("history", wait=_SECONDS_FOR_A_BACKLOG)
             history.look_again()
-        elif _is_index_old(history):
+        elif call.store.uses_history and _is_index_old(history):
             call.start_job("history")
         if session := _watched(call):
             upkeep.watch(history, session)
@@ -68,12 +66,11 @@ def _watched(call: Call) -> Watched | None:
 
 
 def _is_index_old(history: History) -> bool:
-    """Tell whether to index now. A search would, but in a sandbox it cannot keep the result."""
+    """Tell whether a record has changed since the index did. A prompt never waits to update it."""
     index = history.own(upkeep.INDEX)
-    if not os.path.exists(index):
-        return len(history.names) >= 20
-    indexed = os.path.getmtime(index)
-    return indexed < min(os.path.getmtime(history.place), time.time()) - _SECONDS_BETWEEN_INDEXINGS
+    if not history.names or not os.path.exists(index):
+        return bool(history.names)
+    return os.path.getmtime(index) < os.path.getmtime(history.place)
 
 
 def _report(call: Call, error: OSError) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from memloop import libraries
 from memloop.anchors.staleness import Staleness
 from memloop.disk import local, locate, neighbours, state, upkeep
+from memloop.history import progress
 from memloop.history.records import History
 from memloop.hooks import briefing, lost_brief, recording
 from memloop.hooks.call import Call
@@ -46,6 +47,9 @@ def handle(call: Call) -> None:
     call.messages.insert(0, _summary(brief, is_new))
     welcome(call, history)
     call.messages += _needing_attention(brief)
+    if call.store.uses_history and (count := progress.sessions_to_remind_of(history)):
+        how = call.host.how_to_learn
+        call.messages.append(f"{count} sessions are not gone through; {how} finds what you repeat.")
     call.messages += [problem.message for problem in call.store.problems()[:1]]
     missing = upkeep.files_to_bring_back(call.folder, neighbours.used_here(call.folder))
     warnings = [*missing[:3], local.tracking_warning(call.folder)]

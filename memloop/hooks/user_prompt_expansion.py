@@ -14,7 +14,6 @@ from memloop.model import files
 from memloop.model.past import PastSession
 from memloop.ops.history import beside_entries
 from memloop.ops.recall import recall
-from memloop.ops.review import as_text, recurring_errors
 from memloop.recall import hand_off
 from memloop.results import Result, Results
 from memloop.text import plain
@@ -39,8 +38,6 @@ def handle(call: Call) -> None:
         _recall(call, call.text("command_args").split())
     elif command == "save":
         _offer_for_saving(call)
-    elif command == "review" and (errors := recurring_errors(call.store)):
-        call.give("review", framed("For /memloop:review.", as_text(errors)))
 
 
 def _recall(call: Call, words: list[str]) -> None:

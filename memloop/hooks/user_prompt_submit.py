@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from memloop.history.records import History
 from memloop.hooks import lost_brief, recording
 from memloop.hooks.call import Call
-from memloop.recall import notes
+from memloop.recall import notes, pointer
 from memloop.secrets.redact import scrub
 from memloop.text import prompts
 from memloop.text.speakers import Speaker, heard
+from memloop.wording.frames import framed
 
 _NUDGE = (
-    "memloop: {} turns have passed with nothing saved. If this work produced a decision, a root "
-    "cause, a dead end or a stated preference, `memloop save SECTION TEXT` or `memloop checkpoint "
-    "TITLE BODY` keeps it."
+    "memloop: {} turns have passed with nothing saved. If the user corrected you or said how they "
+    "work, `memloop save Conventions TEXT --personal` keeps it. Skip what the code or commit says."
 )
 _MAX_KEPT = 3000
 
@@ -29,6 +30,18 @@ def handle(call: Call) -> None:
         _keep_words(call, message.text)
     if is_person or message.speaker is Speaker.PLAN:
         _give_notes(call, message.text)
+        _point_to_sessions(call, message.text)
+
+
+def _point_to_sessions(call: Call, prompt: str) -> None:
+    if not pointer.is_worth_a_search(prompt) or not call.store.uses_history:
+        return
+    notes = ",".join([call.session.last("handed"), *call.session.values("pointed")])
+    known = notes.replace("*", "").split(",")
+    found = pointer.matching(History(call.folder), prompt, call.session.name)
+    if new := [session for session in found if session.id not in known]:
+        call.session.note("pointed", ",".join(session.id for session in new))
+        call.give("pointer", framed("From history (memloop).", pointer.as_text(new)))
 
 
 def _give_notes(call: Call, prompt: str) -> None:

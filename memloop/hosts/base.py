@@ -54,6 +54,7 @@ class Host:
     shell_tools: tuple[str, ...] = ()
     allow_rules: tuple[str, ...] = ()
     how_to_import = "`memloop import --dry-run` previews an import"
+    how_to_learn = "asking the agent to run `memloop learn`"
     last_reply_field = "last_assistant_message"  # in the payload at the end of a turn
 
     def hook_setting(self, binding: Binding, command: str) -> dict[str, Any]:

@@ -47,6 +47,7 @@ class Claude(Host):
     editing_tools = _EDITING_TOOLS
     shell_tools = _SHELLS
     how_to_import = "/memloop:import previews an import"
+    how_to_learn = "/memloop:learn"
     windows_shell = Shell.EITHER
     puts_memloop_on_path = True
     allow_rules = tuple(f"{shell}(memloop {c}:*)" for shell in _SHELLS for c in _ALLOWED_COMMANDS)

@@ -26,6 +26,7 @@ from memloop.ops.history import history, history_forget, history_show
 from memloop.ops.history_import import history_import
 from memloop.ops.import_from import import_from
 from memloop.ops.init import init
+from memloop.ops.learn import learn
 from memloop.ops.list import list_entries, tags
 from memloop.ops.merge import merge
 from memloop.ops.move import move
@@ -144,6 +145,7 @@ class Memory:
     history = _method(history, _as_is)
     history_show = _method(history_show, _as_is)
     history_import = _method(history_import, _as_is)
+    learn = _method(learn, _as_is)
     history_forget = _method(history_forget, _as_is)
 
     export = _method(export, _as_is)

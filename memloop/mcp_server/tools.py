@@ -11,6 +11,7 @@ from memloop.ops import capture as capture_op
 from memloop.ops import changes as changes_op
 from memloop.ops import compress as compress_op
 from memloop.ops import history as history_op
+from memloop.ops import learn as learn_op
 from memloop.ops import pull_request as pull_request_op
 from memloop.ops import recall as recall_op
 from memloop.ops import save as save_op
@@ -28,7 +29,6 @@ from memloop.ops.move import move
 from memloop.ops.pin import pin, unpin
 from memloop.ops.related import related
 from memloop.ops.retract import retract
-from memloop.ops.review import as_text, recurring_errors
 from memloop.ops.stale import stale
 from memloop.ops.trace import trace
 from memloop.results import Results
@@ -101,6 +101,11 @@ def history(
     return wording.listing(found, "No past session matches.")
 
 
+def learn(store: Store, done: bool = False) -> str:
+    """The user's past messages and recurring errors, to propose rules from. done: mark the page."""
+    return str(learn_op.learn(store, done=done)["text"])
+
+
 def show(
     store: Store,
     id: str,
@@ -124,8 +129,6 @@ def review(store: Store, diff: bool = True) -> str:
         report.listing(conflicts(store), "No conflicts."),
         report.listing(stale(store, diff=diff), "Nothing is stale."),
     ]
-    if errors := recurring_errors(store):
-        parts.append(as_text(errors))
     return "\n\n".join(parts)
 
 
@@ -166,12 +169,13 @@ def save(
     scope: str = "",
     expires: str = "",
     confidence: Optional[float] = None,
+    personal: bool = False,
 ) -> str:
     """Remember one thing.
 
     section: Decisions, Gotchas, Conventions, Active Goals, Completed, Project Context (the team's)
     or Current State (personal). supersedes: the id that this corrects; reason: why. anchors: path
-    or path#symbol. expires: YYYY-MM-DD.
+    or path#symbol. expires: YYYY-MM-DD. personal: not for the team, as for the user's corrections.
     """
     saved = save_op.save(
         store,
@@ -185,6 +189,7 @@ def save(
         scope=scope,
         expires=expires,
         confidence=confidence,
+        personal=personal,
     )
     return report.receipt("Saved", saved)
 
@@ -272,4 +277,4 @@ def undo(store: Store) -> str:
 
 
 READING: list[Tool] = [brief, recall, show, review, bundle, changes, history]
-WRITING: list[Tool] = [save, checkpoint, revise, compress, capture, undo]
+WRITING: list[Tool] = [save, checkpoint, revise, compress, capture, undo, learn]

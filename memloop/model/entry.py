@@ -218,7 +218,7 @@ class Entry(Record):
         """The file that it belongs in while it is hot."""
         if self.kind is Kind.CHANGE:
             return files.AUTO_CHANGES if self.is_personal else files.CHANGES
-        if self.kind is Kind.CHECKPOINT or self.role is Role.STATE:
+        if self.kind is Kind.CHECKPOINT or self.role is Role.STATE or self.is_personal:
             return files.CONTEXT
         return files.MEMORY
 
@@ -233,8 +233,9 @@ class Entry(Record):
 
     @property
     def home_section(self) -> str:
-        """Whatever heading a personal entry was under, only the user can make it the team's."""
-        if not self.is_personal or self.kind is Kind.CHANGE:
+        """The section to restore it to. A personal one under a heading of its own is state."""
+        is_in_schema = self.kind is Kind.NOTE and self.role is not Role.OTHER
+        if not self.is_personal or self.kind is Kind.CHANGE or is_in_schema:
             return self.section
         return FIXED_NAMES[Role.LOG if self.kind is Kind.CHECKPOINT else Role.STATE]
 

@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memloop.errors import MemloopError
-from memloop.model import context
+from memloop.model import context, files
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.events import Action
 from memloop.results import Result
@@ -56,6 +56,7 @@ def _condensed(sources: list[Entry], text: str) -> Entry:
     packages = {source.package for source in sources}
     return Entry(
         section=sources[0].home_section,
+        file=files.CONTEXT if sources[0].is_personal else files.MEMORY,
         scope=sources[0].scope,
         text=text,
         context=_shared_context(sources),

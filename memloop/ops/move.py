@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from memloop.disk.locate import find_folder
 from memloop.errors import MemloopError
-from memloop.model import schema
+from memloop.model import files, schema
 from memloop.model.entry import Entry, Kind
 from memloop.model.events import Action
 from memloop.model.sections import PERSONAL_ROLES, Role, usual_role
@@ -40,7 +40,7 @@ def _placed(write: Write, old: Entry, section: str) -> Entry:
     new = _in_section(write.store, old, section) if section else _back_home(write.store, old)
     if old.is_cold:
         new = replace(new, expires="").with_event(write.event(Action.RESTORED))
-    if new.section != old.section:
+    if new.section != old.section or new.is_personal != old.is_personal:
         new = new.with_event(write.event(Action.MOVED, f"from {old.section}"))
     return new
 
@@ -94,6 +94,8 @@ def _back_home(store: Store, entry: Entry) -> Entry:
     """Restore an entry. One of the team's stays theirs, whatever its heading is called."""
     if not entry.is_personal and usual_role(entry.section) in PERSONAL_ROLES:
         return entry.at_home()
+    if entry.is_personal and entry.home_section == entry.section:
+        return entry.at_home()
     return _in_section(store, entry, entry.home_section)
 
 
@@ -104,7 +106,10 @@ def _in_section(store: Store, entry: Entry, name: str) -> Entry:
         return entry.at_home()
     section = drafts.section_named(store, name)
     kind = Kind.CHECKPOINT if section.role is Role.LOG else Kind.NOTE
-    moved = replace(entry, section=section.name, role=section.role, kind=kind).at_home()
+    moved = replace(entry, section=section.name, role=section.role, kind=kind)
+    if entry.is_personal:  # a team's section shares it
+        moved = replace(moved, file=files.MEMORY)
+    moved = moved.at_home()
     if moved.section != entry.section:
         moved = replace(
             moved,

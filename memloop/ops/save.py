@@ -65,8 +65,12 @@ def save(
     confidence: float | str | None = None,
     author: str = "",
     no_secret: bool = False,
+    personal: bool = False,
 ) -> Result:
-    """Add an entry. An exact repeat is not stored again: the one that is there comes back."""
+    """Add an entry. An exact repeat is not stored again: the one that is there comes back.
+
+    `personal` keeps it for this user in this project, out of git.
+    """
     store.author = author or store.author
     request = Request(
         section,
@@ -80,7 +84,7 @@ def save(
         confidence=confidence,
         no_secret=no_secret,
     )
-    return _save_all(store, [request], reason)[0]
+    return _save_all(store, [request], reason, personal=personal)[0]
 
 
 def save_batch(
@@ -91,6 +95,7 @@ def save_batch(
     scope: str = "",
     expires: str = "",
     confidence: float | str | None = None,
+    personal: bool = False,
 ) -> Results:
     """Add many entries, all or none, from `## Section` headings with entries under them."""
     requests = [
@@ -103,11 +108,15 @@ def save_batch(
         )
         for request in read_batch(markdown)
     ]
-    return _save_all(store, requests)
+    return _save_all(store, requests, personal=personal)
 
 
-def _save_all(store: Store, requests: list[Request], reason: str = "") -> Results:
+def _save_all(
+    store: Store, requests: list[Request], reason: str = "", *, personal: bool
+) -> Results:
     wanted = list(map(drafts.draft, requests))
+    if personal and not store.folder.is_user:
+        wanted = [replace(draft, file=files.CONTEXT) for draft in wanted]
     finder = looked_ahead(store, wanted)
     has_links = any(draft.supersedes or draft.sources for draft in wanted)
     with writing(store, "save", Mode.USUAL if has_links else Mode.ADDING) as write:
@@ -198,6 +207,8 @@ class Filing:
         if not outdated:
             return draft
         first = outdated[0]
+        if first.is_personal and first.section == draft.section:
+            draft = replace(draft, file=files.CONTEXT)
         return replace(
             self._in_context_of(first, draft),
             scope=draft.scope or first.scope,
@@ -223,7 +234,7 @@ class Filing:
                 continue
             if is_dated_by_user and plain.as_said(text) != plain.as_said(other.text):
                 continue  # another date makes it another event
-            if other.is_personal and other.branch != entry.branch:
+            if other.is_personal and (other.branch != entry.branch or not entry.is_personal):
                 continue
             if other.id not in entry.supersedes:  # saving over itself changes its tags or expiry
                 return other

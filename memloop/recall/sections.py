@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 
 from memloop.index.filter import CURRENT_NOTES, Filter
 from memloop.index.tables import Term
 from memloop.model import files
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.files import FileRole
-from memloop.model.sections import FIXED_NAMES, Role
+from memloop.model.sections import CONVENTIONS, FIXED_NAMES, Role
 from memloop.recall import priority
 from memloop.recall.budget import Listing, Measure, Placement
 from memloop.records import replace
@@ -48,12 +48,18 @@ class MemoryPart:
         self.series: list[Listing] = []  # the sections with dated headings, newest first
         self._by_section = self._listings(list(counts))
         self.state = self._listing(FIXED_NAMES[Role.STATE], 1, only=_STATE) if own_state else None
-        self.listings = [*filter(None, [self.state]), *self._by_section.values()]
+        # Standing entries are placed ahead of any other, so this needs no candidates of its own.
+        self.own_rules = Listing(f"{self._title(CONVENTIONS.name)} (yours)", (), self.wording.line)
+        self.listings = [self.own_rules, *filter(None, [self.state]), *self._by_section.values()]
         self.standing = [(self._listing_of(e), e) for e in self._placed(priority.standing(store))]
 
     @property
     def shown(self) -> list[Entry]:
         return [entry for listing in self.listings for entry in listing.lines]
+
+    @property
+    def has_personal_entries(self) -> bool:
+        return bool(self.state) or any(listing is self.own_rules for listing, _ in self.standing)
 
     def placements(self, ids: Iterable[str]) -> Iterator[Placement]:
         for entry in self._placed(filter(None, map(self.store.index.exact, ids))):
@@ -61,7 +67,7 @@ class MemoryPart:
             is_note = entry.kind is Kind.NOTE and entry.role is not Role.STATE
             is_sure = entry.is_current and not entry.is_doubtful
             if is_note and is_sure and self._is_wanted(entry.section):
-                yield self._by_section[entry.section], entry
+                yield self._listing_of(entry), entry
 
     def fit_pinned(self, most: int, size: Measure) -> int:
         """Take as much of PINNED.md as fits, and return its size."""
@@ -97,6 +103,8 @@ class MemoryPart:
     def _listing_of(self, entry: Entry) -> Listing:
         if entry.role is Role.STATE and self.state:
             return self.state
+        if _is_own_rule(entry):
+            return self.own_rules
         return self._by_section[entry.section]
 
     def _is_wanted(self, section: str) -> bool:
@@ -139,7 +147,7 @@ class MemoryPart:
 
     def _candidates(self, section: str, only: Filter) -> Iterator[Entry]:
         """Yield a section's entries best first. A step brings the others of its list."""
-        for entry in self._best_first(section, only):
+        for entry in filterfalse(_is_own_rule, self._best_first(section, only)):
             yield from filter(
                 lambda step: step.is_current, lists.steps_with(self.store.index, entry)
             )
@@ -172,3 +180,7 @@ class MemoryPart:
             yield next(from_the_top, entry)
             if (undated := undated + 1) <= _LAST_ADDED:
                 yield entry
+
+
+def _is_own_rule(entry: Entry) -> bool:
+    return entry.role is Role.CONVENTIONS and entry.is_personal

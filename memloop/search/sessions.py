@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import json
 import math
 import re
@@ -15,6 +16,7 @@ from memloop.model.past import Said
 from memloop.records import Record, replace
 from memloop.search.query import Query
 from memloop.text import words
+from memloop.text.stemming import stem
 
 # A session's score is the sum of three BM25 scores. A final reply is the model's own summary of
 # the work, and finds the helpful session more often than anything else does.
@@ -30,6 +32,13 @@ _MAX_CANDIDATE_TERMS = 400
 _MAX_TERMS = 60
 _SHORTLIST = 10  # sessions, beyond the limit, whose passages are scored
 
+# A session stands out if it scores twice what the fifth best does, which matches only by chance.
+_RANK_OF_CHANCE = 5
+_LEAD = 2
+_RIVAL = 0.6  # of the best score; a later session that amends a decision has about as much
+_FEWEST_SHARED = 6
+_MOST_TERMS_OF_A_PROMPT = 30
+_FEWEST_PROMPTS = 50
 _HAS_PASSAGE = "SELECT 1 FROM passages WHERE row = ?"
 
 Terms = dict[str, int]  # each with its weight
@@ -53,13 +62,6 @@ class Listed(Record):
     text: str  # the passage that matched, or else how the session ended
     passage: int = 0  # the number of that passage
     to_read: tuple[int, ...] = ()  # its passages that are among the best of all the results
-
-
-class Failure(Record):
-    session: str
-    ended: str
-    row: int
-    text: str
 
 
 def newest(db: Connection, only: Only, limit: int) -> list[Listed]:
@@ -127,21 +129,51 @@ def terms_of(db: Connection, text: str) -> Terms:
     return {term: weights[term] for term in sorted(worth, key=lambda t: -worth[t])[:_MAX_TERMS]}
 
 
-def failures(db: Connection) -> list[Failure]:
-    """List every failure, newest first."""
-    select = f"""SELECT id, ended, passages.row, text FROM passages
-        JOIN sessions ON sessions.row = passages.row / {PLACES}
-        WHERE kind = '{Said.FAILURE}' ORDER BY ended DESC, passages.row DESC"""
-    return [Failure(*found) for found in db.execute(select)]
+def standing_out(db: Connection, query: Query, but: str) -> list[Listed]:
+    """List the sessions that match a prompt far better than the rest do, best first."""
+    (total,) = db.execute("SELECT count(*) FROM sessions").fetchone()
+    having = {term: _count_having(db, "session_stems", term) for term in query.terms[:200]}
+    # A word that half of the sessions have counts for nothing, and is slow to look up.
+    rare = [term for term in having if 0 < having[term] <= max(total / 2, 2)]
+    rare = sorted(rare, key=having.__getitem__)[:_MOST_TERMS_OF_A_PROMPT]
+    scores = _scores(db, "session_words", dict.fromkeys(rare, 1))
+    for (row,) in db.execute("SELECT row FROM sessions WHERE id = ?", (but,)):
+        scores.pop(row, None)
+    best = heapq.nlargest(_RANK_OF_CHANCE, scores, key=scores.__getitem__)
+    if not best or _count_matching(db, rare, best[0]) < _FEWEST_SHARED:
+        return []
+    by_chance = scores[best[-1]] if len(best) == _RANK_OF_CHANCE else 0
+    # It takes more than three words that no other session has. But among very few sessions no
+    # word is rare, and so every score is next to nothing.
+    floor = 5 + 3 * math.log(total + 1) if total >= _RANK_OF_CHANCE else 0
+    if scores[best[0]] < max(_LEAD * by_chance, floor):
+        return []
+    rivals = [row for row in best if scores[row] >= _RIVAL * scores[best[0]]]
+    return [_listed(db, row) for row in rivals]
 
 
-def replies_after(db: Connection, failure: Failure) -> list[str]:
-    """List the next reply, and the one that ended that turn."""
-    select = f"""SELECT text FROM passages WHERE row > ? AND row < ? AND kind = '{Said.REPLY}'
-        AND is_final >= ? ORDER BY row LIMIT 1"""
-    span = (failure.row, (failure.row // PLACES + 1) * PLACES)
-    found = [text for is_final in (0, 1) for (text,) in db.execute(select, (*span, is_final))]
-    return list(dict.fromkeys(found))
+def share_of_prompts(db: Connection, terms: Collection[str]) -> dict[str, float]:
+    """Measure the share of the person's prompts that have each word; empty if they are few."""
+    select = f"SELECT count(*) FROM passages WHERE kind = '{Said.PROMPT}'"
+    (total,) = db.execute(select).fetchone()
+    if total < _FEWEST_PROMPTS:
+        return {}
+    return {term: _count_having(db, "prompt_stems", term) / total for term in terms}
+
+
+def latest_failures(db: Connection, limit: int) -> list[str]:
+    select = f"SELECT text FROM passages WHERE kind = '{Said.FAILURE}' ORDER BY row DESC LIMIT ?"
+    return [text for (text,) in db.execute(select, (limit,))]
+
+
+def _count_having(db: Connection, table: str, term: str) -> int:
+    found = db.execute(f"SELECT doc FROM {table} WHERE term = ?", (stem(term),)).fetchone()
+    return int(found[0]) if found else 0
+
+
+def _count_matching(db: Connection, terms: list[str], row: int) -> int:
+    select = "SELECT 1 FROM session_words WHERE session_words MATCH ? AND rowid = ?"
+    return sum(db.execute(select, (f'"{term}"', row)).fetchone() is not None for term in terms)
 
 
 def _words_and_names(query: Query) -> list[str]:

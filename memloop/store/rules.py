@@ -89,6 +89,6 @@ def replaceable(seated: list[Entry]) -> list[Entry]:
 
 def single_seat(entry: Entry | None, schema: Schema) -> tuple[str, str] | None:
     """Return the section and scope that the entry is in, if only one entry may be live there."""
-    if entry is None or entry.is_cold or entry.kind is not Kind.NOTE:
+    if entry is None or entry.is_cold or entry.kind is not Kind.NOTE or entry.is_personal:
         return None
     return (entry.section, entry.scope) if schema.section(entry.section).holds_one else None

@@ -51,13 +51,17 @@ def error_line(output: str) -> str:
     every_line = _lines(output)
     if "CategoryInfo" in output or "Line |" in output:
         return _powershell_error(every_line)
-    lines = [line for line in every_line if not re.search(_SAYS_NO_CAUSE, line)]
+    lines = [line for line in every_line if not says_no_cause(line)]
     reports = [line for line in lines if re.match(_REPORT, line) or re.match(_FINDING, line)]
     if reports:  # a traceback ends with its cause, and a compiler begins with it
         return reports[-1 if "Traceback (most recent" in output else 0]
     complaints = [line for line in lines if re.search(_COMPLAINT, line)]
     summaries = [line for line in every_line if re.match(_REPORT, line)]
     return next(iter(complaints + summaries + lines[-1:] + every_line[-1:]), "")
+
+
+def says_no_cause(line: str) -> bool:
+    return re.search(_SAYS_NO_CAUSE, line) is not None
 
 
 def _powershell_error(lines: list[str]) -> str:

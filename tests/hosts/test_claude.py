@@ -8,6 +8,7 @@ import uuid
 import pytest
 from helpers import ROOT, Project, eventually, texts, unavailable
 from real_host import Codex, RealHost, install
+from transcripts import Transcript
 
 from memloop import Memory
 from memloop.hosts.claude import own_memory
@@ -36,6 +37,13 @@ class Claude(RealHost):
         self.session[0] = "--resume"
         assert json.loads(turn.output.splitlines()[-1])["permission_denials"] == []
         return turn
+
+    def answering(self, prompt, answers, *steps):
+        """Play a front end, which answers the model's question and fails on any other request."""
+        options = ["--input-format", "stream-json", "--permission-prompt-tool", "stdio"]
+        output = ["--output-format", "stream-json", "--verbose"]
+        talk = {"prompt": prompt, "answers": answers}
+        return self.run("-p", *options, *output, *self.session, steps=steps, talk=talk)
 
 
 def tool(name, **fields):
@@ -114,7 +122,6 @@ def test_an_unsaved_session_is_known_to_the_next_and_found_by_recall(claude, pro
 def test_the_first_day(claude, project, memory, monkeypatch, tmp_path):
     claude.env["MEMLOOP"] = "off"
     claude.say("Why are bind mounts reported twice?", "mtab repeats them; use mountinfo.")
-    earlier = claude.session[1]
     del claude.env["MEMLOOP"]
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "home" / ".claude"))
     note = "---\nname: Style\ndescription: terse answers\ntype: feedback\n---\nNo summaries.\n"
@@ -122,19 +129,47 @@ def test_the_first_day(claude, project, memory, monkeypatch, tmp_path):
 
     claude.new_session()
     assert "Found 1 past session, Claude Code's auto memory" in claude.say("hello").output
-    commands = [
-        "memloop import --dry-run",
-        "memloop import",
-        f"memloop history show {earlier}",
-        "memloop save Gotchas 'read mountinfo, not mtab'",
-    ]
+    commands = ["memloop import --dry-run", "memloop import"]
     turn = claude.say("/memloop:import", *(tool("Bash", command=line) for line in commands))
     assert "1 past session would go to history" in turn.sent(1)
-    assert "mtab repeats them" in turn.sent(3)
+    assert len(memory.history("mountinfo")) == 1
     claude.new_session()
     last = claude.say("hello")
     assert "Found" not in last.output
-    assert "read mountinfo" in last.sent() and "No summaries." in last.sent()
+    assert "No summaries." in last.sent()
+
+
+def test_a_pointer_to_an_earlier_session_reaches_the_model(claude, project, memory):
+    session = Transcript(project, "decided", days_ago=30)
+    session.prompt("How many attempts may the retrier make in the upstream's rate limit window?")
+    session.reply("SEVEN is its budget.")
+    memory.history_import()
+    sent = claude.say("The retrier crosses the upstream rate limit window; fix its attempts").sent()
+    assert "`memloop history show decided`" in sent
+    assert "SEVEN" not in sent
+
+
+def test_learn_goes_from_a_whole_page_and_a_question_to_a_saved_rule(claude, project, memory):
+    session = Transcript(project, "earlier", days_ago=30).prompt("no, open the PR as a draft")
+    for n in range(400):
+        session.prompt(f"never touch the table that is numbered {n}, whatever the migration says")
+    memory.history_import()
+    page = memory.learn()["text"]
+    example = re.search(r"```sh\n(.*?)\n```", (ROOT / "commands/learn.md").read_text(), re.S)[1]
+    options = [{"label": label, "description": "drafts"} for label in ("Save it", "Leave it")]
+    question = {"question": "Which?", "header": "Rules", "options": options, "multiSelect": True}
+    turn = claude.answering(
+        "/memloop:learn",
+        {"Which?": "Save it"},
+        tool("Bash", command="memloop learn"),
+        tool("AskUserQuestion", questions=[question]),
+        tool("Bash", command=example),
+        tool("Bash", command="memloop learn --done"),
+    )
+    assert len(page) > 27_000 and page in turn.sent(1)
+    assert '"Which?"="Save it"' in turn.sent(2)
+    assert "Pull requests start as drafts" in project.read("CONTEXT.md")
+    assert "open the PR as a draft" not in memory.learn()["text"]
 
 
 def test_a_fork_and_a_compaction_repeat_nothing(claude, memory):

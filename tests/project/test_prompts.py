@@ -20,7 +20,7 @@ def test_every_memloop_line_that_the_model_reads_runs_and_is_allowed(project, me
     assert not re.search(r"!`[^`]*\$ARGUMENTS", body)
     assert ("allowed-tools" in front) == (path.stem != "SKILL")
     found = re.findall(
-        r"(?m)^(memloop .*<<'EOF'\n[\s\S]*?^EOF|memloop .*)$|`(memloop [^`]+)`", body
+        r"(?m)^(memloop .*<<'EOF'\n[\s\S]*?^EOF|memloop .*(?:\n- .*)*)$|`(memloop [^`]+)`", body
     )
     assert found
     Transcript(project, "SESSION").prompt("an earlier question").stop()

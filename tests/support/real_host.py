@@ -65,13 +65,14 @@ class RealHost:
             **env,
         }
 
-    def run(self, *arguments, steps=(), typed=()):
+    def run(self, *arguments, steps=(), typed=(), talk=None):
         job = {
             "command": [self.program, *map(str, arguments)],
             "cwd": str(self.cwd),
             "env": self.env,
             "steps": steps,
             "typed": typed,
+            "talk": talk,
         }
         command = [*ISOLATED, sys.executable, Path(__file__).with_name("turn.py")]
         done = subprocess.run(command, input=json.dumps(job), capture_output=True, text=True)

@@ -140,6 +140,39 @@ def at_a_terminal(lines):
     return subprocess.CompletedProcess([], 0, screen.decode("utf-8", "replace"), "")
 
 
+def as_a_front_end(prompt, answers):
+    """Send a prompt over Claude Code's JSON protocol, and answer the model's questions."""
+    pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE)
+    host = subprocess.Popen(job["command"], cwd=job["cwd"], env=job["env"], text=True, **pipes)
+    timer = threading.Timer(120, host.kill)
+    timer.start()
+
+    def send(**message):
+        print(json.dumps(message), file=host.stdin, flush=True)
+
+    send(type="user", message={"role": "user", "content": prompt})
+    lines = []
+    try:
+        for message in map(json.loads, host.stdout):
+            lines.append(json.dumps(message))
+            if message["type"] == "result":
+                break
+            if message["type"] == "control_request":
+                asked = message["request"]
+                assert asked["tool_name"] == "AskUserQuestion", f"it asked permission: {asked}"
+                given = {
+                    "behavior": "allow",
+                    "updatedInput": {**asked["input"], "answers": answers},
+                }
+                reply = {"subtype": "success", "request_id": message["request_id"]}
+                send(type="control_response", response={**reply, "response": given})
+    finally:
+        host.stdin.close()
+        code = host.wait()
+        timer.cancel()
+    return subprocess.CompletedProcess([], code, "\n".join(lines), "")
+
+
 job, requests = json.load(sys.stdin), []
 assert "lo" in dict(socket.if_nameindex()).values()
 assert len(open("/proc/net/route").readlines()) <= 1, "this is not a namespace with only loopback"  # noqa: SIM115
@@ -149,6 +182,8 @@ threading.Thread(target=server.serve_forever, daemon=True).start()
 job = json.loads(json.dumps(job).replace("{url}", f"http://127.0.0.1:{server.server_port}"))
 if job["typed"]:
     done = at_a_terminal(job["typed"])
+elif job["talk"]:
+    done = as_a_front_end(**job["talk"])
 else:
     options = {"input": "", "capture_output": True, "text": True, "timeout": 120}
     done = subprocess.run(job["command"], cwd=job["cwd"], env=job["env"], **options)

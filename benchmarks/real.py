@@ -1,0 +1,53 @@
+"""Read a project's real prompts, and write them out as the sessions that history would have.
+
+`prompts.jsonl` has `session`, `time` and `text`, and `repeat` for an instruction given before.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from zlib import crc32
+
+from benchmarks.recall import read
+from memloop import Memory
+from memloop.disk.locate import find_folder
+from memloop.history.records import History
+from memloop.model.past import Passage, PastSession, Said
+from memloop.text import dates
+from memloop.text.speakers import Speaker, heard
+
+Turn = tuple[Said, str]
+
+
+def session(name: str, time: str, turns: Iterable[Turn]) -> PastSession:
+    id = f"{crc32(name.encode()):08x}-{name}"
+    passages = tuple(Passage(f"{id}{n}", kind, time, text) for n, (kind, text) in enumerate(turns))
+    return PastSession(id, "claude", started=time, ended=time, passages=passages)
+
+
+def sessions_of(folder: Path) -> list[PastSession]:
+    """List a project's sessions, oldest first. They have prompts and plans, and no replies."""
+    turns: dict[str, list[Turn]] = defaultdict(list)
+    times: dict[str, str] = {}
+    for row in read(folder / "prompts.jsonl"):
+        message = heard(row["text"])
+        if message.text:
+            kind = Said.PLAN if message.speaker is Speaker.PLAN else Said.PROMPT
+            turns[str(row["session"])].append((kind, message.text))
+            times.setdefault(str(row["session"]), dates.normal(row["time"]))
+    return [
+        session(name, times[name], turns[name]) for name in sorted(times, key=times.__getitem__)
+    ]
+
+
+def record(where: Path, sessions: Iterable[PastSession]) -> History:
+    """Put sessions into a project's history, and bring its index up to date."""
+    memory = Memory.open(where)
+    memory.configure("history_days", 18_000)
+    history = History(find_folder(str(where)))
+    for each in sessions:
+        history.store(each)
+    memory.history()
+    return history
