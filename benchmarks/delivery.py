@@ -17,9 +17,8 @@ from benchmarks.recall import fill, read
 from benchmarks.scratch import print_table, project
 from memloop import Memory
 from memloop.disk.locate import find_folder
-from memloop.recall import notes
+from memloop.recall import notes, reminders
 from memloop.store.store import Store
-from memloop.text import failures
 
 Rows = list[dict[str, Any]]
 Tally = dict[str, list[bool]]
@@ -29,18 +28,24 @@ _LARGE = 10_000
 _COLUMNS = ["Prompts", "Failures", "Prompts that need none", "Failures that need none"]
 
 
+def given_for(store: Store, corpus: Rows, kind: str, text: str) -> set[str]:
+    """Return the ids, as the corpus has them, of the notes for a prompt or a failure."""
+    if kind == "prompt":
+        found = notes.for_prompt(store, text)
+    else:
+        found = reminders.for_error(store, text)
+        found += notes.for_failure(store, text)
+    return {corpus[int(note.entry.id[1:])]["id"] for note in found[: notes.AT_ONCE]}
+
+
 def run(corpus: Rows, queries: Rows, semantic: bool, tally: Tally) -> None:
     with project() as where:
         fill(where, corpus)
         Memory.open(where).configure("semantic_notes", semantic)
         store = Store(find_folder(str(where)))
         for query in queries:
-            if query["kind"] == "prompt":
-                column, found = "Prompts", notes.for_prompt(store, query["query"])
-            else:
-                output = failures.telling_part(query["query"])
-                column, found = "Failures", notes.for_failure(store, output)
-            given = {corpus[int(note.entry.id[1:])]["id"] for note in found}
+            column = "Prompts" if query["kind"] == "prompt" else "Failures"
+            given = given_for(store, corpus, query["kind"], query["query"])
             if "relevant" in query:
                 tally[column].append(not given.isdisjoint(query["relevant"]))
             else:

@@ -42,6 +42,19 @@ def sessions_of(folder: Path) -> list[PastSession]:
     ]
 
 
+def notes_of(folder: Path, *, with_triggers: bool) -> list[dict[str, str]]:
+    """List a project's notes, each with or without its trigger lines."""
+    found = []
+    for row in read(folder / "notes.jsonl"):
+        lines = [row["text"]]
+        if with_triggers:
+            lines += [f"- on error: `{text}`" for text in row["errors"]]
+            lines += [f"- before running: `{text}`" for text in row["commands"]]
+            lines += [f"- applies when: {row['when']}"] if row["when"] else []
+        found.append({**row, "text": "\n".join(lines), "date": "2026-01-01"})
+    return found
+
+
 def record(where: Path, sessions: Iterable[PastSession]) -> History:
     """Put sessions into a project's history, and bring its index up to date."""
     memory = Memory.open(where)

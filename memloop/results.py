@@ -28,6 +28,7 @@ class Result(Record):
     memory: str = ""  # the label of the neighbour that it is from
     session: str = ""  # the id of the past session that saved it, if this user's history has that
     session_title: str = ""
+    times_given: int = 0  # to this user's sessions, unasked
     was_there: bool = False  # a write found it already saved
     is_purged: bool = False
 
@@ -66,6 +67,7 @@ class Result(Record):
             "excerpt": self.excerpt,
             "why": self.why,
             "session": self.session,
+            "times_given": self.times_given,
             "stale": self.stale,
             "remarks": list(self.remarks),
             "diff": self.diff,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from memloop.disk import checkout, fs
+from memloop.disk import checkout, fs, shortcut
 from memloop.index import verdicts
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
@@ -88,6 +88,8 @@ class Staleness:
             return known
         verdict = self._examine(known.anchor)
         verdicts.remember(self._store.index, verdict, self._signature(verdict))
+        if verdict.path != known.path:
+            shortcut.discard(self._store.folder.local)
         return verdict
 
     def _examine(self, anchor: Anchor) -> Verdict:

@@ -163,13 +163,13 @@ def dispute_keys(entry: Entry) -> set[str]:
     found = {_VERSION_OF + (entry.rival_of or entry.id)}
     found.update(_CORRECTION_OF + id for id in entry.supersedes)
     if entry.role is not Role.COMPLETED and not entry.is_lead:  # the past contradicts nothing
-        for claim in _claims(entry.text):
+        for claim in _claims(entry.statement):
             found |= _cached_keys(claim)
     return found
 
 
 def _claims_with(key: str, entry: Entry) -> list[Claim]:
-    return [claim for claim in _claims(entry.text) if key in _cached_keys(claim)]
+    return [claim for claim in _claims(entry.statement) if key in _cached_keys(claim)]
 
 
 def at_odds(key: str, entries: dict[int, Entry]) -> list[tuple[int, int, str]]:
@@ -193,7 +193,7 @@ def at_odds(key: str, entries: dict[int, Entry]) -> list[tuple[int, int, str]]:
 
 def contradict(first: Entry, second: Entry) -> bool:
     """Judge whether two entries contradict each other by their words alone, wherever they stand."""
-    both = product(_claims(first.text), _claims(second.text))
+    both = product(_claims(first.statement), _claims(second.statement))
     return any(_cached_keys(a) & _cached_keys(b) and _judge(a, b) for a, b in both)
 
 

@@ -9,6 +9,7 @@ import stat
 import time
 from collections.abc import Callable, Iterator
 
+from memloop.disk.shortcut import signature as signature
 from memloop.errors import MemloopError
 from memloop.records import TYPE_CHECKING
 from memloop.text import plain
@@ -144,15 +145,6 @@ def listing(folder: str) -> list[str]:
 def real_listing(folder: str) -> list[str]:
     """List a folder of the memory's. A link in its place could lead anywhere, so it has nothing."""
     return [] if os.path.islink(folder) else listing(folder)
-
-
-def signature(path: str) -> str:
-    """Return a string that changes whenever the file does; empty if there is no such file."""
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return ""
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
 def proof_of_origin(path: str) -> str:

@@ -18,6 +18,8 @@ from memloop.text import dates
 
 DAY = 86400  # seconds
 _NAME = "state.log"
+_GIVEN = "given.log"  # apart from the rest, as it grows quickly and no hook reads it
+_MOST_BYTES_GIVEN = 200_000
 _TOLD = "told"
 _SESSION_DAYS = 7
 _MOST_SESSIONS = 50
@@ -181,6 +183,29 @@ class UserLog(Log):
     def __init__(self) -> None:
         super().__init__(home.path(_NAME), is_kept=True)
         self._take_marker(home.path("history", "told"), "history")
+
+
+def note_given(folder: Folder, ids: list[str]) -> None:
+    """Count that entries were given to a model. A long log is replaced by its totals."""
+    path = os.path.join(folder.local, _GIVEN)
+    try:
+        with open(path, "ab") as log:
+            log.write(Event("given", int(time.time()), " ".join(ids)).line)
+            size = log.tell()
+        if size > _MOST_BYTES_GIVEN:
+            totals = " ".join(f"{id}*{n}" for id, n in times_given(folder).most_common(_MOST_USES))
+            fs.replace(path, Event("given", int(time.time()), totals).line)
+    except OSError:
+        pass
+
+
+def times_given(folder: Folder) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    log = Log(os.path.join(folder.local, _GIVEN), is_kept=False)
+    for word in " ".join(log.values("given")).split():
+        id, _, times = word.partition("*")
+        counts[id] += int(times) if times.isdecimal() else 1
+    return counts
 
 
 def safe_id(id: str) -> str:

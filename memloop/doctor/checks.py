@@ -12,7 +12,7 @@ from memloop import __version__, git
 from memloop.disk import local, neighbours, sharing, state
 from memloop.disk import upkeep as disk_upkeep
 from memloop.disk.folder import Folder
-from memloop.doctor import splices
+from memloop.doctor import splices, triggers
 from memloop.format import typed_secrets
 from memloop.format.page import Page, read_page
 from memloop.history import upkeep
@@ -22,9 +22,11 @@ from memloop.index import checks, database, loading
 from memloop.index.filter import Filter
 from memloop.markdown.outline import without_conflict_markers
 from memloop.model import files
+from memloop.model.entry import STILL_TRUE, Kind
 from memloop.store.store import Store
 from memloop.text import plain
 
+_WITH_LABELS = Filter(statuses=STILL_TRUE, kinds=(Kind.NOTE,), text_contains=":")
 _FIX = "run `memloop doctor --fix`"
 _typed_in = lru_cache(maxsize=8)(typed_secrets.secrets_in_page)  # asked for problems, and for notes
 
@@ -41,6 +43,7 @@ def problems(store: Store) -> list[str]:
 
 def notes(store: Store) -> list[str]:
     doubts = [*_secrets(store, certain=False), *_dangling_links(store)]
+    doubts += triggers.warnings(store, store.index.select(_WITH_LABELS))
     return [*_install(store), *doubts, *_other_stores(store)]
 
 

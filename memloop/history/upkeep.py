@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import os
 import time
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 
 from memloop.disk import fs, settings
 from memloop.disk.folder import Folder
@@ -180,6 +180,14 @@ def _record(
 
 def index_of(history: History, progress: Progress | None = None) -> closing[Connection]:
     return closing(open_index(history, progress))
+
+
+def index_as_it_is(history: History) -> AbstractContextManager[Connection | None]:
+    """Open the index for a hook, which neither updates it nor waits for it. There may be none."""
+    from memloop.history import index
+
+    db = index.as_it_is(history.own(INDEX))
+    return closing(db) if db else nullcontext()
 
 
 def refresh_index(folder: Folder) -> None:

@@ -59,7 +59,7 @@ def _give(call: Call, source: str, last_session: HandOff | None) -> Brief:
     call.session.note(
         "basis", json.dumps([favoured.on_branch, favoured.used, brief.outside.overtaken])
     )
-    call.give("brief", brief.text, brief.shown)
+    call.give("brief", brief.text, brief.shown_whole)
     if how_to_run:
         call.context.append(how_to_run)
     if carried:

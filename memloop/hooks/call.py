@@ -9,7 +9,7 @@ from functools import cached_property
 from memloop import libraries
 from memloop.disk.folder import Folder
 from memloop.disk.locate import find_folder
-from memloop.disk.state import Session
+from memloop.disk.state import Session, note_given
 from memloop.errors import MemloopError
 from memloop.hosts.base import Hook, Host
 from memloop.index.database import Behind
@@ -32,6 +32,7 @@ class Call:
         self.store = Store(self.folder, quickly=True)
         self.context: list[str] = []  # for the model
         self.messages: list[str] = []  # for the user
+        self.refusal = ""  # why a command is stopped
 
     @cached_property
     def session(self) -> Session:
@@ -49,13 +50,22 @@ class Call:
     def give(self, kind: str, text: str, entries: Sequence[Entry] = ()) -> None:
         """Add to the model's context, and remember which entries it now has."""
         self.context.append(text)
+        self.note_given(kind, text, entries)
+
+    def note_given(self, kind: str, text: str, entries: Sequence[Entry]) -> None:
         self.session.note("added", f"{kind} {len(text)}")
         if entries:
-            self.session.note(self._seen_event, " ".join(entry.id for entry in entries))
+            self.note_seen(entries)
+            note_given(self.folder, [entry.id for entry in entries])
 
-    def seen(self) -> set[str]:
+    def note_seen(self, entries: Sequence[Entry], how: str = "seen") -> bool:
+        ids = " ".join(entry.id for entry in entries)
+        return self.session.note(f"{how} {self.text('agent_id')}", ids)
+
+    def seen(self, how: str = "seen") -> set[str]:
         """Return the ids that this agent was given since its context was last emptied."""
-        return set(" ".join(self.session.values(self._seen_event, since=("emptied",))).split())
+        noted = self.session.values(f"{how} {self.text('agent_id')}", since=("emptied",))
+        return set(" ".join(noted).split())
 
     def tell_once(self, topic: str, message: str) -> None:
         if self.session.first_time(topic):
@@ -83,10 +93,6 @@ class Call:
         if self.store.prepare() and not is_under_way:
             self.session.note("indexing")
             self.start_job("index")
-
-    @property
-    def _seen_event(self) -> str:
-        return f"seen {self.text('agent_id')}"
 
 
 def _as_text(value: object) -> str:
@@ -125,6 +131,8 @@ def answer(hook: Hook, host: Host, payload: dict[str, Any]) -> dict[str, Any]:
     if is_start or (call.folder.exists and libraries.are_installed()):
         _handle(call, hook)
     message = f"memloop: {' '.join(call.messages)}" if call.messages else ""
+    if call.refusal:
+        return host.refusal(call.refusal, message)
     return host.reply(hook, "\n\n".join(call.context), message)
 
 

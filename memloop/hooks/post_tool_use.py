@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from memloop.hooks import lost_brief
+from memloop.hooks import lost_brief, shortcuts
 from memloop.hooks.call import Call
-from memloop.hosts.base import failed_output
+from memloop.hosts.base import failed_output, paths_in
 from memloop.recall import file_notes, notes
 from memloop.records import TYPE_CHECKING
 from memloop.text import plain
@@ -20,34 +20,29 @@ _MOST_FILES = 3
 
 def handle(call: Call) -> None:
     lost_brief.give_again(call)
-    if call.text("tool_name") in call.host.shell_tools:
+    tool = call.text("tool_name")
+    if tool in call.host.shell_tools and (output := failed_output(call.payload)):
         from memloop.hooks import post_tool_use_failure
 
-        post_tool_use_failure.explain(call, failed_output(call.payload))
+        post_tool_use_failure.explain(call, output)
         return
-    given = call.payload.get("tool_input")
-    if not isinstance(given, dict) or not (paths := _paths(call, given)):
-        return
-    is_edit = call.text("tool_name") in call.host.editing_tools
-    if is_edit and call.folder.checkout and call.store.setting("auto_capture"):
+    paths = _paths(call)
+    is_edit = tool in call.host.editing_tools
+    if paths and is_edit and call.folder.checkout and call.store.setting("auto_capture"):
         _capture(call)
     if call.store.setting("file_notes"):
         for path in paths[:_MOST_FILES]:
-            _give_notes(call, path, _part(given))
+            _give_notes(call, path, _part(call.payload["tool_input"]))
+    shortcuts.renew_shortcut(call)
 
 
-def _paths(call: Call, given: dict[str, Any]) -> list[str]:
-    """List the absolute paths that a tool was given, of those in the repository."""
-    several = given.get("file_paths")
-    typed = (
-        several
-        if isinstance(several, list)
-        else [given.get("file_path") or given.get("notebook_path")]
-    )
-    start = os.path.join(call.folder.project, call.text("cwd"))
-    names = [name for name in typed[:50] if isinstance(name, str) and name.isprintable()]
-    paths = [os.path.realpath(os.path.join(start, name)) for name in names]
-    return [path for path in paths if path.startswith(os.path.join(call.folder.top, ""))]
+def _paths(call: Call) -> list[str]:
+    """List the absolute paths that a tool read or wrote, of those in the repository."""
+    paths = map(os.path.realpath, paths_in(call.payload, call.host))
+    inside = [path for path in paths if path.startswith(os.path.join(call.folder.top, ""))]
+    if call.text("tool_name") in call.host.shell_tools:
+        return list(filter(os.path.isfile, inside))  # a command's other words look the same
+    return inside
 
 
 def _part(given: dict[str, Any]) -> file_notes.Part:
@@ -72,7 +67,7 @@ def _give_notes(call: Call, path: str, part: file_notes.Part) -> None:
             f"{at_least}{plain.count(more, 'more note')} on this file: `memloop recall` its name."
         )
     given = found[: notes.AT_ONCE]
-    call.give("file", notes.worded(name, given, ending), [note.entry for note in given])
+    call.give("file", notes.worded(call.store, name, given, ending), [note.entry for note in given])
 
 
 def _capture(call: Call) -> None:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from memloop.hooks.call import Call
-from memloop.recall import notes
-from memloop.text import failures
+from memloop.recall import notes, reminders
 
 
 def handle(call: Call) -> None:
@@ -15,6 +14,10 @@ def handle(call: Call) -> None:
 def explain(call: Call, output: str) -> None:
     if not call.store.setting("failure_notes"):
         return
-    matches = notes.for_failure(call.store, failures.telling_part(output))
-    if found := notes.unseen(matches, call.seen()):
-        call.give("failure", notes.worded("this failure", found), [n.entry for n in found])
+    # An entry that asks to come with this error does so even if the brief had it.
+    asking = notes.unseen(reminders.for_error(call.store, output), call.seen("triggered"))
+    matching = notes.for_failure(call.store, output)
+    if found := notes.unseen(asking + notes.unseen(matching, call.seen()), set())[: notes.AT_ONCE]:
+        entries = [note.entry for note in found]
+        call.note_seen(entries, "triggered")
+        call.give("failure", notes.worded(call.store, "this failure", found), entries)

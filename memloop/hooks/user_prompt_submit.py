@@ -46,7 +46,9 @@ def _point_to_sessions(call: Call, prompt: str) -> None:
 
 def _give_notes(call: Call, prompt: str) -> None:
     if found := notes.unseen(notes.for_prompt(call.store, prompt), call.seen()):
-        call.give("prompt", notes.worded("this prompt", found), [note.entry for note in found])
+        call.give(
+            "prompt", notes.worded(call.store, "this prompt", found), [note.entry for note in found]
+        )
 
 
 def _count_turn(call: Call) -> None:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import os
+
 from memloop.records import TYPE_CHECKING, Record, Word
 from memloop.text import failures, plain
 
 if TYPE_CHECKING:
     from typing import Any
+
+_READERS = frozenset("cat sed nl head tail bat less get-content gc type".split())
 
 
 class Hook(Word):
@@ -16,6 +20,7 @@ class Hook(Word):
     SUBAGENT_START = "subagent_start"
     USER_PROMPT_SUBMIT = "user_prompt_submit"
     USER_PROMPT_EXPANSION = "user_prompt_expansion"
+    PRE_TOOL_USE = "pre_tool_use"
     POST_TOOL_USE = "post_tool_use"
     POST_TOOL_USE_FAILURE = "post_tool_use_failure"
     PRE_COMPACT = "pre_compact"
@@ -110,6 +115,16 @@ class Host:
             }
         return reply
 
+    @property
+    def can_stop_commands(self) -> bool:
+        return any(binding.hook is Hook.PRE_TOOL_USE for binding in self.bindings)
+
+    def refusal(self, reason: str, message: str) -> dict[str, Any]:
+        """Make the output that stops a command. `reason` is for the model."""
+        decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        output = {"hookEventName": self.event_for(Hook.PRE_TOOL_USE), **decision}
+        return {"systemMessage": message, "hookSpecificOutput": output}
+
     def event_for(self, hook: Hook) -> str:
         for binding in self.bindings:
             if binding.hook is hook:
@@ -117,9 +132,43 @@ class Host:
         return hook.title().replace("_", "")
 
 
+def command_in(payload: dict[str, Any]) -> str:
+    return _text(payload.get("tool_input"), "command")
+
+
+def paths_in(payload: dict[str, Any], host: Host) -> list[str]:
+    """List the absolute paths of the files that a tool, or a shell command, has read or edited."""
+    given = payload.get("tool_input")
+    if not isinstance(given, dict):
+        return []
+    if payload.get("tool_name") in host.shell_tools:
+        typed: list[Any] = _read_by(command_in(payload))
+    else:
+        several = given.get("file_paths")
+        one = given.get("file_path") or given.get("notebook_path")
+        typed = several if isinstance(several, list) else [one]
+    names = [name for name in typed[:50] if isinstance(name, str) and name.isprintable()]
+    return [os.path.join(_text(payload, "cwd"), name) for name in names]
+
+
+def _read_by(line: str) -> list[str]:
+    if _READERS.isdisjoint(line.lower().replace(";", " ").replace("&", " ").split()):
+        return []
+    from memloop.text import shell
+
+    folder = ""
+    paths = []
+    for command in shell.commands(line):
+        if command.program == "cd":
+            folder = os.path.join(folder, *command.words[1:2])
+        elif command.program.lower() in _READERS:
+            paths += [os.path.join(folder, name) for name in command.operands()]
+    return paths
+
+
 def failed_output(payload: dict[str, Any]) -> str:
     """Return what a shell command printed if it failed, although its tool did not; or nothing."""
-    command = _text(payload.get("tool_input"), "command")
+    command = command_in(payload)
     response = payload.get("tool_response")
     output = f"{_text(response, 'stdout')}\n{_text(response, 'stderr')}"
     exit_code = response.get("exit_code", 0) if isinstance(response, dict) else 0

@@ -39,6 +39,7 @@ class Claude(Host):
         Binding("SessionStart", Hook.SESSION_START),
         Binding("SubagentStart", Hook.SUBAGENT_START),
         Binding("UserPromptSubmit", Hook.USER_PROMPT_SUBMIT),
+        Binding("PreToolUse", Hook.PRE_TOOL_USE, "|".join(_SHELLS)),
         Binding("PostToolUse", Hook.POST_TOOL_USE, "|".join(["Read", *_EDITING_TOOLS, *_SHELLS])),
         Binding("PostToolUseFailure", Hook.POST_TOOL_USE_FAILURE, "|".join(_SHELLS)),
         Binding("PreCompact", Hook.PRE_COMPACT),

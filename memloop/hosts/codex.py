@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 _SHELL = "Bash"
 _PATCH = "apply_patch"
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)"
-_READS_FILES = r"(?:cat|sed|nl|head|tail|Get-Content)\b"
 # It gives a server none of its environment unless asked.
 _PASSED_ON = "MEMLOOP_DIR MEMLOOP_HOME MEMLOOP_CACHE MEMLOOP_PYTHON XDG_DATA_HOME XDG_CACHE_HOME"
 
@@ -26,6 +25,7 @@ class Codex(Host):
         Binding("SessionStart", Hook.SESSION_START),
         Binding("SubagentStart", Hook.SUBAGENT_START),
         Binding("UserPromptSubmit", Hook.USER_PROMPT_SUBMIT),
+        Binding("PreToolUse", Hook.PRE_TOOL_USE, _SHELL),
         Binding("PostToolUse", Hook.POST_TOOL_USE, f"{_SHELL}|{_PATCH}"),
         Binding("PreCompact", Hook.PRE_COMPACT),
         Binding("Stop", Hook.STOP),
@@ -43,19 +43,13 @@ class Codex(Host):
         ]
 
     def translated(self, payload: dict[str, Any]) -> dict[str, Any]:
-        """Translate a payload. Codex tells no exit code, and reads files only through the shell."""
+        """Translate a payload. Codex tells no exit code, and edits files with patches."""
         given = payload.get("tool_input")
         command = given.get("command") if isinstance(given, dict) else None
         if not isinstance(command, str):
             return payload
         if payload.get("tool_name") == _PATCH:
             return {**payload, "tool_input": {"file_paths": patched_files(command)}}
-        if re.match(_READS_FILES, command):
-            from memloop.text import cites
-
-            words = re.findall(r"[^\s'\"|;&]+", command[:1000])
-            read = {"file_paths": [word for word in words if cites.is_path(word)]}
-            return {**payload, "tool_name": "Read", "tool_input": read}
         response = {"stdout": payload.get("tool_response"), "exit_code": None}
         return {**payload, "tool_response": response}
 

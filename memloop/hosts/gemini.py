@@ -26,6 +26,7 @@ class Gemini(Host):
     bindings = (
         Binding("SessionStart", Hook.SESSION_START),
         Binding("BeforeAgent", Hook.USER_PROMPT_SUBMIT),
+        Binding("BeforeTool", Hook.PRE_TOOL_USE, _SHELL),
         Binding("AfterTool", Hook.POST_TOOL_USE, "|".join(["read_file", *_EDITING_TOOLS, _SHELL])),
         Binding("PreCompress", Hook.PRE_COMPACT),
         Binding("AfterAgent", Hook.STOP),
@@ -60,6 +61,9 @@ class Gemini(Host):
             or line.startswith(b'{"$set"')
         )
         return any(_SUMMARY in line or _SUMMARY_AFTER_THOUGHTS in line for line in from_user)
+
+    def refusal(self, reason: str, message: str) -> dict[str, Any]:
+        return {"decision": "deny", "reason": reason.replace("&lt;", "‹"), "systemMessage": message}
 
     def reply(self, hook: Hook, context: str, message: str) -> dict[str, Any]:
         # It escapes every `<`, so a tag that memloop has escaped would look like a real one.

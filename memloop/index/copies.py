@@ -38,6 +38,7 @@ _MAX_SHARING_A_KEY = 24
 
 
 _AS_WRITTEN = "written_id, status, role, rank, strayed, text, fields"
+_SEARCHED = "head, body, parts, labels, applies"
 _BATCH = 2000
 _FREE_FORM = (Role.OTHER, Role.CONVENTIONS)  # the others are logs, which people add to at the end
 
@@ -203,7 +204,7 @@ class Copies:
         entries = [(row, placed.entry) for row, placed in enumerate(batch, first)]
         db.executemany(rows.INSERT, map(rows.copy_row, count(first), batch))
         db.executemany(
-            "INSERT INTO search (rowid, head, body, parts, labels) VALUES (?, ?, ?, ?, ?)",
+            f"INSERT INTO search (rowid, {_SEARCHED}) VALUES (?, ?, ?, ?, ?, ?)",
             [(row, *rows.search_row(entry)) for row, entry in entries],
         )
         db.executemany(
@@ -222,8 +223,7 @@ class Copies:
         self._keys_to_judge.update(self._terms_of(row, Term.CLAIM))
         # The search table keeps no text, so it must be told what the row held.
         db.execute(
-            """INSERT INTO search (search, rowid, head, body, parts, labels)
-            VALUES ('delete', ?, ?, ?, ?, ?)""",
+            f"INSERT INTO search (search, rowid, {_SEARCHED}) VALUES ('delete', ?, ?, ?, ?, ?, ?)",
             (row, *rows.search_row(entry)),
         )
         for table in ("folded", "terms", "copies"):

@@ -213,9 +213,14 @@ class Index:
         select = "SELECT 1 FROM terms WHERE type = ? AND term = ?"
         return [value for value in values if self.db.execute(select, (term, value)).fetchone()]
 
-    def term_values(self, term: Term, limit: int) -> list[str]:
+    def term_values(self, term: Term, limit: int = -1) -> list[str]:
         select = "SELECT DISTINCT term FROM terms WHERE type = ? LIMIT ?"
         return [value for (value,) in self.db.execute(select, (term, limit))]
+
+    def terms_of(self, entry: Entry, term: Term) -> set[str]:
+        select = """SELECT term FROM terms INDEXED BY terms_of_copy WHERE type = ?
+            AND row IN (SELECT row FROM copies WHERE id = ? AND shown)"""
+        return {value for (value,) in self.db.execute(select, (term, entry.id))}
 
     def sharing_words(self, stems: Iterable[str], limit: int) -> list[Entry]:
         """List the current notes that have the most of these stems."""

@@ -18,6 +18,7 @@ from memloop.model.change import Change
 from memloop.model.context import without_steps
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.sections import Role
+from memloop.model.triggers import Cue, split
 from memloop.text import cites, dates, plain, vocabulary, words
 
 _MAX_CHARS_FOR_NAMES = 5000
@@ -74,17 +75,21 @@ def folded(entry: Entry) -> str:
     return words.fold("\n".join([*without_steps(entry.context), entry.text, *entry.reasons]))
 
 
-def search_row(entry: Entry) -> tuple[str, str, str, str]:
-    """Return the first line, the rest, the pieces of identifiers, and the entry's labels."""
-    head, _, body = entry.text.partition("\n")
+def search_row(entry: Entry) -> tuple[str, ...]:
+    """Return the first line, the rest, the pieces of identifiers, labels, and when it applies."""
+    statement, triggers = split(entry.text)
+    head, _, body = statement.partition("\n")
     headings = entry.whole_context if entry.is_typed else entry.context
-    labels = " ".join([*without_steps(headings), *entry.tags, *entry.targets, *entry.reasons])
-    parts = " ".join(words.identifier_parts(f"{entry.text} {labels}"))
-    return words.searchable(head), words.searchable(body), parts, words.searchable(labels)
+    labels = [*without_steps(headings), *entry.tags, *entry.targets, *entry.reasons]
+    labels += [trigger.text for trigger in triggers if trigger.cue is not Cue.PROMPT]
+    applies = "; ".join(trigger.text for trigger in triggers if trigger.cue is Cue.PROMPT)
+    parts = " ".join(words.identifier_parts(" ".join([statement, *labels, applies])))
+    return tuple(map(words.searchable, [head, body, parts, " ".join(labels), applies]))
 
 
 def terms(placed: Placed) -> set[tuple[str, str]]:
     entry = placed.entry
+    triggers = entry.triggers
     found = {
         Term.KIN: [entry.id, *identity.kin_keys(placed.original or entry)],
         Term.TAG: [tag.casefold() for tag in entry.tags],
@@ -92,6 +97,9 @@ def terms(placed: Placed) -> set[tuple[str, str]]:
         Term.LINK: [*entry.supersedes, *entry.sources],
         Term.PATCH: [entry.patch],
         Term.SUCCESSOR: [entry.successor],
+        Term.TRIGGERS: ["yes"] if triggers else [],
+        Term.ERROR: [plain.one_line(t.text).casefold() for t in triggers if t.cue is Cue.ERROR],
+        Term.COMMAND: [trigger.text for trigger in triggers if trigger.cue is Cue.COMMAND],
     }
     if entry.status is Status.LIVE:
         found.update(_terms_while_live(entry))
@@ -116,7 +124,7 @@ def _terms_while_live(entry: Entry) -> dict[Term, list[str]]:
         found[Term.CLAIM] = list(contradiction.dispute_keys(entry))
         found[Term.STANDING] = ["yes"] if entry.is_standing else []
         found[Term.TOPIC] = _topics(entry)
-        found[Term.WORD] = list(words.content_words(dates.undated(entry.text[:1000])))
+        found[Term.WORD] = list(words.content_words(dates.undated(entry.statement[:1000])))
     return found
 
 
@@ -131,7 +139,7 @@ def _topics(entry: Entry) -> list[str]:
     labels = [*entry.tags, *re.findall(r"^\[([^\]\n]{2,30})\]", text), entry.group]
     if any(labels):
         return [label.casefold() for label in labels if len(label) <= 30]
-    found = re.findall(r"[^\W\d_]{3,20}", text.casefold())
+    found = re.findall(r"[^\W\d_]{3,20}", vocabulary.without_attached_grammar(text).casefold())
     grammar = vocabulary.grammar_among(words.tokens(text))
     unusual = (word for word in found if not vocabulary.is_everyday(word))
     telling = (word for word in unusual if words.searchable(word) not in grammar)
@@ -139,12 +147,12 @@ def _topics(entry: Entry) -> list[str]:
 
 
 def _names(entry: Entry) -> dict[Term, list[str]]:
-    text = entry.text[:_MAX_CHARS_FOR_NAMES]
+    text = entry.statement[:_MAX_CHARS_FOR_NAMES]
     anchored = " ".join(f"{a.path} {a.symbol.rpartition('.')[2]}" for a in entry.anchors)
     about = [*cites.stressed(text), *cites.cited(anchored)]
     cited = cites.cited(text)
     return {
         Term.ABOUT: about,
         Term.CITES: [*cited, *about],
-        Term.PATH: cites.paths(text),
+        Term.PATH: cites.paths_it_is_about(text),
     }

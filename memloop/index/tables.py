@@ -9,7 +9,7 @@ from memloop.model.schema import Grant
 from memloop.records import Word
 from memloop.text import dates
 
-LAYOUT = 9  # raise this when a change alters what the index holds
+LAYOUT = 10  # raise this when a change alters what the index holds
 
 
 class Term(Word):
@@ -32,7 +32,10 @@ class Term(Word):
     CHANGED = "changed"  # a path in a change record
     CITES = "cites"  # a path, identifier or error code anywhere in it
     ABOUT = "about"  # one of those that it is about
-    PATH = "path"  # a path in its text
+    PATH = "path"  # a path in its text that it is about
+    TRIGGERS = "triggers"  # it has some
+    ERROR = "error"  # the text of an `on error:` line, in lower case
+    COMMAND = "command"  # the words of a `before running:` line
 
 
 _TABLES = """
@@ -75,7 +78,7 @@ CREATE TABLE verdicts (
 CREATE INDEX verdicts_by_path ON verdicts (path);
 
 CREATE VIRTUAL TABLE search USING fts5 (
-    head, body, parts, labels, content = '',
+    head, body, parts, labels, applies, content = '',
     tokenize = "porter unicode61 remove_diacritics 0 categories 'L* N* M*'"
 )
 """

@@ -68,6 +68,10 @@ def remember(index: Index, verdict: Verdict, signature: str) -> None:
         pass  # the index is busy or read-only, so this is worked out again next time
 
 
+def present_paths(index: Index) -> list[str]:
+    return [path for (path,) in index.db.execute("SELECT DISTINCT path FROM verdicts")]
+
+
 def former_paths(index: Index, path: str) -> list[str]:
     """List the anchored paths that are known to be this file now."""
     found = index.db.execute("SELECT target FROM verdicts WHERE path = ?", (path,))

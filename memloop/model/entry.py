@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from zlib import crc32
 
-from memloop.model import fields, files
+from memloop.model import fields, files, triggers
 from memloop.model.anchor import MENTIONED, Anchor
 from memloop.model.context import Context
 from memloop.model.events import Action, Event
 from memloop.model.fields import FIELDS, stored
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.sections import ARCHIVE_HEADING, FIXED_NAMES, NO_HEADING, Role
+from memloop.model.triggers import Trigger
 from memloop.records import Record, Word, replace
 from memloop.text import cites, plain
 
@@ -118,6 +119,15 @@ class Entry(Record):
         return not self.author and "T" not in self.time
 
     @property
+    def statement(self) -> str:
+        """Its text without the lines that say when it applies."""
+        return triggers.split(self.text)[0]
+
+    @property
+    def triggers(self) -> tuple[Trigger, ...]:
+        return triggers.split(self.text)[1]
+
+    @property
     def wording(self) -> str:
         """Its text, however that is wrapped."""
         return plain.one_line(self.text)
@@ -164,7 +174,7 @@ class Entry(Record):
             return self.anchors
         if self.kind is not Kind.NOTE or self.events(Action.CONFIRMED):
             return ()
-        paths = cites.paths(self.text[:2000])[:_MOST_MENTIONED]
+        paths = cites.paths(self.statement[:2000])[:_MOST_MENTIONED]
         return tuple(Anchor(path, fingerprint=MENTIONED) for path in paths)
 
     def events(self, action: Action) -> tuple[Event, ...]:

@@ -62,6 +62,7 @@ SETTINGS = {
     "file_notes": Setting(True, "give the entries about a file when it is read or edited"),
     "prompt_notes": Setting(True, "give the entries that a prompt is clearly about"),
     "failure_notes": Setting(True, "give the entries that a failing command is clearly about"),
+    "command_notes": Setting(True, "stop a command once, for an entry with `before running:`"),
     "semantic_notes": Setting(False, "also match prompts by meaning, with a local model"),
     "prompt_overlap": Setting(False, "otherwise give a prompt's best matches, however weak"),
     "subagent_brief": Setting(True, "give subagents a short brief"),

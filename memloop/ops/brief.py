@@ -67,7 +67,7 @@ def _rows(brief: Brief, part: MemoryPart) -> list[dict[str, Any]]:
     store = part.store
     for entry in store.index.select(replace(EVERYTHING, statuses=(*CURRENT, Status.EXPIRED))):
         why_in = reasons.get(entry.id) or _why_in_a_block(brief, part, entry)
-        result = part.wording.marks.on(Result(entry, why=why_in or _why_out(store, entry)))
+        result = part.wording.marks.on(Result(entry, why=why_in or _why_out(part, entry)))
         rows.append({**result.to_json(), "included": bool(why_in)})
     return rows
 
@@ -94,12 +94,15 @@ def _is_whole_in(pinned: str, entry: Entry) -> bool:
     return f" {plain.one_line(plain.for_model(entry.text))} " in f" {plain.one_line(pinned)} "
 
 
-def _why_out(store: Store, entry: Entry) -> str:
+def _why_out(part: MemoryPart, entry: Entry) -> str:
+    for listing in part.listings:
+        if entry in listing.repeats:
+            return f"says much the same as {listing.repeats[entry]}"
     if entry.status is Status.EXPIRED:
         return f"expired after {entry.expires}"
     if entry.kind in _WHY_KIND_IS_OUT:
         return _WHY_KIND_IS_OUT[entry.kind]
-    if entry.role is Role.STATE and entry.branch not in ("", store.folder.line_of_work):
+    if entry.role is Role.STATE and entry.branch not in ("", part.store.folder.line_of_work):
         return f"belongs to the branch {entry.branch}"
     if entry.is_standing:
         return "the pinned entries and conventions alone are over the budget"

@@ -25,15 +25,15 @@ def bundle(store: Store, *, tags: Sequence[str] = (), scope: str = "", budget: i
         section.name for section in store.schema.sections if section.role is not Role.COMPLETED
     ]
 
-    line = Wording(store).line
+    wording = Wording(store)
     listings = []
     total = 0
     for name in names:
         found = filters.newest(store, replace(only, sections=(name,)), budget // _SHORTEST_LINE)
-        listings.append(Listing(name, found.entries, line))
+        listings.append(Listing(name, found.entries, wording))
         total += len(found) + found.more
     log = store.index.select(replace(only, roles=(Role.LOG,)), _LATEST_CHECKPOINTS)
-    listings.append(Listing("Latest Checkpoints", log, line))
+    listings.append(Listing("Latest Checkpoints", log, wording))
     total += len(log)
     if not total:
         return f"{_TITLE}\nNothing current matches."

@@ -27,7 +27,7 @@ from memloop.search import entries
 from memloop.search.query import Query
 from memloop.search.similarity import Subject
 from memloop.secrets.redact import scrub
-from memloop.store import drafts
+from memloop.store import drafts, overrides
 from memloop.store.destination import Mode
 from memloop.store.rules import tidy
 from memloop.store.store import Store
@@ -137,7 +137,7 @@ def looked_ahead(store: Store, wanted: list[Entry]) -> AnchorFinder:
     finder = AnchorFinder(store.folder)
     for draft in wanted[:_MAX_SEARCHES_FOR_ANCHORS]:
         if not draft.anchors and replace(draft, role=usual_role(draft.section)).depends_on_code:
-            finder.named_in(scrub(draft.text))
+            finder.named_in(scrub(draft.statement))
     return finder
 
 
@@ -190,7 +190,7 @@ class Filing:
         else:
             sources = tuple(source.id for source in index.get_all(draft.sources))
             entry = self._write.add(
-                replace(entry, sources=sources, anchors=self._anchors(entry, draft.text))
+                replace(entry, sources=sources, anchors=self._anchors(entry, draft.statement))
             )
             self._filed[key] = entry
 
@@ -256,8 +256,10 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
     saved.notes += _on_limits(store, {entry.section for entry in saved.entries})
     for at, result in enumerate(saved[:_MOST_ADVISED]):
         saved.notes += _on_status(store, result.entry)
+        saved.notes += _on_overriding(store, result.entry)
         saved[at] = replace(result, similar=_similar(store, result.entry))
     saved.notes += _on_instruction_files(store, saved.entries[:_MOST_ADVISED])
+    saved.notes += _on_triggers(store, saved.entries[:_MOST_ADVISED])
     saved.notes += _on_missed_anchors(store, saved.entries[:_MOST_ADVISED])
     if saved:
         saved[0] = replace(saved[0], notes=tuple(saved.notes))
@@ -304,6 +306,29 @@ def _on_status(store: Store, entry: Entry) -> list[str]:
     ]
 
 
+def _on_overriding(store: Store, entry: Entry) -> list[str]:
+    if store.folder.is_user:
+        project = Store(find_folder(store.folder.start))
+        stores = [project, *project.above()] if project.folder.exists else []
+        pairs = [(ours, entry) for ours in overrides.overriding(stores, store, entry)]
+    else:
+        pairs = [(entry, users) for users in overrides.overridden_by(store, entry)]
+    return [
+        f"{ours.id} overrides {users.id} from your every-project memory; in this project, "
+        f"this wins: {plain.inline(ours.statement, 100)}"
+        for ours, users in pairs[:3]
+    ]
+
+
+def _on_triggers(store: Store, entries: list[Entry]) -> list[str]:
+    with_labels = [entry for entry in entries if ":" in entry.text.partition("\n")[2]]
+    if not with_labels:
+        return []
+    from memloop.doctor import triggers  # this loads history
+
+    return triggers.warnings(store, with_labels)
+
+
 def _similar(store: Store, entry: Entry) -> tuple[Entry, ...]:
     """List the current entries most like this one, and then any retired twin."""
     if entry.kind is not Kind.NOTE:
@@ -317,7 +342,7 @@ def _similar(store: Store, entry: Entry) -> tuple[Entry, ...]:
 
 def _said_before(store: Store, entry: Entry) -> list[Entry]:
     """Find what was compressed or retracted, which the conflict checks leave out."""
-    claim = dates.undated(entry.text[:300]).partition(" | ")[0]
+    claim = dates.undated(entry.statement[:300]).partition(" | ")[0]
     subject = Subject(claim)
     telling = [word for word in Query(claim).in_order if stem(word) in subject.stems]
     if len(telling) < 2:

@@ -32,11 +32,10 @@ _INTRODUCTION = (
 _SUBAGENT_BUDGET = 3000
 _SMALLEST_BUDGET_FOR_TWO_FRAMES = 800
 _USER_SHARE = 0.2
-_BRANCH_SHARE = 0.4
-_USAGE_SHARE = 0.25
 _MOST_TOPICS = 20
 
 _RECALL = "`memloop recall WORDS` searches all of the memory, the archive too."
+_SHOW = "`memloop show ID` gives the rest of an entry that ends in …"
 _SMALLEST_BUDGET_FOR_ADVICE = 600
 _SMALLEST_BUDGET_FOR_PROBLEMS = 1000
 _MOST_FOR_TOPICS = 240
@@ -91,7 +90,7 @@ class Brief:
         self._size = size
         self._store = store
         stores = [store, *store.above()]
-        self.parts = [MemoryPart(each, () if each.folder.is_user else roles) for each in stores]
+        self.parts = [MemoryPart(s, stores, () if s.folder.is_user else roles) for s in stores]
         self._projects = [part for part in self.parts if not part.store.folder.is_user]
         self._user = next((s for s in self.parts if s.store.folder.is_user), None)
         self._here = self.parts[0]
@@ -103,9 +102,9 @@ class Brief:
 
         room = budget - size(framed(_INTRODUCTION, "")) - self.ending.most_needed(self.total)
         room -= self._fill_users_part(room)
-        room -= self._fill_blocks(room, last_session, with_changes=not roles)
-        self._fill(self._projects, room)
+        self._fill(self._projects, room, last_session, with_changes=not roles)
         self.shown = [entry for part in self.parts for entry in part.shown]
+        self.shown_whole = [entry for part in self.parts for entry in part.shown_whole]
         self.omitted = self.total - len(self.shown)
         self.has_pinned_text = any(part.pinned for part in self.parts)
 
@@ -123,7 +122,8 @@ class Brief:
         counts = sum((part.omitted_topics() for part in self.parts), Counter())
         commonest = sorted(counts, key=lambda topic: (-counts[topic], topic))[:_MOST_TOPICS]
         others += self.topics + self.changes + self.hand_off
-        others += self.ending.text(self.omitted, commonest)
+        has_shortened = len(self.shown_whole) < len(self.shown)
+        others += self.ending.text(self.omitted, commonest, has_shortened=has_shortened)
         if not self._projects and own:
             return framed_as_own(own + others)
         is_bare = self.is_empty and (own or not self.shown)
@@ -199,45 +199,39 @@ class Brief:
         if not self._user:
             return frame
         most = int((room - frame) * (_USER_SHARE if self._projects else 1))
-        pinned = self._user.fit_pinned(most * 2 // 3, self._size)
-        self._fill([self._user], most - pinned)
-        return frame + pinned + sum(listing.used for listing in self._user.listings)
+        return frame + self._fill([self._user], most)
 
-    def _fill_blocks(self, room: int, last: HandOff | None, *, with_changes: bool) -> int:
-        """Fill the parts that are not lists of notes, and return the room that they took."""
-        most = room * 2 // 3 if self.total else room * 3 // 4
-        used = 0
-        for part in self._projects:
-            used += part.fit_pinned(most - used, self._size)
-        standing = (listing.line(entry) for s in self._projects for listing, entry in s.standing)
-        spare = max(room - used - sum(map(self._size, standing)), 0)
-        if with_changes:
-            most = min(_MOST_FOR_CHANGES, room // 4, spare)
-            self.changes = recent_changes(self._store, most, self._size)
-            most = min(_MOST_FOR_TOPIC_FILES, (spare - self._size(self.changes)) // 6)
-            self.topics = topic_files(self._store, most, self._size)
-            spare -= self._size(self.topics)
-        if last:
-            most = hand_off.MOST_CHARS + hand_off.MOST_FOR_OTHERS
-            most = min(most, (spare - self._size(self.changes)) // 2)
-            self.hand_off = hand_off.as_text(self._store, last, most, self._size)
-        return used + self._size(self.topics + self.changes + self.hand_off)
-
-    def _fill(self, parts: list[MemoryPart], room: int) -> None:
+    def _fill(
+        self,
+        parts: list[MemoryPart],
+        room: int,
+        last: HandOff | None = None,
+        *,
+        with_changes: bool = False,
+    ) -> int:
+        """Fill some memories' parts in the guide's order, and return the room that they took."""
         budget = Budget(room, self._size)
-        states = [part.state for part in parts[:1] if part.state]
-        for current in states:
-            budget.give_head_start(current, room // 8)
-        budget.grant(chain.from_iterable(part.standing for part in parts), room)
-        for current in states:
-            budget.give_head_start(current, (current.used + budget.room) // 2)
-        room = budget.room
-        favoured = self.outside.favoured
-        for ids, fraction in [(favoured.on_branch, _BRANCH_SHARE), (favoured.used, _USAGE_SHARE)]:
-            placements = chain.from_iterable(part.placements(ids) for part in parts)
-            budget.grant(placements, int(room * fraction))
+        for part in parts:
+            budget.room -= part.fit_pinned(budget.room - room // 3, self._size)
+        budget.grant(chain.from_iterable(part.standing for part in parts), budget.room)
+
+        # Each of these takes at most half of what is left.
+        if parts and parts[0].state:
+            budget.give_head_start(parts[0].state, budget.half)
+        if last:
+            most = min(hand_off.MOST_CHARS + hand_off.MOST_FOR_OTHERS, budget.half)
+            self.hand_off = budget.spend(hand_off.as_text(self._store, last, most, self._size))
+        if with_changes:
+            most = min(_MOST_FOR_CHANGES, budget.half)
+            self.changes = budget.spend(recent_changes(self._store, most, self._size))
+            most = min(_MOST_FOR_TOPIC_FILES, budget.half)
+            self.topics = budget.spend(topic_files(self._store, most, self._size))
+        for ids in (self.outside.favoured.on_branch, self.outside.favoured.used):
+            budget.grant(chain.from_iterable(part.placements(ids) for part in parts), budget.half)
+
         listings = [listing for part in parts for listing in part.listings]
         budget.divide(listings, [part.series for part in parts])
+        return room - budget.room
 
 
 class Ending:
@@ -249,14 +243,16 @@ class Ending:
         self._room_for_topics = min(budget // 12, _MOST_FOR_TOPICS) if self._has_advice else 0
 
     def most_needed(self, total: int) -> int:
-        return self._size(self.text(total, [])) + self._room_for_topics
+        return self._size(self.text(total, [], has_shortened=True)) + self._room_for_topics
 
-    def text(self, omitted: int, topics: Sequence[str]) -> str:
+    def text(self, omitted: int, topics: Sequence[str], *, has_shortened: bool) -> str:
         lines = [""]
         if self.problem:
             lines.append(f"Problem: {plain.inline(self.problem, 200)}")
         if self.due:
             lines.append(f"To review: {self.due} (/memloop:review).")
+        if has_shortened and self._has_advice:
+            lines.append(_SHOW)
         if omitted:
             noun = "entry" if omitted == 1 else "entries"
             lines.append(f"{omitted} more {noun} not shown{self._about(topics)}. {_RECALL}")

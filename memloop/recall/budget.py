@@ -7,17 +7,27 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 
 from memloop.errors import MemloopError
+from memloop.index.tables import Term
 from memloop.model import context
-from memloop.model.entry import Entry
+from memloop.model.entry import Entry, Status
+from memloop.model.sections import Role
 from memloop.model.settings import MIN_BRIEF
 from memloop.text import plain
+from memloop.wording.frames import Wording
 
 Measure = Callable[[str], int]
 
 _MAX_MISSES = 8  # entries passed over for their size before a section is given up
 _NEWEST_FIRST = str.maketrans("0123456789 ", "9876543210~")
 
-_LONG = 600  # an entry is cut to this until every section has had its turn
+# Until every section has had its turn, a long entry is cut to its first sentence. One that has to
+# be followed, or that says where the work stands, is only cut if it is very long.
+_LONG = 180
+_LONGEST_SENTENCE = 140
+_VERY_LONG = 600
+_SAME_WORDS = 0.45  # the share of all their words that near-duplicates have in common
+_FEWEST_SAME_WORDS = 8
+_MOST_REPEATS = 60  # after which they count as misses, so that a memory of them is not read whole
 _SHORTEST_LINE = 15
 
 
@@ -31,19 +41,21 @@ class Listing:
         self,
         title: str,
         entries: Iterable[Entry],
-        line: Callable[[Entry], str],
+        wording: Wording,
         weight: float = 1,
         *,
         as_written: bool = False,
     ) -> None:
         self.title = title
         self.waiting = iter(entries)
-        self.line = line
+        self.wording = wording
+        self.repeats: dict[Entry, str] = {}  # those held back, each with the id of its like
         self.weight = weight
         self.lines: dict[Entry, str] = {}
         self.shortened: dict[Entry, str] = {}  # each with its whole line
         self.used = 0
         self.misses = 0
+        self.is_cut_short = False
         self._heading = f"\n## {plain.inline(title, 200)}\n"
         self._as_written = as_written  # the saved ones too
         self._order: list[Entry] = []
@@ -122,7 +134,16 @@ class Budget:
     def __init__(self, room: int, size: Measure = plain.units) -> None:
         self.room = room
         self._size = size
-        self._long = min(_LONG, max(room // 4, 120))
+        self._longest = min(_VERY_LONG, max(room // 4, 120))
+        self._said: dict[str, set[str]] = {}  # the words of each entry that has been placed
+
+    @property
+    def half(self) -> int:
+        return max(self.room, 0) // 2
+
+    def spend(self, text: str) -> str:
+        self.room -= self._size(text)
+        return text
 
     def give_head_start(self, listing: Listing, most: int) -> None:
         while listing.is_open and listing.used < most:
@@ -147,6 +168,14 @@ class Budget:
             self._offer(_first_open(poorest)[0])
         for listing in listings:
             self._make_whole(listing)
+        if not any(listing.shortened or listing.is_cut_short for listing in listings):
+            for listing in listings:
+                self._add_repeats(listing)
+
+    def _add_repeats(self, listing: Listing) -> None:
+        for entry in listing.repeats:
+            line = listing.wording.line(entry)
+            self._put(listing, entry, line, listing.cost(entry, line, self._size))
 
     def _make_whole(self, listing: Listing) -> None:
         for entry, whole in list(listing.shortened.items()):
@@ -161,21 +190,35 @@ class Budget:
             listing.close()
         elif not self._place(listing, entry):
             listing.misses += 1
+            listing.is_cut_short = True
 
     def _place(self, listing: Listing, entry: Entry) -> bool:
-        if entry in listing.lines:
+        if entry in listing.lines or entry in listing.repeats:
             return True
-        line = whole = listing.line(entry)
-        if len(whole) > self._long:
-            line = (
-                plain.shorten_markdown(whole, self._long - 20, f"(`memloop show {entry.id}`)")
-                + "\n"
-            )
+        words = _words_to_compare(listing, entry)
+        for id, said in self._said.items():
+            if _say_the_same(words, said):
+                listing.repeats[entry] = id
+                return len(listing.repeats) < _MOST_REPEATS
+        whole = listing.wording.line(entry)
+        line = self._first_form(listing, entry, whole)
         if not self._put(listing, entry, line, listing.cost(entry, line, self._size)):
             return False
+        self._said[entry.id] = words
         if line != whole:
             listing.shortened[entry] = whole
         return True
+
+    def _first_form(self, listing: Listing, entry: Entry, whole: str) -> str:
+        said = entry.statement
+        is_needed_whole = entry.is_standing or entry.role is Role.STATE or context.opens_block(said)
+        if len(said) > _LONG and not is_needed_whole:
+            opening = plain.shorten(f"{plain.first_sentence(said)} …", _LONGEST_SENTENCE)
+            return listing.wording.line(entry, opening)
+        if len(whole) > self._longest:
+            pointer = f"(`memloop show {entry.id}`)"
+            return plain.shorten_markdown(whole, self._longest - 20, pointer) + "\n"
+        return whole
 
     def _put(self, listing: Listing, entry: Entry, line: str, cost: int) -> bool:
         if cost > self.room:
@@ -184,6 +227,21 @@ class Budget:
         listing.used += cost
         self.room -= cost
         return True
+
+
+def _words_to_compare(listing: Listing, entry: Entry) -> set[str]:
+    """Return no words for an entry that has to be shown even if another is much like it."""
+    if entry.is_standing or entry.status is Status.CONTESTED or entry.context or entry.scope:
+        return set()
+    return listing.wording.store.index.terms_of(entry, Term.WORD)
+
+
+def _say_the_same(words: set[str], others: set[str]) -> bool:
+    shared = len(words & others)
+    if shared < max(_SAME_WORDS * len(words | others), _FEWEST_SAME_WORDS):
+        return False
+    # Where each has a number that the other lacks, that is what they are about.
+    return not all(any(map(str.isdigit, only)) for only in (words - others, others - words))
 
 
 def _first_open(listings: Sequence[Listing]) -> list[Listing]:

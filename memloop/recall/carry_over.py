@@ -61,7 +61,7 @@ class CarryOver:
         newest_first = " ".join(self._session.values("saved")).split()[::-1]
         found = filter(None, map(store.index.exact, newest_first[:20]))
         latest = [entry for entry in found if entry.is_current][:_LATEST_CHECKPOINTS]
-        listing = Listing("Latest Checkpoints", latest, Wording(store).line)
+        listing = Listing("Latest Checkpoints", latest, Wording(store))
         room -= len(framed(_INTRODUCTION, ""))
         Budget(room, self._size).divide([listing])
         return framed(_INTRODUCTION, listing.text) if listing.lines else ""

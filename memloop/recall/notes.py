@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
+from memloop.disk import local
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
 from memloop.model.entry import STILL_TRUE, Entry, Kind
-from memloop.records import Record
+from memloop.records import Record, replace
 from memloop.search.relevance import Overlap, by_chance
 from memloop.store.store import Store
-from memloop.text import cites, plain
+from memloop.text import cites, failures, plain, vocabulary
 
 AT_ONCE = 3
 WORTH_GIVING = Filter(
@@ -21,11 +22,17 @@ WORTH_GIVING = Filter(
 _MOST_FOR_ALL = 1800
 
 # docs/benchmarks.md says how these were chosen.
-_PROMPT_THRESHOLD = 1.85
-_FAILURE_THRESHOLD = 4.0
+_PROMPT_THRESHOLD = 2.0
+_FAILURE_THRESHOLD = 3.2
+# A word that this share of the person's prompts have is worth half.
+_HALVING_FOR_A_PROMPT = 0.02
+_HALVING_FOR_A_FAILURE = 0.06
+_FEWEST_WORDS = 3  # a prompt with fewer only steers the work in hand
 _MEANING_THRESHOLD = 3.75
 _MEANING_WEIGHT = 6
+_ASSUMED_SHARE = 0.05
 _SUBSTANCE = 0.3
+_CHANCE_IN_A_FAILURE = 0.2
 _LEAST_FAILURE_THRESHOLD = 2.2
 # A text with more different words than this shares more by chance.
 _WORDS_IN_A_PROMPT = 15
@@ -38,6 +45,12 @@ class Note(Record):
     store: Store
     entry: Entry
 
+    @property
+    def is_users_own(self) -> bool:
+        """Whether only this user can have written it, unlike a note that came with a clone."""
+        folder = self.store.folder
+        return folder.is_user or (self.entry.is_personal and not local.tracking_warning(folder))
+
 
 def unseen(notes: list[Note], seen: set[str]) -> list[Note]:
     """Leave out the notes that were seen already, and any repeat."""
@@ -48,14 +61,14 @@ def unseen(notes: list[Note], seen: set[str]) -> list[Note]:
     return list(found.values())
 
 
-def worded(subject: str, notes: list[Note], ending: str = "") -> str:
+def worded(store: Store, subject: str, notes: list[Note], ending: str = "") -> str:
     # Most hooks have nothing to word.
     from memloop.wording.frames import Wording, framed, framed_as_own
 
     own, others = "", ""
     for note in notes:
-        line = Wording(note.store).line_alone(note.entry).rstrip()
-        if note.store.folder.is_user:
+        line = Wording(note.store, [store, *store.above()]).line_alone(note.entry).rstrip()
+        if note.is_users_own and (note.store.folder.is_user or note.entry.is_standing):
             own += _shortened(line, note.entry, len(notes))
             continue
         if note.store.label:
@@ -84,8 +97,7 @@ def for_prompt(store: Store, prompt: str, only: Filter = WORTH_GIVING) -> list[N
     found: list[Note] = []
     if store.setting("prompt_notes"):
         stores = [store, *store.above()]
-        with_meaning = bool(store.setting("semantic_notes"))
-        scored = [s for each in stores for s in _near_prompt(each, prompt, only, with_meaning)]
+        scored = _near_prompt(stores, prompt, only)
         named = [note for each in stores for note in _named(each, cites.cited(prompt), only)]
         found = _first_few([*named[:1], *_best_first(scored), *named])
     if not found and store.setting("prompt_overlap"):
@@ -96,32 +108,68 @@ def for_prompt(store: Store, prompt: str, only: Filter = WORTH_GIVING) -> list[N
     return found
 
 
-def for_failure(store: Store, output: str, only: Filter = WORTH_GIVING) -> list[Note]:
+def for_failure(store: Store, output: str) -> list[Note]:
+    """Choose notes by their words. One with trigger lines has said itself when it applies."""
+    only = replace(WORTH_GIVING, lacks=Term.TRIGGERS)
+    stores = [store, *store.above()]
+    output = failures.without_places(failures.telling_part(output))
     shared = Overlap(output)
-    terseness = min(shared.word_count / _WORDS_IN_A_TERSE_FAILURE, 1)
-    threshold = max(_FAILURE_THRESHOLD * terseness, _LEAST_FAILURE_THRESHOLD)
+    length = shared.word_count / _WORDS_IN_A_TERSE_FAILURE
+    scale = length if length < 1 else math.pow(length, _CHANCE_IN_A_FAILURE)
+    threshold = max(_FAILURE_THRESHOLD * scale, _LEAST_FAILURE_THRESHOLD)
+
+    def score(each: Store) -> list[Scored]:
+        return _above(each, shared.scores(each.index, only), threshold)
+
+    scored = _discounted(stores, shared, _HALVING_FOR_A_FAILURE, score)
     # An error code may be all that a terse failure has to go by.
-    codes = [name for name in cites.cited(output) if name.isupper() and terseness < 1]
-    scored, named = [], []
-    for each in [store, *store.above()]:
-        scored += _above(each, shared.scores(each.index, only), threshold)
-        named += _named(each, codes, only)
+    codes = [name for name in cites.cited(output) if name.isupper() and length < 1]
+    named = [note for each in stores for note in _named(each, codes, only)]
     return _first_few([*_best_first(scored), *named])
 
 
-def _near_prompt(store: Store, prompt: str, only: Filter, with_meaning: bool) -> list[Scored]:
+def _near_prompt(stores: list[Store], prompt: str, only: Filter) -> list[Scored]:
     shared = Overlap(prompt)
-    # A prompt of a few words mostly steers the work in hand, and seldom needs a note.
+    if shared.word_count < _FEWEST_WORDS:
+        return []
     length = shared.word_count / _WORDS_IN_A_PROMPT
     scale = math.pow(length, _SUBSTANCE) if length < 1 else 1 / math.sqrt(length)
-    by_words = {row: score * scale for row, score in shared.scores(store.index, only).items()}
-    if with_meaning:
+    in_meaning: dict[Store, Mapping[int, float]] = {}
+    if stores[0].setting("semantic_notes"):
         from memloop.search import meaning
 
-        if nearness := meaning.nearness(store, prompt, only):
+        in_meaning = {each: meaning.nearness(each, prompt, only) for each in stores}
+
+    def score(each: Store) -> list[Scored]:
+        by_words = {row: worth * scale for row, worth in shared.scores(each.index, only).items()}
+        if nearness := in_meaning.get(each):
             both = {row: by_words.get(row, 0) + _MEANING_WEIGHT * n for row, n in nearness.items()}
-            return _above(store, both, _MEANING_THRESHOLD + by_chance(len(nearness)))
-    return _above(store, by_words, _PROMPT_THRESHOLD)
+            return _above(each, both, _MEANING_THRESHOLD + by_chance(len(nearness)))
+        return _above(each, by_words, _PROMPT_THRESHOLD)
+
+    return _discounted(stores, shared, _HALVING_FOR_A_PROMPT, score)
+
+
+def _discounted(
+    stores: list[Store], shared: Overlap, halving: float, score: Callable[[Store], list[Scored]]
+) -> list[Scored]:
+    """Score with the person's usual words discounted. If nothing passes, history is not opened."""
+    passing = list(filter(score, stores))
+    if passing:
+        shared.discount(_share_of_prompts(stores[0], shared.words), halving)
+    return [pair for each in passing for pair in score(each)]
+
+
+def _share_of_prompts(store: Store, words: list[str]) -> dict[str, float]:
+    from memloop.history import upkeep
+    from memloop.history.records import History
+    from memloop.search import sessions
+
+    shares = {}
+    if store.uses_history:
+        with upkeep.index_as_it_is(History(store.folder)) as db:
+            shares = sessions.share_of_prompts(db, words) if db else {}
+    return shares or dict.fromkeys(vocabulary.WORKFLOW.intersection(words), _ASSUMED_SHARE)
 
 
 def _above(store: Store, scores: Mapping[int, float], threshold: float) -> list[Scored]:

@@ -5,9 +5,7 @@ What the person said then can decide a task, and a model does not always think t
 
 from __future__ import annotations
 
-from contextlib import closing
-
-from memloop.history import index, upkeep
+from memloop.history import upkeep
 from memloop.history.records import History
 from memloop.history.wording import SHORT_ID
 from memloop.search import sessions
@@ -26,11 +24,8 @@ def is_worth_a_search(prompt: str) -> bool:
 
 def matching(history: History, prompt: str, current: str) -> list[Listed]:
     """List the sessions that stand out, the later first. The index is taken as it is."""
-    db = index.as_it_is(history.own(upkeep.INDEX))
-    if db is None:
-        return []
-    with closing(db):
-        found = sessions.standing_out(db, Query(prompt[:_MOST_CHARS]), but=current)
+    with upkeep.index_as_it_is(history) as db:
+        found = sessions.standing_out(db, Query(prompt[:_MOST_CHARS]), but=current) if db else []
     present = [session for session in found[:_MOST_NAMED] if session.id in history.names]
     return sorted(present, key=lambda session: session.ended, reverse=True)
 

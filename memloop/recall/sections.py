@@ -35,9 +35,9 @@ _SAMPLE = 600  # entries, to tell what the omitted ones are about
 class MemoryPart:
     """With `roles`, the other sections offer only their standing entries."""
 
-    def __init__(self, store: Store, roles: tuple[Role, ...] = ()) -> None:
+    def __init__(self, store: Store, beside: list[Store], roles: tuple[Role, ...] = ()) -> None:
         self.store = store
-        self.wording = Wording(store)
+        self.wording = Wording(store, beside)
         self.contested = {id for d in store.index.disputes() for id in (d.one, d.other)}
         self.pinned = ""
         self._roles = roles
@@ -49,13 +49,17 @@ class MemoryPart:
         self._by_section = self._listings(list(counts))
         self.state = self._listing(FIXED_NAMES[Role.STATE], 1, only=_STATE) if own_state else None
         # Standing entries are placed ahead of any other, so this needs no candidates of its own.
-        self.own_rules = Listing(f"{self._title(CONVENTIONS.name)} (yours)", (), self.wording.line)
+        self.own_rules = Listing(f"{self._title(CONVENTIONS.name)} (yours)", (), self.wording)
         self.listings = [self.own_rules, *filter(None, [self.state]), *self._by_section.values()]
         self.standing = [(self._listing_of(e), e) for e in self._placed(priority.standing(store))]
 
     @property
     def shown(self) -> list[Entry]:
         return [entry for listing in self.listings for entry in listing.lines]
+
+    @property
+    def shown_whole(self) -> list[Entry]:
+        return [e for listing in self.listings for e in listing.lines if e not in listing.shortened]
 
     @property
     def has_personal_entries(self) -> bool:
@@ -140,7 +144,7 @@ class MemoryPart:
         return Listing(
             self._title(section),
             self._candidates(section, only) if self._is_wanted(section) else (),
-            self.wording.line,
+            self.wording,
             weight * (_NEIGHBOUR_WEIGHT if self.store.label else 1),
             as_written=as_written,
         )

@@ -19,13 +19,13 @@ _SHORTLIST = 500
 class Tuning(Record):
     """`benchmarks/search_settings.py` chooses these."""
 
-    first_line: float = 3  # its weight, where the rest of an entry has 1
+    first_line: float = 3  # its weight, where the rest has 1, and `applies when:` twice this
     nearness: int | None = 2  # the most words between two neighbours that earn a bonus
     word_weight: int = 2  # of a word, against that bonus
 
     @property
     def score(self) -> str:
-        return f"bm25(search, {self.first_line}, 1.0, 1.0, 1.0)"
+        return f"bm25(search, {self.first_line}, 1.0, 1.0, 1.0, {2 * self.first_line})"
 
 
 TUNING = Tuning()

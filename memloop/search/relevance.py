@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from memloop.index.filter import Filter, Selection, marks
 from memloop.index.index import Index
+from memloop.model import triggers
 from memloop.search.query import Query
 from memloop.text import vocabulary, words
 from memloop.text.stemming import stem
@@ -23,6 +24,7 @@ _SHORTLIST = 40
 _LEAST_SIZE = 300
 _FLATTENING = 0.6  # of rarity: several fairly rare words say more than one unique word
 _COMMON_WEIGHT = 0.5  # for a word of any talk or any build, and again for one that is in a path
+_THAI_WEIGHT = 0.25  # for a pair of its letters, of which a word has about four
 _REPEAT_WEIGHT = 0.5  # for a word that the entry has more than once
 _PAIR_WEIGHT = 0.6
 _CHANCE_PER_E_FOLD = 0.1
@@ -52,7 +54,7 @@ def _matching(index: Index, expression: str, most: int) -> list[int]:
 
 class Overlap:
     def __init__(self, text: str) -> None:
-        query = Query(text)
+        query = Query(vocabulary.without_attached_grammar(text))
         grammar = vocabulary.grammar_among(query.in_order)
         telling = [word for word in query.terms if _is_telling(word) and word not in grammar]
         self._words = {stem(word): word for word in telling[:_MOST_WORDS]}
@@ -64,6 +66,15 @@ class Overlap:
             for root, word in self._words.items()
         }
 
+    @property
+    def words(self) -> list[str]:
+        return list(self._words.values())
+
+    def discount(self, share_of_prompts: Mapping[str, float], halving_share: float) -> None:
+        """Weigh each word by how seldom the person's prompts use it."""
+        for word, share in share_of_prompts.items():
+            self._weights[stem(word)] /= 1 + share / halving_share
+
     def scores(self, index: Index, only: Filter) -> dict[int, float]:
         """Score the likeliest entries, by row."""
         (count,) = index.db.execute("SELECT count(*) FROM folded").fetchone()
@@ -73,14 +84,17 @@ class Overlap:
         worth = {root: self._weights[root] * _rarity(len(having[root]), count) for root in having}
         totals: dict[int, float] = defaultdict(float)
         for root in filter(worth.get, having):
-            for row in having[root]:
+            # A word counts a second time for an entry that has it under `applies when:`.
+            applying = _matching(index, f'applies: "{self._words[root]}"', _MOST_HAVING)
+            for row in [*having[root], *applying]:
                 totals[row] += worth[root]
         shortlist = sorted(totals, key=lambda row: (-totals[row], -row))[:_SHORTLIST]
         texts = _texts(index, shortlist, only)
         for row, bonus in self._bonuses_for_pairs(index, having, set(texts), count):
             totals[row] += bonus
         for row, text in texts.items():
-            repeated = _repeated(text, [root for root in having if row in having[root]])
+            statement, _ = triggers.split(text)
+            repeated = _repeated(statement, [root for root in having if row in having[root]])
             totals[row] += _REPEAT_WEIGHT * sum(worth[root] for root in repeated)
         return {row: totals[row] - by_chance(count) for row in texts}
 
@@ -121,5 +135,7 @@ def _is_telling(word: str) -> bool:
 
 
 def _weight(word: str) -> float:
+    if "\u0e00" <= word[0] <= "\u0e7f":
+        return _THAI_WEIGHT
     is_common = word in vocabulary.BOILERPLATE or vocabulary.is_everyday(word)
     return _COMMON_WEIGHT if is_common else 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memloop.model import triggers
 from memloop.text import cites, dates, words
 
 _MOST_CHARS = 2000
@@ -13,7 +14,7 @@ class Subject:
     """What a text is about."""
 
     def __init__(self, text: str) -> None:
-        text = dates.undated(text[:_MOST_CHARS])
+        text = dates.undated(triggers.split(text)[0][:_MOST_CHARS])
         for path in cites.paths(text):  # or else all the entries about one folder would be alike
             text = text.replace(path, path.rpartition("/")[2].rpartition(".")[0])
         self.stems = words.content_words(text) - _FORMAT_WORDS

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from memloop.text import plain
+
 _TOKEN = r"[\w@.][\w./@-]{2,200}"
 _WINDOWS_PATH = r"(?<![\w.@-])[\w.@-]{1,100}(?:\\{1,2}[\w.@-]{1,100}){1,20}"
 _EXTENSIONS = frozenset(
@@ -44,6 +46,16 @@ def is_path(name: str) -> bool:
 
 def paths(text: str) -> list[str]:
     return list(filter(is_path, _uncommon(text)))
+
+
+def paths_it_is_about(text: str) -> list[str]:
+    """List the paths that open a text, or its only few. A list of many is about none of them."""
+    found = paths(text)
+    if len(found) <= 2 and len(text) < 400:
+        return found
+    opening = plain.first_sentence(text)[:300]
+    in_opening = [path for path in found if path in paths(opening)]
+    return in_opening if len(in_opening) <= 3 else []
 
 
 def is_identifier(name: str) -> bool:

@@ -7,6 +7,8 @@ import re
 from memloop.text import plain
 
 _LONGEST_LINE = 300
+_ECHOED = r"(?:\[[\w:-]+\] )?[$>] |hint:|--- (?:FAIL|PASS)|=== "  # a command, or a test's name
+_PATH = r"[/\\].*[/\\.]\w|\.\w+[:(]\d"
 _SHORT_OUTPUT = 1500
 _LINES_BEFORE = 5
 _LINES_AFTER = 10
@@ -81,6 +83,12 @@ def telling_part(output: str) -> str:
         at = lines.index(error)
         lines = [*lines[at : at + _LINES_AFTER], *lines[max(at - _LINES_BEFORE, 0) : at]]
     return "\n".join(lines)[:_SHORT_OUTPUT]
+
+
+def without_places(output: str) -> str:
+    """Leave out what says where a failure was, and not what went wrong: paths and echoed lines."""
+    lines = [line for line in output.split("\n") if not re.match(_ECHOED, line)]
+    return " ".join(word for line in lines for word in line.split() if not re.search(_PATH, word))
 
 
 def has_failed(command: str, output: str, *, exit_code: int | None) -> bool:

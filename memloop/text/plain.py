@@ -116,6 +116,12 @@ def decode(data: bytes, name: str) -> str:
         raise MemloopError(f"{name}:{line}: not UTF-8; save the file as UTF-8") from None
 
 
+def first_sentence(text: str) -> str:
+    """Return a text up to its first full stop, paragraph or list. "e.g." ends nothing."""
+    end = r"(?<=[.!?])(?<!\.\w\.)(?<!vs\.)\s|(?<=[。！？])|\n\s*(?:\n|[-*+] |\d+\. |```)"
+    return one_line(re.split(end, text[:2000], maxsplit=1)[0])
+
+
 def shorten_markdown(text: str, limit: int, ending: str) -> str:
     """Cut a text and add `ending`. Code is closed, and no row or command is cut in half."""
     room = limit - units(ending)

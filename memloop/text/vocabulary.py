@@ -5,6 +5,7 @@ Where only a few entries are in one of these languages, such words are rare, and
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -18,7 +19,7 @@ STOP_WORDS = frozenset(
     where which who whom why will with would you your s t""".split()
 )
 
-# As `words.tokens` gives them: without accents, Russian without endings, and CJK in pairs.
+# As `words.tokens` gives them: without accents, and Russian without endings.
 GRAMMAR = {
     "Spanish": """ahora al algo antes aqui asi cada como con cual cuando de del desde despues donde
         el ella en entre era es esa ese eso esta estan este esto estos fue ha hace hacer han hasta
@@ -47,11 +48,19 @@ GRAMMAR = {
     "Russian": """без бы во вот все где да для до его ее есл еще же за из или их как когд ли мне
         можн мы на над не нет но нужн он она они от по под посл поч при про со так там тепер то
         тольк тут ты уже что чтоб эта эти это этог этот""",
-    "Chinese": """一下 一个 不是 为什 了吗 什么 他们 但是 可以 因为 如何 如果 已经 帮我 应该 怎么
-        我们 我的 所以 时候 是不 没有 然后 现在 的时 还是 这个 这些 这是 这样 这里 那个 需要""",
-    "Japanese": """あり ある いる から くだ こと この これ さい され した して しま すか する せん
-        その それ たい ださ ため って てい てく でき です では ない には ので まし ます ませ
-        まで よう りま れる""",
+}
+# Where words are not set apart, grammar is cut out of the text before that is split into pairs.
+_ATTACHED_GRAMMAR = {
+    "Japanese": "[\u3040-\u309f]+|必要|場合|下さ|出来",  # all of hiragana
+    "Chinese": "为什么|為什麼|什么|什麼|怎么|怎麼|但是|可以|因为|如何|如果|已经|应该"
+    "|所以|时候|然后|现在|需要|一下|一个|这里|这样"
+    "|不要|不能|不会|没有|沒有|必须|必須|一定要|[帮幫]我|[请請](?!求)"
+    "|[的了是我你他她它们們這这那吗嗎呢吧把就也]",
+    "Korean": r"(?:[하해했합됩되입있없않습주줘세십마겠았었야]+[니다요까고는면서지게어아죠시오]*"
+    r"|으로|에서|에게|부터|까지|[은는이가을를에의로도만와과요])\b"
+    r"|\b(?:그리고|하지만|이것|그것|여기|어떻게|필요|경우)\w*",
+    "Thai": "ครับ|ค่ะ|คะ|หน่อย|ช่วย|กรุณา|โปรด|ด้วย|ให้|ไม่|ได้|ที่|การ|ความ|เป็น|และ|หรือ|ของ|ต้อง"
+    "|แล้ว|อย่าง|อย่า|เพื่อ|สำหรับ|จาก|กับ|นี้|นั้น|ไหม|ว่า|จะ|ใน|นะ|เสมอ|ทุกครั้ง",
 }
 _GRAMMAR_SETS = [frozenset(listed.split()) for listed in GRAMMAR.values()]
 
@@ -72,6 +81,13 @@ _EVERYDAY = frozenset(
     very via want way well went whether while whole within without won work write wrong yeah yes
     yet""".split()
 )
+# What people say to any coding agent. It stands in until history shows what this person says.
+WORKFLOW = frozenset(
+    """agent branch branches ci claude cli comment comments commit commits committed conflict
+    conflicts config context doc docs file files function git github implement implementation
+    install json main master merge merged origin path paths plan pr project prompt push rebase repo
+    return returns review session setup step steps string type user verify""".split()
+)
 # What build tools and test runners print whatever went wrong, and the usual parts of paths.
 BOILERPLATE = frozenset(
     """code command error errors err exit exited expect expected fail failed failure failures fatal
@@ -85,6 +101,12 @@ def grammar_among(tokens: Iterable[str]) -> set[str]:
     distinct = set(tokens) - STOP_WORDS
     found = (distinct & listed for listed in _GRAMMAR_SETS)
     return {word for of_language in found if len(of_language) > 1 for word in of_language}
+
+
+def without_attached_grammar(text: str) -> str:
+    if not any(char >= "\u0e00" and char.isalpha() for char in set(text)):
+        return text  # the pattern is slow to compile
+    return re.sub("|".join(_ATTACHED_GRAMMAR.values()), " ", text)
 
 
 def is_everyday(word: str) -> bool:

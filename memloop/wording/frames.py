@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from memloop.anchors.marks import Marks
 from memloop.model import context
 from memloop.model.entry import Entry, Status
 from memloop.model.sections import Role
 from memloop.results import Result
+from memloop.store import overrides
 from memloop.store.store import Store
 from memloop.text import plain
 
@@ -23,33 +26,39 @@ def framed_as_own(body: str) -> str:
 
 
 class Wording:
-    def __init__(self, store: Store) -> None:
+    """`projects` are those in which the user's every-project entries are being shown."""
+
+    def __init__(self, store: Store, projects: Sequence[Store] = ()) -> None:
         self.marks = Marks(store)
         # What has overtaken each entry of Current State. One that is here is not worked out again.
         self.overtaken: dict[str, list[str]] = {}
-        self._store = store
+        self.store = store
+        self._projects = list(projects) if store.folder.is_user else []
 
-    def line(self, entry: Entry) -> str:
-        """Write an entry for showing under its context, of which it has only its step number."""
+    def line(self, entry: Entry, text: str = "") -> str:
+        """Write an entry, or `text` in its place, for showing under its context."""
         _, number, count = context.split_step(entry.context)
-        return self._item(entry, f"{number}. (of {count})" if count else "")
+        return self._item(entry, f"{number}. (of {count})" if count else "", text)
 
     def line_alone(self, entry: Entry) -> str:
         return self._item(entry, context.before(entry.whole_context, ""))
 
-    def _item(self, entry: Entry, lead: str) -> str:
+    def _item(self, entry: Entry, lead: str, said: str = "") -> str:
         """Write an item. Later lines are indented, so none can pass for a heading or an entry."""
+        said = said or entry.statement
         labels = [f"({mark})" for mark in [*self._on_its_truth(entry), *_on_its_reach(entry)]]
         label = plain.one_line(plain.for_model(" ".join([*labels, lead])))
-        text = plain.for_model(f"{label} {entry.text}")
-        if context.opens_block(entry.text):
-            text = f"{label}\n{plain.for_model(entry.text)}"
+        text = plain.for_model(f"{label} {said}")
+        if context.opens_block(said):
+            text = f"{label}\n{plain.for_model(said)}"
         return f"- [{entry.id}] " + text.replace("\n", "\n  ") + "\n"
 
     def _on_its_truth(self, entry: Entry) -> list[str]:
         marks = []
+        if self._projects and (ours := overrides.overriding(self._projects, self.store, entry)):
+            marks.append(f"overridden here by {ours[0].id}")
         if entry.status is Status.CONTESTED:
-            opponents = [dispute.other for dispute in self._store.index.disputes_of(entry.id)]
+            opponents = [dispute.other for dispute in self.store.index.disputes_of(entry.id)]
             marks.append(f"contested by {', '.join(opponents[:3])}")
         elif entry.status is not Status.LIVE:
             marks.append(str(entry.status))

@@ -107,6 +107,7 @@ def whole(result: Result, paint: Paint = unpainted) -> str:
         ("note", "; ".join(result.remarks)),
         ("saved", " by ".join(filter(None, [entry.time or entry.date, entry.author]))),
         ("session", ": ".join(filter(None, [result.session, result.session_title]))),
+        ("given", plain.count(result.times_given, "time") if result.times_given else ""),
         ("file", entry.file.name),
         ("scope", entry.scope),
         ("tags", ", ".join(entry.tags)),
@@ -158,6 +159,9 @@ def _receipt_lines(verb: str, result: Result, paint: Paint) -> list[str]:
     ]
     if entry.anchors and not entry.is_cold:
         lines.append(f"  anchored to {_safe(', '.join(entry.targets))}")
+    for trigger in entry.triggers[:_MOST_IN_A_RECEIPT]:
+        unless = f" unless {' or '.join(trigger.unless)}" if trigger.unless else ""
+        lines.append(f"  {trigger.cue}: {_safe(trigger.text + unless)}")
     for other in result.similar:
         label = f"similar, {other.status}" if other.is_cold else "similar"
         lines.append(f"  {label}: {paint('id', other.id)} {_gist(other, 100)}")
@@ -209,7 +213,7 @@ def _reasons(result: Result) -> list[str]:
 def _gist(entry: Entry, width: int) -> str:
     if entry.kind is Kind.CHANGE:
         return _safe(Change.parse(entry.text).headline, width)
-    return _safe(entry.text[: 20 * width], width)
+    return _safe(entry.statement[: 20 * width], width)
 
 
 def _event(event: Event) -> str:

@@ -169,7 +169,8 @@ def test_learn_goes_from_a_whole_page_and_a_question_to_a_saved_rule(claude, pro
     assert len(page) > 27_000 and page in turn.sent(1)
     assert '"Which?"="Save it"' in turn.sent(2)
     assert "Pull requests start as drafts" in project.read("CONTEXT.md")
-    assert "open the PR as a draft" not in memory.learn()["text"]
+    offered_twice = set(page.splitlines()) & set(memory.learn()["text"].splitlines())
+    assert not any("never touch" in line for line in offered_twice)
 
 
 def test_a_fork_and_a_compaction_repeat_nothing(claude, memory):

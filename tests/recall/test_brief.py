@@ -14,7 +14,7 @@ def test_the_newest_is_in_and_the_omitted_are_counted(project, memory):
     )
     brief = memory.brief()
     assert "CRITICAL" in brief
-    assert 8700 < units(brief) <= 9000
+    assert 8600 < units(brief) <= 9000
     assert brief.count("\n- [") + int(re.search(r"(\d+) more entries not shown", brief)[1]) == 300
     assert project.hook("session_start").context == brief == project.cli("brief").rstrip("\n")
 
@@ -27,7 +27,7 @@ def test_one_huge_entry_does_not_crowd_out_the_rest(memory):
     )
     brief = memory.brief()
     assert all(f"short {n}\n" in brief for n in range(24))
-    assert f"`memloop show {huge.id}`" in brief
+    assert f"[{huge.id}]" in brief and "`memloop show ID` gives the rest" in brief
     assert long.text in brief
 
 

@@ -77,7 +77,7 @@ def test_the_ending_says_what_was_left_out_and_how_to_save(memory):
     fill(memory)
     *_, omitted, saving, _ = memory.brief().splitlines()
     assert "not shown, about area" in omitted
-    assert saving.startswith("`memloop save")
+    assert saving.startswith("When the user corrects you")
 
 
 @pytest.mark.parametrize("has_memory", [True, False])
