@@ -308,9 +308,12 @@ def _on_status(store: Store, entry: Entry) -> list[str]:
 
 def _on_overriding(store: Store, entry: Entry) -> list[str]:
     if store.folder.is_user:
-        project = Store(find_folder(store.folder.start))
-        stores = [project, *project.above()] if project.folder.exists else []
-        pairs = [(ours, entry) for ours in overrides.overriding(stores, store, entry)]
+
+        def find(project: Store) -> list[Entry]:
+            return overrides.overriding([project, *project.above()], store, entry)
+
+        here = find_folder(store.folder.start)
+        pairs = [(ours, entry) for ours in (Store(here).run(find) if here.exists else [])]
     else:
         pairs = [(entry, users) for users in overrides.overridden_by(store, entry)]
     return [
