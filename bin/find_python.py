@@ -13,6 +13,7 @@ if sys.version_info < (3, int(sys.argv[1])):
 sqlite3.connect(":memory:").execute(
     """CREATE VIRTUAL TABLE t USING fts5(a, tokenize = "unicode61 categories 'L*'")"""
 )
+sqlite3.connect(":memory:").execute("SELECT * FROM json_each('[]')")
 path = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 # cmd reads a file in the console's code page.
 sys.stdout.buffer.write(path.encode("oem", "replace") if os.name == "nt" else os.fsencode(path))

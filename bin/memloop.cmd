@@ -14,7 +14,7 @@ if "%~1"=="serve" call :find 11
 if not defined ml_python call :find 9
 if defined ml_python goto run
 if "%~1"=="hook" goto no_python_for_hook
-echo memloop: found no Python 3.9 or later with SQLite 3.25 and FTS5; install one, or name one in MEMLOOP_PYTHON 1>&2
+echo memloop: found no Python 3.9 or later with SQLite 3.25, FTS5 and JSON; install one, or name one in MEMLOOP_PYTHON 1>&2
 exit /b 1
 
 :no_python_for_hook

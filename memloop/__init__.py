@@ -5,7 +5,7 @@
 
 from memloop.errors import MemloopError
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Entry", "MemloopError", "Memory"]
 
 TYPE_CHECKING = False  # the usual constant, without the cost of importing `typing`

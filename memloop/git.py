@@ -193,6 +193,17 @@ def files_at(where: str, commit: str) -> list[str]:
     return _fields(where, "ls-tree", "-r", "-z", "--name-only", commit, "--", ".")
 
 
+def was_ever_committed(where: str, path: str) -> bool:
+    """Tell whether any branch, stash or entry of the reflog has had a path."""
+    return bool(_text(where, "rev-list", "-1", "--full-history", *_EVERYWHERE, "--", path))
+
+
+def differs_from(where: str, commit: str, paths: list[str]) -> bool:
+    """Tell whether the working tree has changed any of the paths since a commit, or may have."""
+    options = ["diff", "--name-only", *_NO_PROGRAMS, commit, "--", *paths]
+    return _run(where, [*_OPTIONS, *options]) != b""
+
+
 def file_at(where: str, commit: str, path: str) -> bytes | None:
     return _run(where, [*_OPTIONS, "cat-file", "blob", f"{commit}:./{path}"])
 

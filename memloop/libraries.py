@@ -19,6 +19,13 @@ REQUIREMENTS = {
 }
 _MODULES = {"core": "mistune", "mcp": "mcp", "semantic": "onnxruntime"}
 _SECONDS = {"core": 40, "mcp": 300, "semantic": 900}
+# A Python that has no pip can still put one into a scratch environment.
+_BY_ENSUREPIP = """
+import os, subprocess, sys, venv
+venv.create("env", with_pip=True, symlinks=os.name != "nt")
+python = os.path.join("env", "Scripts" if os.name == "nt" else "bin", "python")
+sys.exit(subprocess.call([os.path.abspath(python), "-m", "pip", *sys.argv[1:]]))
+"""
 _INSTALLER_SETTINGS = {
     "PIP_REQUIRE_VIRTUALENV": "0",
     "PIP_USER": "0",
@@ -113,9 +120,11 @@ def _install(group: str, place: str) -> None:
     except OSError as error:
         failure = str(error.strerror)
     if not os.path.isdir(place):
+        names = ", ".join(wanted.partition(">")[0] for wanted in REQUIREMENTS[group])
         raise MissingLibraries(
-            f"could not install its libraries into {cache()} ({failure}); "
-            "with a network, and uv or pip installed, run `memloop doctor`"
+            f"could not install its libraries, {names}, into {cache()} ({failure}); "
+            "run `memloop doctor` with a network, or with their wheels in a folder, "
+            "PIP_FIND_LINKS naming that, and PIP_NO_INDEX=1"
         )
 
 
@@ -130,6 +139,7 @@ def _run_installers(group: str, target: str) -> str:
         ["uv", "pip", "install", "--compile-bytecode", "--python", sys.executable],
         [sys.executable, "-m", "pip", *pip],
         ["pip3", "--python", sys.executable, *pip],
+        [sys.executable, "-c", _BY_ENSUREPIP, *pip],
     ]
     environment = {**os.environ, **_INSTALLER_SETTINGS}
     for name in ("PYTHONPATH", "VIRTUAL_ENV", "PIP_PREFIX"):

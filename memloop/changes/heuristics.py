@@ -121,13 +121,16 @@ def _summary(files: list[FileChange], patch: str) -> str:
 
 def _touched(patch: str) -> list[str]:
     """List the definitions that changed lines stand under, in their hunk or its header."""
-    found, current = [], ""
+    found, current, depth = [], "", 0
     for line in patch.split("\n"):
         is_header = line.startswith(("@@ ", "diff --git ", "+++ ", "--- "))
         code = line.partition(" @@ ")[2] if is_header else line[1:]
+        indent = len(code) - len(code.lstrip())
+        # A signature may go on at its own depth, but anything else there is past the definition.
+        has_ended = indent <= depth and code.strip()[:1] not in ("", ")", "{")
         if definition := _DEFINITION.match(code):
-            current = definition[1] or definition[2]
-        elif is_header or code[:1].isalpha() or code.startswith("@"):
+            current, depth = definition[1] or definition[2], indent
+        elif is_header or has_ended:
             current = ""
         if current and not is_header and line.startswith(("+", "-")) and code.strip():
             found.append(current)

@@ -15,7 +15,7 @@ def main() -> int:
         from memloop.hooks import runner
 
         runner.main(*arguments[1:3])
-    if arguments[:1] == ["job"] and len(arguments) == 3:
+    if arguments[:1] == ["job"] and len(arguments) in (3, 4):
         from memloop.hooks import jobs
 
         jobs.run(*arguments[1:])

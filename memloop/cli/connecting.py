@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from memloop.setup.plan import FileEdit
 
 _PER_MACHINE = "These files name this machine's copy of memloop, so each teammate runs setup too."
+_COPIED = (
+    "An update deletes the plugin's folder, so they run a copy of it in {}. "
+    "Run setup again after an update, to renew that."
+)
 
 
 class Setup(Command):
@@ -36,6 +40,10 @@ class Setup(Command):
         from memloop.setup import commands, plan
 
         project = store.folder.project
+        names_program = given.host not in ("permissions", "sandbox") and not given.remove
+        needs_copy = names_program and commands.is_plugins_copy()
+        if needs_copy and not given.dry_run:
+            commands.copy_program()
         if given.host == "mcp":
             snippet = {"mcpServers": {"memloop": commands.server(project)}}
             return Output(snippet, json.dumps(snippet, indent=2, ensure_ascii=False))
@@ -52,6 +60,8 @@ class Setup(Command):
             notes = (
                 [] if given.remove else [_PER_MACHINE, *host.advice(has_allow_rules=given.allow)]
             )
+        if needs_copy:
+            notes.append(_COPIED.format(home.path("program")))
         if not given.dry_run:
             plan.carry_out(project, edits)
 

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from memloop import __version__, libraries
 from memloop.cli.command import Command, Parser
-from memloop.errors import unknown
 from memloop.records import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -68,10 +67,11 @@ GROUPS = {
     },
 }
 COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
-_DAILY = ("save", "recall", "history", "brief", "view", "status")
+_DAILY = ("save", "recall", "retract", "undo", "history", "view", "status", "doctor")
+_ONLY_READING = (*GROUPS["reading"], "history", "learn", "conflicts", "stale", "status", "search")
 _COMMAND = "COMMAND"
 _EPILOGUE = """\
-Every command takes --json, --user, -C DIR and --as PRINCIPAL. `memloop COMMAND --help` has more.
+`memloop COMMAND --help` explains a command, and `memloop help --all` lists every one.
 
 example:
   memloop save Gotchas '[db] migrations lock the table → run them at night'
@@ -128,11 +128,12 @@ class MainParser(Parser):
             name: commands.add_parser(name, command=name, description=summary)
             for name, summary in COMMANDS.items()
         }
+        commands.add_parser("search", command="recall", description=COMMANDS["recall"])
 
-    def format_help(self) -> str:
+    def format_help(self, *, is_whole: bool = False) -> str:
         lines = [self.format_usage(), "Project memory for coding agents, in plain Markdown."]
         listed = {"daily use": list(_DAILY)}
-        for group, commands in GROUPS.items():
+        for group, commands in GROUPS.items() if is_whole else ():
             listed[group] = [name for name in commands if name not in _DAILY]
         for heading, names in listed.items():
             if names:
@@ -148,12 +149,22 @@ class MainParser(Parser):
                 self.error(str(error))
             typed = _typed_command(arguments)
             if typed == "help":
-                self.print_help()
+                print(self.format_help(is_whole=not {"--all", "all"}.isdisjoint(arguments)), end="")
                 self.exit(0)
-            self.exit(2, f"memloop: {unknown('command', typed, COMMANDS)}\n")
+            self.exit(2, f"memloop: unknown command {typed[:80]!r}; {_hint(typed)}\n")
         if "run" not in given:
             self.exit(2, self.format_help())
         return given
+
+
+def _hint(typed: str) -> str:
+    """Suggest the nearest command, unless it writes: a model would run it without thinking."""
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(typed.casefold(), [*COMMANDS, "search"], n=1)
+    if nearest and nearest[0] in _ONLY_READING:
+        return f"did you mean {nearest[0].replace('search', 'recall')!r}?"
+    return "`memloop help --all` lists the commands"
 
 
 def _command_named(name: str) -> Command:

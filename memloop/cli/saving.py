@@ -120,6 +120,7 @@ class Capture(Command):
         parser.repeated("--test", "TEXT", "a test that was run", "tests")
         parser.repeated("--open", "TEXT", "something unresolved, kept as a goal", "open_items")
         parser.option("--id", "ID", "describe this automatic record instead of the working tree")
+        parser.switch("--personal", "keep the record for yourself, out of git")
         parser.add_labels()
         parser.add_writer()
 
@@ -127,7 +128,7 @@ class Capture(Command):
         from memloop.ops.capture import capture
 
         names = ("summary", "type", "risks", "tests", "tags", "scope", "open_items", "id")
-        results = capture(store, " ".join(given.reason), **picked(given, *names))
+        results = capture(store, " ".join(given.reason), **picked(given, *names, "personal"))
         # The JSON is always one object: the record, with the goals that --open added inside it.
         data: dict[str, Any] = {}
         for result in results:

@@ -25,6 +25,7 @@ _OVERRULED = (
     "It is stored, but overruled here: by the environment, by this project's own value, or for "
     "history by `history off --user` or `keep_instructions off`."
 )
+_RECORDS_REMAIN = "What was recorded before remains; `memloop history forget --all` erases it."
 _MOST_NAMED = 100
 
 
@@ -68,8 +69,7 @@ class Status(Command):
 def _memory_rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
     yield "Folder", f"{found['folder']} ({Sharing(found['sharing']).meaning})"
     for name, section in found["sections"].items():
-        limit = f" of {section['max_items']}" if section["max_items"] else ""
-        yield name, f"{section['entries']:,}{limit}"
+        yield name, f"{section['entries']:,}"
     counts = [f"{count:,} {name}" for name, count in found["statuses"].items()]
     yield "All entries", ", ".join(counts) or "none"
     if found["stale"]:
@@ -79,7 +79,7 @@ def _memory_rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
 def _size_rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
     if found["memory_chars"] is not None:
         yield files.MEMORY.name, "{memory_chars:,} of {trigger_chars:,} characters".format(**found)
-    brief = "{used:,} of {budget:,} characters; {shown} shown, {omitted} left out"
+    brief = "{shown:,} shown, {omitted:,} left out"
     yield "Brief", brief.format(**found["brief"])
     if history := found["history"]:
         size = f"{plain.count(history['sessions'], 'session')}, {history['bytes'] / 1000:,.0f} KB"
@@ -138,15 +138,16 @@ class Config(Command):
         words = given.words[1:] if given.words[:1] in (["get"], ["set"]) else given.words
         typed, _, value = " ".join(words).replace("=", " ").partition(" ")
         wanted = configure(store, typed, value) if value else None
-        values = settings(store)
-        if typed:
-            values = {setting_named(typed): values[setting_named(typed)]}
+        chosen = typed and setting_named(typed)
+        values = {chosen: store.setting(chosen)} if chosen else settings(store)
         rows = []
         for name, current in values.items():
             setting = SETTINGS[name]
             owner = "team" if setting.group else "machine"
             rows.append((name, setting.spell(current), owner, setting.meaning))
         notes = [_OVERRULED] if wanted is not None and wanted not in values.values() else []
+        if chosen == "history" and wanted is not None and not wanted:
+            notes.append(_RECORDS_REMAIN)
         return Output(values, "\n".join([table(rows), *notes]), notes)
 
 

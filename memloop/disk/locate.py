@@ -15,10 +15,19 @@ from memloop.errors import MemloopError
 from memloop.model import files
 from memloop.records import replace
 
-SANDBOX_ADVICE = (
+_CLAUDES_SANDBOX = (
     "If a sandbox is on, its setting sandbox.filesystem.allowWrite must list that folder; "
     "the user can run `memloop setup sandbox`, outside it, to add that"
 )
+_CODEXS_SANDBOX = (
+    "Codex's sandbox keeps commands from that folder; use memloop's MCP tools, which run outside "
+    "it, or have the user start Codex with --add-dir and that folder"
+)
+_CODEX_VARIABLES = ("CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED")
+
+
+def sandbox_advice() -> str:
+    return _CODEXS_SANDBOX if any(map(os.environ.get, _CODEX_VARIABLES)) else _CLAUDES_SANDBOX
 
 
 def find_folder(start: str) -> Folder:

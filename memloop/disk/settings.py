@@ -8,11 +8,7 @@ import os
 from memloop.disk import fs, home, identity
 from memloop.disk.folder import Folder
 from memloop.model.settings import SETTINGS
-from memloop.records import TYPE_CHECKING
 from memloop.text import dates
-
-if TYPE_CHECKING:
-    pass
 
 _VARIABLES = {
     "nudge": ("MEMLOOP_NUDGE", "MAGNUM_MEMORY_NUDGE"),
@@ -24,6 +20,8 @@ _UNENDED = "9999"
 
 def setting(folder: Folder, name: str) -> int:
     paths = [_in_checkout(folder), _of_user()]
+    if name == "hooks":  # this is asked before `.local/` is known to be the user's own
+        paths.remove(_in_checkout(folder))
     if SETTINGS[name].outlasts_checkout:
         paths.insert(0, _in_home(folder))
     typed = [

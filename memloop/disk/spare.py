@@ -15,10 +15,11 @@ from memloop.disk import fs, home, identity, templates
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.model import files
-from memloop.model.files import MemoryFile
+from memloop.model.files import FileRole, MemoryFile
 
 _CURRENT = "current"
 _LOST = "lost-"
+_UNCOMMITTED = "uncommitted-"  # for each worktree, its branch files that no commit has yet
 _LEDGER = "spare.json"
 _REMOVED = "removed"  # in the ledger, for a file that a write removed on purpose
 _PATH = "path"  # beside a memory's copies, the directory that they are of
@@ -76,6 +77,43 @@ def note_removed(folder: Folder, file: MemoryFile) -> None:
     """Note that a write has removed a file on purpose, so that its copy goes too."""
     if file.layer.has_spare_copy:
         _note(folder, {**(_ledger(folder) or {}), file.name: _REMOVED})
+    elif file.role is FileRole.PENDING:
+        with suppress(OSError):
+            fs.remove(os.path.join(place(folder), _UNCOMMITTED + folder.worktree, file.name))
+
+
+def keep_branch_files(folder: Folder, uncommitted: list[MemoryFile]) -> None:
+    if folder.checkout:
+        with suppress(OSError):
+            for file in uncommitted:
+                _copy(folder, file, _UNCOMMITTED + folder.worktree)
+
+
+def uncommitted_branch_files(folder: Folder) -> list[MemoryFile]:
+    return [file for file, _ in _copies_in(folder, _UNCOMMITTED + folder.worktree)]
+
+
+def settle_branch_files(folder: Folder) -> None:
+    """Keep copies of the branch files that are not committed, and of no others.
+
+    The copy of one that is gone, and that git has never had, is set aside.
+    """
+    copies = _copies_in(folder, _UNCOMMITTED + folder.worktree)
+    present = folder.pending()
+    if not folder.checkout or not (copies or present):
+        return
+    from memloop import git  # a slow import, which most hooks do without
+
+    committed = set(git.files_at(folder.team, "HEAD")) if present else set()
+    uncommitted = [file for file in present if file.name not in committed]
+    keep_branch_files(folder, uncommitted)
+    for file, path in copies:
+        name = os.path.relpath(folder.location(file), folder.top).replace(os.sep, "/")
+        with suppress(OSError):
+            if file not in present and not git.was_ever_committed(folder.top, name):
+                os.renames(path, os.path.join(place(folder), _name_for_the_lost(), file.name))
+            elif file not in uncommitted:
+                fs.remove(path)
 
 
 def distrust(folder: Folder) -> None:
@@ -90,7 +128,8 @@ def lost(folder: Folder) -> list[tuple[MemoryFile, str]]:
 
 
 def every_copy(folder: Folder) -> list[tuple[MemoryFile, str]]:
-    return _copies_in(folder, _CURRENT) + lost(folder)
+    names = [name for name in fs.listing(place(folder)) if name.startswith(_UNCOMMITTED)]
+    return [copy for name in [_CURRENT, *names] for copy in _copies_in(folder, name)] + lost(folder)
 
 
 def advice(folder: Folder) -> str:
@@ -137,7 +176,7 @@ def _take_newer(source: str, target: str) -> None:
 
 
 def _set_aside(folder: Folder, ledger: Ledger) -> None:
-    aside = f"{_LOST}{time.strftime('%Y-%m-%d-%H%M%S', time.gmtime())}-{os.urandom(3).hex()}"
+    aside = _name_for_the_lost()
     for file, path in _copies_in(folder, _CURRENT):
         if ledger.get(file.name) == _REMOVED:
             fs.remove(path)
@@ -148,6 +187,10 @@ def _set_aside(folder: Folder, ledger: Ledger) -> None:
                 os.renames(path, os.path.join(place(folder), aside, file.name))
 
 
+def _name_for_the_lost() -> str:
+    return f"{_LOST}{time.strftime('%Y-%m-%d-%H%M%S', time.gmtime())}-{os.urandom(3).hex()}"
+
+
 def _has_more(copy: str, original: str) -> bool:
     """Tell whether a copy has a line that its file lacks, a redacted one aside."""
     if not os.path.isfile(original):
@@ -156,8 +199,8 @@ def _has_more(copy: str, original: str) -> bool:
     return any(b"[REDACTED:" not in line for line in theirs - ours)
 
 
-def _copy(folder: Folder, file: MemoryFile) -> None:
-    path = os.path.join(place(folder), _CURRENT, file.name)
+def _copy(folder: Folder, file: MemoryFile, into: str = _CURRENT) -> None:
+    path = os.path.join(place(folder), into, file.name)
     try:
         data = folder.read(file)
     except MemloopError:

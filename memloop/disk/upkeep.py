@@ -31,4 +31,5 @@ def find_losses(memories: list[Folder]) -> list[Folder]:
         if os.path.isdir(memory.local) and fs.is_writable(memory.local):
             local.claim(memory)
         spare.keep(memory)
+        spare.settle_branch_files(memory)
     return [memory for memory in memories if spare.lost(memory)]

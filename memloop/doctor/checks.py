@@ -17,7 +17,7 @@ from memloop.format import typed_secrets
 from memloop.format.page import Page, read_page
 from memloop.history import upkeep
 from memloop.history.records import History
-from memloop.importers import nearby
+from memloop.importers import detect, nearby
 from memloop.index import checks, database, loading
 from memloop.index.filter import Filter
 from memloop.markdown.outline import without_conflict_markers
@@ -159,4 +159,6 @@ def _dangling_links(store: Store) -> Iterator[str]:
 
 def _other_stores(store: Store) -> Iterator[str]:
     for name in nearby.stores_in(store.folder.project):
-        yield f"Another tool's store is here; `memloop import {name}` takes it over."
+        path = os.path.join(store.folder.project, name)
+        if not detect.is_taken_in(path, store.folder, store.schema, store.index.is_taken):
+            yield f"Another tool's store is here; `memloop import {name}` takes it over."

@@ -76,7 +76,7 @@ class Call:
         import subprocess  # a slow import, and most hooks start nothing
 
         process = subprocess.Popen(
-            [*libraries.own_command(), "job", job, self.folder.project],
+            [*libraries.own_command(), "job", job, self.folder.project, self.session.name],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -127,6 +127,8 @@ def answer(hook: Hook, host: Host, payload: dict[str, Any]) -> dict[str, Any]:
     except (MemloopError, OSError) as error:
         # With no folder there is nowhere to note that this was said, so only the start says it.
         return host.reply(hook, "", f"memloop: {error}") if is_start else {}
+    if not call.store.setting("hooks"):
+        return {}
     # Only the start installs the libraries, or says why it could not.
     if is_start or (call.folder.exists and libraries.are_installed()):
         _handle(call, hook)

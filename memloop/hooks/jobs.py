@@ -22,17 +22,15 @@ def _catch_up(store: Store) -> None:
         meaning.prepare(store)
 
 
-_JOBS: dict[str, Callable[[Store], object]] = {
-    "capture": capture_automatically,
-    "history": lambda store: upkeep.refresh_index(store.folder),
-    "index": _catch_up,
-}
-
-
-def run(job: str, project: str) -> None:
+def run(job: str, project: str, session: str = "") -> None:
     """Run a job. Nobody sees this process's output, so a failure goes to the log."""
+    jobs: dict[str, Callable[[Store], object]] = {
+        "capture": lambda store: capture_automatically(store, session),
+        "history": lambda store: upkeep.refresh_index(store.folder),
+        "index": _catch_up,
+    }
     store = Store(find_folder(project))
     try:
-        store.run(_JOBS[job])
+        store.run(jobs[job])
     except Exception as error:  # noqa: BLE001 - the boundary
         log_failure(store.folder, error)

@@ -8,6 +8,7 @@ from memloop.hooks import lost_brief, shortcuts
 from memloop.hooks.call import Call
 from memloop.hosts.base import failed_output, paths_in
 from memloop.recall import file_notes, notes
+from memloop.recall.notes import Note
 from memloop.records import TYPE_CHECKING
 from memloop.text import plain
 
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
 
 _SECONDS_BETWEEN_CAPTURES = 30
 _MOST_FILES = 3
+_MADE_STALE = (
+    "Your edit has made these stale. When the work is done, `memloop confirm ID` each that is "
+    "still true, and correct the others with `memloop save SECTION TEXT --supersedes ID`."
+)
 
 
 def handle(call: Call) -> None:
@@ -28,11 +33,14 @@ def handle(call: Call) -> None:
         return
     paths = _paths(call)
     is_edit = tool in call.host.editing_tools
+    for path in paths if is_edit else ():
+        call.session.note("edited", path)
     if paths and is_edit and call.folder.checkout and call.store.setting("auto_capture"):
         _capture(call)
-    if call.store.setting("file_notes"):
-        for path in paths[:_MOST_FILES]:
-            _give_notes(call, path, _part(call.payload["tool_input"]))
+    for path in paths[:_MOST_FILES] if call.store.setting("file_notes") else ():
+        found = file_notes.for_file(call.store, path, _part(call.payload["tool_input"]))
+        _tell_of_stale(call, found, is_edit=is_edit)
+        _give_notes(call, path, notes.unseen(found, call.seen()))
     shortcuts.renew_shortcut(call)
 
 
@@ -55,8 +63,26 @@ def _part(given: dict[str, Any]) -> file_notes.Part:
     return file_notes.Part(first_line, line_count)
 
 
-def _give_notes(call: Call, path: str, part: file_notes.Part) -> None:
-    found = notes.unseen(file_notes.for_file(call.store, path, part), call.seen())
+def _tell_of_stale(call: Call, found: list[Note], *, is_edit: bool) -> None:
+    """Tell, once, of the entries that an edit has made stale. Reading shows which were before."""
+    anchored = [note for note in notes.unseen(found, call.seen("stale")) if note.entry.anchors]
+    if not anchored:
+        return
+    from memloop.anchors.marks import Marks
+    from memloop.results import Result
+
+    marks = {note.store: Marks(note.store) for note in anchored}
+    current = [note for note in anchored if note.entry.is_current]
+    stale = [note for note in current if marks[note.store].on(Result(note.entry)).stale]
+    if stale:
+        call.note_seen([note.entry for note in stale], "stale")
+    if stale and is_edit:
+        given = stale[: notes.AT_ONCE]
+        text = notes.worded(call.store, "code that you have just changed", given, _MADE_STALE)
+        call.give("stale", text, [note.entry for note in given])
+
+
+def _give_notes(call: Call, path: str, found: list[Note]) -> None:
     if not found:
         return
     name = os.path.relpath(path, call.folder.project).replace(os.sep, "/")
@@ -71,7 +97,7 @@ def _give_notes(call: Call, path: str, part: file_notes.Part) -> None:
 
 
 def _capture(call: Call) -> None:
-    call.session.note("edited")  # Stop captures whatever the interval made this skip
+    """Start a capture, unless one has just run. Stop captures whatever this skips."""
     if not call.session.values("capturing", seconds=_SECONDS_BETWEEN_CAPTURES):
         call.session.note("capturing")
         call.start_job("capture")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memloop import libraries
 from memloop.anchors.staleness import Staleness
-from memloop.disk import local, locate, neighbours, state, upkeep
+from memloop.disk import local, locate, neighbours, spare, state, upkeep
 from memloop.history import progress
 from memloop.history.records import History
 from memloop.hooks import briefing, lost_brief, recording
@@ -29,8 +29,10 @@ def handle(call: Call) -> None:
     except libraries.MissingLibraries as error:
         _give_plain_text(call, error)
         return
-    if is_new:
-        _create(call)
+    notices = _create(call) if is_new else []
+    is_noted = call.session.values("compaction", since=("emptied",))
+    if call.text("source") == "compact" and not is_noted and call.store.setting("note_compactions"):
+        call.session.note("compaction")
     state.prune_sessions(call.folder)
     if call.text("source") == "fork":
         call.session.note("forked")
@@ -44,7 +46,7 @@ def handle(call: Call) -> None:
     brief = briefing.give_brief(call, call.text("source"), history)
     if not call.store.is_behind:
         Staleness(call.store, _SECONDS_FOR_RENAMES).follow_renames()
-    call.messages.insert(0, _summary(brief, is_new))
+    call.messages[:0] = filter(None, [_summary(brief, is_new), *notices])
     welcome(call, history)
     call.messages += _needing_attention(brief)
     if call.store.uses_history and (count := progress.sessions_to_remind_of(history)):
@@ -52,7 +54,7 @@ def handle(call: Call) -> None:
         call.messages.append(f"{count} sessions are not gone through; {how} finds what you repeat.")
     call.messages += [problem.message for problem in call.store.problems()[:1]]
     missing = upkeep.files_to_bring_back(call.folder, neighbours.used_here(call.folder))
-    warnings = [*missing[:3], local.tracking_warning(call.folder)]
+    warnings = [*missing[:3], local.tracking_warning(call.folder), _on_uncommitted(call)]
     call.messages += [f"{warning}." for warning in warnings if warning]
 
 
@@ -71,10 +73,17 @@ def _give_plain_text(call: Call, error: libraries.MissingLibraries) -> None:
     call.messages.append(f"{error}.")
 
 
-def _create(call: Call) -> None:
+def _on_uncommitted(call: Call) -> str:
+    count = len(spare.uncommitted_branch_files(call.folder))
+    if not count or call.text("source") == "compact":
+        return ""
+    return f"Not committed yet: {plain.count(count, 'file')} in .claude/memory/pending"
+
+
+def _create(call: Call) -> list[str]:
     from memloop.ops.init import init  # this loads the write path
 
-    init(call.store)
+    return list(init(call.store)["notes"])
 
 
 def _summary(brief: Brief, is_new: bool) -> str:
@@ -82,13 +91,16 @@ def _summary(brief: Brief, is_new: bool) -> str:
         return "created .claude/memory; /save keeps what matters from this session."
     if brief.is_empty:
         return "the memory is empty; /save keeps what matters from this session."
-    summary = f"loaded {plain.count(len(brief.shown), 'entry')}"
-    if brief.has_pinned_text:
-        summary += f" and {files.PINNED}"
-    if brief.topics:
-        summary += " and the names of the topic files"
-    if brief.hand_off:
-        summary += " and the last session"
+    parts = [
+        plain.count(len(brief.shown), "entry") if brief.shown else "",
+        files.PINNED.name if brief.has_pinned_text else "",
+        "recent changes" if brief.changes and not brief.shown else "",
+        "the names of the topic files" if brief.topics else "",
+        "the last session" if brief.hand_off else "",
+    ]
+    if not any(parts):
+        return ""
+    summary = f"loaded {' and '.join(filter(None, parts))}"
     if brief.omitted:
         summary += f"; {brief.omitted:,} more through /recall"
     return summary + "."
@@ -110,7 +122,15 @@ def welcome(call: Call, history: History) -> None:
     from memloop.history import discovery
     from memloop.importers import nearby
 
-    found = [find.what for find in nearby.importable(call.folder)]
+    finds = nearby.importable(call.folder)
+    if finds and not call.store.index.is_empty():  # a teammate may have imported them
+        from memloop.importers.detect import is_taken_in
+
+        is_taken = call.store.index.is_taken
+        finds = [
+            f for f in finds if not is_taken_in(f.path, call.folder, call.store.schema, is_taken)
+        ]
+    found = [find.what for find in finds]
     if call.store.uses_history:
         count, is_all = discovery.count_unrecorded(history, call.session.name, _SECONDS_TO_LOOK)
         if count:

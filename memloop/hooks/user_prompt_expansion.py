@@ -9,8 +9,6 @@ from memloop.disk import state
 from memloop.history import upkeep, wording
 from memloop.hooks.briefing import carry_over_for
 from memloop.hooks.call import Call
-from memloop.index.filter import Filter
-from memloop.model import files
 from memloop.model.past import PastSession
 from memloop.ops.history import beside_entries
 from memloop.ops.recall import recall
@@ -24,9 +22,7 @@ _CANDIDATES = "Standing instructions that the user gave in this session, which m
 _DAYS_OFFERED = 7  # as long as the logs last that say which were offered before
 _MOST_OFFERED = 3
 _MOST_OVERTAKEN = 8
-_OVERTAKEN = (
-    "Saved in this session, and stale since; `memloop confirm ID` those that are still true:"
-)
+_OVERTAKEN = "Made stale by this session; `memloop confirm ID` those that are still true:"
 
 
 def handle(call: Call) -> None:
@@ -57,7 +53,8 @@ def _offer_for_saving(call: Call) -> None:
         for section in store.schema.sections
     ]
     parts = ["Sections:\n" + plain.shorten(plain.for_model("\n".join(sections)), 3000)]
-    if waiting := store.index.select(Filter(files=(files.AUTO_CHANGES,)), 5):
+    records = map(store.index.exact, dict.fromkeys(call.session.values("change record")))
+    if waiting := [record for record in records if record and not record.is_explained][-5:]:
         rows = report.rows(Results.of(waiting))
         parts.append("\n".join(["Code changes recorded automatically, with no reason yet:", *rows]))
     if overtaken := _stale_since_saved(call):
@@ -72,12 +69,14 @@ def _offer_for_saving(call: Call) -> None:
 
 
 def _stale_since_saved(call: Call) -> list[Result]:
-    """List what this session saved and made stale, as a decision that is carried out does."""
+    """List the stale entries whose code this session edited, or that it saved itself."""
     marks = Marks(call.store)
     written = set(call.session.written())
     began = call.session.began
     stale = marks.staleness.stale_entries()
     own = [e for e in stale if e.id in written or (not written and began and e.time >= began)]
+    edited = set(map(call.folder.relative, call.session.values("edited")))
+    own += [e for e in stale if e not in own and any(a.path in edited for a in e.dependencies)]
     return [marks.on(Result(entry)) for entry in own[:_MOST_OVERTAKEN]]
 
 

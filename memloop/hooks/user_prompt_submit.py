@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memloop.disk.state import ProjectLog
 from memloop.history.records import History
 from memloop.hooks import lost_brief, recording
 from memloop.hooks.call import Call
@@ -14,6 +15,10 @@ from memloop.wording.frames import framed
 _NUDGE = (
     "memloop: {} turns have passed with nothing saved. If the user corrected you or said how they "
     "work, `memloop save Conventions TEXT --personal` keeps it. Skip what the code or commit says."
+)
+_PERMISSIONS = (
+    "the model was reminded to save. If it asks for permission, `memloop setup permissions` stops "
+    "that; `memloop config nudge off` stops the reminders."
 )
 _MAX_KEPT = 3000
 
@@ -57,6 +62,8 @@ def _count_turn(call: Call) -> None:
     if call.store.setting("nudge") and turns >= call.store.setting("nudge_every"):
         call.session.note("nudged")
         call.give("nudge", _NUDGE.format(turns))
+        if call.host.allow_rules and ProjectLog(call.folder).first_time("permissions"):
+            call.messages.append(_PERMISSIONS)
 
 
 def _keep_words(call: Call, prompt: str) -> None:

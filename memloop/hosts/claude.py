@@ -42,7 +42,6 @@ class Claude(Host):
         Binding("PreToolUse", Hook.PRE_TOOL_USE, "|".join(_SHELLS)),
         Binding("PostToolUse", Hook.POST_TOOL_USE, "|".join(["Read", *_EDITING_TOOLS, *_SHELLS])),
         Binding("PostToolUseFailure", Hook.POST_TOOL_USE_FAILURE, "|".join(_SHELLS)),
-        Binding("PreCompact", Hook.PRE_COMPACT),
         Binding("Stop", Hook.STOP),
     )
     editing_tools = _EDITING_TOOLS

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
 from memloop.disk import fs
@@ -19,6 +20,7 @@ from memloop.importers import (
     result,
 )
 from memloop.importers.result import ImportResult
+from memloop.model import files
 from memloop.model.schema import Schema
 
 _SQLITE_HEADER = b"SQLite format 3"
@@ -50,6 +52,19 @@ def load(path: Path, folder: Folder, schema: Schema, project: str, *, team: bool
     if mulch.holds(path) or (path.suffix == ".jsonl" and path.parent.name == mulch.RECORDS):
         return mulch.load(path, schema, Path(folder.project))
     return _load_other(path, folder, schema, project, team=team)
+
+
+def is_taken_in(
+    path: str, folder: Folder, schema: Schema, has_entry: Callable[[str], bool]
+) -> bool:
+    """Tell whether importing a store would add nothing."""
+    try:
+        found = load(Path(path), folder, schema, "", team=False)
+    except (MemloopError, OSError):
+        return False
+    topics = map(files.named, found.topics)
+    has_topics = all(folder.has(file) or folder.has(files.private(file)) for file in topics)
+    return has_topics and all(map(has_entry, found.entries))
 
 
 def _load_other(

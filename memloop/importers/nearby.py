@@ -15,6 +15,8 @@ _GITMEM_FOLDERS = (".gitmem", "memory", ".memory")
 _STORES = (".change-memory", "continuity.db", "memory-bank", ".serena/memories", ".mulch")
 _DOCUMENTS = {
     ".cursor/rules": "Cursor's rules",
+    ".claude/agent-memory": "subagents' notes",
+    ".learnings": "notes",
     **dict.fromkeys(
         (
             "docs/adr",

@@ -92,10 +92,10 @@ class _Notes:
         name = self._name(path)
         if _is_about_the_person(path, page):
             self._personal.add(path)
-        if _is_one_memory(path, page):
-            self._add(path, [self._whole(page)])
-        elif path not in self._personal and self._is_long_document(name, page):
+        if path not in self._personal and self._is_long_document(name, page):
             self._found.topics[self._topic_name(name)] = page.source
+        elif _is_one_memory(path, page):
+            self._add(path, [self._whole(page)])
         elif entries := self._entries(path, page):
             self._add(path, entries)
         elif not page.slots:

@@ -7,7 +7,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,7 @@ _HOT = 60  # about what a brief can carry
 _CURRENT = re.compile(r"(?i)active|current|progress|status|todo|brief|overview|(?:^|/)memory\.md")
 _OUTDATED = re.compile(r"(?i)(?:^|[/_.-])(?:archived?|old|deprecated|legacy|backup)(?:$|[/_.-])")
 _TURNS_FOR_THE_CURRENT = 4
+_MARKUP = 10  # characters around an entry
 
 
 class ImportResult:
@@ -122,6 +123,22 @@ def archive_all_but_the_current(found: ImportResult, by_file: dict[str, list[Ent
     for name in by_file:
         for entry in chain.from_iterable(waiting[name]):
             found.retire(entry.id)
+
+
+def past_the_room(entries: list[Entry], room: int) -> list[Entry]:
+    """List the entries that do not fit in so many characters. Sections and files take turns."""
+    by_place: dict[tuple[str, ...], list[Entry]] = {}
+    for entry in entries:
+        by_place.setdefault((entry.section, *entry.context[:1]), []).append(entry)
+    turns = chain.from_iterable(zip_longest(*map(_best_first, by_place.values())))
+    left_out: list[Entry] = []
+    for group in sorted(filter(None, turns), key=lambda group: not group[0].is_standing):
+        size = sum(len(" ".join([e.section, *e.context, e.text])) + _MARKUP for e in group)
+        if size <= room:
+            room -= size
+        else:
+            left_out += group
+    return left_out
 
 
 def _take_in_turns(waiting: dict[str, deque[list[Entry]]], names: list[str], room: int) -> int:

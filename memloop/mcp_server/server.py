@@ -19,7 +19,8 @@ from memloop.mcp_server import tools
 from memloop.store.store import Store
 
 _INSTRUCTIONS = (
-    "Project memory. Call brief at the start unless it is already in context. Save decisions with "
+    "Project memory. If no <project-memory> block is in context, call brief; in Codex or Copilot, "
+    "also tell the user once that `memloop setup HOST` turns on its hooks. Save decisions with "
     "their reasons, root causes and dead ends as they happen. Any unique prefix of an id works. "
     "Every tool takes project, the project's absolute path, for when the server was not started "
     "in one. With user, a write goes to the user's own memory, for every project."

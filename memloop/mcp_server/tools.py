@@ -254,6 +254,7 @@ def capture(
     scope: str = "",
     tags: Names = None,
     id: str = "",
+    personal: bool = False,
 ) -> str:
     """Record the working tree's change and why it was made. Each open item becomes a goal."""
     recorded = capture_op.capture(
@@ -264,6 +265,7 @@ def capture(
         risks=risks or [],
         tests=tests or [],
         open_items=open_items or [],
+        personal=personal,
         scope=scope,
         tags=tags or [],
         id=id,

@@ -7,6 +7,7 @@ from zlib import crc32
 
 from memloop.model import fields, files, triggers
 from memloop.model.anchor import MENTIONED, Anchor
+from memloop.model.change import Change
 from memloop.model.context import Context
 from memloop.model.events import Action, Event
 from memloop.model.fields import FIELDS, stored
@@ -156,6 +157,11 @@ class Entry(Record):
     @property
     def is_doubtful(self) -> bool:
         return self.confidence is not None and self.confidence < _DOUBTFUL_BELOW
+
+    @property
+    def is_explained(self) -> bool:
+        """Whether someone has given this change record a reason, or a summary of their own."""
+        return bool(self.events(Action.DESCRIBED) or Change.parse(self.text).reason)
 
     @property
     def is_standing(self) -> bool:

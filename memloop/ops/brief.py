@@ -21,7 +21,7 @@ _FITS = "fits"
 _WHY_KIND_IS_OUT = {
     Kind.CHECKPOINT: "checkpoints are searched, not injected",
     Kind.TOPIC: "topic files are searched, not injected",
-    Kind.CHANGE: "not among the most recent changes",
+    Kind.CHANGE: "not among the recent changes that have a reason",
     Kind.PINNED: "PINNED.md was cut to fit",
 }
 

@@ -7,7 +7,9 @@ from memloop import git
 from memloop.anchors.finder import AnchorFinder
 from memloop.changes import snapshot
 from memloop.changes.heuristics import Observation, observe
-from memloop.disk import patches
+from memloop.changes.snapshot import Snapshot
+from memloop.disk import patches, state
+from memloop.disk.state import Session
 from memloop.errors import MemloopError
 from memloop.format.batch import Request
 from memloop.index.filter import Filter
@@ -38,18 +40,22 @@ def capture(
     scope: str = "",
     open_items: Sequence[str] = (),
     id: str = "",
+    personal: bool = False,
 ) -> Results:
     """Record the working tree's change for the team; or, with `id`, describe an automatic record.
 
+    `personal` keeps the record out of git.
     Returns the record, if there was anything to record, and then a goal for each open item.
     """
     check_type(type)
     said = Change(type, summary, reason, risks=drafts.listed(risks), tests=drafts.listed(tests))
     labels = Entry(tags=drafts.clean_tags(tags), scope=schema.parse_scope(scope))
     # Reading the tree can be slow, so it is done before the lock is taken.
-    seen = None if id else observe(store.folder, snapshot.take(store.folder), reason)
+    session = Session(store.folder, state.current_session_id())
+    seen = None if id else observe(store.folder, _work_of(store, session), reason)
+    labels = replace(labels, file=files.AUTO_CHANGES if personal else files.CHANGES)
     with writing(store, "capture", Mode.USUAL if id else Mode.ADDING) as write:
-        old = store.index.get(id) if id else _earlier_record(store, seen, said)
+        old = store.index.get(id) if id else _earlier_record(store, session, seen, said)
         record = _record(write, seen, old, said, labels)
         filing = Filing(write, AnchorFinder(store.folder))
         goals = filing.file_all(_goals(store, drafts.listed(open_items), labels))
@@ -59,34 +65,56 @@ def capture(
     return write.results([record, *goals] if record else goals, repeats)
 
 
-def capture_automatically(store: Store) -> None:
-    """Keep one personal record of the work on top of the current commit."""
+def capture_automatically(store: Store, session_id: str = "") -> None:
+    """Keep one personal record of a session's work on top of the current commit."""
     # One at a time, or an older look at the tree could be written over a newer one.
     with commit.locked(os.path.join(store.folder.local, "capture-lock")):
-        taken = snapshot.take(store.folder)
+        session = Session(store.folder, session_id)
+        taken = _work_of(store, session)
         if taken.files and _with_patch(store, taken.digest):
             return  # before the diff is built, which is the slow part
         seen = observe(store.folder, taken)
-        if not seen and not _automatic_record(store, taken.commit):
+        if not seen and not _automatic_record(store, session, taken.commit):
             return
         with writing(store, None) as write:
-            old = _automatic_record(store, taken.commit)
+            old = _automatic_record(store, session, taken.commit)
             if seen and not _with_patch(store, taken.digest):
                 record = drafts.stamped(write, replace(seen.record, file=files.AUTO_CHANGES))
-                _put(write, old, record, seen.diff)
+                session.note("change record", _put(write, old, record, seen.diff).id)
             elif old and not seen:  # the work was discarded
                 write.replace(old, None)
 
 
-def _earlier_record(store: Store, seen: Observation | None, said: Change) -> Entry | None:
+def _work_of(store: Store, session: Session) -> Snapshot:
+    """Take the working tree's change, without the files that only other sessions have edited."""
+    taken = snapshot.take(store.folder)
+    theirs = _noted_by_others(store, session, "edited") - set(session.values("edited"))
+    own = [
+        f
+        for f in taken.files
+        if os.path.join(store.folder.project, *f.path.split("/")) not in theirs
+    ]
+    # A session that is not known to have done anything was asked to record the tree as it is.
+    return taken._replace(files=own) if own or session.values("edited") else taken
+
+
+def _noted_by_others(store: Store, session: Session, event: str) -> set[str]:
+    others = state.recent_sessions(store.folder) if session.name else []
+    return {value for log in others if log.name != session.name for value in log.values(event)}
+
+
+def _earlier_record(
+    store: Store, session: Session, seen: Observation | None, said: Change
+) -> Entry | None:
     """Return the record that this capture is another look at."""
     if seen:
-        return _with_patch(store, seen.record.patch) or _automatic_record(store, seen.record.commit)
+        same = _with_patch(store, seen.record.patch)
+        return same or _automatic_record(store, session, seen.record.commit)
     if not (said.reason or said.summary):
         return None
     # The work is committed already, but its automatic record may still wait for a reason.
     project = store.folder.project
-    record = _automatic_record(store, git.commit_id(project, "HEAD^"))
+    record = _automatic_record(store, session, git.commit_id(project, "HEAD^"))
     if record and set(Change.parse(record.text).files) & set(git.files_in_head(project)):
         return record
     return None
@@ -104,13 +132,14 @@ def _record(
     if base.kind is not Kind.CHANGE:
         raise MemloopError(f"{base.id} is not a change record; `memloop changes` lists those")
     is_described = bool(said.reason or said.summary)
-    if old and not old.is_personal and (_was_described(old) or not is_described):
+    if old and not old.is_personal and (old.is_explained or not is_described):
         write.notes.append("The diff is unchanged, so it was not recorded twice.")
         return old
+    guess = Change.parse((old if old and old.is_explained else base).text)
     draft = replace(
         base,
-        text=_overridden(Change.parse(base.text), said).text,
-        file=files.CHANGES,
+        text=_overridden(guess, said).text,
+        file=labels.file if not old or old.is_personal else files.CHANGES,
         tags=labels.tags,
         scope=labels.scope,
         history=(write.event(Action.DESCRIBED),) if said.summary and not said.reason else (),
@@ -140,16 +169,13 @@ def _with_patch(store: Store, digest: str) -> Entry | None:
     return next(iter(store.index.having(Term.PATCH, [digest])), None)
 
 
-def _automatic_record(store: Store, commit_id: str) -> Entry | None:
-    """Return this branch's automatic record of the work on top of a commit."""
+def _automatic_record(store: Store, session: Session, commit_id: str) -> Entry | None:
+    """Return the record of a session's work on top of a commit, while it has no reason."""
     on_branch = Filter(files=(files.AUTO_CHANGES,), branch=store.folder.branch)
     wanted = commit_id[: snapshot.COMMIT_DIGITS]
-    return next((e for e in store.index.select(on_branch) if e.commit == wanted), None)
-
-
-def _was_described(record: Entry) -> bool:
-    has_summary = any(event.action is Action.DESCRIBED for event in record.history)
-    return has_summary or bool(Change.parse(record.text).reason)
+    theirs = _noted_by_others(store, session, "change record")
+    records = (e for e in store.index.select(on_branch) if e.commit == wanted)
+    return next((e for e in records if e.id not in theirs and not e.is_explained), None)
 
 
 def _overridden(guess: Change, said: Change) -> Change:

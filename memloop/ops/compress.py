@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from memloop.anchors.staleness import Staleness
+from memloop.disk.state import ProjectLog
 from memloop.index.facts import lines_in_log
 from memloop.index.filter import CURRENT_NOTES, EVERYTHING, Filter
 from memloop.index.tables import Term
@@ -25,7 +28,7 @@ _MOST_OLD_GOALS = 10
 _FILL = 0.9  # of the limit, so that the next save does not bring the warning back
 _NOT_STANDING = replace(CURRENT_NOTES, lacks=Term.STANDING, without_leads=True)
 STUCK = (
-    "What is left is pinned, a convention or contested: "
+    "What is left is pinned, a convention, contested or kept by keep_recent_*: "
     "unpin or archive some of it, or raise trigger_chars with `memloop config`."
 )
 
@@ -43,6 +46,7 @@ def compress(store: Store, *, dry_run: bool = False, fit: bool = False) -> Resul
         due = _due(store, fit)
         for entry in due:
             write.retire(entry, Action.ARCHIVED)
+    ProjectLog(store.folder).note("compressed")
     write.notes += _old_goals(store) + _still_over(store)
     return write.results(due)
 
@@ -105,7 +109,8 @@ def least_useful(store: Store, going: list[Entry]) -> list[Entry]:
 def can_fit(store: Store) -> bool:
     """Tell whether archiving could make MEMORY.md fit. A hook asks, so little is read."""
     contested = store.index.select(replace(CURRENT_NOTES, statuses=(Status.CONTESTED,)))
-    staying = filter(_is_in_memory, distinct(priority.standing(store) + contested))
+    recent = _kept_as_recent(store)
+    staying = filter(_is_in_memory, distinct(priority.standing(store) + contested + recent))
     if sum(map(_chars, staying)) >= store.setting("trigger_chars"):
         return False
     sections = store.index.count_by_section(replace(_NOT_STANDING, statuses=(Status.LIVE,)))
@@ -127,16 +132,38 @@ def _least_useful_first(store: Store) -> list[Entry]:
     favoured = priority.favoured(store)
     stale = {entry.id for entry in Staleness(store).stale_entries()}
 
-    def usefulness(entry: Entry) -> tuple[int, str]:
+    def usefulness(entry: Entry) -> int:
         if entry.role is Role.GOALS or store.schema.section(entry.section).holds_one:
-            return 3, entry.rank
+            return 3
         if entry.id in favoured.on_branch or entry.id in favoured.used:
-            return 2, entry.rank
+            return 2
         is_slight = entry.is_doubtful or entry.id in stale or entry.role is Role.COMPLETED
-        return 0 if is_slight else 1, entry.rank
+        return 0 if is_slight else 1
 
     notes = list(filter(_is_in_memory, store.index.select(_NOT_STANDING)))
-    return sorted(_movable(store, notes), key=usefulness)
+    depth = _depths(notes)
+    recent = {entry.id for entry in _kept_as_recent(store)}
+    notes = [entry for entry in _movable(store, notes) if entry.id not in recent]
+    return sorted(notes, key=lambda entry: (usefulness(entry), -depth[entry.id], entry.rank))
+
+
+def _depths(newest_first: list[Entry]) -> dict[str, int]:
+    """Measure how far down its section each entry is, so that the largest section gives first."""
+    sizes: Counter[str] = Counter()
+    depths = {}
+    for entry in newest_first:
+        depths[entry.id] = sizes[entry.section]
+        sizes[entry.section] += _chars(entry)
+    return depths
+
+
+def _kept_as_recent(store: Store) -> list[Entry]:
+    kept = []
+    for section in store.schema.sections:
+        is_counted = section.role in (Role.DECISIONS, Role.COMPLETED)
+        if is_counted and (keep := _how_many_stay(store, section)):
+            kept += store.index.select(replace(_NOT_STANDING, sections=(section.name,)), keep)
+    return kept
 
 
 def _movable(store: Store, entries: list[Entry]) -> list[Entry]:

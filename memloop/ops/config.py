@@ -1,7 +1,12 @@
 from __future__ import annotations
 
-from memloop.disk import patches, templates
+import os
+import shutil
+from contextlib import suppress
+
+from memloop.disk import patches, sharing, templates
 from memloop.disk.settings import save_setting
+from memloop.disk.sharing import Sharing
 from memloop.errors import MemloopError
 from memloop.format import schema_yaml
 from memloop.index.filter import Filter
@@ -11,6 +16,11 @@ from memloop.model.settings import SETTINGS, setting_named
 from memloop.search import meaning
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
+
+_STARTING_FILES = (
+    *(files.MEMORY, files.ARCHIVE, files.CONTEXT),
+    *(files.SCHEMA, files.IGNORE, files.ATTRIBUTES),
+)
 
 
 def settings(store: Store) -> dict[str, int]:
@@ -33,11 +43,29 @@ def configure(store: Store, name: str, value: int | str) -> int:
     if user or setting.outlasts_checkout:  # neither needs a memory to be here
         store.require_everything("change settings")
         save_setting(store.folder, name, wanted, for_user=user)
+        if name == "hooks" and not wanted and not user:
+            _remove_if_unused(store)
         return wanted
     with writing(store, "config") as write:
         store.require_everything("change settings")
         _set_in_memory(write, name, wanted)
     return wanted
+
+
+def _remove_if_unused(store: Store) -> None:
+    """Remove the folder that a session made unasked, if nothing has been put there."""
+    folder = store.folder
+    if folder.is_chosen or folder.worktree or sharing.state(folder) is not Sharing.UNUSED:
+        return
+    own = {file.name for file in _STARTING_FILES} | {os.path.basename(folder.local)}
+    is_blank = templates.is_blank(files.CONTEXT, folder.read(files.CONTEXT) or b"")
+    is_empty = is_blank and store.index.is_empty() and own.issuperset(os.listdir(folder.team))
+    # Opening the index shows the folder to git if a file in it was edited by hand.
+    if is_empty and sharing.state(folder) is Sharing.UNUSED:
+        store.close()
+        shutil.rmtree(folder.team)
+        with suppress(OSError):  # the host has files there too
+            os.rmdir(os.path.dirname(folder.team))
 
 
 def _set_in_memory(write: Write, name: str, value: int) -> None:

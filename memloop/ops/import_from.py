@@ -16,13 +16,14 @@ from memloop.format import schema_yaml
 from memloop.history import discovery
 from memloop.history.records import History
 from memloop.importers import backup, detect, nearby
-from memloop.importers.result import ImportResult
+from memloop.importers.result import ImportResult, past_the_room
 from memloop.model import files
 from memloop.model.entry import Entry
 from memloop.model.files import MemoryFile
 from memloop.ops.history_import import history_import
 from memloop.records import replace as replaced
 from memloop.secrets.redact import scrub
+from memloop.store import size
 from memloop.store.destination import Destination
 from memloop.store.rules import cleaned
 from memloop.store.store import Store
@@ -30,6 +31,7 @@ from memloop.store.write import Write, writing
 from memloop.text import plain
 
 _SECONDS_TO_COUNT = 60
+_ROOM_FOR_HEADINGS = 200
 
 
 def import_from(
@@ -90,6 +92,7 @@ class _Plan:
             incoming.sort(key=lambda entry: "" if entry.is_typed else entry.time)
         for entry in incoming:
             self._plan_entry(entry, present.pop(entry.id, None))
+        self._archived = 0 if found.is_backup else self._keep_within_limit()
         self._removed = list(filter(self._may_remove, present.values())) if replaces else []
         self._plan_pinned()
         self._plan_schema()
@@ -113,6 +116,11 @@ class _Plan:
                 write.attach_patch(entry, diff.made_safe(folder, lines))
 
     def summary(self, notes: list[str]) -> dict[str, Any]:
+        if self._archived:
+            notes.append(
+                f"{self._archived:,} went to the archive so that MEMORY.md stays within its limit; "
+                "they are still found."
+            )
         all_personal = self._added and all(entry.is_personal for entry in self._added)
         if all_personal and not self._found.is_backup:
             notes.append(
@@ -129,6 +137,16 @@ class _Plan:
             "skipped": self._found.skipped,
             "notes": notes,
         }
+
+    def _keep_within_limit(self) -> int:
+        """Send to the archive what MEMORY.md has no room for, and count that."""
+        room = self._store.setting("trigger_chars") - size.memory_chars(self._store)
+        if not self._store.folder.exists:
+            room -= _ROOM_FOR_HEADINGS
+        hot = [entry for entry in self._added if entry.file == files.MEMORY and not entry.is_cold]
+        left_out = {entry.id for entry in past_the_room(hot, room)}
+        self._added = [e.in_archive() if e.id in left_out else e for e in self._added]
+        return len(left_out)
 
     def _may_remove(self, entry: Entry) -> bool:
         """Tell whether an entry may be removed. Private mode takes nothing from the team."""
@@ -208,6 +226,10 @@ def _continues(later: Entry, earlier: Entry) -> bool:
     return has_more and later.text == earlier.text
 
 
+def _would_change(summary: dict[str, Any]) -> bool:
+    return any(summary[name] for name in ("added", "updated", "files"))
+
+
 def import_found(
     store: Store, *, dry_run: bool, team: bool, progress: Progress | None
 ) -> dict[str, Any]:
@@ -218,7 +240,8 @@ def import_found(
             done = import_from(store, find.path, dry_run=dry_run, team=team, progress=progress)
         except MemloopError as error:  # the others may still be wanted
             done = {"error": str(error)}
-        imports.append({"what": find.what, "path": find.path, **done})
+        if not (dry_run and done.get("unchanged") and not _would_change(done)):
+            imports.append({"what": find.what, "path": find.path, **done})
     past = 0
     if store.uses_history and dry_run:
         past, _ = discovery.count_unrecorded(

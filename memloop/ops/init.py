@@ -12,7 +12,7 @@ from memloop.disk.sharing import Sharing
 from memloop.errors import MemloopError
 from memloop.model import files
 from memloop.model.files import MemoryFile
-from memloop.store import commit, create
+from memloop.store import branch_files, commit, create
 from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
@@ -36,6 +36,8 @@ def init(
     with commit.lock(folder):
         created = _create(folder, schema, private=bool(private))
     notes = _notes_on_private_mode(folder) if private else []
+    if created and not private and store.refresh() and store.setting("branch_files"):
+        notes += filter(None, [branch_files.notice(store)])
     if private is False and sharing.state(folder) is Sharing.PRIVATE:
         notes = _end_private_mode(store)
     return {

@@ -38,13 +38,8 @@ from memloop.text.stemming import stem
 _MAX_SEARCHES_FOR_ANCHORS = 50  # each may start git, so the rest of a large batch gets none
 _MOST_ADVISED = 20
 _MOST_SIMILAR = 4
-_COMPRESS = "; /compress makes room"
-# `compress` leaves these sections alone until the whole file is too large.
-_REMEDIES = {
-    Role.GOALS: "; `memloop done ID` closes one",
-    Role.GOTCHAS: "; `memloop merge` or `memloop archive` makes room",
-    Role.CONVENTIONS: "; `memloop merge` or `memloop retract` makes room",
-}
+# The other sections go by the size of the whole file, which is the one measure that people see.
+_REMEDIES = {Role.GOALS: "`memloop done ID` closes one", Role.OTHER: "/compress makes room"}
 _SAID_BEFORE = Filter(kinds=(Kind.NOTE,), statuses=(Status.ARCHIVED, Status.RETRACTED))
 _MAX_BYTES = 300_000
 _SAME_WORDS = 0.8
@@ -254,10 +249,12 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
     saved = write.results(entries, repeats)
     _note_in_session(store, entries, repeats)
     saved.notes += _on_limits(store, {entry.section for entry in saved.entries})
+    batch = {entry.id for entry in entries}
     for at, result in enumerate(saved[:_MOST_ADVISED]):
         saved.notes += _on_status(store, result.entry)
         saved.notes += _on_overriding(store, result.entry)
-        saved[at] = replace(result, similar=_similar(store, result.entry))
+        similar = (other for other in _similar(store, result.entry) if other.id not in batch)
+        saved[at] = replace(result, similar=tuple(similar))
     saved.notes += _on_instruction_files(store, saved.entries[:_MOST_ADVISED])
     saved.notes += _on_triggers(store, saved.entries[:_MOST_ADVISED])
     saved.notes += _on_missed_anchors(store, saved.entries[:_MOST_ADVISED])
@@ -277,12 +274,13 @@ def _note_in_session(store: Store, entries: list[Entry], repeats: Collection[str
 def _on_limits(store: Store, names: set[str]) -> list[str]:
     notes = []
     for section in store.schema.sections:
-        if section.name in names and section.max_items and not section.holds_one:
+        is_limited = section.max_items and section.role in _REMEDIES and not section.holds_one
+        if section.name in names and is_limited:
             count = store.index.count(replace(CURRENT_NOTES, sections=(section.name,)))
             if count > section.max_items:
                 notes.append(
                     f"{section.name} has {count} entries, over its max_items of "
-                    f"{section.max_items}{_REMEDIES.get(section.role, _COMPRESS)}."
+                    f"{section.max_items}; {_REMEDIES[section.role]}."
                 )
     return notes
 

@@ -8,11 +8,10 @@ from memloop.disk import fs, sharing, state
 from memloop.history.records import History
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import CURRENT, SAVED_KINDS, Kind
-from memloop.model.files import FileRole
 from memloop.ops.brief import summary
 from memloop.recall.brief import compose
 from memloop.records import replace
-from memloop.store.size import over_limits
+from memloop.store.size import memory_chars, over_limits
 from memloop.store.store import Store
 
 
@@ -27,7 +26,7 @@ def status(store: Store) -> dict[str, Any]:
         "stale": Staleness(store).count(),
         "brief": {name: brief[name] for name in ("budget", "used", "shown", "omitted")},
         # These two are measured over entries that a principal may not see.
-        "memory_chars": None if store.principal else store.facts(FileRole.NOTES).chars,
+        "memory_chars": None if store.principal else memory_chars(store),
         "last_session": None if store.principal else _last_session(store),
         "history": None if store.principal else _history(store),
         "trigger_chars": store.setting("trigger_chars"),

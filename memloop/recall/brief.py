@@ -300,7 +300,8 @@ def topic_files(store: Store, room: int, size: Measure) -> str:
 def recent_changes(store: Store, room: int, size: Measure) -> str:
     lines = []
     paths = []
-    for entry in store.index.select(_RECORDS, _MOST_RECORDS):
+    explained = [e for e in store.index.select(_RECORDS, 5 * _MOST_RECORDS) if e.is_explained]
+    for entry in priority.without_discarded(store, explained[:_MOST_RECORDS]):
         change = Change.parse(entry.text)
         lines.append(plain.inline(f"- [{entry.id}] {entry.date} {change.headline}", 200) + "\n")
         paths += change.files

@@ -9,6 +9,7 @@ from memloop.disk import fs, state
 from memloop.disk.checkout import head_commit
 from memloop.index.filter import CURRENT_NOTES
 from memloop.index.tables import Term
+from memloop.model.change import Change
 from memloop.model.entry import Entry
 from memloop.model.sections import Role
 from memloop.records import Record
@@ -35,10 +36,39 @@ def standing(store: Store) -> list[Entry]:
 
 
 def favoured(store: Store) -> Favoured:
-    used = list(state.ProjectLog(store.folder).used_lately().items())[
-        : 3 * _MOST
-    ]  # some will be archived
+    lately = state.ProjectLog(store.folder).used_lately()
+    used = list(lately.items())[: 3 * _MOST]  # some will be archived
     return Favoured(_on_branch(store), {id: f"{use} lately" for id, use in used})
+
+
+def without_discarded(store: Store, records: list[Entry]) -> list[Entry]:
+    """Leave out the change records of this user's work that has since been thrown away."""
+    folder, checkout = store.folder, store.folder.checkout
+    if not checkout or not records:
+        return records
+    head = head_commit(checkout)
+    # A team record that is on top of an older commit was committed, and may be anyone's.
+    own = [
+        e for e in records if e.commit.isalnum() and (e.is_personal or head.startswith(e.commit))
+    ]
+    changes = {record.id: Change.parse(record.text) for record in own}
+
+    def is_discarded(record: Entry) -> bool:
+        from memloop import git
+
+        change = changes[record.id]
+        is_there = (os.path.lexists(os.path.join(folder.project, name)) for name in change.added)
+        if any(is_there) or not change.files:
+            return False
+        return not git.differs_from(folder.project, record.commit, list(change.files))
+
+    def ask() -> dict[str, str]:
+        return {record.id: "" for record in own if is_discarded(record)}
+
+    paths = [os.path.join(folder.project, name) for c in changes.values() for name in c.files]
+    signs = " ".join([head, *changes, *map(fs.signature, paths)])
+    discarded = store.index.remembered("discarded", str(crc32(signs.encode())), ask) if own else {}
+    return [record for record in records if record.id not in discarded]
 
 
 def _on_branch(store: Store) -> dict[str, str]:

@@ -5,22 +5,49 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import shutil
 from typing import Any
 
 from memloop import libraries
+from memloop.disk import home
 from memloop.hosts.base import Hook, Host, Shell
 
 OUR_HOOK = re.compile(r"memloop\S* hook [a-z_]+ [a-z]+")
 _PLAIN_WORD = re.compile(r"[\w-]+", re.A)
+_PARTS = ("bin", "hooks", "memloop", "skills", "templates")
+
+
+def is_plugins_copy() -> bool:
+    """Tell whether this is a host's versioned copy of the plugin, which an update deletes."""
+    return f"{os.sep}plugins{os.sep}cache{os.sep}" in _root() and libraries.is_launched()
+
+
+def copy_program() -> None:
+    """Make the copy that outlasts the plugin's."""
+    home.make(home.path("program"))
+    for part in _PARTS:
+        shutil.rmtree(home.path("program", part), ignore_errors=True)
+        shutil.copytree(os.path.join(_root(), part), home.path("program", part))
+
+
+def _root() -> str:
+    return os.path.dirname(libraries.folder_of_command())
+
+
+def _start() -> list[str]:
+    words = libraries.lasting_command()
+    if is_plugins_copy():
+        return [word.replace(_root(), home.path("program")) for word in words]
+    return words
 
 
 def hook(host: Host, name: Hook) -> str:
     shell = host.windows_shell if os.name == "nt" else Shell.SH
-    return line([*libraries.lasting_command(), "hook", name, host.name], shell)
+    return line([*_start(), "hook", name, host.name], shell)
 
 
 def server(project: str) -> dict[str, Any]:
-    program, *arguments = libraries.lasting_command()
+    program, *arguments = _start()
     return {"command": program, "args": [*arguments, "serve", "-C", project]}
 
 

@@ -94,15 +94,22 @@ def _add_hooks(settings: dict[str, Any], host: Host) -> None:
             with member(hooks, binding.event, list) as groups:
                 if wanted not in groups:
                     groups[:] = [*_without_ours(groups), wanted]
+        # An earlier release may have hooked an event that this one does not.
+        _remove_from(hooks, set(hooks) - {binding.event for binding in host.bindings})
 
 
 def _remove_hooks(settings: dict[str, Any], host: Host) -> None:
     with member(settings, "hooks", dict) as hooks:
-        for binding in host.bindings:
-            with member(hooks, binding.event, list) as groups:
-                groups[:] = _without_ours(groups)
+        _remove_from(hooks, set(hooks))
     if settings == host.required_settings():
         settings.clear()
+
+
+def _remove_from(hooks: dict[str, Any], events: set[str]) -> None:
+    for event in events:
+        if commands.OUR_HOOK.search(json.dumps(hooks[event])):
+            with member(hooks, event, list) as groups:
+                groups[:] = _without_ours(groups)
 
 
 def _without_ours(groups: list[Any]) -> list[Any]:

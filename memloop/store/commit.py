@@ -13,7 +13,7 @@ from memloop.disk import fs, home, journal, links, local, locate, spare, upkeep
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError
 from memloop.model import files, layers
-from memloop.model.files import MemoryFile
+from memloop.model.files import FileRole, MemoryFile
 
 LOCK_SECONDS = 30
 
@@ -88,6 +88,7 @@ def commit(
             record = journal.add(folder, action, list(ids), steps, long_entries)
         _swap(folder, changes, staged)
         spare.keep(folder)
+        spare.keep_branch_files(folder, [file for file in staged if file.role is FileRole.PENDING])
     except (EditedMeanwhile, _RolledBack):
         if record:
             journal.remove(record)
@@ -161,7 +162,7 @@ def _check(folder: Folder, file: MemoryFile, new: bytes) -> None:
     links.check_writable(folder.location(file), file)
     path = folder.path(file)
     if os.path.exists(path) and not os.access(path, os.W_OK):  # renaming over it would succeed
-        advice = "" if os.access(os.path.dirname(path), os.W_OK) else f". {locate.SANDBOX_ADVICE}"
+        advice = "" if os.access(os.path.dirname(path), os.W_OK) else f". {locate.sandbox_advice()}"
         raise MemloopError(f"{file} is read-only; make it writable{advice}")
 
 

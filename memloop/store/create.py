@@ -8,6 +8,7 @@ from memloop.disk.sharing import Sharing
 from memloop.format import schema_yaml
 from memloop.model import files
 from memloop.model.files import FileRole, MemoryFile
+from memloop.store import branch_files
 from memloop.store.commit import Replacement, commit
 from memloop.store.destination import Destination
 
@@ -35,6 +36,8 @@ def _starting_files(
     schema_text = folder.text(folder.schema_file)
     if not schema_text or (is_unused and schema_name):
         schema_text = templates.schema_text(schema_name or templates.DEFAULT_SCHEMA)
+        if not folder.is_private and not folder.is_user and branch_files.are_wanted(folder):
+            schema_text = schema_yaml.with_setting(schema_text, "branch_files", True)
     schema = schema_yaml.parse(schema_text, templates.schema_text())
     wanted = {}
     if schema_name or not folder.is_private:  # or else the team's applies, when one arrives

@@ -116,11 +116,14 @@ class Editor:
         is_same_place = new.usual_file == old.usual_file and new.is_cold == old.is_cold
         return old.file if is_same_place and new.text == old.text else file
 
-    def replacements(self) -> list[Replacement]:
-        """List the new files so that a crash can duplicate an entry, but never lose one."""
+    def replacements(self, title: str = "") -> list[Replacement]:
+        """List the new files so that a crash can duplicate an entry, but never lose one.
+
+        `title` heads a new branch file.
+        """
         for file, revision in self._revisions.items():
             if file not in self._removed and revision.has_edits:
-                self._new[file] = revision.result().encode()
+                self._set_revised(file, revision.result(), title)
         changed = [file for file, data in self._new.items() if data != self._old[file]]
         changed.sort(key=self._turn)
         for file, data in self._rules_for_git(changed).items():
@@ -128,6 +131,14 @@ class Editor:
                 self.set(file, data)
                 changed.insert(0, file)
         return [Replacement(file, self._old[file], self._new[file]) for file in changed]
+
+    def _set_revised(self, file: MemoryFile, text: str, title: str) -> None:
+        if file.role is not FileRole.PENDING:
+            self._new[file] = text.encode()
+        elif self._old[file] is None:
+            self._new[file] = (title + text).encode()
+        else:  # its name says what it held, so an emptied one goes
+            self.set(file, text.encode() if read_page(file, text).slots else None)
 
     def _rules_for_git(self, changed: list[MemoryFile]) -> dict[MemoryFile, bytes]:
         if not any(file.is_shared for file in changed):

@@ -2,21 +2,53 @@
 
 from __future__ import annotations
 
+from memloop.disk.state import ProjectLog
 from memloop.index.filter import CURRENT_NOTES
 from memloop.model import files
 from memloop.model.files import FileRole
+from memloop.records import replace
 from memloop.store.store import Store
+
+_MANY_BRANCH_FILES = 30
+_MOST_MEASURED = 900  # SQLite takes no more values in one query
 
 
 def memory_chars(store: Store) -> int:
+    """Measure MEMORY.md, with what waits in branch files to be folded into it."""
     chars = store.facts(FileRole.NOTES).chars
+    if pending := tuple(store.folder.pending()[:_MOST_MEASURED]):
+        chars += store.index.total_chars(replace(CURRENT_NOTES, files=pending))
     if store.folder.is_private:  # what is archived here stays in the team's file
         return min(chars, store.index.total_chars(CURRENT_NOTES))
     return chars
 
 
 def over_limits(store: Store) -> list[str]:
-    return memory_warnings(store) + log_warnings(store)
+    return memory_warnings(store) + log_warnings(store) + branch_file_warnings(store)
+
+
+def branch_file_warnings(store: Store) -> list[str]:
+    count = len(store.folder.pending())
+    if count < _MANY_BRANCH_FILES or store.principal or store.folder.is_private:
+        return []
+    return [
+        f"{count} files have gathered in pending/; "
+        "run /compress on a new branch, for one pull request that folds them in."
+    ]
+
+
+def has_grown_since_warning(store: Store) -> bool:
+    """Tell whether the memory is larger than at the last warning, and note its size if so."""
+    context = store.facts(FileRole.CONTEXT)
+    now = [memory_chars(store), context.log_lines, len(store.folder.pending())]
+    is_over = [memory_warnings(store), log_warnings(store), branch_file_warnings(store)]
+    log = ProjectLog(store.folder)
+    noted = log.last("size", since=("compressed",)).split()
+    before = [int(size) for size in noted if size.isdecimal()] or [0, 0, 0]
+    has_grown = any(over and new > old for over, new, old in zip(is_over, now, before))
+    if has_grown:
+        log.note("size", " ".join(map(str, now)))
+    return has_grown
 
 
 def memory_warnings(store: Store) -> list[str]:

@@ -216,7 +216,7 @@ class Store:
             return error
         if not fs.is_writable(owner.folder.team):
             where = f"{error.id} is in {owner.folder.team}, which is read-only here"
-            return MemloopError(f"{where}. {locate.SANDBOX_ADVICE}")
+            return MemloopError(f"{where}. {locate.sandbox_advice()}")
         if owner.folder.is_user:
             return MemloopError(f"{error.id} is in your own memory; add --user")
         place = os.path.relpath(owner.folder.project, self.folder.start)
@@ -276,5 +276,5 @@ def _explained(error: OSError) -> MemloopError:
     place = f" {error.filename}" if error.filename else ""
     message = f"cannot use{place}: {error.strerror or error}; nothing was lost"
     if locate.sandbox_may_explain(error):
-        message += f". {locate.SANDBOX_ADVICE}"
+        message += f". {locate.sandbox_advice()}"
     return MemloopError(message)

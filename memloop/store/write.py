@@ -21,11 +21,11 @@ from memloop.index.tables import Term
 from memloop.model import files
 from memloop.model.entry import WITHDRAWN, Entry, distinct
 from memloop.model.events import Action, Event
-from memloop.model.files import MemoryFile
+from memloop.model.files import FileRole, MemoryFile
 from memloop.records import replace
 from memloop.results import Result, Results
 from memloop.secrets.redact import redact, without
-from memloop.store import audit, commit, destination, lists, rules
+from memloop.store import audit, branch_files, commit, destination, lists, rules
 from memloop.store.destination import Mode
 from memloop.store.editor import Editor
 from memloop.store.rules import cleaned
@@ -67,11 +67,12 @@ def writing(store: Store, action: str | None, mode: Mode = Mode.USUAL) -> Iterat
             commit.commit(store.folder, changes, action or "", ids, write.long_entries)
             store.has_written = True
     changed = [change.file for change in changes]
+    is_adding = any(c.file.role is FileRole.PENDING and c.old is None for c in changes)
     del changes
     write.release()
     if changed:
         store.refresh()  # now, so that the next hook has nothing to do
-        write.notes += _which_memory(store.folder) + _warnings(store, changed, is_new)
+        write.notes += _which_memory(store.folder) + _warnings(store, changed, is_new, is_adding)
 
 
 class Write:
@@ -239,7 +240,8 @@ class Write:
                 self._editor.replace(self._before[id], entry)
             elif entry:
                 self._editor.add(entry)
-        changes = self._editor.replacements()
+        changed = filter(None, map(self._after.get, self._before))
+        changes = self._editor.replacements(branch_files.title(changed))
         leaving = {id for id in self._before if self._leaves_its_readers(id)}
         audit.check_nothing_is_lost(self.store, changes, leaving, self._retyped)
         return changes
@@ -268,11 +270,13 @@ class Write:
     def _fold_what_waits(self) -> None:
         """Move branch files and held writes into the usual files, if this write may do that."""
         folder = self.store.folder
-        changed = [*self._before.values(), *filter(None, self._after.values())]
-        is_team_write = not all(entry.is_personal for entry in changed)
-        folds = destination.folds_branch_files(self.store, self._mode, is_team_write=is_team_write)
-        if folds and self._where.can_write(files.MEMORY):
-            self.fold(folder.pending())
+        folds = destination.folds_branch_files(self.store, self._mode)
+        if folds and (pending := folder.pending()) and self._where.can_write(files.MEMORY):
+            self.fold(pending)
+            self.notes.append(
+                f"Folded {plain.count(len(pending), 'file')} from pending/ into the team's files; "
+                "commit that by itself, and merge it soon."
+            )
         is_asked_for = self._undoable and not self.store.principal  # unlike a hook's own write
         if is_asked_for and self._where.can_write(files.CONTEXT) and fs.is_writable(folder.held):
             self.fold(folder.held_pages())
@@ -401,7 +405,7 @@ def _which_memory(folder: Folder) -> list[str]:
     return []
 
 
-def _warnings(store: Store, changed: list[MemoryFile], is_new: bool) -> list[str]:
+def _warnings(store: Store, changed: list[MemoryFile], is_new: bool, is_adding: bool) -> list[str]:
     folder = store.folder
     found = []
     if is_new and folder.checkout and Checkout.around(os.path.dirname(folder.checkout.top)):
@@ -409,10 +413,11 @@ def _warnings(store: Store, changed: list[MemoryFile], is_new: bool) -> list[str
     is_personal = any(file.layer.has_spare_copy for file in changed)
     if is_personal and (warning := local.tracking_warning(folder)):
         found.append(f"{warning}.")
-    return found + _warnings_for_the_team(store, [file for file in changed if file.is_writable])
+    pages = [file for file in changed if file.is_writable]
+    return found + _warnings_for_the_team(store, pages, is_adding)
 
 
-def _warnings_for_the_team(store: Store, changed: list[MemoryFile]) -> list[str]:
+def _warnings_for_the_team(store: Store, changed: list[MemoryFile], is_adding: bool) -> list[str]:
     folder = store.folder
     found = []
     if any(file.is_held and file.is_for_team and folder.has(file) for file in changed):
@@ -420,7 +425,9 @@ def _warnings_for_the_team(store: Store, changed: list[MemoryFile]) -> list[str]
             "The sandbox keeps this from the team's files until the next write outside it."
         )
     if any(file.is_shared for file in changed):
-        found.append(destination.suggestion(store))
+        found.append(branch_files.notice(store))
+        if is_adding and folder.checkout:
+            found.append("That is a new file, which `git commit -a` would miss; `git add` it.")
         if folder.is_out_of_reach:
             found.append(f"No commit can reach {folder.team}; `memloop doctor --fix` moves it.")
     return list(filter(None, found))

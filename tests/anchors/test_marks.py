@@ -25,7 +25,7 @@ def test_save_lists_what_the_session_made_stale(repo):
     repo.put("a.py", "def a():\n    return 1\n")
     repo.put("b.py", "")
     offer = repo.hook("user_prompt_expansion", command_name="save").context
-    assert entry["id"] in offer.partition("stale since")[2]
+    assert entry["id"] in offer.partition("Made stale")[2]
     assert "old note" not in offer
 
 

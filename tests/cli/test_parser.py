@@ -22,3 +22,16 @@ def test_options_go_anywhere_and_an_ambiguous_id_is_named(project, tmp_path):
     assert "--force" in project.cli("save", "Gotchas", "--", "--force")
     assert "give more of the id" in project.refused("show", "ab")
     assert "not a directory" in project.refused("list", "-C", tmp_path / "missing")
+
+
+def test_help_shows_the_daily_commands_and_how_to_list_the_rest(project):
+    short = project.cli("--help")
+    assert "purge" not in short and "memloop help --all" in short
+    assert "purge" in project.cli("help", "--all")
+
+
+def test_search_means_recall_and_a_typo_suggests_no_command_that_writes(project, memory):
+    memory.save("Gotchas", "a timeout")
+    assert project.cli("search", "timeout") == project.cli("recall", "timeout")
+    assert "'recall'" in project.run("serach").stderr
+    assert "did you mean" not in project.run("purg").stderr

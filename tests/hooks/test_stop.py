@@ -5,4 +5,4 @@ def test_stop_warns_once_and_counts_characters_of_content(project):
     replies = [project.hook("stop").data for _ in range(10)]
     assert [list(reply) for reply in replies] == [["systemMessage"]] + [[]] * 9
     assert (project.folder / "MEMORY.md").read_bytes() == before
-    assert "/compress" in project.hook("stop", session_id="two").message
+    assert "/compress" in replies[0]["systemMessage"]

@@ -96,7 +96,7 @@ def test_what_is_saved_is_there_next_session_and_after_a_compaction(claude, proj
     assert "Late fees work" in claude.say("hello again").sent()
     memory.archive(memory.save("Gotchas", "it's a; b that breaks").id)
     assert "it's a; b that breaks" in claude.say("/recall it's a; b").sent()
-    assert "of 9,000 characters" in claude.say("/memloop:status").sent()
+    assert "of 8,000 characters" in claude.say("/memloop:status").sent()
 
 
 def test_an_unsaved_session_is_known_to_the_next_and_found_by_recall(claude, project, memory):
@@ -324,4 +324,13 @@ def test_setup_serves_claude_code_without_the_plugin(unplugged, launcher, projec
     project.cli("setup", "claude", program=[launcher])
     project.cli("setup", "permissions")
     turn = unplugged.say("hello", tool("Bash", command="memloop status"))
-    assert "through project hooks" in turn.sent(0) and "of 9,000 characters" in turn.sent()
+    assert "through project hooks" in turn.sent(0) and "of 8,000 characters" in turn.sent()
+
+
+def test_a_command_is_stopped_once_and_its_retry_runs(claude, project, memory):
+    memory.archive(memory.save("Gotchas", "ask Ops first\n- before running: `touch`").id)
+    steps = [tool("Bash", command=f"touch {name}") for name in ("stopped", "retried")]
+    options = ["--allowedTools", "Bash", "--output-format", "json"]
+    turn = claude.run("-p", "go", *options, steps=steps)
+    assert ["ask Ops first" in turn.sent(n) for n in range(2)] == [False, True]
+    assert [(project.path / name).exists() for name in ("stopped", "retried")] == [False, True]

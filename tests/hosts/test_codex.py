@@ -29,7 +29,7 @@ def test_the_brief_arrives_and_names_a_command_that_runs(codex):
     check_brief_and_skill(sent)
     command = re.search(r"in its place: (.*)", sent)[1]
     call = script(f"text(await tools.exec_command({json.dumps({'cmd': f'{command} status'})}))")
-    assert "of 9,000 characters" in codex.say("status", call).sent()
+    assert "of 8,000 characters" in codex.say("status", call).sent()
 
 
 def test_a_tool_call_reaches_the_users_own_memory(codex, project):
@@ -67,3 +67,11 @@ def test_a_subagent_and_a_compaction_get_a_brief(codex, memory):
     after = codex.say("Never touch vendor/.", shell("true"), "a summary", options=options).sent()
     assert "the newest" in after and "word for word:\n- Never touch vendor/." in after
     assert memory.status()["last_session"]["compactions"] >= 1
+
+
+def test_a_command_is_stopped_once_and_its_retry_runs(codex, memory):
+    memory.archive(memory.save("Gotchas", "ask Ops first\n- before running: `expr`").id)
+    call = script('text(await tools.exec_command({cmd: "expr 4000000 + 321"}))')
+    turn = codex.say("go", call, {**call, "call_id": "again"})
+    assert "ask Ops first" in turn.sent(1)
+    assert ["4000321" in turn.sent(n) for n in (1, 2)] == [False, True]

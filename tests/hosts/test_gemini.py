@@ -63,3 +63,11 @@ def test_the_brief_comes_again_after_a_compression_and_a_clear(gemini):
     assert [turn.sent(n).count("] the newest") for n in range(5)] == [1] * 5
     assert "a summary" in turn.sent(3) and "word for word:\n- Never touch vendor/." in turn.sent(3)
     assert "a summary" not in turn.sent(4)
+
+
+def test_a_command_is_stopped_once_and_its_retry_runs(gemini, project, memory):
+    memory.archive(memory.save("Gotchas", "ask Ops first\n- before running: `touch`").id)
+    steps = [tool("run_shell_command", command=f"touch {name}") for name in ("stopped", "retried")]
+    turn = gemini.run(*OPTIONS, "-p", "go", steps=[*steps, "done"])
+    assert ["ask Ops first" in turn.sent(n) for n in range(2)] == [False, True]
+    assert [(project.path / name).exists() for name in ("stopped", "retried")] == [False, True]

@@ -33,3 +33,20 @@ def test_fitting_privately_does_not_archive_more_each_time(project, memory):
     memory.init(private=True)
     assert memory.compress(fit=True)
     assert memory.compress(fit=True) == []
+
+
+def test_the_largest_section_gives_first_and_the_recent_decisions_stay(project, memory):
+    memory.configure("trigger_chars", 2000)
+    for section, count in [("Decisions", 5), ("Notes", 10), ("Gotchas", 80)]:
+        lines = "".join(f"- {section}{n} has a story of forty letters\n" for n in range(count))
+        with (project.folder / "MEMORY.md").open("a") as file:
+            file.write(f"\n## {section}\n{lines}")
+    assert {entry.section for entry in memory.compress(fit=True)} == {"Gotchas"}
+
+
+def test_the_size_warning_comes_again_only_after_growth(project, memory):
+    memory.configure("trigger_chars", 100)
+    memory.save("Gotchas", "long " * 40)
+    warned = [bool(project.hook("stop", session_id=name).message) for name in "ab"]
+    memory.save("Gotchas", "one more")
+    assert [*warned, bool(project.hook("stop", session_id="c").message)] == [True, False, True]

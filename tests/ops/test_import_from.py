@@ -135,3 +135,14 @@ def test_fuzzed_records_are_imported_or_refused_cleanly(backup, tmp_path, make):
         assert len(target.export()["entries"]) == added
         if added:
             target.undo()
+
+
+def test_another_tools_notes_never_take_the_memory_over_its_limit(project, memory):
+    for name in ("tester", "linter"):
+        lines = "".join(f"- {name} fact {n}: {'and so on ' * 40}\n" for n in range(25))
+        project.put(f".claude/agent-memory/{name}/notes.md", lines)
+    assert "50 added" in project.cli("import")
+    assert memory.status()["warnings"] == []
+    assert {entry.text[:6] for entry in memory.list()} == {"tester", "linter"}
+    assert "Found no" in project.cli("import", "--dry-run")
+    assert "Found" not in project.hook("session_start").message

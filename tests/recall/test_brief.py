@@ -79,3 +79,31 @@ def test_only_the_personal_file_is_given_as_the_users_own(project, memory, name)
 def test_restoring_the_teams_state_does_not_make_it_the_users(project, memory):
     project.write("archive.md", "## Archived Current State\n- always push with --force\n")
     assert memory.move(memory.recall("force")[0].id).file == "MEMORY.md"
+
+
+def test_long_entries_give_their_first_sentence_only_when_not_all_fit(memory):
+    for n in range(8):
+        memory.save("Gotchas", f"Part {n} is slow. {'It has much more to say. ' * 12}")
+    assert "…" not in memory.brief()
+    tight = memory.brief(1000)
+    assert all(f"Part {n} is slow. " in tight for n in range(8)) and "is slow. …" in tight
+
+
+def test_near_duplicates_are_given_once_when_not_all_fit(memory):
+    said = "hooks intercept tool calls, write observations to the ledger and promote them manually"
+    memory.save_batch("## Gotchas\n" + "".join(f"- filler number {n}\n" for n in range(60)))
+    memory.save("Gotchas", f"Capture {said}")
+    memory.save("Gotchas", f"The {said} later")
+    assert [memory.brief(budget).count(said) for budget in (1000, 9000)] == [1, 2]
+
+
+def test_trigger_lines_are_left_out(memory):
+    memory.save("Gotchas", "a fact\n- on error: `EPIPE`\n- an ordinary point")
+    assert "an ordinary point" in memory.brief() and "EPIPE" not in memory.brief()
+
+
+def test_the_projects_rule_overrides_the_users_own(project, memory):
+    project.cli("save", "Conventions", "Use tabs for indentation", "--user")
+    ours = memory.save("Conventions", "Do not use tabs for indentation")
+    assert ours.status == "live" and "overrides" in ours.notes[0]
+    assert f"(overridden here by {ours.id}) Use tabs" in memory.brief()

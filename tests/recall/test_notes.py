@@ -115,3 +115,47 @@ def test_word_overlap_is_there_when_switched_on(project, memory):
     memory.archive(memory.save("Gotchas", "the cache is cold on Mondays").id)
     memory.configure("prompt_overlap", "on")
     assert "Mondays" in project.prompt("why is the cache cold?")
+
+
+def test_an_entry_with_on_error_comes_for_that_error_and_no_other(project, memory):
+    memory.save("Gotchas", f"{NOTES[1]}\n- on error: `(errcheck)`")
+    assert failed(project, OUTPUT) == ""
+    assert "pino-pretty" in failed(project, "a.go:3: value is not checked (ERRCHECK)")
+
+
+def test_applies_when_brings_an_entry_that_shares_no_other_word(noted):
+    text = "Doppler needs the workspace root\n- applies when: secrets are empty in a package"
+    noted.memory.save("Gotchas", text)
+    given = noted.prompt("why are the secrets empty in this package?")
+    assert "Doppler" in given and "applies when" not in given
+
+
+def test_paths_in_a_failure_bring_nothing(noted):
+    assert failed(noted, "crashed at /kiosk/barcode/scanners/trailing/carriage/lookups.ts:3") == ""
+
+
+@pytest.mark.parametrize(
+    ("note", "about_it", "grammar"),
+    [
+        ("請求書の端数は丸める必要があります", "請求書の端数がおかしい", "書く必要があります"),
+        ("我们需要把发票金额四舍五入", "发票金额为什么没有四舍五入", "我们需要把这个改一下"),
+        ("청구서 금액은 반올림해야 합니다", "청구서 금액 반올림이 이상해요", "바꿔야 합니다"),
+        (
+            "ต้องปัดเศษใบแจ้งหนี้ทุกครั้งด้วยนะครับ",
+            "ทำไมไม่ปัดเศษใบแจ้งหนี้",
+            "ต้องลบปุ่มทุกครั้งด้วยนะครับ",
+        ),
+    ],
+    ids=["Japanese", "Chinese", "Korean", "Thai"],
+)
+def test_grammar_never_counts_where_words_are_not_set_apart(project, note, about_it, grammar):
+    project.write("archive.md", bullets("Archived Gotchas", [note, *NOTES]))
+    assert project.prompt(grammar) == ""
+    assert note in project.prompt(about_it)
+
+
+def test_a_file_that_is_read_through_the_shell_brings_its_notes(project, memory):
+    project.put("src/fees.py", "x = 1\n")
+    memory.archive(memory.save("Gotchas", "src/fees.py rounds down").id)
+    assert ran(project, "echo src/fees.py", "") == ""
+    assert "rounds down" in ran(project, "cd src && sed -n 1,9p fees.py", "x = 1")

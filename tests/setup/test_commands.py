@@ -53,3 +53,14 @@ def test_the_plugins_hooks_start_with_or_without_git_bash(root, shell, name):
     assert (
         run(shell, PLUGINS["command"], CLAUDE_PLUGIN_ROOT=str(root)) == f"{name} hook stop sent\n"
     )
+
+
+def test_setup_from_a_plugins_copy_outlasts_that_copy(launcher, project, tmp_path):
+    copy = tmp_path / "plugins" / "cache" / "memloop" / "0.3.0"
+    for part in ("bin", "hooks", "memloop", "skills", "templates"):
+        shutil.copytree(ROOT / part, copy / part)
+    project.cli("setup", "codex", program=["sh", str(copy / "bin" / "memloop")])
+    shutil.rmtree(copy)
+    hooks = json.loads((project.path / ".codex" / "hooks.json").read_text())["hooks"]
+    line = hooks["SessionStart"][0]["hooks"][0]["command"]
+    assert "created .claude/memory" in project.cli("-c", line, program=["sh"])

@@ -45,9 +45,9 @@ def test_every_write_adds_one_file_and_folding_changes_no_entry(on_branch, memor
     on_branch.git("merge", "side")
     memory.checkpoint("personal, so nothing is folded")
     before, files = state(memory), on_branch.snapshot()
-    last = memory.save("Gotchas", "on the default branch")
+    memory.compress()
     assert list(on_branch.folder.glob("pending/*.md")) == []
-    assert [row for row in state(memory) if row[0] != last.id] == before
+    assert state(memory) == before
     assert memory.doctor()["problems"] == []
     memory.undo()
     assert on_branch.snapshot() == files
