@@ -121,6 +121,20 @@ class Session(Log):
         super().first_time(topic)
         return is_first
 
+    def added(self) -> dict[str, dict[str, int]]:
+        """Count what memloop added to its context: the times and the characters, by kind."""
+        added: dict[str, dict[str, int]] = {}
+        for value in self.values("added"):
+            kind, _, size = value.partition(" ")
+            tally = added.setdefault(kind, {"times": 0, "chars": 0})
+            tally["times"] += 1
+            tally["chars"] += int(size) if size.isdecimal() else 0
+        return added
+
+    def given(self) -> list[str]:
+        """List the ids of the entries that its main agent was given whole."""
+        return list(dict.fromkeys(" ".join(self.values("seen ")).split()))
+
     def written(self) -> list[str]:
         """List the ids of the entries that it is known to have saved."""
         return " ".join(self.values("wrote")).split()

@@ -26,6 +26,11 @@ class Trigger(Record):
     text: str  # of the error, the command's first words, or a phrase
     unless: tuple[str, ...] = ()  # arguments that show that the entry is being followed
 
+    @property
+    def line(self) -> str:
+        unless = f" unless {' or '.join(self.unless)}" if self.unless else ""
+        return f"{self.cue}: {self.text}{unless}"
+
 
 def split(text: str) -> tuple[str, tuple[Trigger, ...]]:
     """Return what an entry says without its trigger lines, and its triggers."""

@@ -59,14 +59,8 @@ def _last_session(store: Store) -> dict[str, Any] | None:
     if not recent:
         return None
     session = recent[0]
-    added: dict[str, dict[str, int]] = {}
-    for value in session.values("added"):
-        kind, _, size = value.partition(" ")
-        tally = added.setdefault(kind, {"times": 0, "chars": 0})
-        tally["times"] += 1
-        tally["chars"] += int(size) if size.isdecimal() else 0
     return {
         "turns": len(session.values("turn")),
         "compactions": len(session.values("compaction")),
-        "added": added,
+        "added": session.added(),
     }

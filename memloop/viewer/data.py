@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import os
-import re
 from collections import Counter
 from typing import Any
 
-import mistune
-
 from memloop.disk import state
 from memloop.history import upkeep
+from memloop.history.records import History
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import Kind
-from memloop.model.past import PastSession, Said
+from memloop.model.past import PastSession
 from memloop.ops.brief import SHORTENED, explain
 from memloop.ops.stale import stale
 from memloop.results import Result
@@ -21,12 +19,7 @@ from memloop.store.store import Store
 from memloop.text import dates, plain, vocabulary, words
 
 _MOST_SESSIONS = 500
-_MOST_CHARS_OF_A_SESSION = 20_000
-_LONGEST_PASSAGE = 2000
-
-_LONGEST = 20_000  # characters; a longer text is shown as it is
-_MAY_BE_MARKUP = re.compile(r"[*_`\[\n|~#>\\]|://")
-_SAFE_LINK = re.compile(r"(?i)https?://|mailto:")
+_MOST_CHARS_OF_SESSIONS = 20_000_000
 
 
 def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
@@ -35,8 +28,7 @@ def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
     stores = [store, *store.above()]
     entries = [entry for each in stores for entry in _entries(each, placings)]
     history = upkeep.current(store.folder) if with_history and store.uses_history else None
-    ids = sorted(history.names, key=history.names.__getitem__, reverse=True) if history else []
-    sessions = filter(None, map(history.load, ids[:_MOST_SESSIONS])) if history else ()
+    sessions = _latest_sessions(history) if history else []
     return {
         "project": os.path.basename(store.folder.project),
         "made": dates.now(),
@@ -45,8 +37,9 @@ def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
         "disputes": [(d.one, d.other, d.why) for each in stores for d in each.index.disputes()],
         "problems": [problem.message for problem in store.problems()],
         "hasHistory": history is not None,
-        "sessions": sorted(map(_session, sessions), key=lambda s: s["time"], reverse=True),
-        "olderSessions": len(ids[_MOST_SESSIONS:]),
+        "lacksLastSession": store.uses_history and not with_history,
+        "sessions": [_session(store, session) for session in sessions],
+        "olderSessions": len(history.names) - len(sessions) if history else 0,
         "search": {
             "stopWords": sorted(vocabulary.STOP_WORDS),
             "unspaced": words.UNSPACED,
@@ -58,6 +51,7 @@ def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
 def _entries(store: Store, placings: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
     stale_by_id = {result.entry.id: result for result in stale(store, diff=True)}
     uses = state.ProjectLog(store.folder).use_counts() if not store.principal else Counter()
+    times_given = state.times_given(store.folder) if not store.principal else Counter()
     found = []
     for entry in store.index.select(EVERYTHING):
         text = plain.visible(entry.text)
@@ -65,7 +59,9 @@ def _entries(store: Store, placings: dict[str, dict[str, Any]]) -> list[dict[str
         fields = {
             **stale_by_id.get(entry.id, Result(entry, memory=store.label)).to_json(),
             "text": text,
-            "html": "" if entry.kind is Kind.CHANGE else as_html(text),
+            "triggers": [plain.visible(trigger.line) for trigger in entry.triggers],
+            "timesGiven": times_given[entry.id],
+            "hasPatch": bool(entry.patch),
             "kind": entry.kind,
             "personal": entry.is_personal or store.folder.is_user,
             "flags": _flags(store),
@@ -92,10 +88,11 @@ def _flags(store: Store) -> list[str]:
 
 def _lacking(brief: dict[str, Any], entries: list[dict[str, Any]]) -> list[str]:
     """List all that the brief could have had, and does not have whole."""
-    out = Counter(e["kind"] for e in entries if "placing" in e and not e.get("included"))
+    placed = [entry for entry in entries if "placing" in entry and "isLead" not in entry]
+    out = Counter(entry["kind"] for entry in placed if not entry.get("included"))
     shortened = sum(SHORTENED in entry.get("placing", "") for entry in entries)
     counts = [
-        (brief["omitted"], "entry", "left out"),
+        (max(brief["omitted"], out[Kind.NOTE]), "entry", "left out"),
         (shortened, "entry", "shortened"),
         (out[Kind.PINNED], "pinned line", "cut"),
         (out[Kind.CHANGE], "change", "left out"),
@@ -103,16 +100,25 @@ def _lacking(brief: dict[str, Any], entries: list[dict[str, Any]]) -> list[str]:
     return [f"{plain.count(count, noun)} {what}" for count, noun, what in counts if count]
 
 
-def _session(session: PastSession) -> dict[str, Any]:
-    finals = session.final_replies()
-    telling = [p for p in session.passages if p.kind is not Said.REPLY or p in finals]
-    passages = []
-    room = _MOST_CHARS_OF_A_SESSION
-    for passage in telling:
-        text = plain.shorten(plain.visible(passage.text), _LONGEST_PASSAGE)
-        if (room := room - len(text)) < 0:
+def _latest_sessions(history: History) -> list[PastSession]:
+    """List as many whole sessions as a page can hold, newest first."""
+    ids = sorted(history.names, key=history.names.__getitem__, reverse=True)
+    room = _MOST_CHARS_OF_SESSIONS
+    found = []
+    for session in filter(None, map(history.load, ids[:_MOST_SESSIONS])):
+        room -= sum(len(passage.text) for passage in session.passages)
+        if room < 0:
             break
-        passages.append({"kind": passage.kind, "time": passage.time, "text": text})
+        found.append(session)
+    return sorted(found, key=lambda session: session.ended, reverse=True)
+
+
+def _session(store: Store, session: PastSession) -> dict[str, Any]:
+    log = state.Session(store.folder, session.id)
+    passages = [
+        {"kind": passage.kind.lower(), "time": passage.time, "text": plain.visible(passage.text)}
+        for passage in session.passages
+    ]
     return {
         "id": session.id,
         "kind": "session",
@@ -123,35 +129,5 @@ def _session(session: PastSession) -> dict[str, Any]:
         "files": session.paths,
         "saved": session.saved,
         "passages": passages,
-        "morePassages": len(session.passages) - len(passages),
+        "given": {"sizes": log.added(), "entries": log.given()},
     }
-
-
-class _Renderer(mistune.HTMLRenderer):
-    def link(self, text: str, url: str, title: str | None = None) -> str:
-        """Render a link. A path leads nowhere from this page, so it is only shown."""
-        address = mistune.escape(url)
-        if _SAFE_LINK.match(url):
-            return f'<a href="{address}" rel="noreferrer" target="_blank">{text}</a>'
-        return f"{text} (<code>{address}</code>)"
-
-    def image(self, text: str, url: str, title: str | None = None) -> str:
-        return self.link(f"image: {text}", url)
-
-    def heading(self, text: str, level: int, **attrs: object) -> str:
-        return f"<h4>{text}</h4>\n"
-
-
-_markdown = mistune.create_markdown(
-    renderer=_Renderer(escape=True), hard_wrap=True, plugins=["table", "strikethrough"]
-)
-
-
-def as_html(text: str) -> str:
-    """Render Markdown; empty if the text is best shown as it is."""
-    if len(text) > _LONGEST or not _MAY_BE_MARKUP.search(text):
-        return ""
-    try:
-        return str(_markdown(text))
-    except RecursionError:
-        return ""

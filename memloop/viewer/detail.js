@@ -1,11 +1,12 @@
-// The panel that shows one entry or session whole.
+// The panel that shows one entry whole.
 
 function changeFields(change) {
-  return fieldList({
-    Type: change.type, Summary: change.summary, Reason: change.reason, Branch: change.branch, Commit: change.commit,
+  const fields = fieldList({
+    Type: change.type, Summary: change.summary, Reason: change.reason, Branch: change.branch, "On top of": change.commit,
     Added: change.added, Modified: change.modified, Removed: change.removed, Renamed: change.renamed,
     Risks: change.risks, Tests: change.tests,
   });
+  return [fields, change.hasPatch && command("Its diff", ["show", change.id, "--patch"], change)];
 }
 
 function entryFields(entry) {
@@ -14,12 +15,13 @@ function entryFields(entry) {
     Brief: placing ?? `out: it is ${entry.status}`, File: entry.file, Scope: entry.scope, Package: entry.package,
     Tags: entry.tags?.join(", "), Anchors: entry.anchors, Stale: entry.stale, Note: entry.remarks,
     Expires: entry.expires, Confidence: entry.confidence,
+    Triggers: entry.triggers, Given: `to your sessions ${counted(entry.timesGiven ?? 0, "time")}`,
     Used: `recalled, shown or confirmed ${counted(entry.uses ?? 0, "time")}`,
   });
 }
 
 function historyOf(entry) {
-  const events = [{ action: "saved", time: timeOf(entry), author: entry.author }, ...(entry.history ?? [])];
+  const events = [{ action: "saved", time: entry.time, author: entry.author }, ...(entry.history ?? [])];
   return html("dl", {}, events.map(({ action, time, author, detail }) => [
     html("dt", {}, localTime(time) || "undated"),
     html("dd", {}, action, author && ` by ${author}`, detail && `: ${detail}`),
@@ -28,27 +30,17 @@ function historyOf(entry) {
 
 function entryDetail(entry) {
   return [
-    facts(entry), entry.kind === "change" ? html("div", { class: "text" }, changeFields(entry)) : body(entry),
-    entryFields(entry), links(entry),
+    facts(entry), entry.kind === "change" ? changeFields(entry) : body(entry),
+    remedies(entry), entryFields(entry), links(entry),
     html("h3", {}, "History"), historyOf(entry), html("h3", {}, "Neighbours"), graph(entry),
-  ];
-}
-
-function sessionDetail(session) {
-  const passage = ({ kind, time, text }) =>
-    [html("h3", {}, kind, " ", localTime(time)), html("div", { class: "as-typed" }, text)];
-  return [
-    facts(session), html("div", { class: "text as-typed" }, session.text),
-    fieldList({ Branch: session.branch, Files: session.files.length > 0 && session.files }),
-    linkedRows("Saved", known(session.saved)), session.passages.map(passage),
-    session.morePassages > 0 && command(`${number(session.morePassages)} more`, ["history", "show", session.id]),
   ];
 }
 
 function detailOf(id) {
   if (!id) return hint("Open an entry to see it whole, with its history and links.");
   const item = byId.get(id);
-  const back = html("button", { class: "back", click: closeEntry }, "← Back");
+  const back = html("div", { class: "leaving" }, html("button", { class: "back", click: goBack }, "← Back"),
+    html("button", { class: "close", click: closeEntry }, "Close"));
   if (!item) return [back, hint(`This page has no entry ${id}. It may be newer than the page.`)];
-  return [back, item.kind === "session" ? sessionDetail(item) : entryDetail(item)];
+  return [back, item.kind === "session" ? sessionDetail(item, parseQuery(place.q)) : entryDetail(item)];
 }

@@ -8,17 +8,15 @@ const anchoredFiles = (entry) => (entry.anchors ?? []).map((anchor) => anchor.sp
 const pointingAt = (entry, field) => memory.entries.filter((other) => other[field]?.includes(entry.id));
 
 // Who replaced an entry, when and why. Its last event says so, as "by ID: reason".
-function replacement(old) {
+function replacement(old, caption) {
   const event = old.history?.findLast(({ action }) => ["superseded", "done", "archived"].includes(action));
   const reason = event?.detail.split(": ").slice(1).join(": ");
-  return event && [event.action, event.author && `by ${event.author}`, localTime(event.time)]
+  return event && [caption ?? event.action, event.author && `by ${event.author}`, localTime(event.time)]
     .filter(Boolean).join(" ") + (reason ? `: ${reason}` : "");
 }
 
-function aboutFiles(files) {
-  const isAbout = (entry) => files.some((file) => anchoredFiles(entry).includes(file) || entry.text.includes(file));
-  return memory.entries.filter((entry) => entry.kind !== "change" && isAbout(entry));
-}
+const isAbout = (entry, change) => entry.kind !== "change" &&
+  (change.files ?? []).some((file) => anchoredFiles(entry).includes(file) || entry.text.includes(file));
 
 function linkedRows(title, items, noteFor = () => "") {
   return items.length > 0 && [html("h3", {}, title), paged(items, (item) => row(item, noteFor(item)), "", 10)];
@@ -28,11 +26,12 @@ function links(entry) {
   const successors = new Set([...known([entry.successor]), ...pointingAt(entry, "supersedes")]);
   const replaced = known(entry.supersedes);
   return [
-    linkedRows("Replaced by", [...successors], () => replacement(entry)),
-    linkedRows("Replaces", replaced, replacement),
+    linkedRows("Replaced by", [...successors], () => replacement(entry, "put in its place")),
+    linkedRows("Replaces", replaced, (old) => replacement(old)),
     linkedRows("Derives from", known(entry.sources)),
     linkedRows("A source of", pointingAt(entry, "sources").filter((other) => !successors.has(other))),
-    linkedRows("Entries about its files", entry.kind === "change" ? aboutFiles(entry.files ?? []) : []),
+    linkedRows("Entries about its files", memory.entries.filter((other) => isAbout(other, entry))),
+    linkedRows("Changes to its files", memory.entries.filter((other) => isAbout(entry, other))),
     linkedRows("Saved in", memory.sessions.filter((session) => session.saved.includes(entry.id))),
   ];
 }

@@ -1,10 +1,11 @@
 // Where the reader is, which the address keeps; and the keys that move around.
 
 const VIEWS = { Brief: briefView, Entries: entriesView, History: historyView, Timeline: timelineView, Review: reviewView };
-const START = { tab: "Brief", q: "", entry: "", ...NO_FILTERS };
+const START = { tab: "Brief", q: "", entry: "", day: "", ...NO_FILTERS };
 const searchBox = document.getElementById("search");
 const view = document.getElementById("view");
 const panel = document.getElementById("detail");
+const narrow = matchMedia("(max-width: 900px)");
 let place = { ...START };
 let opener; // the row that the open entry was opened from
 
@@ -14,11 +15,40 @@ function placeInAddress() {
   return Object.hasOwn(VIEWS, found.tab) ? found : { ...found, tab: START.tab };
 }
 
+// How far down the reader is goes into the browser's history, where it outlasts Back and a reload.
+function notePosition() {
+  const position = { top: scrollY, rows: view.querySelectorAll(".row").length, panelTop: panel.scrollTop };
+  history.replaceState({ ...history.state, ...position }, "");
+}
+
+function returnToPosition(isFirst) {
+  const { top, rows, panelTop } = history.state ?? {};
+  show(placeInAddress(), isFirst);
+  if (top === undefined) return;
+  const more = () => [...view.querySelectorAll(".more")].findLast((button) => !button.hidden);
+  while (view.querySelectorAll(".row").length < rows && more()) more().click();
+  scrollTo(0, top);
+  panel.scrollTop = panelTop;
+}
+
 function go(changes, { replacing = false } = {}) {
   const next = { ...place, ...changes };
   const address = `#${new URLSearchParams(Object.entries(next).filter(([name, value]) => value !== START[name]))}`;
-  if (address !== (location.hash || "#")) history[replacing ? "replaceState" : "pushState"](null, "", address);
+  if (replacing) {
+    history.replaceState(history.state, "", address);
+  } else if (address !== (location.hash || "#")) {
+    notePosition();
+    history.pushState({ canGoBack: true }, "", address);
+  }
   show(next);
+}
+
+const goBack = () => (history.state?.canGoBack ? history.back() : closeEntry());
+
+// In a narrow window an open entry covers the rest, which the keyboard must then not reach.
+function keepFocusInSight() {
+  const isCovered = narrow.matches && Boolean(place.entry);
+  for (const part of [view, document.querySelector("header")]) part.inert = isCovered;
 }
 
 // Only what has changed is drawn again, so that opening an entry keeps the list where it is.
@@ -30,12 +60,19 @@ function show(next, isFirst = false) {
     view.replaceChildren(html("div", {}, VIEWS[place.tab]()));
     document.querySelectorAll("nav button").forEach((tab) => tab.setAttribute("aria-current", tab.value === place.tab));
   }
-  if (changed.includes("entry")) {
-    panel.replaceChildren(html("div", {}, detailOf(place.entry)));
-    panel.scrollTop = 0;
-    document.body.classList.toggle("is-open", Boolean(place.entry));
-    view.querySelectorAll(".row").forEach((item) => item.setAttribute("aria-current", item.dataset.id === place.entry));
-  }
+  if (changed.includes("entry")) showPanel();
+}
+
+function showPanel() {
+  panel.replaceChildren(html("div", {}, detailOf(place.entry)));
+  document.body.classList.toggle("is-open", Boolean(place.entry));
+  document.body.classList.toggle("is-session", byId.get(place.entry)?.kind === "session");
+  view.querySelectorAll(".row").forEach((item) => item.setAttribute("aria-current", item.dataset.id === place.entry));
+  keepFocusInSight();
+  panel.scrollTop = 0;
+  const marks = [...panel.querySelectorAll(".best mark"), ...panel.querySelectorAll(".passage mark")];
+  const mark = marks.find((node) => node.offsetParent);
+  if (mark) panel.scrollTop = mark.getBoundingClientRect().top - panel.getBoundingClientRect().top - panel.clientHeight / 3;
 }
 
 function openEntry(id, from) {
@@ -80,6 +117,15 @@ function switchTheme() {
   const style = document.documentElement.style;
   const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = isDark ? "light" : "dark";
+  withStorage((storage) => storage.setItem("memloop theme", style.colorScheme));
+}
+
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null; // a browser may refuse it to a file
+  }
 }
 
 function tabButton(name) {
@@ -95,5 +141,10 @@ document.getElementById("tabs").append(...Object.keys(VIEWS).map(tabButton));
 document.getElementById("theme").addEventListener("click", switchTheme);
 document.addEventListener("keydown", onKey);
 searchBox.addEventListener("input", onSearch);
-addEventListener("popstate", () => show(placeInAddress()));
-show(placeInAddress(), true);
+narrow.addEventListener("change", keepFocusInSight);
+addEventListener("popstate", () => returnToPosition(false));
+addEventListener("beforeunload", notePosition);
+history.scrollRestoration = "manual";
+document.documentElement.style.colorScheme = withStorage((storage) => storage.getItem("memloop theme")) ?? "";
+returnToPosition(true);
+prepareWhileIdle([...memory.sessions, ...memory.entries]);

@@ -18,10 +18,12 @@ from memloop.store.store import Store
 from memloop.viewer.data import gather
 
 _HERE = Path(__file__).parent
-_SCRIPTS = ("parts", "stem", "search", "links", "detail", "review", "views", "main")
+_SCRIPTS = "parts markdown stem search links detail session review views main".split()
 
 
 def write(store: Store, path: str = "", *, history: bool = False) -> str:
+    if not path and not store.folder.exists:
+        raise MemloopError("there is no memory here yet; `memloop init` or the first save makes it")
     if not path and not store.prepare():
         raise MemloopError("there is no writable memory folder to put the page in; give --output")
     data = gather(store, with_history=history or not path)  # one put elsewhere may be shared

@@ -1,7 +1,6 @@
 "use strict";
 // The data, and the pieces that every view is made of.
-// People's text enters the page as text nodes. Only `body` takes HTML, which markup.py has made safe.
-
+// People's text enters the page as text nodes.
 const memory = JSON.parse(document.getElementById("data").textContent);
 const byId = new Map([...memory.sessions, ...memory.entries].map((item) => [item.id, item]));
 const PAGE_SIZE = 100;
@@ -39,14 +38,11 @@ function localTime(time) {
   return shifted.toISOString().slice(0, 16).replace("T", " ");
 }
 
-// The most exact time known, unless the text gives another day.
-const timeOf = (item) => (item.time?.startsWith(item.date ?? "") ? item.time : item.date);
-
-function facts(item, note) {
+function facts(item, note, when = localTime(item.time)) {
   const badge = (name) => html("span", { class: `badge ${name}` }, name);
   const whose = { user: "yours, in every project", ".": "the root's" }[item.memory] ?? item.memory;
   const words = [
-    item.section ?? item.host, whose ?? (item.personal && "personal"), item.author, localTime(timeOf(item)),
+    item.section ?? item.host, whose ?? (item.personal && "personal"), item.author, when,
     item.uses && `used ${counted(item.uses, "time")}`, note,
   ];
   return html("span", { class: "facts" },
@@ -54,25 +50,14 @@ function facts(item, note) {
     html("code", {}, item.id.slice(0, 13)), words.filter(Boolean).map((word) => html("span", {}, word)));
 }
 
-// A row is one line in a button, so of all Markdown it has only code and bold.
-function withEmphasis(line) {
-  return line.split(/(`[^`]+`|\*\*\w[^*`]*\*\*)/).map((part, at) => {
-    if (at % 2 === 0) return part;
-    return part.startsWith("`") ? html("code", {}, part.slice(1, -1)) : html("strong", {}, part.slice(2, -2));
-  });
-}
-
-function row(item, note, gist = withEmphasis(oneLine(item, 300))) {
+function row(item, note, { gist = inline(oneLine(item, 300), { withLinks: false }), match, when } = {}) {
   const attributes = { class: "row", "data-id": item.id, "aria-current": item.id === place.entry };
   return html("button", { ...attributes, click: (event) => openEntry(item.id, event.currentTarget) },
-    html("span", { class: "gist" }, gist), facts(item, note));
+    gist && html("span", { class: "gist" }, gist), match && html("span", { class: "match" }, match), facts(item, note, when));
 }
 
-function body(entry) {
-  const node = html("div", { class: entry.html ? "text" : "text as-typed" }, entry.text);
-  if (entry.html) node.innerHTML = entry.html;
-  return [entry.context && hint(`${entry.context.join(" › ")} ›`), node];
-}
+const body = (entry) =>
+  [entry.context && hint(`${entry.context.join(" › ")} ›`), html("div", { class: "text" }, markdown(entry.text))];
 
 function fieldList(fields) {
   const given = Object.entries(fields).filter(([, value]) => value || value === 0);
@@ -80,15 +65,26 @@ function fieldList(fields) {
   return html("dl", {}, given.map(([name, value]) => [html("dt", {}, name), html("dd", {}, shown(value))]));
 }
 
-// A command for a POSIX shell, with a button that copies it.
-function command(label, words, entry = {}) {
+const BLANK = Symbol("a word for the reader to fill in");
+
+// A command for a POSIX shell, with a button that copies it. One with a blank is not shown until that is filled in.
+function command(label, words, entry = {}, placeholder = "") {
   const quoted = (word) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  const code = html("code", {}, ["memloop", ...words, ...(entry.flags ?? [])].map(quoted).join(" "));
-  function copy({ currentTarget: button }) {
+  const code = html("code", {});
+  const button = html("button", { click: copy }, "Copy");
+  const blank = words.includes(BLANK) && html("input", { placeholder, "aria-label": placeholder, input: write });
+  function write() {
+    const typed = blank ? blank.value.trim().replace(/^-+\s*/, "") : ""; // a leading dash would make it an option
+    const filled = words.map((word) => (word === BLANK ? typed : word));
+    button.disabled = Boolean(blank) && !typed;
+    code.textContent = button.disabled ? "" : ["memloop", ...filled, ...(entry.flags ?? [])].map(quoted).join(" ");
+  }
+  function copy() {
     getSelection().selectAllChildren(code); // so that it can be copied by hand, if the browser refuses
     navigator.clipboard?.writeText(code.textContent).then(() => (button.textContent = "Copied"), () => {});
   }
-  return html("div", { class: "command" }, quiet(label), code, html("button", { click: copy }, "Copy"));
+  write();
+  return html("div", { class: "command" }, quiet(label), blank, code, button);
 }
 
 // A page at a time, so that ten thousand entries draw as quickly as a hundred.

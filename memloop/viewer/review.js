@@ -28,7 +28,7 @@ function withDifferences(entry, others) {
 function contested({ ids, whys }) {
   const sides = known(ids);
   const side = (entry) => [
-    row(entry, "", withDifferences(entry, sides.filter((other) => other !== entry))),
+    row(entry, "", { gist: withDifferences(entry, sides.filter((other) => other !== entry)) }),
     command("If it is wrong", ["retract", entry.id, "it is wrong"], entry),
   ];
   return html("div", { class: "case" }, html("h3", {}, whys.join("; ")), sides.map(side),
@@ -41,14 +41,26 @@ function difference(diff) {
   return html("pre", { class: "diff" }, diff.split("\n").map(line));
 }
 
-function staleCase(entry) {
-  return html("div", { class: "case" },
-    row(entry, entry.stale, html("span", { class: "as-typed" }, inContext(entry))),
+function staleRemedies(entry) {
+  return [
     (entry.commits ?? []).map(({ hash, author, subject }) => hint(`${hash.slice(0, 8)} ${author}: ${subject}`)),
     entry.diff && difference(entry.diff),
     command("If it still holds", ["confirm", entry.id], entry),
-    command("If it has changed", ["save", entry.section, "what is true now", "--supersedes", entry.id], entry),
-    command("If it no longer applies", ["retract", entry.id, "the code has changed"], entry));
+    command("If it has changed", ["save", entry.section, BLANK, "--supersedes", entry.id], entry, "What is true now?"),
+    command("If it no longer applies", ["retract", entry.id, "the code has changed"], entry),
+  ];
+}
+
+function staleCase(entry) {
+  const gist = html("span", { class: "as-typed" }, inContext(entry));
+  return html("div", { class: "case" }, row(entry, entry.stale, { gist }), staleRemedies(entry));
+}
+
+function remedies(entry) {
+  return [
+    rivals.filter(({ ids }) => ids.includes(entry.id)).map(contested),
+    entry.stale && html("div", { class: "case" }, html("h3", {}, "Its code has changed"), staleRemedies(entry)),
+  ];
 }
 
 function reviewView() {

@@ -24,7 +24,7 @@ function budgetCard() {
     memory.problems.map((problem) => html("p", { class: "problem" }, problem)),
     html("div", { class: "bar", role: "img", "aria-label": "The budget by section" }, parts.map(slice)),
     html("ul", { class: "legend" }, parts.map(key)),
-    html("details", {}, html("summary", {}, "The exact text"), html("pre", {}, text)));
+    html("details", {}, html("summary", {}, memory.lacksLastSession ? "The text, without the Last Session that your own sessions get" : "The exact text"), html("pre", {}, text)));
 }
 
 function briefView() {
@@ -35,7 +35,7 @@ function briefView() {
   const withReason = (entry) => row(entry, entry.placing !== "fits" && entry.placing);
   const nothing = memory.entries.length
     ? "No entry is given at the start. What is saved is under Entries, and is found by search."
-    : "Nothing is saved yet.";
+    : "Nothing is saved yet. Type /save in a session, or /memloop:learn to find what you keep repeating.";
   return [
     budgetCard(),
     leftOut.length > 0 && card(["Left out ", quiet(number(leftOut.length))], paged(leftOut, withReason, "", 5)),
@@ -44,9 +44,12 @@ function briefView() {
 }
 
 function results(found, query, nothing) {
-  const draw = ({ item, lacksPhrase }) =>
-    row(item, lacksPhrase && "without the exact phrase", query.pieces.length ? matchingPart(item, query) : undefined);
-  return paged(found, draw, nothing);
+  function draw({ item, lacksPhrase }) {
+    if (!query.pieces.length) return row(item);
+    const gist = item.kind === "session" && item.text;
+    return row(item, lacksPhrase && "without the exact phrase", { gist, match: matchingPart(item, query) });
+  }
+  return paged(found, draw, nothing, found[0]?.item.kind === "session" ? 30 : PAGE_SIZE);
 }
 
 function filterMenu(name) {
@@ -75,15 +78,16 @@ function entriesView() {
       html("span", { class: "quiet", role: "status" }, `${number(found.length)} of ${number(memory.entries.length)}`),
       hidden > 0 && offer(`Clear the filters, which hide ${number(hidden)}`, NO_FILTERS),
       sessions > 0 && offer(`Also in ${counted(sessions, "session")}`, { tab: "History" })),
-    results(found, query, "No entry matches."));
+    results(found, query, memory.entries.length ? "No entry matches." : "Nothing is saved yet. Type /save in a session."));
 }
 
 function historyView() {
   if (!memory.hasHistory) return card("History", hint("This page was made without history. `memloop view --history` adds it, if it is on."));
   const query = parseQuery(place.q);
   return card("History", hint("What was said in past sessions. Nobody has reviewed it."),
-    results(search(memory.sessions, query), query, place.q ? "No session matches." : "No session is recorded yet."),
-    memory.olderSessions > 0 && command(`${number(memory.olderSessions)} older`, ["history", "search", place.q || "WORDS"]));
+    memory.olderSessions > 0 && command(`${counted(memory.olderSessions, "older session")} not here, and not searched`,
+      place.q.trim() ? ["history", "search", "--", place.q] : ["history", "list", "--limit", "1000"]),
+    results(search(memory.sessions, query), query, place.q ? "No session here matches." : "No session is recorded yet."));
 }
 
 function activity(events) {
@@ -99,19 +103,36 @@ function activity(events) {
   ];
 }
 
+// A session is listed under each day on which something was said in it.
+function sessionEvents(session) {
+  const times = [...session.passages.map(({ time }) => time), session.time].filter(Boolean).sort();
+  const lastOfEachDay = new Map(times.map((time) => [localTime(time).slice(0, 10), time]));
+  return [...lastOfEachDay.values()].map((time) => ({ time, action: time === times.at(-1) ? "session ended" : "session went on" }));
+}
+
+// A date in an entry's text may be about anything, so only the time of its save counts.
+function entryEvents(entry) {
+  return [...[...(entry.history ?? [])].reverse(), { action: entry.kind === "change" ? "changed" : "saved", time: entry.time }];
+}
+
 function timelineView() {
-  const eventsOf = (item) => {
-    const action = { session: "session ended", change: "changed" }[item.kind] ?? "saved";
-    const later = [...(item.history ?? [])].reverse();
-    return [...later, { action, time: timeOf(item) }].map((event) => ({ ...event, item }));
-  };
+  const eventsOf = (item) => (item.kind === "session" ? sessionEvents : entryEvents)(item).map((event) => ({ ...event, item }));
   const events = [...memory.sessions, ...memory.entries].flatMap(eventsOf)
     .map((event) => ({ ...event, day: localTime(event.time).slice(0, 10) }))
     .filter(({ day }) => Date.parse(day))
     .sort((a, b) => b.day.localeCompare(a.day) || b.time.localeCompare(a.time));
   const draw = ({ item, day, time, action, author }, previous) => [
     day !== previous?.day && html("h3", {}, day),
-    row(item, [localTime(time).slice(11), action, author && `by ${author}`].filter(Boolean).join(" ")),
+    row(item, [localTime(time).slice(11), action, author && `by ${author}`].filter(Boolean).join(" "), { when: "" }),
   ];
-  return card("Timeline", events.length > 0 && activity(events), paged(events, draw, "Nothing has a date."));
+  const list = () => paged(events.filter(({ day }) => !place.day || day <= place.day), draw, "Nothing was saved by then.");
+  let shown = list();
+  // Only the list is drawn again, so that the date can go on being typed.
+  function change({ target }) {
+    place = { ...place, day: target.value };
+    go({}, { replacing: true });
+    shown.replaceWith((shown = list()));
+  }
+  const chooser = html("label", {}, "Go to a day ", html("input", { id: "day", type: "date", value: place.day, change }));
+  return card("Timeline", events.length > 0 && [activity(events), chooser], shown);
 }

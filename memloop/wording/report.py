@@ -159,9 +159,7 @@ def _receipt_lines(verb: str, result: Result, paint: Paint) -> list[str]:
     ]
     if entry.anchors and not entry.is_cold:
         lines.append(f"  anchored to {_safe(', '.join(entry.targets))}")
-    for trigger in entry.triggers[:_MOST_IN_A_RECEIPT]:
-        unless = f" unless {' or '.join(trigger.unless)}" if trigger.unless else ""
-        lines.append(f"  {trigger.cue}: {_safe(trigger.text + unless)}")
+    lines += [f"  {_safe(trigger.line)}" for trigger in entry.triggers[:_MOST_IN_A_RECEIPT]]
     for other in result.similar:
         label = f"similar, {other.status}" if other.is_cold else "similar"
         lines.append(f"  {label}: {paint('id', other.id)} {_gist(other, 100)}")

@@ -1,9 +1,10 @@
 import os
 import re
+import shlex
 import shutil
 
 import pytest
-from helpers import bullets, ids, unavailable
+from helpers import bullets, eventually, ids, unavailable
 from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
@@ -94,7 +95,7 @@ def test_it_says_all_that_the_brief_lacks(browser, project, memory):
     memory.checkpoint("only this")
     assert "Nothing is saved" not in Page(browser, project).text()
     project.write("PINNED.md", "".join(f"- {'pinned ' * 14}{n}\n" for n in range(91)))
-    project.write("changes.md", bullets("Changes", [f"fix: change {n}" for n in range(11)]))
+    project.write("changes.md", bullets("Changes", [f"fix: it | reason: r{n}" for n in range(11)]))
     memory.save("Gotchas", "long " * 2000)
     cut = 91 - len(re.findall(r"(?m)pinned \d+$", memory.brief()))
     said = Page(browser, project).text("h2")
@@ -167,11 +168,15 @@ def test_corrections_and_changes_link_to_their_entries(browser, repo):
     (change,) = memory.capture("speed")
     page = Page(browser, repo, f"#entry={old.id}")
     link = page.all("aside .row")[0]
-    assert re.search(r"is quick.*superseded by Test Author .*: we profiled it", link.text, re.S)
+    assert re.search(r"is quick.*in its place by Test Author .*: we profiled it", link.text, re.S)
     link.click()
     assert new.text == page.text("aside .text") and "b.py is slow" in page.text("aside .row")
+    assert re.search(r"CHANGES TO ITS FILES\s.*speed", page.text("aside"))
+    page.all(".back")[0].click()
+    eventually(lambda: page.text("aside .text") == old.text)
     page = Page(browser, repo, f"#entry={change.id}")
-    assert re.search(rf"Branch\smain\sCommit\s{change.commit}", page.text("aside"))
+    assert f"memloop show {change.id} --patch" in page.text("aside")
+    assert re.search(rf"Branch\smain\sOn top of\s{change.commit}", page.text("aside"))
     assert "b.py is quick" in page.text("aside")
 
 
@@ -200,7 +205,7 @@ def test_the_keyboard_goes_into_an_entry_and_back(browser, project, memory):
     page = Page(browser, project)
     page.press("/", "cafe", Keys.ENTER)
     assert page.script("document.activeElement.id") == "detail"
-    page.press(Keys.TAB, Keys.TAB, Keys.ENTER)
+    page.press(Keys.TAB, Keys.TAB, Keys.TAB, Keys.ENTER)
     assert page.text("aside .text").startswith("wiped on Sunday")
     assert page.script("document.getElementById('detail').scrollTop") == 0
     page.press(Keys.ESCAPE)
@@ -210,6 +215,10 @@ def test_the_keyboard_goes_into_an_entry_and_back(browser, project, memory):
         page.all("#theme")[0].click()
         colours.add(page.all("body")[0].value_of_css_property("background-color"))
     assert len(colours) == 2
+    page.all("#theme")[0].click()
+    chosen = page.script("getComputedStyle(document.body).backgroundColor")
+    browser.refresh()
+    assert page.script("getComputedStyle(document.body).backgroundColor") == chosen
 
 
 def test_on_a_phone_an_entry_opens_over_the_list_and_all_stays_in_its_box(browser, project, memory):
@@ -229,8 +238,13 @@ def test_on_a_phone_an_entry_opens_over_the_list_and_all_stays_in_its_box(browse
     )
     widest = "Math.max(...[...document.querySelectorAll('svg text')].map(t => t.getBBox().width))"
     assert (page.script(overflows), page.script(widest) <= 120) == (False, True)
+    for _ in range(25):
+        page.press(Keys.TAB)
+        assert not page.script("document.activeElement.closest('main, header')")
     page.all(".back")[0].click()
-    assert (page.script("scrollY"), page.all("aside")[0].is_displayed()) == (scrolled, False)
+    eventually(lambda: not page.all("aside")[0].is_displayed())
+    assert page.script("scrollY") == scrolled
+    assert page.script("document.querySelector('nav').scrollWidth <= innerWidth")
 
 
 def test_ten_thousand_entries_are_searched_but_drawn_a_page_at_a_time(browser, project):
@@ -240,3 +254,96 @@ def test_ten_thousand_entries_are_searched_but_drawn_a_page_at_a_time(browser, p
     assert len(page.all(".row")) == 200
     page.press("/", "9876.")
     assert [row.text.splitlines()[0] for row in page.all(".row")] == ["2026-01-01 | note 9876."]
+
+
+IN_SIGHT = """(box => box.top > 0 && box.bottom < innerHeight && box.right < innerWidth)(
+    document.querySelector(arguments[0]).getBoundingClientRect())"""
+
+
+def test_a_long_session_is_searched_whole_and_opens_at_the_marked_word(browser, project, memory):
+    session = Transcript(project, "past").prompt("Why is the report slow?")
+    for n in range(30):
+        session.prompt(f"step {n}").reply("**Done.** It uses `cache`. " + "More words. " * 250)
+    session.prompt("and now?").reply("Some words. " * 300 + "The zeppelin did it.").stop()
+    for width in (1300, 500):
+        page = Page(browser, project, "#tab=History", width=width)
+        assert page.search("zeppelin") == [found["id"] for found in memory.history("zeppelin")]
+        assert page.text("main .gist") == "Why is the report slow?"
+        assert browser.execute_script(f"return {IN_SIGHT}", "main mark")
+        page.all("main .row")[0].click()
+        assert browser.execute_script(f"return {IN_SIGHT}", "aside mark")
+        assert page.all("aside")[0].size["width"] > width * 0.6
+    assert page.text(".reply .text").startswith("Done. It uses cache.")
+    assert page.text(".prompt h3").startswith("YOU") and page.text(".reply h3").startswith("AGENT")
+
+
+def test_an_entry_has_every_character_that_the_model_gets(browser, project, memory):
+    text = r"pkg/__init__.py, build/*.o and dist/*.js, **/a/** ~~x~~ C:\_y **bold** `code` &amp;"
+    entry = memory.save("Gotchas", f"{text}\n- on error: `EPIPE`")
+    project.hook("session_start", session_id="past")
+    Transcript(project, "past").work("zeppelin").stop()
+    page = Page(browser, project, f"#tab=Entries&entry={entry.id}")
+    assert page.text("aside .text") == entry.text and page.text("main .gist").startswith(text)
+    assert re.search(r"Triggers\son error: EPIPE\sGiven\s.* 1 time", page.text("aside"))
+    page = Page(browser, project, "#entry=past")
+    page.all("aside summary")[-1].click()
+    assert re.search(r"brief: \d+ characters.*__init__", page.text("aside"), re.S)
+
+
+def test_an_open_entry_has_its_remedies_and_a_blank_must_be_filled_in(browser, repo):
+    memory = repo.memory
+    rival = memory.save("Gotchas", "API port is 80")
+    entry = memory.save("Gotchas", "API port is 81", anchors=["a.py#a"])
+    repo.put("a.py", "def a():\n    return 1\n")
+    page = Page(browser, repo, f"#entry={entry.id}")
+    assert f"memloop retract {rival.id}" in page.text("aside")
+    assert "return 1" in page.text("aside .added") and "--supersedes" not in page.text("aside")
+    page.all("aside input")[0].send_keys("it's 82")
+    line = page.text("aside input + code")
+    repo.cli(*shlex.split(line)[1:])
+    assert "it's 82" in [each.text for each in memory.list()]
+
+
+def test_an_empty_memory_and_a_shared_page_say_what_they_are(browser, project, memory):
+    assert "memloop init" in project.refused("view")
+    memory.init()
+    assert "/save" in Page(browser, project).text()
+    memory.save("Gotchas", "a fact", expires="2020-01-01")
+    assert "1 entry left out" in Page(browser, project).text("h2")
+    browser.get(f"file://{project.json('view', '--output', 'shared.html')['path']}")
+    assert "without the Last Session" in browser.find_element("css selector", "summary").text
+
+
+def test_a_path_is_searched_whole_and_the_start_of_a_word_finds_it(browser, project, memory):
+    saved = memory.save_batch(bullets("Gotchas", ["src/a.ts is here", "headless", "the head"]))
+    page = Page(browser, project)
+    assert page.search("src/nothing/here.ts") == []
+    assert page.search("src/a.ts") == [saved[0].id]
+    assert page.search("head") == [saved[2].id, saved[1].id]
+
+
+def test_back_and_reload_keep_the_place_in_a_long_list(browser, project):
+    project.write("archive.md", "".join(f"- note {n}\n" for n in range(300)))
+    page = Page(browser, project, "#tab=Entries")
+    page.all(".more")[0].click()
+    page.script("scrollTo(0, 8000)")
+    browser.refresh()
+    assert page.script("scrollY") == 8000
+    page.script("document.querySelector('nav button[value=Review]').click()")
+    browser.back()
+    assert page.script("scrollY") == 8000
+
+
+def test_the_timeline_goes_to_a_day_and_goes_by_when_things_happened(browser, project, memory):
+    lines = [f"2020-05-05 | n{n} <!-- id:e{n} at:2026-03-0{n}T03:00:00Z -->" for n in (1, 2)]
+    project.write("MEMORY.md", bullets("Decisions", lines))
+    Transcript(project, "past", days_ago=3).work("zeppelin").stop()
+    page = Page(browser, project, "#tab=Timeline")
+    passage = "{kind: 'prompt', time: '2026-03-02T04:00:00Z', text: 'earlier'}"
+    page.script(f"memory.sessions[0].passages.unshift({passage})")
+    page.tab("Brief")
+    assert page.tab("Timeline").count("zeppelin") == 2
+    choose = "const d = document.getElementById('day'); d.value = '2026-03-01';"
+    browser.execute_script(choose + "d.dispatchEvent(new Event('change'))")
+    assert [day.text for day in page.all("main h3")] == ["2026-03-01"]
+    assert page.text("main .row").count("12:00") == 1
