@@ -8,19 +8,30 @@ import os
 import random
 import subprocess
 import sys
+import tempfile
 import time
+import venv
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from benchmarks import real
 from benchmarks.scratch import LAUNCHER, ROOT, bullets, git, print_table, project, sentence
 from memloop import Memory
+from memloop.model.past import Said
+from memloop.text import dates
 
-# Outside any virtual environment, whose start-up is slower.
-PYTHON = os.path.realpath(sys.executable)
-_ENVIRONMENT = {**os.environ, "MEMLOOP_PYTHON": PYTHON, "CLAUDE_PLUGIN_ROOT": str(ROOT)}
+# A clean virtual environment, since start-up files in site-packages would flatter every ratio.
+_CLEAN = tempfile.TemporaryDirectory()
+venv.create(_CLEAN.name, symlinks=True)
+PYTHON = os.path.join(_CLEAN.name, "bin", "python")
+_ENVIRONMENT = {
+    **{name: value for name, value in os.environ.items() if not name.startswith("PYTHON")},
+    "MEMLOOP_PYTHON": os.path.realpath(sys.executable),
+    "CLAUDE_PLUGIN_ROOT": str(ROOT),
+}
 _HOOKS = json.loads((ROOT / "hooks" / "hooks.json").read_text())["hooks"]
 _serial = count()
 _chance = random.Random(7)
@@ -83,7 +94,8 @@ def cases(where: Path) -> list[Case]:
     def hook(
         name: str, event: str, prepare: Callable[[], object] = lambda: None, **fields: object
     ) -> Case:
-        payload = json.dumps({"session_id": event, "cwd": str(where), **fields})
+        session = {"session_id": event, "transcript_path": str(where / "transcript.jsonl")}
+        payload = json.dumps({**session, "cwd": str(where), **fields})
         return Case(name, lambda: hook_command(event), payload, prepare)
 
     def cli(*arguments: str) -> Callable[[], list[str]]:
@@ -112,19 +124,21 @@ def cases(where: Path) -> list[Case]:
     return [
         hook("SessionStart", "SessionStart", source="startup"),
         hook("SubagentStart", "SubagentStart"),
+        hook("A prompt that is not searched", "UserPromptSubmit", prompt="ok, commit this"),
         hook(
             "UserPromptSubmit",
             "UserPromptSubmit",
             prompt=f"why does parseInvoice fail in {sentence(_chance)}?",
         ),
         hook(
-            "PostToolUse",
+            "Reading a file that has no notes",
             "PostToolUse",
             tool_name="Read",
             tool_input={"file_path": str(where / "app.py")},
         ),
+        hook("Before a command", "PreToolUse", tool_name="Bash", tool_input={"command": "make"}),
         hook(
-            "PostToolUse, a command that succeeded",
+            "After a command that succeeded",
             "PostToolUse",
             tool_name="Bash",
             tool_input={"command": "make test | tail"},
@@ -136,7 +150,6 @@ def cases(where: Path) -> list[Case]:
             tool_name="Bash",
             error="\n".join(f"Error: {sentence(_chance)}" for _ in range(4)),
         ),
-        hook("PreCompact", "PreCompact"),
         hook("Stop", "Stop"),
         Case("`recall`, three common words", cli("recall", "invoice", "webhook", "timeout")),
         Case("`recall --all`", cli("recall", "--all", "invoice", "webhook")),
@@ -161,7 +174,11 @@ def column(size: int, runs: int) -> dict[str, str]:
     with project() as where:
         folder = where / ".claude" / "memory"
         hot = f"## Decisions\n{bullets(40, 'd')}\n## Gotchas\n{bullets(40, 'g')}"
-        (folder / "MEMORY.md").write_text(hot)
+        (folder / "MEMORY.md").write_text(f"{hot}- Ask first\n  - before running: `make deploy`\n")
+        turns = [[(Said.PROMPT, sentence(_chance)) for _ in range(8)] for _ in range(100)]
+        real.record(
+            where, (real.session(str(n), dates.now(), said) for n, said in enumerate(turns))
+        )
         (folder / "archive.md").write_text(f"## Archived Gotchas\n{bullets(size, 'a')}")
         git(where, "config", "user.name", "Benchmark")
         found = {"Full index rebuild": f"{caught_up(where):.1f} s"}
