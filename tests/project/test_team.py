@@ -92,7 +92,8 @@ class Team:
         if not self.branch_files:
             assert clone.memory.doctor(fix=True)["problems"] == []
         elif self.chance.random() < 0.3:
-            self.work(clone)  # on the default branch, which folds the files in
+            self.work(clone)
+            clone.memory.compress()
             assert list(clone.folder.glob("pending/*.md")) == []
         clone.commit()
         clone.git("push")
