@@ -30,7 +30,9 @@ def as_session(name: str, day: int, chat: Chat) -> PastSession:
 
 
 def named(history: History, prompt: str) -> list[str]:
-    found = pointer.matching(history, prompt, "") if pointer.is_worth_a_search(prompt) else []
+    found = (
+        pointer.matching(history.folder, prompt, "") if pointer.is_worth_a_search(prompt) else []
+    )
     return [session.id for session in found]
 
 

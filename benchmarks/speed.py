@@ -181,6 +181,7 @@ def column(size: int, runs: int) -> dict[str, str]:
         )
         (folder / "archive.md").write_text(f"## Archived Gotchas\n{bullets(size, 'a')}")
         git(where, "config", "user.name", "Benchmark")
+        git(where, "commit", "--allow-empty", "-m", "first")
         found = {"Full index rebuild": f"{caught_up(where):.1f} s"}
         found.update({case.name: measure(case, where, runs) for case in cases(where)})
         caught_up(where)

@@ -8,6 +8,7 @@ import os
 import stat
 import time
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from memloop.disk.shortcut import signature as signature
 from memloop.errors import MemloopError
@@ -194,7 +195,10 @@ def up_to(folder: str, last: str) -> list[str]:
 
 
 def user_home() -> str:
-    return os.path.realpath(os.path.expanduser("~"))
+    return _resolved_once(os.path.expanduser("~"))
+
+
+_resolved_once = cache(os.path.realpath)  # a hook asks for the home dozens of times
 
 
 def bundled(*parts: str) -> str:

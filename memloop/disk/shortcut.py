@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from zlib import crc32
 
 _PREFIX = "shortcut-"
-_VERSION = "1"
+_VERSION = "2"
 _MEMORY = os.path.join(".claude", "memory")
 _SETTINGS = ("CLAUDE_PROJECT_DIR", "MEMLOOP_DIR", "MEMLOOP_HOME")
 
@@ -40,6 +40,12 @@ class Shortcut:
                 return True
             path = os.path.dirname(path)
         return False
+
+
+def pieces_of(line: str) -> list[str]:
+    """List a shell line's runs of letters and digits, which is far quicker than parsing it."""
+    spaced = "".join(char if char.isalnum() else " " for char in line.lower())
+    return [f"~{piece}" for piece in dict.fromkeys(spaced.split())]  # no command's key has a ~
 
 
 def find(cwd: str) -> Shortcut | None:

@@ -49,9 +49,12 @@ def _may_be_stopped(host: Host, sent: dict[str, Any]) -> bool:
     known = _shortcut(sent)
     if not known or not known.has_commands:
         return not known
+    line = command_in(sent)
+    if not known.may_stop(shortcut.pieces_of(line)):
+        return False
     from memloop.text import shell
 
-    return any(known.may_stop(command.keys) for command in shell.commands(command_in(sent)))
+    return any(known.may_stop(command.keys) for command in shell.commands(line))
 
 
 def _may_need_more(host: Host, sent: dict[str, Any]) -> bool:

@@ -3,14 +3,9 @@
 from __future__ import annotations
 
 from memloop.disk.state import ProjectLog
-from memloop.history.records import History
 from memloop.hooks import lost_brief, recording
 from memloop.hooks.call import Call
-from memloop.recall import notes, pointer
-from memloop.secrets.redact import scrub
-from memloop.text import prompts
-from memloop.text.speakers import Speaker, heard
-from memloop.wording.frames import framed
+from memloop.text.speakers import Speaker, heard, is_steering
 
 _NUDGE = (
     "memloop: {} turns have passed with nothing saved. If the user corrected you or said how they "
@@ -31,6 +26,8 @@ def handle(call: Call) -> None:
         if is_person:
             _count_turn(call)
     lost_brief.give_again(call)
+    if is_steering(message.text):  # the commonest prompt, for which nothing more is loaded
+        return
     if is_person and call.store.setting("keep_instructions"):
         _keep_words(call, message.text)
     if is_person or message.speaker is Speaker.PLAN:
@@ -39,17 +36,21 @@ def handle(call: Call) -> None:
 
 
 def _point_to_sessions(call: Call, prompt: str) -> None:
+    from memloop.recall import pointer
+
     if not pointer.is_worth_a_search(prompt) or not call.store.uses_history:
         return
     notes = ",".join([call.session.last("handed"), *call.session.values("pointed")])
     known = notes.replace("*", "").split(",")
-    found = pointer.matching(History(call.folder), prompt, call.session.name)
+    found = pointer.matching(call.folder, prompt, call.session.name)
     if new := [session for session in found if session.id not in known]:
         call.session.note("pointed", ",".join(session.id for session in new))
-        call.give("pointer", framed("From history (memloop).", pointer.as_text(new)))
+        call.give("pointer", pointer.as_text(new))
 
 
 def _give_notes(call: Call, prompt: str) -> None:
+    from memloop.recall import notes
+
     if found := notes.unseen(notes.for_prompt(call.store, prompt), call.seen()):
         call.give(
             "prompt", notes.worded(call.store, "this prompt", found), [note.entry for note in found]
@@ -67,6 +68,9 @@ def _count_turn(call: Call) -> None:
 
 
 def _keep_words(call: Call, prompt: str) -> None:
+    from memloop.secrets.redact import scrub
+    from memloop.text import prompts
+
     known = call.session.values("instruction")
     if len(known) < _MAX_KEPT:
         for sentence in prompts.typed_sentences(scrub(prompts.typed_part(prompt))):

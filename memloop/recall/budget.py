@@ -204,7 +204,8 @@ class Budget:
         line = self._first_form(listing, entry, whole)
         if not self._put(listing, entry, line, listing.cost(entry, line, self._size)):
             return False
-        self._said[entry.id] = words
+        if len(words) >= _FEWEST_SAME_WORDS:
+            self._said[entry.id] = words
         if line != whole:
             listing.shortened[entry] = whole
         return True
@@ -238,7 +239,7 @@ def _words_to_compare(listing: Listing, entry: Entry) -> set[str]:
 
 def _say_the_same(words: set[str], others: set[str]) -> bool:
     shared = len(words & others)
-    if shared < max(_SAME_WORDS * len(words | others), _FEWEST_SAME_WORDS):
+    if shared < _FEWEST_SAME_WORDS or shared < _SAME_WORDS * (len(words) + len(others) - shared):
         return False
     # Where each has a number that the other lacks, that is what they are about.
     return not all(any(map(str.isdigit, only)) for only in (words - others, others - words))

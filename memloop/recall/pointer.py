@@ -7,11 +7,13 @@ from __future__ import annotations
 
 from memloop.history import upkeep
 from memloop.history.records import History
-from memloop.history.wording import SHORT_ID
-from memloop.search import sessions
+from memloop.records import TYPE_CHECKING
 from memloop.search.query import Query
-from memloop.search.sessions import Listed
 from memloop.text import plain
+
+if TYPE_CHECKING:
+    from memloop.disk.folder import Folder
+    from memloop.search.sessions import Listed
 
 _FEWEST_WORDS = 6
 _MOST_CHARS = 3000
@@ -22,8 +24,11 @@ def is_worth_a_search(prompt: str) -> bool:
     return len(Query(prompt[:_MOST_CHARS]).terms) >= _FEWEST_WORDS
 
 
-def matching(history: History, prompt: str, current: str) -> list[Listed]:
+def matching(folder: Folder, prompt: str, current: str) -> list[Listed]:
     """List the sessions that stand out, the later first. The index is taken as it is."""
+    from memloop.search import sessions  # a short prompt is never searched
+
+    history = History(folder)
     with upkeep.index_as_it_is(history) as db:
         found = sessions.standing_out(db, Query(prompt[:_MOST_CHARS]), but=current) if db else []
     present = [session for session in found[:_MOST_NAMED] if session.id in history.names]
@@ -31,9 +36,12 @@ def matching(history: History, prompt: str, current: str) -> list[Listed]:
 
 
 def as_text(found: list[Listed]) -> str:
+    from memloop.history.wording import SHORT_ID
+    from memloop.wording.frames import framed
+
     opening = "An earlier session matches this prompt, and may hold decisions that the code doesn't"
     lines = [f"{opening}:" if len(found) == 1 else f"{opening}. So does one before it:"]
     for session in found:
         command = f"memloop history show {session.id[:SHORT_ID]}"
         lines.append(f"- {session.ended[:10]}, “{plain.inline(session.title, 80)}”: `{command}`")
-    return "\n".join(lines)
+    return framed("From history (memloop).", "\n".join(lines))

@@ -111,9 +111,10 @@ def without_attached_grammar(text: str) -> str:
 
 def is_everyday(word: str) -> bool:
     """Tell whether a word in lower case is a form of one that any talk about software has."""
-    return word in STOP_WORDS or word in _EVERYDAY or stem(word) in _everyday_stems()
+    return word in STOP_WORDS or word in _EVERYDAY or stem(word) in _everyday_stems(word[:2])
 
 
 @cache
-def _everyday_stems() -> frozenset[str]:
-    return frozenset(map(stem, _EVERYDAY))
+def _everyday_stems(start: str) -> frozenset[str]:
+    """Stem only the words that start alike, since stemming them all would slow a hook."""
+    return frozenset(stem(word) for word in _EVERYDAY if word.startswith(start))
