@@ -78,7 +78,10 @@ def _memory_rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 def _size_rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
     if found["memory_chars"] is not None:
-        yield files.MEMORY.name, "{memory_chars:,} of {trigger_chars:,} characters".format(**found)
+        yield (
+            files.MEMORY.name,
+            "{memory_chars:,} of {trigger_chars:,} characters of text".format(**found),
+        )
     brief = "{shown:,} shown, {omitted:,} left out"
     yield "Brief", brief.format(**found["brief"])
     if history := found["history"]:
@@ -143,7 +146,7 @@ class Config(Command):
         rows = []
         for name, current in values.items():
             setting = SETTINGS[name]
-            owner = "team" if setting.group else "machine"
+            owner = "team" if setting.group else "yours"
             rows.append((name, setting.spell(current), owner, setting.meaning))
         notes = [_OVERRULED] if wanted is not None and wanted not in values.values() else []
         if chosen == "history" and wanted is not None and not wanted:

@@ -131,6 +131,8 @@ def _problems_with_gits_rules(folder: Folder, *, is_tracked: bool) -> Iterator[s
 def _install(store: Store) -> Iterator[str]:
     folder = store.folder
     yield f"memloop {__version__}, Python {platform.python_version()}, {database.ENGINE}."
+    if not store.setting("hooks"):
+        yield "The hooks are off here; `memloop config hooks on` turns them on."
     if not folder.exists:
         yield "There is no memory here yet; `memloop init` or the first save creates it."
         return
@@ -138,7 +140,9 @@ def _install(store: Store) -> Iterator[str]:
         yield "git is not on the PATH, so renames and changes are missed, and so are some anchors."
     if os.environ.get("MEMLOOP") == "off":
         yield "MEMLOOP=off silences every hook."
-    elif not any(session.values("added") for session in state.recent_sessions(folder, 5)):
+    elif store.setting("hooks") and not any(
+        session.values("added") for session in state.recent_sessions(folder, 5)
+    ):
         yield (
             "No hook has run here in the last week; "
             "if one should have, check that the plugin is enabled."

@@ -57,7 +57,7 @@ SETTINGS = {
     "max_change_days": Setting(30, "age at which compress archives other changes", "compression"),
     "share_patches": Setting(False, "keep the patches of the team's changes in git", "memloop"),
     "branch_files": Setting(False, "give each write for the team a new file", "memloop"),
-    "hooks": Setting(True, "let memloop's hooks run at all", outlasts_checkout=True),
+    "hooks": Setting(True, "whether memloop runs in your sessions", outlasts_checkout=True),
     "nudge": Setting(True, "remind the model to save"),
     "nudge_every": Setting(8, "turns without a save before the reminder", low=1),
     "file_notes": Setting(True, "give the entries about a file when it is read or edited"),

@@ -18,6 +18,9 @@ from memloop.store.store import Store
 def status(store: Store) -> dict[str, Any]:
     """Return the state of the memory, as `memloop status --json` gives it."""
     brief = summary(compose(store))
+    warnings = [problem.message for problem in store.problems()] + over_limits(store)
+    if not store.setting("hooks"):
+        warnings.append("The hooks are off here; `memloop config hooks on` turns them on.")
     return {
         "folder": store.folder.team,
         "sharing": str(sharing.state(store.folder)),
@@ -30,7 +33,7 @@ def status(store: Store) -> dict[str, Any]:
         "last_session": None if store.principal else _last_session(store),
         "history": None if store.principal else _history(store),
         "trigger_chars": store.setting("trigger_chars"),
-        "warnings": [problem.message for problem in store.problems()] + over_limits(store),
+        "warnings": warnings,
     }
 
 

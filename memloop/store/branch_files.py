@@ -25,6 +25,7 @@ from memloop.text import dates, plain, words
 
 _FORGES_WITHOUT_UNION = (b"github.", b"bitbucket.")
 _RECENT_COMMITS = 50
+_SHARE_OF_OTHERS = 0.1
 _MERGED = r"^Merge pull request #\d+|\(#\d+\)$|\(pull request #\d+\)"
 _WORDS_IN_A_NAME = 6
 _MOST_IN_A_TITLE = 3
@@ -57,7 +58,8 @@ def are_wanted(folder: Folder) -> bool:
     merges = [commit for commit in by_people if re.search(_MERGED, commit.subject)]
     authors = Counter(commit.author.casefold() for commit in by_people)
     by_others = len(by_people) - max(authors.values(), default=0)
-    return len(merges) >= 3 or by_others >= 2 or (bool(merges) and by_others == 1)
+    # One stranger's patch among fifty commits does not make a team.
+    return len(merges) >= 3 or by_others >= max(len(by_people) * _SHARE_OF_OTHERS, 1)
 
 
 def notice(store: Store) -> str:

@@ -397,7 +397,7 @@ class Write:
 
 def _which_memory(folder: Folder) -> list[str]:
     if folder.is_user:
-        return ["This is your own memory, which reaches every project."]
+        return ["This is your own memory, which reaches every project. It is not in git."]
     if neighbours.above(folder):
         return [
             f"This is the memory of {os.path.relpath(folder.project, folder.top)}, the nearest."

@@ -52,8 +52,7 @@ def listing(results: Results, nothing: str, paint: Paint = unpainted) -> str:
 def matches(found: Results, query: str, paint: Paint = unpainted) -> str:
     """Search results within a budget, and how many more there are."""
     if not found:
-        searched = "the hot layer, the archive, checkpoints, changes and topic files"
-        return f"No match for {_safe(query, 200)!r}. Searched {searched}; try fewer or other words."
+        return f"No match for {_safe(query, 200)!r} among the saved entries, the archive included."
     lines = []
     size = 0
     for line in rows(found, paint):

@@ -26,7 +26,9 @@ def pending(project):
     [
         ("abab", "Change {n}", True),
         ("aaaa", "Merge pull request #{n} from x", True),
+        ("ab", "Change {n}", True),
         ("aaaa", "Change {n}", False),
+        ("a" * 12 + "b", "Change {n}", False),
         (["a", "a", "dependabot[bot]", "dependabot[bot]"], "Change {n}", False),
     ],
 )
