@@ -198,7 +198,9 @@ def user_home() -> str:
     return _resolved_once(os.path.expanduser("~"))
 
 
-_resolved_once = cache(os.path.realpath)  # a hook asks for the home dozens of times
+@cache  # a hook asks for the home dozens of times
+def _resolved_once(path: str) -> str:
+    return os.path.realpath(path)
 
 
 def bundled(*parts: str) -> str:

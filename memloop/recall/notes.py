@@ -22,10 +22,10 @@ WORTH_GIVING = Filter(
 _MOST_FOR_ALL = 1800
 
 # docs/benchmarks.md says how these were chosen.
-_PROMPT_THRESHOLD = 2.0
+_PROMPT_THRESHOLD = 1.8
 _FAILURE_THRESHOLD = 3.2
 # A word that this share of the person's prompts have is worth half.
-_HALVING_FOR_A_PROMPT = 0.02
+_HALVING_FOR_A_PROMPT = 0.013
 _HALVING_FOR_A_FAILURE = 0.06
 _FEWEST_WORDS = 3  # a prompt with fewer only steers the work in hand
 _MEANING_THRESHOLD = 3.75

@@ -91,7 +91,7 @@ def test_no_query_is_an_error(filled, project):
         query = "".join(chance.choices(pieces, k=4))
         assert set(texts(filled.recall(query, substring=chance.random() < 0.3))) <= set(ENTRIES)
     assert [entry["text"] for entry in project.json("recall", "--force")] == ["push with --force"]
-    assert "No match for '\"'. Searched" in project.cli("recall", '"')
+    assert "No match for '\"' among the saved" in project.cli("recall", '"')
 
 
 def test_a_quoted_phrase_comes_first_and_an_id_finds_its_entry(project, memory):
