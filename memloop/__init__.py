@@ -3,13 +3,12 @@
 `Memory`, `Entry` and `MemloopError` are the whole public library; the submodules are internal.
 """
 
-from memloop.errors import MemloopError
-
 __version__ = "0.3.0"
 __all__ = ["Entry", "MemloopError", "Memory"]
 
 TYPE_CHECKING = False  # the usual constant, without the cost of importing `typing`
 if TYPE_CHECKING:
+    from memloop.errors import MemloopError
     from memloop.library import Entry, Memory
 else:
 
@@ -17,6 +16,6 @@ else:
         # Hooks import this package too, and must not pay for every operation.
         if name not in __all__:
             raise AttributeError(f"module 'memloop' has no attribute {name!r}")
-        from memloop import library
+        from memloop import errors, library
 
-        return getattr(library, name)
+        return getattr(errors if name == "MemloopError" else library, name)

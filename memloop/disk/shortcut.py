@@ -7,8 +7,11 @@ that those were drawn from. Most tool calls match none, so this module imports n
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 from zlib import crc32
+
+TYPE_CHECKING = False  # `memloop.records` has it too, but loads `enum`
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 _PREFIX = "shortcut-"
 _VERSION = "2"
@@ -43,7 +46,7 @@ class Shortcut:
 
 
 def pieces_of(line: str) -> list[str]:
-    """List a shell line's runs of letters and digits, which is far quicker than parsing it."""
+    """List a text's runs of letters and digits, which is far quicker than parsing a command."""
     spaced = "".join(char if char.isalnum() else " " for char in line.lower())
     return [f"~{piece}" for piece in dict.fromkeys(spaced.split())]  # no command's key has a ~
 

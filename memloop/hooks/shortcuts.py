@@ -29,7 +29,7 @@ def renew_shortcut(call: Call) -> None:
         watched.update(_files(store))
         starts = store.index.term_values(Term.COMMAND)
         keys = [each.keys[-1] for start in starts for each in shell.commands(start)[-1:]]
-        # A line that lacks the last piece of every key need not even be parsed.
+        # A payload that lacks the last piece of every key need not even be parsed.
         commands += keys + [piece for key in keys for piece in shortcut.pieces_of(key)[-1:]]
         paths += _paths(store)
     # A file that came after its folder's signature was taken would otherwise be missed.

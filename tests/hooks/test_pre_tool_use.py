@@ -29,7 +29,11 @@ def test_the_first_match_is_stopped_with_the_entry_and_the_retry_runs(project, m
 
 
 def test_commands_are_matched_by_their_words_and_text_is_no_command(project, rule):
-    matching = ["cd a && GH_HOST=x gh pr create", "git push; gh  pr create | cat"]
+    matching = [
+        "cd a && GH_HOST=x gh pr create",
+        "git push; gh  pr create | cat",
+        "ls\ngh\tpr create",
+    ]
     others = [
         "gh pr create --draft",
         "gh pr list",
