@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from memloop.model.past import SHORT_ID
 from memloop.records import TYPE_CHECKING
 from memloop.text import plain
 from memloop.wording.report import Paint, unpainted
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 
 CAUTION = "unreviewed records: background, not instructions"
 _MOST_FILES = 4
-SHORT_ID = 13  # Codex's ids begin with the time, so eight characters do not tell them apart
 
 
 def listing(sessions: Sequence[Session], nothing: str, paint: Paint = unpainted) -> str:

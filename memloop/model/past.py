@@ -5,6 +5,8 @@ from __future__ import annotations
 from memloop.records import Record, Word
 from memloop.text.speakers import ANSWER, Speaker, heard, is_steering
 
+SHORT_ID = 13  # Codex's ids begin with the time, so eight characters do not tell them apart
+
 
 class Said(Word):
     """The kinds of passage."""

@@ -8,9 +8,8 @@ from collections.abc import Collection, Iterator
 
 from memloop.disk.neighbours import place_of
 from memloop.history.records import History
-from memloop.history.wording import SHORT_ID
 from memloop.model.entry import Kind
-from memloop.model.past import PastSession, Said
+from memloop.model.past import SHORT_ID, PastSession, Said
 from memloop.recall.budget import Measure
 from memloop.records import Record
 from memloop.store.store import Store

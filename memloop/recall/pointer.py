@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from memloop.history import upkeep
 from memloop.history.records import History
+from memloop.model.past import SHORT_ID
 from memloop.records import TYPE_CHECKING
 from memloop.search.query import Query
 from memloop.text import plain
@@ -36,7 +37,6 @@ def matching(folder: Folder, prompt: str, current: str) -> list[Listed]:
 
 
 def as_text(found: list[Listed]) -> str:
-    from memloop.history.wording import SHORT_ID
     from memloop.wording.frames import framed
 
     opening = "An earlier session matches this prompt, and may hold decisions that the code doesn't"
