@@ -37,6 +37,8 @@ def warnings(store: Store, entries: Iterable[Entry]) -> list[str]:
 
 
 def _on_labels(text: str) -> Iterator[str]:
+    if text.lower().startswith(tuple(f"{cue}:" for cue in Cue)):
+        yield "a trigger does nothing as an entry of its own; indent it under the one it is for"
     for _, label, value in labelled_lines(text):
         if label in list(Cue):
             if not value.strip("` "):

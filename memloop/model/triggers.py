@@ -54,7 +54,7 @@ def labelled_lines(text: str) -> list[tuple[str, str, str]]:
     is_code = first.startswith(("```", "~~~"))
     for line in others:
         is_code ^= line.lstrip().startswith(("```", "~~~"))
-        parts = None if is_code else re.fullmatch(_LINE, line)
+        parts = None if is_code else re.fullmatch(_LINE, line.replace("\u00a0", " "))
         found.append((line, _as_label(parts[1]), parts[2].strip()) if parts else (line, "", ""))
     return found
 

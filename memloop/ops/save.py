@@ -21,6 +21,7 @@ from memloop.model import context, files
 from memloop.model.anchor import Anchor
 from memloop.model.entry import Entry, Kind, Status, distinct
 from memloop.model.sections import FIXED_NAMES, Role, usual_role
+from memloop.model.triggers import Cue
 from memloop.records import replace
 from memloop.results import Result, Results
 from memloop.search import entries
@@ -322,12 +323,17 @@ def _on_overriding(store: Store, entry: Entry) -> list[str]:
 
 
 def _on_triggers(store: Store, entries: list[Entry]) -> list[str]:
-    with_labels = [entry for entry in entries if ":" in entry.text.partition("\n")[2]]
+    with_labels = [entry for entry in entries if _may_have_a_trigger(entry.text)]
     if not with_labels:
         return []
     from memloop.doctor import triggers  # this loads history
 
     return triggers.warnings(store, with_labels)
+
+
+def _may_have_a_trigger(text: str) -> bool:
+    first, _, rest = text.partition("\n")
+    return ":" in rest or first.lower().partition(":")[0] in list(Cue)
 
 
 def _similar(store: Store, entry: Entry) -> tuple[Entry, ...]:

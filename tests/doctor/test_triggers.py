@@ -22,6 +22,11 @@ def test_good_triggers_and_other_labels_get_no_warning(memory):
     assert memory.save("Gotchas", text).notes == []
 
 
+def test_a_trigger_that_is_not_indented_gets_a_warning(memory):
+    saved = memory.save_batch(bullets("Gotchas", ["a fact", "on error: `EPIPE`"]))
+    assert "indent it" in " ".join(saved.notes)
+
+
 def test_doctor_warns_of_a_typed_one(project):
     project.write("MEMORY.md", bullets("Gotchas", ["a fact\n  - on errror: `EPIPE`"]))
     assert "write `on error:`" in project.cli("doctor")

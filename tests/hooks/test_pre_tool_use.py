@@ -73,6 +73,6 @@ def test_one_setting_turns_it_off(project, memory, rule):
 
 def test_a_trigger_that_is_typed_after_the_shortcut_was_made_is_seen(project, rule):
     assert not reason(project, "make deploy")
-    typed = bullets("Gotchas", ["ask first\n  - Before running: make deploy"])
+    typed = bullets("Gotchas", ["ask first\n  - Before\u00a0running: make deploy"])
     project.write("MEMORY.md", typed)
     assert "ask first" in reason(project, "make deploy")
