@@ -8,7 +8,7 @@ from memloop.model.entry import Entry
 from memloop.model.events import Action
 from memloop.model.ids import derived_id
 from memloop.model.sections import Role
-from memloop.ops.save import receipt
+from memloop.ops.receipt import receipt
 from memloop.records import replace
 from memloop.results import Result
 from memloop.store import drafts
