@@ -124,7 +124,7 @@ def cases(where: Path) -> list[Case]:
     return [
         hook("SessionStart", "SessionStart", source="startup"),
         hook("SubagentStart", "SubagentStart"),
-        hook("A prompt that is not searched", "UserPromptSubmit", prompt="ok, commit this"),
+        hook("A prompt that only steers", "UserPromptSubmit", prompt="ok, commit this"),
         hook(
             "UserPromptSubmit",
             "UserPromptSubmit",

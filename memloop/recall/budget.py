@@ -196,7 +196,7 @@ class Budget:
         if entry in listing.lines or entry in listing.repeats:
             return True
         words = _words_to_compare(listing, entry)
-        for id, said in self._said.items():
+        for id, said in self._said.items() if len(words) >= _FEWEST_SAME_WORDS else ():
             if _say_the_same(words, said):
                 listing.repeats[entry] = id
                 return len(listing.repeats) < _MOST_REPEATS

@@ -39,6 +39,7 @@ class Store:
         self.principal = principal
         self.quickly = quickly
         self.attempt = 0
+        self._settings: dict[str, int] = {}
         self.has_written = False
         self._index: Index | None = None
         self._schema: Schema | None = None
@@ -126,7 +127,10 @@ class Store:
     def setting(self, name: str) -> int:
         if SETTINGS[name].group:
             return self.schema.settings.get(name, SETTINGS[name].default)
-        return settings.setting(self.folder, name)
+        # A hook asks for the same few again and again, and changes none.
+        if not self.quickly or name not in self._settings:
+            self._settings[name] = settings.setting(self.folder, name)
+        return self._settings[name]
 
     @property
     def uses_history(self) -> bool:
