@@ -71,7 +71,7 @@ def _tell_of_stale(call: Call, found: list[Note], *, is_edit: bool) -> None:
     from memloop.anchors.marks import Marks
     from memloop.results import Result
 
-    marks = {note.store: Marks(note.store) for note in anchored}
+    marks = {store: Marks(store) for store in {note.store for note in anchored}}
     current = [note for note in anchored if note.entry.is_current]
     stale = [note for note in current if marks[note.store].on(Result(note.entry)).stale]
     if stale:
