@@ -63,9 +63,8 @@ def _with_wrapped_lines_joined(text: str) -> list[str]:
     """Split a text into lines, undoing a formatter's wrapping of a long trigger."""
     lines: list[str] = []
     for line in text.split("\n"):
-        above = re.fullmatch(_LINE, lines[-1]) if len(lines) > 1 else None
         goes_on = line.startswith("  ") and not line.lstrip().startswith(("- ", "* ", "+ ", "```"))
-        if goes_on and above and _as_label(above[1]) in list(Cue) and not _is_trigger(line):
+        if goes_on and len(lines) > 1 and _is_trigger(lines[-1]) and not _is_trigger(line):
             lines[-1] += f" {line.strip()}"
         else:
             lines.append(line)
