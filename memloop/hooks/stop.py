@@ -26,9 +26,8 @@ def _warn_of_size(call: Call) -> None:
         warnings = size.memory_warnings(store)
     elif size.log_warnings(store) and compress.old_checkpoints(store):
         warnings = size.log_warnings(store)
-    warnings = [
-        f"{warning} /compress moves the least useful to the archive." for warning in warnings
-    ]
-    warnings = warnings[:1] + size.branch_file_warnings(store)
+    if warnings:
+        warnings = [f"{warnings[0]} /compress moves the least useful to the archive."]
+    warnings += size.branch_file_warnings(store)
     if warnings and size.has_grown_since_warning(store) and call.session.first_time("size"):
         call.messages += warnings
