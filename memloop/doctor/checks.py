@@ -23,6 +23,7 @@ from memloop.index.filter import Filter
 from memloop.markdown.outline import without_conflict_markers
 from memloop.model import files
 from memloop.model.entry import STILL_TRUE, Kind
+from memloop.model.settings import HOOKS_ARE_OFF
 from memloop.store.store import Store
 from memloop.text import plain
 
@@ -132,7 +133,7 @@ def _install(store: Store) -> Iterator[str]:
     folder = store.folder
     yield f"memloop {__version__}, Python {platform.python_version()}, {database.ENGINE}."
     if not store.setting("hooks"):
-        yield "The hooks are off here; `memloop config hooks on` turns them on."
+        yield HOOKS_ARE_OFF
     if not folder.exists:
         yield "There is no memory here yet; `memloop init` or the first save creates it."
         return

@@ -8,6 +8,8 @@ from memloop.records import Record
 MAX_BRIEF = 10_000  # past this many UTF-16 units, Claude Code passes on only the first 2,000
 MIN_BRIEF = 300
 
+HOOKS_ARE_OFF = "The hooks are off here; `memloop config hooks on` turns them on."
+
 _ON = ("on", "true", "yes", "1")
 _OFF = ("off", "false", "no", "0")
 

@@ -8,6 +8,7 @@ from memloop.disk import fs, sharing, state
 from memloop.history.records import History
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import CURRENT, SAVED_KINDS, Kind
+from memloop.model.settings import HOOKS_ARE_OFF
 from memloop.ops.brief import summary
 from memloop.recall.brief import compose
 from memloop.records import replace
@@ -20,7 +21,7 @@ def status(store: Store) -> dict[str, Any]:
     brief = summary(compose(store))
     warnings = [problem.message for problem in store.problems()] + over_limits(store)
     if not store.setting("hooks"):
-        warnings.append("The hooks are off here; `memloop config hooks on` turns them on.")
+        warnings.append(HOOKS_ARE_OFF)
     return {
         "folder": store.folder.team,
         "sharing": str(sharing.state(store.folder)),
