@@ -103,8 +103,13 @@ def is_steering(text: str) -> bool:
     """Tell whether a text only moves the work along, as "ok go" and "create a PR" do."""
     if len(text) > _LONGEST_STEERING:
         return False
-    spaced = "".join(char if char.isalpha() or char == "'" else " " for char in text.lower())
-    return _STEERING.issuperset(spaced.split())
+    spaced = "".join(char if char.isalpha() or char in "' " else " , " for char in text.lower())
+    words = spaced.split()
+    sets_a_rule = any(  # "no push to main" does, and "no, push to main" does not
+        word in ("no", "keep") and following not in (",", "going", "thanks")
+        for word, following in zip(words, words[1:])
+    )
+    return not sets_a_rule and _STEERING.issuperset(set(words) - {","})
 
 
 def has_preamble(sent: str) -> bool:

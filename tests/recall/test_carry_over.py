@@ -29,6 +29,13 @@ def test_an_early_rule_outlasts_a_long_session_beside_a_full_brief(project, memo
     assert 8500 < len(context) <= 9000
 
 
+def test_a_short_rule_comes_back_and_steering_does_not(project, memory):
+    memory.init()
+    project.prompt("no push to main")
+    project.prompt("ok, keep going")
+    assert after_compaction(project).endswith("word for word:\n- no push to main")
+
+
 def test_the_reason_for_rejecting_a_call_comes_back(project, memory):
     memory.init()
     Transcript(project, "one").prompt("build it").rejected("npm i", "use pnpm, not npm").stop()

@@ -50,3 +50,8 @@ def test_a_plan_is_kept_without_its_boilerplate():
 def test_steering_says_nothing_of_the_work():
     assert all(map(is_steering, ["ok go", "Thanks!", "Create a PR", "commit and push", "2"]))
     assert not any(map(is_steering, ["open the PR as a draft", "don't push", "修复登录"]))
+
+
+def test_a_rule_in_the_words_of_steering_is_not_steering():
+    assert not any(map(is_steering, ["No push to main", "ok, no rebase", "keep this branch"]))
+    assert all(map(is_steering, ["no", "No, push to main", "keep going", "no thanks", "no\npush"]))
