@@ -61,7 +61,8 @@ def choose(history: History, but: str) -> HandOff:
     since = dates.moment(time.time() - _SECONDS_SILENT)
     running = frozenset(s.id for s in latest if s.is_mid_turn and s.ended >= since)
     others = [s for s in latest if not quoted or s.id != quoted.id]
-    beside = [s for s in others if s.id in running or (s in here and _overlap(s, quoted))]
+    overlapping = {s.id for s in here if _overlap(s, quoted)}
+    beside = [s for s in others if s.id in running or s.id in overlapping]
     named = [s for s in _whole(history, beside[:10]) if not s.is_scripted and s.requests]
     return HandOff(quoted, tuple(named[:_MOST_OTHERS]), running)
 
