@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 
@@ -135,7 +136,7 @@ class Budget:
         self.room = room
         self._size = size
         self._longest = min(_VERY_LONG, max(room // 4, 120))
-        self._said: dict[str, set[str]] = {}  # the words of each entry that has been placed
+        self._said = _Said()
 
     @property
     def half(self) -> int:
@@ -196,16 +197,14 @@ class Budget:
         if entry in listing.lines or entry in listing.repeats:
             return True
         words = _words_to_compare(listing, entry)
-        for id, said in self._said.items() if len(words) >= _FEWEST_SAME_WORDS else ():
-            if _say_the_same(words, said):
-                listing.repeats[entry] = id
-                return len(listing.repeats) < _MOST_REPEATS
+        if like := self._said.repeated_by(words):
+            listing.repeats[entry] = like
+            return len(listing.repeats) < _MOST_REPEATS
         whole = listing.wording.line(entry)
         line = self._first_form(listing, entry, whole)
         if not self._put(listing, entry, line, listing.cost(entry, line, self._size)):
             return False
-        if len(words) >= _FEWEST_SAME_WORDS:
-            self._said[entry.id] = words
+        self._said.add(entry.id, words)
         if line != whole:
             listing.shortened[entry] = whole
         return True
@@ -230,6 +229,25 @@ class Budget:
         return True
 
 
+class _Said:
+    """The words of each entry that has been placed."""
+
+    def __init__(self) -> None:
+        self._words: dict[str, set[str]] = {}
+        self._ids_by_word: dict[str, list[str]] = defaultdict(list)
+
+    def add(self, id: str, words: set[str]) -> None:
+        self._words[id] = words
+        for word in words:
+            self._ids_by_word[word].append(id)
+
+    def repeated_by(self, words: set[str]) -> str:
+        """Return the id of an entry that says the same as these words; empty if there is none."""
+        shared = Counter(chain.from_iterable(self._ids_by_word[word] for word in words))
+        close = sorted(id for id, count in shared.items() if count >= _FEWEST_SAME_WORDS)
+        return next((id for id in close if _say_the_same(words, self._words[id])), "")
+
+
 def _words_to_compare(listing: Listing, entry: Entry) -> set[str]:
     """Return no words for an entry that has to be shown even if another is much like it."""
     if entry.is_standing or entry.status is Status.CONTESTED or entry.context or entry.scope:
@@ -239,7 +257,7 @@ def _words_to_compare(listing: Listing, entry: Entry) -> set[str]:
 
 def _say_the_same(words: set[str], others: set[str]) -> bool:
     shared = len(words & others)
-    if shared < _FEWEST_SAME_WORDS or shared < _SAME_WORDS * (len(words) + len(others) - shared):
+    if shared < _SAME_WORDS * len(words | others):
         return False
     # Where each has a number that the other lacks, that is what they are about.
     return not all(any(map(str.isdigit, only)) for only in (words - others, others - words))
