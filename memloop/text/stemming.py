@@ -40,9 +40,11 @@ def stem(word: str) -> str:
 
 
 def _with_ending_swapped(word: str, endings: dict[str, str], fewest_syllables: int) -> str:
-    ending = next(filter(word[1:].endswith, endings), "")
+    if not word.endswith(tuple(endings), 1):  # as for most words, and far quicker than the search
+        return word
+    ending = next(filter(word[1:].endswith, endings))
     root = word.removesuffix(ending)
-    if not ending or (ending == "ion" and not root.endswith(("s", "t"))):
+    if ending == "ion" and not root.endswith(("s", "t")):
         return word
     return root + endings[ending] if _syllables(root) >= fewest_syllables else word
 
