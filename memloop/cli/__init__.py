@@ -23,4 +23,6 @@ def main() -> int:
     gc.set_threshold(50_000)  # parsing a large file makes many objects and no garbage
     from memloop.cli import dispatch
 
-    return dispatch.run(arguments)
+    status = dispatch.run(arguments)
+    gc.freeze()  # or else Python would search every loaded module for garbage as it exits
+    return status
