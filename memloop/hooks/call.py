@@ -13,13 +13,14 @@ from memloop.disk.state import Session, note_given
 from memloop.errors import MemloopError
 from memloop.hosts.base import Hook, Host
 from memloop.index.database import Behind
-from memloop.model.entry import Entry
 from memloop.records import TYPE_CHECKING
 from memloop.store.store import Store
 from memloop.text import plain
 
 if TYPE_CHECKING:
     from typing import Any
+
+    from memloop.model.entry import Entry
 
 _SECONDS_BETWEEN_REBUILDS = 10
 

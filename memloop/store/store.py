@@ -10,7 +10,6 @@ from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError, NoSuchEntry
 from memloop.index import database, tables
 from memloop.index.facts import Facts, Problem, joined
-from memloop.index.index import Index
 from memloop.model.files import FileRole
 from memloop.model.schema import Grant, Schema
 from memloop.model.settings import SETTINGS
@@ -18,6 +17,8 @@ from memloop.records import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from typing import TypeVar
+
+    from memloop.index.index import Index
 
     T = TypeVar("T")
 
@@ -242,6 +243,8 @@ class Store:
         self._neighbours = {}
 
     def _use(self, db: database.Connection) -> Index:
+        from memloop.index.index import Index  # a prompt that is not searched needs no entries
+
         self._index = Index(db)
         self._schema = database.stored_schema(db)
         tables.create_views(db, self.grant, lambda: self.folder.line_of_work)
