@@ -12,7 +12,7 @@ def handle(call: Call) -> None:
     if call.session.values("edited", since=("captured",)) and call.store.setting("auto_capture"):
         call.session.note("captured")
         call.start_job("capture")
-    if not call.session.has_told("size") and size.over_limits(call.store):
+    if not call.session.has_told("size") and size.has_grown_past_limits(call.store):
         _warn_of_size(call)
 
 
@@ -29,5 +29,5 @@ def _warn_of_size(call: Call) -> None:
     if warnings:
         warnings = [f"{warnings[0]} /compress moves the least useful to the archive."]
     warnings += size.branch_file_warnings(store)
-    if warnings and size.has_grown_since_warning(store) and call.session.first_time("size"):
+    if warnings and call.session.first_time("size"):
         call.messages += warnings

@@ -37,11 +37,13 @@ def branch_file_warnings(store: Store) -> list[str]:
     ]
 
 
-def has_grown_since_warning(store: Store) -> bool:
-    """Tell whether the memory is larger than at the last warning, and note its size if so."""
+def has_grown_past_limits(store: Store) -> bool:
+    """Tell whether the memory is over a limit and larger than last noted; if so, note its size."""
+    is_over = [memory_warnings(store), log_warnings(store), branch_file_warnings(store)]
+    if not any(is_over):
+        return False
     context = store.facts(FileRole.CONTEXT)
     now = [memory_chars(store), context.log_lines, len(store.folder.pending())]
-    is_over = [memory_warnings(store), log_warnings(store), branch_file_warnings(store)]
     log = ProjectLog(store.folder)
     noted = log.last("size", since=("compressed",)).split()
     before = [int(size) for size in noted if size.isdecimal()] or [0, 0, 0]
