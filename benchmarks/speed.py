@@ -125,8 +125,9 @@ def cases(where: Path) -> list[Case]:
         hook("SessionStart", "SessionStart", source="startup"),
         hook("SubagentStart", "SubagentStart"),
         hook("A prompt that only steers", "UserPromptSubmit", prompt="ok, commit this"),
+        hook("A prompt too short to search", "UserPromptSubmit", prompt="fix the typo"),
         hook(
-            "UserPromptSubmit",
+            "A prompt that is searched",
             "UserPromptSubmit",
             prompt=f"why does parseInvoice fail in {sentence(_chance)}?",
         ),
