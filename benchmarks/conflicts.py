@@ -1,4 +1,9 @@
-"""How many plain contradictions are marked contested, and how many look-alikes are by mistake."""
+"""How many plain contradictions are marked contested, and how many look-alikes are by mistake.
+
+The pairs are model-written and model-labelled, without sight of the rules. The true ones are
+negations, opposites, differing values and reversed choices in equal parts, and about a third are
+reworded. The rules were developed on `conflicts-dev`, and `conflicts-test` was held out.
+"""
 
 from __future__ import annotations
 

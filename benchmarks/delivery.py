@@ -1,6 +1,11 @@
 """Score the notes that come unasked, on folders of corpus.jsonl, queries.jsonl and negatives.jsonl.
 
-A query is a hit if one of its notes is given. A negative fires if any note is.
+A query is a hit if one of its notes is given. A negative fires if any note is. There are no
+triggers and no history. A memory of 20 has the entries for four queries and others by chance, and
+one of 10,000 is padded with bug reports and Python's docstrings.
+
+The queries in `benchmarks/data/` are model-written, and easier than real ones. The thresholds were
+developed on `delivery-dev`, and `delivery-test` was held out.
 """
 
 from __future__ import annotations

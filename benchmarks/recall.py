@@ -1,4 +1,9 @@
-"""Score recall on folders of corpus.jsonl and queries.jsonl, beside substrings and plain FTS5."""
+"""Score recall on folders of labelled queries, beside substrings and plain FTS5.
+
+A folder has `corpus.jsonl` (`id`, `text`, `date`), which is imported into a real store, and
+`queries.jsonl` (`query`, `relevant`). A query with `before` is scored on earlier entries only.
+`negatives.jsonl` is optional. The substring search wants every word, and plain FTS5 any word.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,10 @@
-"""How many secrets are caught, and how many harmless lines are changed."""
+"""How many secrets are caught, and how many harmless lines are changed.
+
+A secret is caught if no eight characters of it are left. Each random value is drawn ten times.
+The cases are model-written and model-labelled, without sight of the rules. The rules were
+developed on `secrets-dev`, and `secrets-test` was held out. It has the usual forms in their usual
+proportions, so a third of its secrets are providers' tokens.
+"""
 
 from __future__ import annotations
 

@@ -1,6 +1,8 @@
 """Compare two versions of a project: is an entry about one key flagged only when that key changes?
 
-The truth comes from parsing each JSON, TOML and INI file, which memloop does not do.
+Each key in the JSON, TOML and INI files at the top of the old version gets an entry that names it.
+The truth comes from parsing those files, which memloop does not do, and needs Python 3.11.
+A false alarm comes from a key that the file has in several places, or one spelt like others.
 """
 
 from __future__ import annotations

@@ -1,4 +1,8 @@
-"""Times through the launcher, as ratios to `python3 -c "import json"`, with peak memory."""
+"""Times through the launcher, as ratios to `python3 -c "import json"`, with peak memory.
+
+MEMORY.md has enough entries to fill the brief, and history is on. The rows in seconds are single
+runs. `benchmarks.semantic_speed` times what `semantic_notes` adds.
+"""
 
 from __future__ import annotations
 

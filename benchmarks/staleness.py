@@ -2,6 +2,7 @@
 
 The truth comes from tree-sitter, a parser that memloop does not use: a function or class has
 changed if its tokens have, comments aside. It needs `tree-sitter` and each language's grammar.
+A Python change of quotes or brackets alone counts as a miss, since memloop ignores it.
 """
 
 from __future__ import annotations

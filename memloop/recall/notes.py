@@ -21,7 +21,7 @@ WORTH_GIVING = Filter(
 
 _MOST_FOR_ALL = 1800
 
-# docs/benchmarks.md says how these were chosen.
+# These were chosen by what `benchmarks.delivery_real` and `benchmarks.delivery` score.
 _PROMPT_THRESHOLD = 1.8
 _FAILURE_THRESHOLD = 3.2
 # A word that this share of the person's prompts have is worth half.
