@@ -44,7 +44,7 @@ class Init(Command):
         from memloop.ops.init import init
 
         made = init(store, schema=given.schema, private=given.private, here=given.here)
-        where = f"{made['folder']} ({Sharing(made['sharing']).meaning})"
+        where = _where(store, made)
         if made["created"]:
             line = f"Created {', '.join(made['created'])} in {where}."
         else:
@@ -59,15 +59,23 @@ class Status(Command):
         from memloop.ops.status import status
 
         found = status(store)
-        rows = [*_memory_rows(found), *_size_rows(found)]
+        rows = [("Folder", _where(store, found)), *_count_rows(found), *_size_rows(store, found)]
+        if not store.folder.is_user:
+            rows += _history_rows(found["history"])
         if found["last_session"]:
             rows += _session_rows(found["last_session"])
         warnings = [paint("notice", plain.visible(warning)) for warning in found["warnings"]]
         return Output(found, "\n".join([plain.visible(table(rows)), *warnings]))
 
 
-def _memory_rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    yield "Folder", f"{found['folder']} ({Sharing(found['sharing']).meaning})"
+def _where(store: Store, found: dict[str, Any]) -> str:
+    """Name a memory's folder, and say who sees it."""
+    if store.folder.is_user and store.folder.exists:
+        return f"{found['folder']} (your own, for every project)"
+    return f"{found['folder']} ({Sharing(found['sharing']).meaning})"
+
+
+def _count_rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for name, section in found["sections"].items():
         yield name, f"{section['entries']:,}"
     counts = [f"{count:,} {name}" for name, count in found["statuses"].items()]
@@ -76,15 +84,20 @@ def _memory_rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield "Stale", f"{found['stale']} (/memloop:review)"
 
 
-def _size_rows(found: dict[str, Any]) -> Iterator[tuple[str, str]]:
+def _size_rows(store: Store, found: dict[str, Any]) -> Iterator[tuple[str, str]]:
     if found["memory_chars"] is not None:
         yield (
             files.MEMORY.name,
             "{memory_chars:,} of {trigger_chars:,} characters of text".format(**found),
         )
-    brief = "{shown:,} shown, {omitted:,} left out"
-    yield "Brief", brief.format(**found["brief"])
-    if history := found["history"]:
+    brief = "{shown:,} shown, {omitted:,} left out".format(**found["brief"])
+    if others := [other.name for other in store.above() if not other.index.is_empty()]:
+        brief += f", counting the {' and '.join(others)} memory"
+    yield "Brief", brief
+
+
+def _history_rows(history: dict[str, Any] | None) -> Iterator[tuple[str, str]]:
+    if history:
         size = f"{plain.count(history['sessions'], 'session')}, {history['bytes'] / 1000:,.0f} KB"
         yield "History", f"{'' if history['on'] else 'off; '}{size} in {history['folder']}"
 
