@@ -1,4 +1,7 @@
-"""Change Memory: change records, their patches, open items and constraints."""
+"""Change Memory: change records, their patches, open items and constraints.
+
+Open items become goals, and the constraints that a person added become gotchas.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""claude-memory-mcp 3: its database or its export. One store holds all of a user's projects."""
+"""claude-memory-mcp 3: its database or its export. One store holds all of a user's projects.
+
+The latest state becomes Current State, decisions and snapshots checkpoints, and themes tags.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""gitmem: a log of events, replayed into the facts that it stands for."""
+"""gitmem: a log of events, replayed into the facts that it stands for.
+
+Decisions go to Decisions and other facts to Notes, with their corrections. The override is pinned.
+"""
 
 from __future__ import annotations
 

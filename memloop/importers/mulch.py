@@ -1,4 +1,7 @@
-"""mulch: `.mulch/expertise/DOMAIN.jsonl`."""
+"""mulch: `.mulch/expertise/DOMAIN.jsonl`.
+
+Decisions go to Decisions, failures to Gotchas and the rest to Notes. Domains and types become tags.
+"""
 
 from __future__ import annotations
 
