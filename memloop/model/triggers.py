@@ -7,6 +7,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from memloop.records import Record, Word
 
@@ -45,6 +46,16 @@ def split(text: str) -> tuple[str, tuple[Trigger, ...]]:
         else:
             kept.append(line)
     return "\n".join(kept).rstrip(), tuple(triggers)
+
+
+def inherited(text: str, earlier: Iterable[str]) -> str:
+    """Add the trigger lines of the texts that this one rewords, unless it has its own."""
+    if split(text)[1]:
+        return text
+    lines = (
+        line for old in earlier for line, label, _ in labelled_lines(old) if label in list(Cue)
+    )
+    return "\n".join([text, *dict.fromkeys(lines)])
 
 
 def labelled_lines(text: str) -> list[tuple[str, str, str]]:

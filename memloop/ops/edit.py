@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from memloop.anchors.finder import AnchorFinder
 from memloop.errors import MemloopError
+from memloop.model import triggers
 from memloop.model.anchor import Anchor
 from memloop.model.entry import WITHDRAWN, Entry, Kind
 from memloop.model.events import Action
@@ -14,13 +15,18 @@ from memloop.store.write import writing
 
 
 def edit(store: Store, id: str, text: str) -> Result:
-    """Reword an entry. It keeps its id, author and date, and notes who edited it."""
+    """Reword an entry. It keeps its id, author and date, and notes who edited it.
+
+    New words with no trigger lines keep the old lines. The same words without them remove them.
+    """
     text = tidy(text)
     with writing(store, "edit") as write:
         old = store.index.get(id)
         _check(old)
         if old.date:
             text = store.schema.section(old.section).dated(text, old.date)
+        if text and text != old.statement:
+            text = triggers.inherited(text, [old.text])
         if text == old.text:
             write.notes.append(f"{old.id} says that already.")
         else:

@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memloop.errors import MemloopError
-from memloop.model import context, files
+from memloop.model import context, files, triggers
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.events import Action
 from memloop.results import Result
@@ -16,7 +16,7 @@ from memloop.store.write import writing
 def merge(store: Store, ids: Sequence[str], text: str | None = None) -> Result:
     """Condense entries into one that points to them, and archive them.
 
-    With no text, theirs are joined.
+    With no text, theirs are joined. A text with no trigger lines keeps theirs.
     """
     with writing(store, "merge") as write:
         sources = store.index.get_all(ids)
@@ -26,13 +26,18 @@ def merge(store: Store, ids: Sequence[str], text: str | None = None) -> Result:
             )
         if any(source.kind is Kind.CHANGE for source in sources):
             raise MemloopError("change records are not merged; `memloop changes pr` sums them up")
-        draft = _condensed(sources, _joined(sources) if text is None else tidy(text))
+        draft = _condensed(sources, _joined(sources) if text is None else _given(text, sources))
         entry = write.add(drafts.stamped(write, draft), copied_from=sources)
         for source in sources:
             if not source.is_cold:
                 write.retire(source, Action.ARCHIVED, f"merged into {entry.id}")
         write.notes.append(f"Archived its sources: {', '.join(entry.sources)}.")
     return write.result(entry)
+
+
+def _given(text: str, sources: list[Entry]) -> str:
+    text = tidy(text)
+    return text and triggers.inherited(text, (source.text for source in sources))
 
 
 def _joined(sources: list[Entry]) -> str:

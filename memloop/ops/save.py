@@ -175,8 +175,16 @@ class Filing:
         for old in outdated:
             if old.id != entry.id and old.id not in self._superseded:
                 self._superseded.add(old.id)
-                self._write.supersede(old, entry, self._reason)
+                self._supersede(old, entry)
         return entry
+
+    def _supersede(self, old: Entry, new: Entry) -> None:
+        self._write.supersede(old, new, self._reason)
+        if old.triggers and not new.triggers:  # they may be just what was out of date
+            lines = plain.inline("; ".join(trigger.line for trigger in old.triggers), 300)
+            self._write.notes.append(
+                f"{old.id} had triggers ({lines}); `memloop edit {new.id}` can add any that hold."
+            )
 
     def _inheriting(self, draft: Entry, outdated: list[Entry]) -> Entry:
         """Give a draft what it takes from its package, or from the entries that it corrects."""

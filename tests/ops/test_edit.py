@@ -1,4 +1,6 @@
-from memloop import Memory
+import pytest
+
+from memloop import MemloopError, Memory
 
 
 def test_an_edit_keeps_the_id_and_author_and_says_who_edited(project, memory):
@@ -13,3 +15,32 @@ def test_an_edit_keeps_the_id_and_author_and_says_who_edited(project, memory):
 def test_a_repeat_in_another_case_or_with_a_full_stop_is_a_repeat(memory):
     first = memory.save("Gotchas", "the cache is cold")
     assert memory.save("Gotchas", "The cache is cold.").id == first.id
+
+
+DRAFTS = "Pull requests start as drafts\n- before running: `gh pr create` unless `--draft`"
+
+
+def test_new_words_keep_the_triggers(memory):
+    entry = memory.save("Conventions", DRAFTS)
+    assert memory.edit(entry.id, "Open pull requests as drafts").text == (
+        "Open pull requests as drafts\n- before running: `gh pr create` unless `--draft`"
+    )
+
+
+def test_new_triggers_replace_the_old(memory):
+    entry = memory.save("Conventions", DRAFTS)
+    text = "Open merge requests as drafts\n- before running: `glab mr create`"
+    assert memory.edit(entry.id, text).text == text
+
+
+def test_the_same_words_alone_remove_the_triggers(memory):
+    entry = memory.save("Decisions", DRAFTS)
+    edited = memory.edit(entry.id, "Pull requests start as drafts")
+    assert edited.text == entry.text.partition("\n")[0]
+
+
+def test_an_entry_with_triggers_cannot_be_edited_to_nothing(memory):
+    entry = memory.save("Conventions", DRAFTS)
+    with pytest.raises(MemloopError):
+        memory.edit(entry.id, " ")
+    assert memory.show(entry.id).text == DRAFTS

@@ -14,3 +14,14 @@ def test_merge_points_to_its_sources(memory):
     )
     with pytest.raises(MemloopError, match="partly personal"):
         memory.merge([merged.id, memory.save("Current State", "mine").id])
+
+
+def test_a_condensed_text_keeps_the_triggers_of_its_sources(memory):
+    ids = [
+        memory.save("Gotchas", "scanners send a CR\n- on error: `no such card`").id,
+        memory.save("Gotchas", "kiosks pad with zeros\n- on error: `no such card`").id,
+        memory.save("Gotchas", "the till trims ids\n- applies when: reading a card").id,
+    ]
+    assert memory.merge(ids, "clean card ids first").text == (
+        "clean card ids first\n- on error: `no such card`\n- applies when: reading a card"
+    )

@@ -51,3 +51,10 @@ def test_a_shared_folder_does_not_make_entries_similar(memory):
     first = memory.save("Gotchas", "raise the layout in app/index/tables.py")
     assert not memory.save("Gotchas", "app/index/search.py wants phrases").similar
     assert first in memory.save("Gotchas", "app/index/tables.py has a layout").similar
+
+
+def test_a_correction_names_the_triggers_that_it_leaves_behind(memory):
+    old = memory.save("Conventions", "Use drafts\n- before running: `gh pr create`")
+    new = memory.save("Conventions", "Open pull requests ready", supersedes=[old.id])
+    assert new.text == "Open pull requests ready"
+    assert any("had triggers (before running: gh pr create)" in note for note in new.notes)
