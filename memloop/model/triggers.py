@@ -52,9 +52,8 @@ def inherited(text: str, earlier: Iterable[str]) -> str:
     """Add the trigger lines of the texts that this one rewords, unless it has its own."""
     if split(text)[1]:
         return text
-    lines = (
-        line for old in earlier for line, label, _ in labelled_lines(old) if label in list(Cue)
-    )
+    labelled = (each for old in earlier for each in labelled_lines(old))
+    lines = (line for line, label, _ in labelled if label in list(Cue))
     return "\n".join([text, *dict.fromkeys(lines)])
 
 
