@@ -32,7 +32,7 @@ def edit(store: Store, id: str, text: str) -> Result:
         else:
             # What let the old words stand, or pass as no secret, says nothing of the new.
             new = replace(old, text=text, compatible_with=(), has_no_secret=False)
-            new = replace(new, anchors=_anchors(store, old, text))
+            new = replace(new, anchors=_anchors(store, old, new.statement))
             write.replace(old, new.with_event(write.event(Action.EDITED)))
     return write.result(old)
 
@@ -44,11 +44,11 @@ def _check(entry: Entry) -> None:
         raise MemloopError(f"{entry.id} is a change record; edit {entry.file} by hand")
 
 
-def _anchors(store: Store, old: Entry, text: str) -> tuple[Anchor, ...]:
+def _anchors(store: Store, old: Entry, statement: str) -> tuple[Anchor, ...]:
     """Anchor a reworded entry. That checks no code, so an old anchor keeps its fingerprint."""
-    kept = [a for a in old.anchors if a.is_named_in(text) or not a.is_named_in(old.text)]
+    kept = [a for a in old.anchors if a.is_named_in(statement) or not a.is_named_in(old.statement)]
     if not old.depends_on_code:
         return tuple(kept)
     paths = {anchor.path for anchor in kept}
-    named = AnchorFinder(store.folder).named_in(scrub(text))
+    named = AnchorFinder(store.folder).named_in(scrub(statement))
     return (*kept, *(anchor for anchor in named if anchor.path not in paths))

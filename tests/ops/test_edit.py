@@ -44,3 +44,11 @@ def test_an_entry_with_triggers_cannot_be_edited_to_nothing(memory):
     with pytest.raises(MemloopError):
         memory.edit(entry.id, " ")
     assert memory.show(entry.id).text == DRAFTS
+
+
+def test_a_file_that_only_a_trigger_names_is_not_anchored(repo):
+    repo.put("src/deploy.py", "x = 1\n")
+    memory = Memory.open(repo.path)
+    entry = memory.save("Gotchas", "staging is wiped\n- before running: `python src/deploy.py`")
+    assert memory.edit(entry.id, "staging is wiped weekly").anchors == []
+    assert memory.edit(entry.id, "src/deploy.py wipes staging").anchors == ["src/deploy.py"]
