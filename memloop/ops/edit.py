@@ -25,7 +25,7 @@ def edit(store: Store, id: str, text: str) -> Result:
         _check(old)
         if old.date:
             text = store.schema.section(old.section).dated(text, old.date)
-        if text and text != old.statement:
+        if text != old.statement:
             text = triggers.inherited(text, [old.text])
         if text == old.text:
             write.notes.append(f"{old.id} says that already.")

@@ -26,18 +26,16 @@ def merge(store: Store, ids: Sequence[str], text: str | None = None) -> Result:
             )
         if any(source.kind is Kind.CHANGE for source in sources):
             raise MemloopError("change records are not merged; `memloop changes pr` sums them up")
-        draft = _condensed(sources, _joined(sources) if text is None else _given(text, sources))
-        entry = write.add(drafts.stamped(write, draft), copied_from=sources)
+        if text is None:
+            text = _joined(sources)
+        else:
+            text = triggers.inherited(tidy(text), (source.text for source in sources))
+        entry = write.add(drafts.stamped(write, _condensed(sources, text)), copied_from=sources)
         for source in sources:
             if not source.is_cold:
                 write.retire(source, Action.ARCHIVED, f"merged into {entry.id}")
         write.notes.append(f"Archived its sources: {', '.join(entry.sources)}.")
     return write.result(entry)
-
-
-def _given(text: str, sources: list[Entry]) -> str:
-    text = tidy(text)
-    return text and triggers.inherited(text, (source.text for source in sources))
 
 
 def _joined(sources: list[Entry]) -> str:
