@@ -60,8 +60,8 @@ class Status(Command):
 
         found = status(store)
         rows = [("Folder", _where(store, found)), *_count_rows(found), *_size_rows(store, found)]
-        if not store.folder.is_user:
-            rows += _history_rows(found["history"])
+        if found["history"] and not store.folder.is_user:
+            rows.append(_history_row(found["history"]))
         if found["last_session"]:
             rows += _session_rows(found["last_session"])
         warnings = [paint("notice", plain.visible(warning)) for warning in found["warnings"]]
@@ -96,10 +96,9 @@ def _size_rows(store: Store, found: dict[str, Any]) -> Iterator[tuple[str, str]]
     yield "Brief", brief
 
 
-def _history_rows(history: dict[str, Any] | None) -> Iterator[tuple[str, str]]:
-    if history:
-        size = f"{plain.count(history['sessions'], 'session')}, {history['bytes'] / 1000:,.0f} KB"
-        yield "History", f"{'' if history['on'] else 'off; '}{size} in {history['folder']}"
+def _history_row(history: dict[str, Any]) -> tuple[str, str]:
+    size = f"{plain.count(history['sessions'], 'session')}, {history['bytes'] / 1000:,.0f} KB"
+    return "History", f"{'' if history['on'] else 'off; '}{size} in {history['folder']}"
 
 
 def _session_rows(session: dict[str, Any]) -> Iterator[tuple[str, str]]:
