@@ -7,6 +7,7 @@ change an answer is overruled, here or by a flag.
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import subprocess
 import threading
@@ -92,6 +93,35 @@ def project_files(where: str) -> list[str]:
 
 def tracked(where: str, *paths: str) -> list[str]:
     return _fields(where, "ls-files", "-z", "--cached", "--", *paths)
+
+
+def tracked_with_tags(top: str) -> list[str] | None:
+    """List each tracked path after its tag and a space; None if git cannot say."""
+    output = _run(top, [*_OPTIONS, "ls-files", "-z", "-t"])
+    return None if output is None else os.fsdecode(output).split("\0")[:-1]
+
+
+def remote_url(where: str) -> str | None:
+    """Return the address of `origin`, or else of the first remote; None if git cannot say."""
+    output = _run(where, [*_OPTIONS, "remote", "--verbose"])
+    if output is None:
+        return None
+    urls = dict(re.findall(r"(?m)^(\S+)\t(.*) \(fetch\)", os.fsdecode(output)))
+    return str(urls.get("origin") or next(iter(urls.values()), ""))
+
+
+def own_setting(where: str, name: str) -> str:
+    """Read one of the repository's own settings."""
+    return _text(where, "config", "--local", name).strip()
+
+
+def worktrees(where: str) -> list[str]:
+    """List a repository's worktrees, even deleted ones that git still knows of."""
+    return re.findall("(?m)^worktree (.*)", _text(where, "worktree", "list", "--porcelain"))
+
+
+def superproject(where: str) -> str:
+    return _text(where, "rev-parse", "--show-superproject-working-tree").strip()
 
 
 def ignore_rule(where: str, path: str) -> str:
@@ -200,7 +230,8 @@ def was_ever_committed(where: str, path: str) -> bool:
 
 def differs_from(where: str, commit: str, paths: list[str]) -> bool:
     """Tell whether the working tree has changed any of the paths since a commit, or may have."""
-    options = ["diff", "--name-only", *_NO_PROGRAMS, commit, "--", *paths]
+    # Without a patch, a file that was only touched would be listed too.
+    options = ["diff-index", "--patch", *_NO_PROGRAMS, commit, "--", *paths]
     return _run(where, [*_OPTIONS, *options]) != b""
 
 

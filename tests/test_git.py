@@ -90,3 +90,13 @@ def test_no_question_rewrites_gits_index(busy):
 def test_a_file_that_was_only_touched_has_not_changed_on_the_branch(busy):
     changed = git.changed_on_branch(str(busy.path / "src"))
     assert changed == ["added.py", "fees.py", "moved.py", "renamed.py"]
+
+
+def test_a_start_leaves_gits_index_alone(repo):
+    original = (repo.path / "a.py").read_text()
+    repo.put("a.py", "changed = True\n")
+    repo.memory.capture("try another way", personal=True)
+    os.utime(repo.put("a.py", original), (1, 1))
+    before = (repo.path / ".git/index").read_bytes()
+    assert "try another way" not in repo.hook("session_start").context
+    assert (repo.path / ".git/index").read_bytes() == before

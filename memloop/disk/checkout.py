@@ -1,17 +1,24 @@
-"""A git work tree and its recent moves, read straight from `.git`, as starting git is slow."""
+"""A git work tree: where it is, and what git says of it.
+
+Starting git would double the time that a hook takes. So only the way to `.git`, and HEAD, are read
+directly, and each of git's answers is kept until the file that it depends on changes.
+"""
 
 from __future__ import annotations
 
+import json
 import os
-import re
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 
 from memloop.disk import fs
 from memloop.text import dates
 
 NO_BRANCH = ".invalid"  # what HEAD names in a reftable repository, whose refs only git can read
-
-_COMPRESSED_INDEX = b"DIRC\0\0\0\4"
+_ANSWERS = "memloop-answers"
+_IN_A_MEMORY = "/.claude/memory/"
+_LEFT_OUT = "S"  # git's tag for a file that is outside a sparse checkout
 
 
 _REFLOG_BYTES = 50_000  # bytes from its end
@@ -41,18 +48,48 @@ class Checkout:
         return os.path.lexists(os.path.join(marker, "HEAD"))
 
     @property
-    def remote_url(self) -> str:
-        """The address of `origin`, or else of the first remote."""
-        urls: dict[str, str] = {}
-        section = ""
-        config = os.fsdecode(fs.read_bytes(os.path.join(self.common_dir, "config")) or b"")
-        for line in map(str.strip, config.splitlines()):
-            key, _, value = line.partition("=")
-            if line.startswith("["):
-                section = line
-            elif section.startswith("[remote ") and key.strip() == "url":
-                urls.setdefault(section, value.strip(' \t"').replace("\\\\", "\\"))
-        return urls.get('[remote "origin"]') or next(iter(urls.values()), "")
+    def remote_url(self) -> str | None:
+        """The address of `origin`, or else of the first remote; None if git cannot say."""
+        return next(iter(self._settings), None)
+
+    @cached_property
+    def _settings(self) -> list[str]:
+        """The remote's address, `core.bare`, `core.worktree`, and this checkout's top."""
+
+        def ask() -> list[str] | None:
+            from memloop import git
+
+            url = git.remote_url(self.top)
+            core = [git.own_setting(self.top, name) for name in ("core.bare", "core.worktree")]
+            return None if url is None else [url, *core, self.top]
+
+        return self._answer("settings", os.path.join(self.common_dir, "config"), ask)
+
+    def memory_files(self) -> dict[str, bool]:
+        """Map each tracked path in a memory folder to whether a sparse checkout leaves it out."""
+
+        def ask() -> list[str] | None:
+            from memloop import git
+
+            listed = git.tracked_with_tags(self.top)
+            return listed and [line for line in listed if _IN_A_MEMORY in f"/{line[2:]}"]
+
+        found = self._answer("tracked", os.path.join(self.git_dir, "index"), ask)
+        return {
+            os.path.join(self.top, *line[2:].split("/")): line[0] == _LEFT_OUT for line in found
+        }
+
+    def _answer(self, question: str, basis: str, ask: Callable[[], list[str] | None]) -> list[str]:
+        """Ask git if the basis has changed. Where git cannot answer, its last answer stands."""
+        path = os.path.join(self.git_dir, _ANSWERS)
+        signature = f"{fs.signature(basis)} {self.top}"
+        known_signature, known = fs.read_object(path).get(question, ("", []))
+        if signature == known_signature or (answer := ask()) is None:
+            return list(known)
+        with suppress(OSError):  # as in a sandbox, where git is then asked each time
+            answers = {**fs.read_object(path), question: (signature, answer)}
+            fs.replace(path, json.dumps(answers).encode())
+        return answer
 
     @property
     def state(self) -> str:
@@ -74,28 +111,38 @@ class Checkout:
         """Whether it is a worktree of a repository that has no checkout of its own."""
         if not self.worktree:
             return False
-        config = fs.read_bytes(os.path.join(self.common_dir, "config")) or b""
-        return os.path.basename(self.common_dir) != ".git" or b"bare = true" in config
+        return self.main == self._stand_in or self._settings[1:2] == ["true"]
 
-    @property
+    @cached_property
     def superproject(self) -> Checkout | None:
         """The checkout that this one is a submodule of."""
         outer = Checkout.around(os.path.dirname(self.top))
         if not outer or outer.top == self.top:
             return None
-        path = os.path.relpath(self.top, outer.top).replace(os.sep, "/")
-        modules = os.fsdecode(fs.read_bytes(os.path.join(outer.top, ".gitmodules")) or b"")
-        paths = [line.partition("=")[2].strip(' "') for line in modules.splitlines()]
-        return outer if path in paths else None
+        from memloop import git
 
-    @property
+        return outer if git.superproject(self.top) else None
+
+    @cached_property
     def main(self) -> str:
         """The checkout that outlives this one."""
         if not self.worktree:
             return self.top
         if os.path.basename(self.common_dir) == ".git":
             return os.path.dirname(self.common_dir)
-        return os.path.join(self.common_dir, "memloop")  # a bare repository has none
+        if os.path.isdir(self._stand_in):
+            return self._stand_in
+        # Git knows the top of a submodule, but not of a checkout with a separate git folder.
+        _, noted = fs.read_object(os.path.join(self.common_dir, _ANSWERS)).get("settings", ("", []))
+        for name in filter(None, [*self._settings[2:3], *noted[3:]]):
+            if Checkout.is_top(top := os.path.realpath(os.path.join(self.common_dir, name))):
+                return top
+        return self._stand_in
+
+    @property
+    def _stand_in(self) -> str:
+        """The folder that takes the place of a main checkout where there is none."""
+        return os.path.join(self.common_dir, "memloop")
 
     def private_projects(self) -> list[str]:
         """List the directories that private mode is on for. `git clean` cannot reach the list."""
@@ -113,19 +160,6 @@ class Checkout:
     def _private_list(self) -> str:
         return os.path.join(self.common_dir, "info", "memloop-private")
 
-    def staged_paths(self) -> bytes:
-        """Return bytes in which each tracked path follows a zero byte and one more.
-
-        Git's usual index is that already. Only one that is compressed or split takes a process.
-        """
-        index = fs.read_bytes(os.path.join(self.git_dir, "index")) or b""
-        is_split = any(name.startswith("sharedindex.") for name in fs.listing(self.git_dir))
-        if not is_split and not index.startswith(_COMPRESSED_INDEX):
-            return index
-        from memloop import git
-
-        return b"".join(b"\0 " + os.fsencode(path) for path in git.tracked(self.top))
-
     def in_main(self, path: str) -> str:
         if not self.worktree:
             return path
@@ -138,9 +172,11 @@ def is_tracked(path: str) -> bool:
     checkout = Checkout.around(place)
     if not checkout:
         return False
-    name = os.path.relpath(os.path.join(place, os.path.basename(path)), checkout.top)
-    pattern = rb"(?s)\0." + re.escape(os.fsencode(name.replace(os.sep, "/"))) + rb"(?:[\0/]|\Z)"
-    return re.search(pattern, checkout.staged_paths()) is not None
+    if f"{place}/".replace(os.sep, "/").endswith(_IN_A_MEMORY) and not os.path.isdir(path):
+        return os.path.join(place, os.path.basename(path)) in checkout.memory_files()
+    from memloop import git
+
+    return bool(git.tracked(place, os.path.basename(path)))
 
 
 def head_commit(checkout: Checkout) -> str:

@@ -14,6 +14,10 @@ from memloop.records import Record
 from memloop.text import plain
 
 RELATIVE = os.path.join(".claude", "memory")
+OUTSIDE_THE_CHECKOUT = (
+    "the team's memory is outside this sparse checkout; "
+    "`git sparse-checkout add .claude/memory` brings it in"
+)
 _DEEPEST_TOPIC = 4  # folders
 
 
@@ -145,6 +149,12 @@ class Folder(Record):
 
     def has(self, file: MemoryFile) -> bool:
         return os.path.lexists(self.location(file))
+
+    def is_left_out(self, file: MemoryFile) -> bool:
+        """Tell whether git has a file that this sparse checkout lacks. A new one would erase it."""
+        if not self.checkout or not file.is_shared or self.has(file):
+            return False
+        return self.checkout.memory_files().get(self.location(file), False)
 
     def read(self, file: MemoryFile) -> bytes | None:
         limit = files.MAX_SCHEMA_BYTES if file.role is FileRole.SCHEMA else files.MAX_FILE_BYTES

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from memloop.disk import fs, spare
-from memloop.disk.checkout import Checkout
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.model import files, layers
 from memloop.text import plain
@@ -30,12 +29,13 @@ def claim(folder: Folder) -> None:
     found = _stamp(folder)
     if found.startswith(wanted):
         return
-    staged = Checkout(folder.checkout.main).staged_paths() if folder.checkout else b""
-    may_be_foreign = not found.startswith(origin) or b".local/" in staged
+    in_git = _tracked(folder)
+    may_be_foreign = not found.startswith(origin) or any(n.startswith(".local/") for n in in_git)
     if may_be_foreign and set(fs.listing(folder.local)) - {LOCK}:
         _clear_foreign(folder)
     was_tracked = tracking_warning(folder)
-    tracked = _tracked_personal(folder, staged)
+    personal = (files.CONTEXT.name, layers.PRIVATE.prefix.rstrip("/"))
+    tracked = [name for name in personal if any(path.startswith(name) for path in in_git)]
     if tracked and not was_tracked:
         spare.distrust(folder)
     fs.replace(os.path.join(folder.local, _STAMP), wanted + " and ".join(tracked).encode())
@@ -66,14 +66,13 @@ def _stamp(folder: Folder) -> bytes:
     return b"" if os.path.islink(path) else fs.read_bytes(path) or b""
 
 
-def _tracked_personal(folder: Folder, staged: bytes) -> list[str]:
-    names = [files.CONTEXT.name, layers.PRIVATE.prefix.rstrip("/")]
-    if not any(name.encode() in staged for name in names):  # as good as always
+def _tracked(folder: Folder) -> list[str]:
+    """List what git tracks in the personal folder."""
+    if not folder.checkout:
         return []
     from memloop import git
 
-    tracked = git.tracked(folder.personal)
-    return [name for name in names if any(path.startswith(name) for path in tracked)]
+    return git.tracked(folder.personal)
 
 
 def _clear_foreign(folder: Folder) -> None:

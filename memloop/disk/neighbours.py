@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable
 
 from memloop.disk import fs, spare
@@ -120,10 +119,5 @@ def _subfolders(place: str) -> list[str]:
 
 def _tracked(folder: Folder) -> list[str]:
     assert folder.checkout
-    staged = folder.checkout.staged_paths()
-    marker = f"/{RELATIVE}/".replace(os.sep, "/").encode()
-    if marker not in staged:
-        return []
-    ends = (found.start() for found in re.finditer(re.escape(marker), staged))
-    names = {staged[staged.rfind(b"\0", 0, end) + 2 : end] for end in ends}
-    return [os.path.join(folder.checkout.top, *os.fsdecode(name).split("/")) for name in names]
+    marker = os.path.join(os.sep, RELATIVE, "")
+    return [path.partition(marker)[0] for path in folder.checkout.memory_files()]

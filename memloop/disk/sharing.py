@@ -183,7 +183,7 @@ def keep(folder: Folder) -> None:
     for place in {folder.team, folder.personal}:
         path = os.path.join(place, files.IGNORE.name)
         rules = _rules(place)
-        if rules is None:
+        if rules is None and not folder.is_left_out(files.IGNORE):
             _start_hiding(place, is_excluded=is_excluded)
             rules = _rules(place)
         if rules is None:

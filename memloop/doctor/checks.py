@@ -11,7 +11,7 @@ from functools import lru_cache
 from memloop import __version__, git
 from memloop.disk import local, neighbours, sharing, state
 from memloop.disk import upkeep as disk_upkeep
-from memloop.disk.folder import Folder
+from memloop.disk.folder import OUTSIDE_THE_CHECKOUT, Folder
 from memloop.doctor import splices, triggers
 from memloop.format import typed_secrets
 from memloop.format.page import Page, read_page
@@ -105,6 +105,8 @@ def _git_problems(store: Store) -> Iterator[str]:
         return
     if refusal := git.refusal(folder.checkout.top):
         yield f"anchors, renames and changes are missed, since {refusal}"
+    if folder.is_left_out(files.MEMORY):
+        yield OUTSIDE_THE_CHECKOUT
     if warning := local.tracking_warning(folder):
         yield warning
     tracked = git.tracked(folder.team)

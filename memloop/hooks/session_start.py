@@ -5,6 +5,7 @@ from __future__ import annotations
 from memloop import libraries
 from memloop.anchors.staleness import Staleness
 from memloop.disk import local, locate, neighbours, spare, state, upkeep
+from memloop.disk.folder import OUTSIDE_THE_CHECKOUT
 from memloop.history import progress
 from memloop.history.records import History
 from memloop.hooks import briefing, lost_brief, recording
@@ -55,6 +56,8 @@ def handle(call: Call) -> None:
     call.messages += [problem.message for problem in call.store.problems()[:1]]
     missing = upkeep.files_to_bring_back(call.folder, neighbours.used_here(call.folder))
     warnings = [*missing[:3], local.tracking_warning(call.folder), _on_uncommitted(call)]
+    if call.folder.is_left_out(files.MEMORY):
+        warnings.append(f"Not loaded: {OUTSIDE_THE_CHECKOUT}")
     call.messages += [f"{warning}." for warning in warnings if warning]
 
 

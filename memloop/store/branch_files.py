@@ -6,13 +6,11 @@ never do.
 
 from __future__ import annotations
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable
 
 from memloop import git
-from memloop.disk import fs
 from memloop.disk.folder import Folder
 from memloop.disk.state import ProjectLog
 from memloop.model import files, layers
@@ -23,7 +21,7 @@ from memloop.model.ids import random_id
 from memloop.store.store import Store
 from memloop.text import dates, plain, words
 
-_FORGES_WITHOUT_UNION = (b"github.", b"bitbucket.")
+_FORGES_WITHOUT_UNION = ("github.", "bitbucket.")
 _RECENT_COMMITS = 50
 _SHARE_OF_OTHERS = 0.1
 _MERGED = r"^Merge pull request #\d+|\(#\d+\)$|\(pull request #\d+\)"
@@ -106,8 +104,5 @@ def _verb(entry: Entry) -> str:
 
 
 def _is_on_such_a_forge(folder: Folder) -> bool:
-    if not folder.checkout:
-        return False
-    config = fs.read_bytes(os.path.join(folder.checkout.common_dir, "config")) or b""
-    urls = b" ".join(line for line in config.lower().splitlines() if b"url" in line)
-    return any(forge in urls for forge in _FORGES_WITHOUT_UNION)
+    url = folder.checkout and folder.checkout.remote_url
+    return any(forge in (url or "").lower() for forge in _FORGES_WITHOUT_UNION)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from memloop.disk import fs, home, journal, links, local, locate, spare, upkeep
-from memloop.disk.folder import Folder
+from memloop.disk.folder import OUTSIDE_THE_CHECKOUT, Folder
 from memloop.errors import EditedMeanwhile, MemloopError
 from memloop.model import files, layers
 from memloop.model.files import FileRole, MemoryFile
@@ -155,6 +155,8 @@ def _put_back(folder: Folder, contents: dict[MemoryFile, bytes | None]) -> None:
 
 
 def _check(folder: Folder, file: MemoryFile, new: bytes) -> None:
+    if folder.is_left_out(file):
+        raise MemloopError(OUTSIDE_THE_CHECKOUT)
     if len(new) > files.MAX_FILE_BYTES or new.count(b"\n") > files.MAX_FILE_LINES:
         raise MemloopError(
             f"{file} would pass its size limit; move older entries to another .md file"

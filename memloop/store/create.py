@@ -26,6 +26,9 @@ def fill(folder: Folder, schema_name: str = "") -> list[MemoryFile]:
             changes.append(Replacement(file, old, data))
     if is_unused:
         changes = _still_hidden(folder, changes)
+    if folder.is_left_out(files.MEMORY):
+        changes = [change for change in changes if not change.file.is_shared]
+    changes = [change for change in changes if not folder.is_left_out(change.file)]
     commit(folder, changes)
     return [file for file, old, new in changes if old != new and file.role is not FileRole.GIT]
 

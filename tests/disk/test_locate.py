@@ -174,3 +174,22 @@ def test_reading_needs_nothing_writable(project, memory):
     assert "earlier" in project.cli("history", "search", "scanner", **confined())
     assert "earlier" in project.cli("history", "show", "earlier", **confined())
     assert os.fspath(project.folder) in project.cli("status", **confined())
+
+
+def test_a_sparse_checkout_never_writes_over_the_teams_files(project):
+    project.memory.save("Gotchas", "scanners send a trailing CR")
+    project.commit()
+    sparse = project.clone("sparse", "--sparse")
+    assert "sparse-checkout add" in sparse.hook("session_start").message
+    assert "sparse-checkout add" in sparse.refused("save", "Gotchas", "printers jam")
+    sparse.memory.save("Conventions", "be brief", personal=True)
+    sparse.git("sparse-checkout", "disable")
+    assert sparse.git("status", "--porcelain") == ""
+    assert len(sparse.memory.list()) == 2
+
+
+def test_a_worktree_shares_with_a_checkout_whose_git_folder_is_elsewhere(repo, tmp_path):
+    repo.git("init", "--separate-git-dir", str(tmp_path / "elsewhere"))
+    repo.memory.save("Conventions", "be brief", personal=True)
+    repo.git("worktree", "add", "--detach", "../work")
+    assert "be brief" in Project(tmp_path / "work").memory.brief()
