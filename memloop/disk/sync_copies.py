@@ -19,7 +19,7 @@ _ORIGINALS = {
     for file in (files.MEMORY, files.ARCHIVE, files.CHANGES, files.CONTEXT)
 }
 # What follows the original's name. Syncthing, Dropbox and Nextcloud say "conflict", with a date.
-_CONFLICT = r"(?i)[ ._].*[ck]onfli(?:cted copy|.*\d{4}-?\d\d-?\d\d).*"
+_CONFLICT = r"(?i) ?\(.*[ck]onfli.*\)|[._-](?:sync-)?conflict[-_]\d{4}.*"
 _NUMBER = r" \d{1,2}| ?\(\d{1,2}\)"  # as iCloud and Google Drive add
 # OneDrive adds the machine's name, as a person might add a topic, so the content has to tell.
 _ANY_NAME = r"(?i)[- ._](?!.*(?:old|backup|bak|archive)).+"
@@ -48,11 +48,8 @@ def original_of(place: str, name: str) -> MemoryFile | None:
 
 
 def _is_copy(path: str, original: MemoryFile, ending: str) -> bool:
-    says_conflict = re.fullmatch(_CONFLICT, ending) is not None
-    if says_conflict and original.is_shared:
-        return True
-    is_likely = says_conflict or re.fullmatch(_NUMBER, ending) or _is_alike(path, original, ending)
-    # Anyone can commit a file of such a name, and that must not make it this user's own.
+    is_likely = re.fullmatch(f"{_CONFLICT}|{_NUMBER}", ending) or _is_alike(path, original, ending)
+    # What someone has committed is a topic file, whatever its name.
     return bool(is_likely) and not is_tracked(path)
 
 

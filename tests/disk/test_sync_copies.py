@@ -74,3 +74,15 @@ def test_what_a_copy_has_besides_entries_is_kept(project, memory):
     assert "besides entries" in memory.doctor(fix=True)["fixed"][1]
     assert project.holds("the kiln") == ["MEMORY.md"]
     assert "the kiln" not in project.read("MEMORY.md")
+
+
+@pytest.mark.parametrize(
+    "name", ["changes to conflict handling 2026-03-01.md", "MEMORY (conflicted copy).md"]
+)
+def test_a_committed_file_is_a_topic_whatever_its_name(project, memory, name):
+    memory.save("Gotchas", "scanners send a trailing CR")
+    path = project.write(name, "The zebra service resolves by vector clock.\n")
+    project.commit()
+    assert memory.doctor(fix=True)["problems"] == []
+    assert path.exists()
+    assert memory.recall("zebra")
