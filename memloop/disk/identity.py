@@ -1,16 +1,19 @@
 """Tell which project a checkout is of, so that what the home keeps for it follows the repository.
 
-The first commit alone would merge projects made from one template, and the remote alone changes
-when it is added or renamed. So a project is known by both, and each checkout remembers the answer
-under `.git`, where it moves with the folder. In the home, `projects/` has a small file for each
-remote and first commit, which names the project for other clones and other machines.
+The first commit alone would merge projects made from one template, and a remote has many spellings.
+So a project is known by its first commit and its remote's path. In the home, `projects/` has a
+small file for each such pair, which names the project for other clones and other machines.
+
+Each checkout remembers its project under `.git`, where that moves with the folder. When it becomes
+another project's, as by a new remote, it takes along the sessions that were made in it.
 """
 
 from __future__ import annotations
 
 import json
 import os
-from functools import lru_cache
+import re
+from contextlib import suppress
 from zlib import crc32
 
 from memloop.disk import fs, home
@@ -18,9 +21,11 @@ from memloop.disk.checkout import Checkout
 from memloop.disk.folder import Folder
 from memloop.records import Record, replace
 
+CLONES = "clones"  # in a history's folder, with a folder for what each checkout alone uses
+FORGOTTEN = "forgotten"
 _MOST_PATHS = 20
-_MOST_LOCAL_HOPS = 3
-_DERIVED = ("index.db", "clones/", "watched/", "not-understood/")  # in a history's folder
+# What Azure and Bitbucket Server put in some spellings of a path, and not in others.
+_NOT_OF_THE_PATH = r"^(?:v3|scm|defaultcollection)/|(?<=/)_git/|^_git/"
 
 
 class Identity(Record):
@@ -29,34 +34,44 @@ class Identity(Record):
     first_commit: str = ""  # empty before the first, and in a shallow clone
     remote: str = ""  # a digest of its address
     paths: tuple[str, ...] = ()  # where this clone has been, the latest last
+    route: str = ""  # a digest of the remote's path, which an alias for its host leaves the same
+    first_name: str = ""  # if the name has changed; the clone's spare copies are filed under it
+
+    def has_remote(self, url: str) -> bool:
+        return self.remote == _digest(normal_remote(url))
 
 
 def of(folder: Folder) -> Identity:
     """Identify a folder's project. Outside a repository, its path is all there is to go by."""
-    by_path = home.name_for(folder.root, folder.root)
+    by_path = Identity(
+        home.name_for(folder.root, folder.root), _digest(_machine()), paths=(folder.root,)
+    )
     checkout = folder.checkout
     if not checkout or checkout.top != folder.top:
-        return Identity(by_path, _digest(_machine()), paths=(folder.root,))
+        return by_path
     known = _remembered(checkout)
-    found = _at_present_path(_following_remote(checkout, known), folder.root)
-    # With no remote, nothing else could tell after a move whose files the home has.
-    has_files = not found.remote and any(map(os.path.exists, _files_of(found.name)))
-    if known or folder.exists or has_files:
+    before = _at_present_path(known or _first_seen(checkout), folder.root)
+    found = _following_remote(checkout, before)
+    try:
+        if not known:  # it may have been used before it was a repository
+            _hand_over(by_path, found.name, is_all=True)
+            fs.remove(_places(by_path.name)[1])
+        if found.name != before.name:
+            _hand_over(before, found.name, is_all=_has_been_alone(before))
+    except OSError:  # as in a sandbox; the next call from outside it does this
+        return before if known else replace(before, name=by_path.name)
+    is_in_use = known or folder.exists or any(map(os.path.exists, _places(found.name)))
+    if is_in_use:
         _register(found)
-        if found != known:
-            _remember(checkout, found)
-    return found if _carry_over(by_path, found.name) else replace(found, name=by_path)
+    if is_in_use and found != known:
+        _write(_place(checkout), json.dumps(found.as_dict()))
+    return found
 
 
 def is_same_project(one: Folder, other: Folder) -> bool:
-    """Tell whether two folders are of one project, asking git only where that is likely."""
     if one.root == other.root:
         return True
-    if not (one.checkout and other.checkout):
-        return False
-    remotes = {normal_remote(each.remote_url) for each in (one.checkout, other.checkout)}
-    is_likely = len(remotes) == 1 or any(map(os.path.isabs, remotes)) or _remembered(other.checkout)
-    return bool(is_likely) and of(one).name == of(other).name
+    return bool(one.checkout and other.checkout) and of(one).name == of(other).name
 
 
 def normal_remote(url: str) -> str:
@@ -70,69 +85,65 @@ def normal_remote(url: str) -> str:
     return f"{host}/{path.strip('/').removesuffix('.git')}".lower()
 
 
-def _following_remote(checkout: Checkout, known: Identity | None, hops: int = 0) -> Identity:
-    address = normal_remote(checkout.remote_url)
-    source = _local_source(address) if hops < _MOST_LOCAL_HOPS else None
-    if source and not known:  # a clone of another checkout on this machine
-        theirs = _following_remote(source, _remembered(source), hops + 1)
-        return replace(theirs, checkout="", paths=())
-    if not known:
-        new = _new(checkout, address)
-        return replace(new, name=_registered_name(new) or new.name)
-    if source or not address:
-        return known
-    if known.remote != _digest(address):
-        return _after_change_of_remote(known, _new(checkout, address))
-    return _joined_with_other_clones(known)
+def _route(address: str) -> str:
+    """Return the part of an address that is the same however the host is reached."""
+    host, _, path = address.replace("%20", " ").partition("/")
+    route = re.sub(_NOT_OF_THE_PATH, "", path)
+    if host.endswith(".visualstudio.com") and not path.startswith("v3/"):
+        return f"{host.partition('.')[0]}/{route}"
+    return route
 
 
-def _after_change_of_remote(known: Identity, new: Identity) -> Identity:
-    """Keep the name, unless another copy of the same template has already gone off with it."""
-    moved = replace(known, remote=new.remote, first_commit=new.first_commit)
-    if name := _registered_name(moved):
-        if not _is_registered(known.name):
-            _carry_over(known.name, name)
-        return replace(moved, name=name)
-    if known.remote and _registered_name(known) == known.name:
-        # Whoever clones the old address next may be starting another project from it.
-        _write(_registration(known), home.name_for(known.name, known.name))
-    elif _is_registered(known.name):
-        return replace(moved, name=new.name)
-    return moved
-
-
-def _joined_with_other_clones(known: Identity) -> Identity:
-    """Take the name that another machine gave the project before their homes were synced."""
-    name = _registered_name(known)
-    if name in ("", known.name) or _is_registered(known.name):
-        return known
-    return replace(known, name=name) if _carry_over(known.name, name) else known
-
-
-def _new(checkout: Checkout, address: str) -> Identity:
-    first_commit = _first_commit(checkout.top, checkout.common_dir, checkout.state)
+def _first_seen(checkout: Checkout) -> Identity:
+    first_commit = _first_commit(checkout)
     # Two repositories at one path, neither with a commit, were at least made at different times.
-    made = (
-        "" if first_commit else fs.signature(os.path.join(checkout.common_dir, "objects", "info"))
-    )
-    seed = f"{first_commit} {address or checkout.main + made}"
-    name = home.name_for(address or checkout.main, seed)
-    return Identity(name, "", first_commit, _digest(address) if address else "")
+    made = first_commit or fs.signature(os.path.join(checkout.common_dir, "objects", "info"))
+    return Identity(home.name_for(checkout.main, f"{made} {checkout.main}"), "", first_commit)
 
 
-def _local_source(address: str) -> Checkout | None:
-    top = address.removesuffix(f"{os.sep}.git")
-    is_checkout = os.path.isabs(top) and Checkout.is_top(top)
-    return Checkout(os.path.realpath(top)) if is_checkout else None
+def _following_remote(checkout: Checkout, known: Identity) -> Identity:
+    url = checkout.remote_url
+    if url is None:
+        return known
+    address = normal_remote(url)
+    if source := _local_source(checkout, address):
+        theirs = of(Folder(source.top, source.top, source.top, source.top, source))
+        return _renamed(replace(known, remote=theirs.remote, route=theirs.route), theirs.name)
+    if not address:
+        name = home.name_for(checkout.main, known.checkout) if known.remote else known.name
+        return _renamed(replace(known, remote="", route=""), name)
+    found = replace(known, remote=_digest(address), route=_digest(_route(address)))
+    if found.remote != known.remote:
+        found = replace(found, first_commit=_first_commit(checkout))
+    new_name = home.name_for(_route(address), f"{found.first_commit} {_route(address)}")
+    is_unchanged = found.remote == known.remote
+    return _renamed(found, _registered_name(found) or (known.name if is_unchanged else new_name))
 
 
-@lru_cache(maxsize=8)
-def _first_commit(top: str, common_dir: str, state: str) -> str:
-    """Ask git, once for each state that it is in. A shallow clone does not know."""
+def _renamed(identity: Identity, name: str) -> Identity:
+    if name == identity.name:
+        return identity
+    return replace(identity, name=name, first_name=identity.first_name or identity.name)
+
+
+def _local_source(checkout: Checkout, address: str) -> Checkout | None:
+    """Find the checkout on this machine that this one is a clone of, through any between them."""
+    chain = [checkout.main]
+    while os.path.isabs(top := address.removesuffix(f"{os.sep}.git")) and Checkout.is_top(top):
+        source = Checkout(os.path.realpath(top))
+        if source.main in chain:  # they are each other's remotes, so the first by name leads
+            chain.append(min(chain[chain.index(source.main) :]))
+            break
+        chain.append(source.main)
+        address = normal_remote(source.remote_url or "")
+    return None if chain[-1] == checkout.main else Checkout(chain[-1])
+
+
+def _first_commit(checkout: Checkout) -> str:
     from memloop import git
 
-    is_shallow = os.path.exists(os.path.join(common_dir, "shallow"))
-    return "" if is_shallow else git.first_commit(top)[:12]
+    is_shallow = os.path.exists(os.path.join(checkout.common_dir, "shallow"))
+    return "" if is_shallow else git.first_commit(checkout.top)[:12]
 
 
 def _at_present_path(identity: Identity, root: str) -> Identity:
@@ -149,50 +160,72 @@ def _at_present_path(identity: Identity, root: str) -> Identity:
     return replace(identity, paths=(*earlier[-_MOST_PATHS:], root))
 
 
+def _registrations(identity: Identity) -> list[str]:
+    """Name a project's files in `projects/`. A route says too little without the first commit."""
+    keys = [identity.route if identity.first_commit else "", identity.remote]
+    return [home.path("projects", f"{key}-{identity.first_commit}") for key in keys if key]
+
+
 def _register(identity: Identity) -> None:
-    if identity.remote and not _registered_name(identity):
-        _write(_registration(identity), identity.name)
-
-
-def _is_registered(name: str) -> bool:
-    files = fs.listing(home.path("projects"))
-    return any(fs.first_line(home.path("projects", file)) == name for file in files)
-
-
-def _registration(identity: Identity) -> str:
-    return home.path("projects", f"{identity.remote}-{identity.first_commit}")
+    for path in _registrations(identity):
+        if not os.path.exists(path):
+            with suppress(OSError):
+                home.make(home.path("projects"))
+            _write(path, identity.name)
 
 
 def _registered_name(identity: Identity) -> str:
-    """Look a project up. Where either side lacks the first commit, the remote alone decides."""
-    paths = [_registration(identity), _registration(replace(identity, first_commit=""))]
+    """Look a project up. Where either side lacks the first commit, the address alone decides."""
+    paths = _registrations(identity) + _registrations(replace(identity, first_commit=""))
     if not identity.first_commit:
         names = fs.listing(home.path("projects"))
         paths += [home.path("projects", n) for n in names if n.startswith(f"{identity.remote}-")]
     return os.path.basename(next(filter(None, map(fs.first_line, paths)), ""))
 
 
-def _files_of(name: str) -> tuple[str, str]:
+def _places(name: str) -> tuple[str, str]:
     return home.path("history", name), home.path("settings", f"{name}.json")
 
 
-def _carry_over(old_name: str, new_name: str) -> bool:
-    """Move a project's history and settings to another name, and tell whether that is done."""
-    (old_history, old_settings), (history, settings) = _files_of(old_name), _files_of(new_name)
-    try:
-        if os.path.exists(old_settings):
-            _join_settings(old_settings, settings)
-        for name in fs.files_below(old_history) if os.path.isdir(old_history) else ():
-            source, target = os.path.join(old_history, name), os.path.join(history, name)
-            if not name.startswith(_DERIVED) and not os.path.exists(target):
+def _has_been_alone(identity: Identity) -> bool:
+    """Tell whether this is the only checkout that has used its project's history."""
+    return fs.listing(home.path("history", identity.name, CLONES)) == [identity.checkout]
+
+
+def _hand_over(old: Identity, name: str, *, is_all: bool) -> None:
+    """Move a checkout's sessions to another project, with its settings and what it forgot."""
+    (old_history, old_settings), (history, settings) = _places(old.name), _places(name)
+    if os.path.exists(old_settings):
+        _join_settings(old_settings, settings)
+    for file in fs.files_below(old_history):
+        source, target = os.path.join(old_history, file), os.path.join(history, file)
+        is_own = file.startswith(f"{CLONES}/{old.checkout}/")
+        is_session = "/" not in file and file.endswith(".md")
+        with suppress(FileNotFoundError):  # another process is doing the same
+            if file.startswith(f"{FORGOTTEN}/"):
+                home.make(os.path.dirname(target))
+                fs.replace(target, fs.read_bytes(source) or b"")
+            elif is_own or (is_session and _was_made_in(old, source, is_assumed=is_all)):
                 home.make(os.path.dirname(target))
                 os.replace(source, target)
-            fs.remove_with_empty_folders(source)
-    except FileNotFoundError:
-        pass  # another process is doing the same
-    except OSError:
-        return False  # as in a sandbox
-    return True
+            elif file.rpartition("/")[2].startswith("index"):  # it has those sessions' words
+                os.unlink(source)
+
+
+def _was_made_in(identity: Identity, record: str, *, is_assumed: bool) -> bool:
+    """Tell whether a session is a checkout's own. With `is_assumed`, one of a gone folder is."""
+    front_matter = fs.read_text(record).partition("\n---")[0]
+    fields = dict(re.findall(r'(?m)^(checkout|directory): (".*")\s*$', front_matter))
+    directory = json.loads(fields.get("directory", '""'))
+    there = Checkout.around(directory) if os.path.isdir(directory) else None
+    if there and there.main == identity.paths[-1]:
+        return True
+    is_on_its_paths = any(fs.is_within(directory, path) for path in identity.paths)
+    if there and not is_on_its_paths:
+        return False
+    if "checkout" in fields:
+        return bool(json.loads(fields["checkout"]) == identity.checkout)
+    return is_on_its_paths or is_assumed
 
 
 def _join_settings(old_path: str, path: str) -> None:
@@ -200,11 +233,12 @@ def _join_settings(old_path: str, path: str) -> None:
     joined = fs.read_object(path)
     for name, value in fs.read_object(old_path).items():
         if name in joined and type(value) is type(joined[name]):
-            is_list = isinstance(value, list)
-            value = sorted(value + joined[name]) if is_list else min(value, joined[name])
+            if isinstance(value, list):
+                value = joined[name] + [pause for pause in value if pause not in joined[name]]
+            else:
+                value = min(value, joined[name])
         joined[name] = value
     fs.replace(path, json.dumps(joined, indent=2).encode())
-    fs.remove(old_path)
 
 
 def _place(checkout: Checkout) -> str:
@@ -217,23 +251,13 @@ def _remembered(checkout: Checkout) -> Identity | None:
         known = Identity(**{**fields, "paths": tuple(fields["paths"])})
     except (KeyError, TypeError):
         return None
-    is_plain = f"{known.name}{known.checkout}{known.remote}".replace("-", "").isalnum()
+    is_plain = f"{known.name}{known.checkout}{known.first_name}".replace("-", "").isalnum()
     return known if is_plain else None
 
 
-def _remember(checkout: Checkout, identity: Identity) -> None:
-    try:
-        fs.replace(_place(checkout), json.dumps(identity.as_dict()).encode())
-    except OSError:
-        pass  # it is worked out again next time
-
-
 def _write(path: str, text: str) -> None:
-    try:
-        home.make(os.path.dirname(path))
+    with suppress(OSError):  # as in a sandbox; it is worked out again next time
         fs.replace(path, text.encode())
-    except OSError:
-        pass  # the next call from outside the sandbox does it
 
 
 def _machine() -> str:

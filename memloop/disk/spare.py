@@ -32,8 +32,9 @@ def place(folder: Folder) -> str:
     if folder.is_chosen or not folder.checkout:
         return home.path("spare", _name_by_path(folder))
     project = identity.of(folder)
+    name = project.first_name or project.name
     package = os.path.relpath(folder.project, folder.top).replace(os.sep, "/")
-    return home.path("spare", home.name_for(project.name, f"{project.checkout} {package}"))
+    return home.path("spare", home.name_for(name, f"{project.checkout} {package}"))
 
 
 def _name_by_path(folder: Folder) -> str:

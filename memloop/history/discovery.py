@@ -6,6 +6,7 @@ import os
 import time
 from functools import cached_property
 
+from memloop import git
 from memloop.disk import fs, identity
 from memloop.disk.folder import Folder
 from memloop.disk.locate import find_folder
@@ -30,16 +31,15 @@ class Owners:
         self._history = history
         self._folder = history.folder
         self._by_directory: dict[str, Owner] = {}
-        self.checkouts = [*history.identity.paths, self._folder.top, *_worktrees(self._folder)]
+        worktrees = git.worktrees(self._folder.top) if self._folder.checkout else []
+        self.checkouts = [*history.identity.paths, self._folder.top, *worktrees]
 
     def of(self, reader: BaseReader) -> Owner:
         if safe_id(reader.id) in self._history.names:
             return Owner.THIS_PROJECT
         if safe_id(reader.id) in self._recorded_elsewhere:  # it may have had this very path
             return Owner.ANOTHER
-        checkout = self._folder.checkout
-        ours = identity.normal_remote(checkout.remote_url if checkout else "")
-        if ours and ours == identity.normal_remote(reader.remote):
+        if reader.remote and self._history.identity.has_remote(reader.remote):
             return Owner.THIS_PROJECT
         if reader.directory not in self._by_directory:
             self._by_directory[reader.directory] = self._of_directory(reader.directory)
@@ -65,20 +65,6 @@ class Owners:
             return Owner.ANOTHER
         is_inside = any(fs.is_within(directory, top) for top in self.checkouts)
         return Owner.THIS_PROJECT if is_inside else Owner.UNKNOWN
-
-
-def _worktrees(folder: Folder) -> list[str]:
-    """List a repository's worktrees, even deleted ones that git still knows of."""
-    if not folder.checkout:
-        return []
-    listed = os.path.join(folder.checkout.common_dir, "worktrees")
-    links = {
-        name: fs.first_line(os.path.join(listed, name, "gitdir")) for name in fs.listing(listed)
-    }
-    paths = (
-        os.path.join(listed, name, os.path.dirname(link)) for name, link in links.items() if link
-    )
-    return list(map(os.path.realpath, paths))
 
 
 def count_unrecorded(history: History, but: str, seconds: float) -> tuple[int, bool]:

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from zlib import crc32
 
 from memloop.disk import fs, home, state
+from memloop.disk.identity import CLONES
 from memloop.errors import MemloopError
-from memloop.history.records import CLONES, History
+from memloop.history.records import History
 
 _NAME = "learned.log"
 _SESSIONS_BEFORE_A_REMINDER = 20

@@ -6,8 +6,9 @@ import os
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from memloop.disk import settings, state
+from memloop.disk import state
 from memloop.disk.neighbours import place_of
+from memloop.disk.settings import Settings
 from memloop.history.edits import WasLeftSo, gather
 from memloop.history.records import History
 from memloop.hosts import transcripts
@@ -49,7 +50,7 @@ class Recorder:
         self._history = history
         self._oldest_day = dates.days_from_now(-days)
         self._was_left_so = was_left_so
-        self._pauses = settings.history_pauses(history.folder)
+        self._pauses = Settings(history.folder).history_pauses()
 
     def record(self, source: Source, most_chars: int | None = None) -> Outcome:
         """Bring one record up to date, unless there is more than `most_chars` to redact."""
@@ -137,7 +138,8 @@ class Recorder:
         )
         if not was_placed:
             worktree, package = place_of(session.directory)
-            session = replace(session, worktree=worktree, package=package)
+            checkout = self._history.identity.checkout
+            session = replace(session, worktree=worktree, package=package, checkout=checkout)
         edits = [(edit.path, edit.cwd) for edit in reader.edits]
         files = gather(self._history.folder, session, edits, self._was_left_so)
         return replace(session, files=files)

@@ -16,6 +16,7 @@ from functools import cached_property
 
 from memloop.disk import fs, home, identity
 from memloop.disk.folder import Folder
+from memloop.disk.identity import CLONES, FORGOTTEN
 from memloop.disk.state import safe_id
 from memloop.model.past import Passage, PastSession, Said
 from memloop.records import TYPE_CHECKING, replace
@@ -24,10 +25,9 @@ from memloop.text import dates
 if TYPE_CHECKING:
     from typing import Any
 
-CLONES = "clones"
 _FENCE = "---"
 _TEXT_FIELDS = ("host", "title", "branch", "started", "ended", "directory")
-_PLACE_FIELDS = ("worktree", "package")
+_PLACE_FIELDS = ("worktree", "package", "checkout")
 _FLAGS = ("has_gap", "is_headless", "is_mid_turn")
 _KINDS = {str(kind): kind for kind in Said}
 
@@ -176,11 +176,11 @@ class History:
 
     def forget(self, id: str) -> None:
         """Erase a session. Its passages' keys stay, so that a fork cannot bring them back."""
-        self.write(os.path.join("forgotten", id), " ".join(sorted(self._keys_of(id))))
+        self.write(os.path.join(FORGOTTEN, id), " ".join(sorted(self._keys_of(id))))
         self.remove(id)
 
     def is_forgotten(self, id: str) -> bool:
-        return os.path.exists(self.path("forgotten", id))
+        return os.path.exists(self.path(FORGOTTEN, id))
 
     def keys_of_parent(self, id: str, first_key: str, day: str) -> set[str]:
         """If the session is a fork, return the keys of the passages that others have or had.
@@ -194,11 +194,11 @@ class History:
     def keys_ever(self, id: str) -> set[str]:
         """Return the keys of a session's passages, even if it was forgotten."""
         id = safe_id(id) or "unnamed"
-        return self._keys_of(id) | set(fs.first_line(self.path("forgotten", id)).split())
+        return self._keys_of(id) | set(fs.first_line(self.path(FORGOTTEN, id)).split())
 
     @cached_property
     def _forgotten_keys(self) -> list[set[str]]:
-        paths = [self.path("forgotten", id) for id in fs.listing(self.path("forgotten"))]
+        paths = [self.path(FORGOTTEN, id) for id in fs.listing(self.path(FORGOTTEN))]
         return [set(fs.first_line(path).split()) for path in paths]
 
     def _keys_of(self, id: str) -> set[str]:

@@ -11,11 +11,13 @@ import os
 import time
 from contextlib import AbstractContextManager, closing, nullcontext
 
-from memloop.disk import fs, settings
+from memloop.disk import fs
 from memloop.disk.folder import Folder
+from memloop.disk.identity import CLONES
+from memloop.disk.settings import Settings
 from memloop.disk.state import safe_id
 from memloop.errors import MemloopError, Progress
-from memloop.history.records import CLONES, History
+from memloop.history.records import History
 from memloop.index.database import Connection
 from memloop.records import Record, replace
 
@@ -83,7 +85,7 @@ def current(folder: Folder) -> History:
     history = History(folder)
     try:
         catch_up(history)
-        days = settings.setting(folder, "history_days")
+        days = Settings(folder)["history_days"]
         if expired := history.past_limit(days):
             history.remove_past_limit(days)
             erase_traces(history, expired)
@@ -118,7 +120,7 @@ def open_index(history: History, progress: Progress | None = None) -> Connection
 def catch_up(history: History, *, quickly: bool = False) -> bool:
     """Tell whether it is done. With `quickly`, a large backlog is left."""
     behind = _grown(history)
-    if not behind or not settings.setting(history.folder, "history"):
+    if not behind or not Settings(history.folder)["history"]:
         return True
     room = _BYTES_FOR_A_HOOK
     for session in behind:
@@ -162,7 +164,7 @@ def _record(
     from memloop.history import edits, recorder  # this loads the redactor
 
     size = session.present_size()
-    days = settings.setting(history.folder, "history_days")
+    days = Settings(history.folder)["history_days"]
     was_left_so = edits.by_the_clock if last_reply is None else edits.just_now
     source = recorder.Source(
         session.id, session.host, session.transcript, session.branch, last_reply

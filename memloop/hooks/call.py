@@ -9,6 +9,7 @@ from functools import cached_property
 from memloop import libraries
 from memloop.disk.folder import Folder
 from memloop.disk.locate import find_folder
+from memloop.disk.settings import Settings
 from memloop.disk.state import Session, note_given
 from memloop.errors import MemloopError
 from memloop.hosts.base import Hook, Host
@@ -128,7 +129,7 @@ def answer(hook: Hook, host: Host, payload: dict[str, Any]) -> dict[str, Any]:
     except (MemloopError, OSError) as error:
         # With no folder there is nowhere to note that this was said, so only the start says it.
         return host.reply(hook, "", f"memloop: {error}") if is_start else {}
-    if not call.store.setting("hooks"):
+    if not Settings(call.folder)["hooks"]:  # asked first, so that the folder is not touched
         return {}
     # Only the start installs the libraries, or says why it could not.
     if is_start or (call.folder.exists and libraries.are_installed()):

@@ -36,6 +36,7 @@ class PastSession(Record):
     files: tuple[tuple[str, str], ...] = ()  # each one edited, with a digest of it as it was left
     saved: tuple[str, ...] = ()  # the ids of the entries that it saved
     directory: str = ""  # where it was started
+    checkout: str = ""  # the id of the clone that recorded it, for when that directory is gone
     offset: int = 0  # how much of the transcript has been read
     has_gap: bool = False  # history was off for a part of it
     worktree: str = ""  # the name of a linked one

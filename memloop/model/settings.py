@@ -20,7 +20,6 @@ class Setting(Record):
     group: str = ""  # its mapping in schema.yaml; empty if it belongs to one machine
     low: int = 0
     high: int = 10**9
-    outlasts_checkout: bool = False  # `git clean` must not put it back to its default
 
     @property
     def is_switch(self) -> bool:
@@ -59,7 +58,7 @@ SETTINGS = {
     "max_change_days": Setting(30, "age at which compress archives other changes", "compression"),
     "share_patches": Setting(False, "keep the patches of the team's changes in git", "memloop"),
     "branch_files": Setting(False, "give each write for the team a new file", "memloop"),
-    "hooks": Setting(True, "whether memloop runs in your sessions", outlasts_checkout=True),
+    "hooks": Setting(True, "whether memloop runs in your sessions"),
     "nudge": Setting(True, "remind the model to save"),
     "nudge_every": Setting(8, "turns without a save before the reminder", low=1),
     "file_notes": Setting(True, "give the entries about a file when it is read or edited"),
@@ -75,10 +74,8 @@ SETTINGS = {
     ),
     "note_compactions": Setting(True, "count the session's compactions for status"),
     "auto_capture": Setting(True, "record changes after the agent edits files"),
-    "history": Setting(True, "keep a record of each session", outlasts_checkout=True),
-    "history_days": Setting(
-        365, "age at which a session's record is erased", low=1, high=18_000, outlasts_checkout=True
-    ),
+    "history": Setting(True, "keep a record of each session"),
+    "history_days": Setting(365, "age at which a session's record is erased", low=1, high=18_000),
 }
 
 

@@ -40,15 +40,15 @@ def configure(store: Store, name: str, value: int | str) -> int:
         meaning.prepare(store)
     if user and setting.group:
         raise MemloopError(f"{name} belongs to a project's team; leave out --user")
-    if user or setting.outlasts_checkout:  # neither needs a memory to be here
-        store.require_everything("change settings")
+    store.require_everything("change settings")
+    if not setting.group:
+        store.prepare()  # or else a migration could later bring back an older value
         save_setting(store.folder, name, wanted, for_user=user)
         if name == "hooks" and not wanted and not user:
             _remove_if_unused(store)
         return wanted
     with writing(store, "config") as write:
-        store.require_everything("change settings")
-        _set_in_memory(write, name, wanted)
+        _set_for_the_team(write, name, wanted)
     return wanted
 
 
@@ -68,13 +68,10 @@ def _remove_if_unused(store: Store) -> None:
             os.rmdir(os.path.dirname(folder.team))
 
 
-def _set_in_memory(write: Write, name: str, value: int) -> None:
+def _set_for_the_team(write: Write, name: str, value: int) -> None:
     folder = write.store.folder
-    if SETTINGS[name].group:
-        text = write.text(folder.schema_file) or templates.schema_text()
-        write.set_text(folder.schema_file, schema_yaml.with_setting(text, name, value))
-    else:
-        save_setting(folder, name, value)
+    text = write.text(folder.schema_file) or templates.schema_text()
+    write.set_text(folder.schema_file, schema_yaml.with_setting(text, name, value))
     if name == "share_patches" and value:
         _share_earlier_patches(write)
     if name == "branch_files" and value and not folder.is_private:

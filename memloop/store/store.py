@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
+from memloop import migrations
 from memloop.disk import fs, locate, neighbours, settings, state, upkeep
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError, NoSuchEntry
@@ -40,7 +41,7 @@ class Store:
         self.principal = principal
         self.quickly = quickly
         self.attempt = 0
-        self._settings: dict[str, int] = {}
+        self._settings: settings.Settings | None = None
         self.has_written = False
         self._index: Index | None = None
         self._schema: Schema | None = None
@@ -128,9 +129,9 @@ class Store:
     def setting(self, name: str) -> int:
         if SETTINGS[name].group:
             return self.schema.settings.get(name, SETTINGS[name].default)
-        # A hook asks for the same few again and again, and changes none.
-        if not self.quickly or name not in self._settings:
-            self._settings[name] = settings.setting(self.folder, name)
+        if not self._settings or not self.quickly:  # a hook changes none
+            self.prepare()  # a migration may bring some
+            self._settings = settings.Settings(self.folder)
         return self._settings[name]
 
     @property
@@ -162,6 +163,7 @@ class Store:
             try:
                 upkeep.prepare(self.folder)
                 os.makedirs(os.path.dirname(self.index_path), exist_ok=True)
+                migrations.run(self.folder)
             except OSError:
                 return False
             self._is_prepared = True

@@ -122,3 +122,55 @@ def test_two_machines_share_a_synced_home_and_never_write_the_same_file(
 def test_once_remembered_it_needs_no_git(worked, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert "scanner" in moved(worked, "elsewhere").hook("session_start").context
+
+
+@pytest.mark.parametrize("order", [("ferry", "bakery"), ("bakery", "ferry")])
+def test_clones_of_one_starter_each_keep_their_own_sessions(repo, order):
+    apps = {name: cloned(repo, name, SHOP) for name in ("ferry", "bakery")}
+    for name, app in apps.items():
+        Transcript(app, name).work(name).stop()
+    for name in order:
+        apps[name].git("remote", "set-url", "origin", f"https://git.example.com/me/{name}.git")
+        assert found(apps[name].memory) == [name]
+    assert [found(app.memory) for app in apps.values()] == [["ferry"], ["bakery"]]
+
+
+def test_a_copy_with_a_new_remote_stops_sharing(worked):
+    worked.git("remote", "add", "origin", SHOP)
+    assert found(worked.memory) == ["first"]
+    copy = Project(Path(shutil.copytree(worked.path, worked.path.parent / "copy")))
+    copy.git("remote", "set-url", "origin", "https://git.example.com/me/other.git")
+    Transcript(copy, "second").work("printer").stop()
+    assert (found(worked.memory), found(copy.memory)) == (["first"], ["second"])
+
+
+def test_two_clones_meet_again_once_both_follow_a_rename(repo):
+    clones = [cloned(repo, name, SHOP) for name in ("one", "two")]
+    for clone in clones:
+        Transcript(clone, clone.path.name).work("scanner").stop()
+    clones[0].memory.configure("nudge_every", 3)
+    for clone in clones:
+        clone.git("remote", "set-url", "origin", "https://git.example.com/team/store.git")
+        assert clone.memory.settings()["nudge_every"] == 3
+    assert sorted(found(clones[0].memory)) == ["one", "two"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (SHOP, "work:team/shop"),
+        (SHOP, "shorthand:shop"),
+        ("https://me@dev.azure.com/me/sales/_git/shop", "git@ssh.dev.azure.com:v3/me/sales/shop"),
+        ("https://me.visualstudio.com/sales/_git/shop", "git@ssh.dev.azure.com:v3/me/sales/shop"),
+    ],
+)
+def test_another_spelling_of_the_remote_is_the_same_project(repo, one, other):
+    repo.git("config", "--global", "url.https://git.example.com/team/.insteadOf", "shorthand:")
+    Transcript(cloned(repo, "one", one), "first").work("scanner").stop()
+    assert found(cloned(repo, "other", other).memory) == ["first"]
+
+
+def test_checkouts_that_are_each_others_remotes_are_one_project(worked):
+    second = worked.clone("second")
+    worked.git("remote", "add", "origin", str(second.path))
+    assert found(worked.memory) == found(second.memory) == ["first"]

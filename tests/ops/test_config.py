@@ -38,3 +38,11 @@ def test_hooks_off_for_the_user_holds_until_a_project_turns_them_on(project):
 
 def test_history_off_says_that_the_records_remain(project):
     assert "history forget --all" in project.cli("config", "history", "off")
+
+
+def test_a_personal_setting_outlasts_hooks_off_and_git_clean(repo):
+    repo.hook("session_start")
+    for name, value in [("keep_instructions", "off"), ("hooks", "off"), ("hooks", "on")]:
+        repo.memory.configure(name, value)
+    repo.git("clean", "-fdx")
+    assert not repo.memory.settings()["keep_instructions"]

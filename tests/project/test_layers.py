@@ -22,6 +22,7 @@ LAYERS = """
     importers changes anchors
     hosts
     store
+    migrations
     index results
     disk conflicts
     git libraries
