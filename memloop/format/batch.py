@@ -13,6 +13,7 @@ from memloop.model.context import Context
 from memloop.model.entry import Entry
 from memloop.model.schema import Schema
 from memloop.records import Record
+from memloop.secrets.private import without_private
 
 MAX_CHARS = 20_000_000
 _OPTION_NAMES = ("supersedes", "from", "tag", "scope", "anchor", "expires", "confidence")
@@ -41,7 +42,7 @@ def read_batch(markdown: str) -> list[Request]:
     """Read a batch. An entry may end in options: `<!-- supersedes:ID tag:auth -->`."""
     if len(markdown) > MAX_CHARS or markdown.count("\n") > files.MAX_FILE_LINES:
         raise MemloopError(f"a batch may have {MAX_CHARS:,} characters; split it")
-    page = Page(files.MEMORY, _OPTIONS.sub(r"<!-- id:new \1:", markdown))
+    page = Page(files.MEMORY, _OPTIONS.sub(r"<!-- id:new \1:", without_private(markdown)))
     _check_shape(page)
     ends = [*(part.start for part in page.parts[1:]), len(page.source)]
     entries = []

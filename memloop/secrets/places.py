@@ -249,6 +249,8 @@ class _Assignment(Record):
 
 def _is_only_a_word(name: str, before: str, sign: str, value: str) -> bool:
     """Tell the verb "pass" from a password's label, and an agent's session from a web site's."""
+    if not sign and (before.endswith("$") or re.match(r"[A-Z][A-Z\d]*_\w*=", value)):
+        return True  # a variable that is being read, or one with the next setting after it
     if name.lower() == "pass":
         if sign:
             return sign == ":" and re.search(_BEFORE_THE_VERB, before) is not None

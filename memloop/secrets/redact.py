@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 
-from memloop.secrets import places, providers
+from memloop.secrets import noise, places, private, providers
 from memloop.secrets.values import Finding
 
 _SECRET_FILE = r"""(?x)
@@ -16,10 +16,11 @@ _SECRET_FILE = r"""(?x)
 """
 
 
-def find_secrets(text: str) -> list[Finding]:
+def find_secrets(text: str, more: Iterable[Finding] = ()) -> list[Finding]:
     """Find the secrets, in order. Those that overlap are joined, under the kind of the surest."""
     joined: list[Finding] = []
-    for found in sorted([*providers.find(text), *places.find(text)], key=lambda f: f.start):
+    findings = [*private.find(text), *providers.find(text), *places.find(text), *more]
+    for found in sorted(findings, key=lambda found: found.start):
         if joined and found.start < joined[-1].end:
             last = joined.pop()
             surest = found if found.is_certain > last.is_certain else last
@@ -49,6 +50,11 @@ def redact(text: str) -> tuple[str, list[str]]:
 
 def scrub(text: str) -> str:
     return without(text, find_secrets(text))
+
+
+def scrub_record(text: str) -> str:
+    """Redact what was said in a session. A record is not a note, so this errs towards more."""
+    return without(text, find_secrets(text, noise.find(text)))
 
 
 def holds_secrets(path: str) -> bool:

@@ -17,6 +17,7 @@ from memloop.model.files import FileRole
 from memloop.model.ids import random_id
 from memloop.model.sections import FIXED_NAMES, Role, Section, same_numbers, section_key
 from memloop.records import replace
+from memloop.secrets.private import without_private
 from memloop.store.rules import tidy
 from memloop.store.store import Store
 from memloop.store.write import Write
@@ -27,7 +28,7 @@ _CONFIDENCE = {"low": 0.3, "medium": 0.6, "high": 0.9}
 
 def draft(request: Request) -> Entry:
     """Make a request an entry, with its section, links and anchors still as they were typed."""
-    text = tidy(request.text)
+    text = tidy(without_private(request.text))
     if re.match(r"- +[^-\s]", text) and "\n- " not in text:  # with the bullet that formats show
         text = text[2:].replace("\n  ", "\n").lstrip()
     return Entry(

@@ -9,6 +9,7 @@ from memloop.model import files
 from memloop.model.entry import WITHDRAWN, Entry, Kind
 from memloop.model.schema import Schema
 from memloop.records import replace
+from memloop.secrets.private import without_private
 from memloop.secrets.redact import redact
 from memloop.text import plain
 
@@ -34,6 +35,8 @@ def cleaned(entry: Entry, *, keeps_text: bool = False) -> tuple[Entry, list[str]
     secrets: list[str] = []
     if not keeps_text and not entry.has_no_secret:
         text, secrets = redact(text)
+    elif not keeps_text:
+        text = tidy(without_private(text))
 
     def clean_label(label: str) -> str:
         safe, kinds = redact(label)
@@ -51,7 +54,7 @@ def check_copied_text(new: Entry, originals: Sequence[Entry]) -> None:
     for original in originals:
         if original.is_personal != new.is_personal:
             raise MemloopError(
-                "these are partly personal and partly the team's; `memloop move` one first"
+                "these are partly personal and partly the team's; `memloop move --to` one first"
             )
         if original.scope != new.scope:
             raise MemloopError("these have different scopes; `memloop move --scope` one first")
@@ -67,7 +70,7 @@ def check_correction(old: Entry, new: Entry) -> None:
     if new.is_personal and not old.is_personal:
         raise MemloopError(
             f"{old.id} is the team's, and they would not see a personal correction; "
-            f"save it to {old.section}"
+            f"correct it by itself, in {old.section}"
         )
 
 

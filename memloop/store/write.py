@@ -24,6 +24,7 @@ from memloop.model.events import Action, Event
 from memloop.model.files import FileRole, MemoryFile
 from memloop.records import replace
 from memloop.results import Result, Results
+from memloop.secrets.private import without_private
 from memloop.secrets.redact import redact, without
 from memloop.store import audit, branch_files, commit, destination, lists, rules
 from memloop.store.destination import Mode
@@ -284,10 +285,10 @@ class Write:
     def _text_as_typed(self, old: Entry, new: Entry) -> str:
         """Return a moved entry's text as it is, unless that would hand the team a secret."""
         text = self._editor.text_as_typed(old)
-        if old.file.is_for_team or new.has_no_secret or text == old.text:
+        if old.file.is_for_team or not self._editor.file_for_change(old, new).is_for_team:
             return text
-        if not self._editor.file_for_change(old, new).is_for_team:
-            return text
+        if new.has_no_secret:
+            return without_private(text)
         text, secrets = redact(text)
         self._secrets += secrets
         return text

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import re
 
-# Alone in backticks, the tag is being talked about.
-_PRIVATE_TAG = r"(?i)((?!(?<=`)</?private>`)</?private(?:\s[^<>\n]{0,100})?>)"
-
+from memloop.text.speakers import without_pastes
 
 _MAX_SENTENCE = 500
 _MAX_PER_PROMPT = 30
@@ -52,23 +50,9 @@ _LEADS_INTO_A_PASTE = (
 )
 
 
-def without_private(text: str) -> str:
-    """Remove private text. A `<private>` that is never closed hides the rest."""
-    if "<" not in text:
-        return text
-    kept = []
-    depth = 0
-    for at, piece in enumerate(re.split(_PRIVATE_TAG, text)):
-        if at % 2:
-            depth = max(depth + (-1 if piece.startswith("</") else 1), 0)
-        elif not depth:
-            kept.append(piece)
-    return "".join(kept)
-
-
 def typed_part(prompt: str) -> str:
-    """Drop private text, and put an empty quotation for each fence or tagged block."""
-    prompt = without_private(prompt)
+    """Put an empty quotation in the place of each paste, fence or tagged block."""
+    prompt = without_pastes(prompt, "\n\n>\n\n")
     is_mostly_a_paste = len(prompt) > 20_000 or prompt.count("<") > 200
     if is_mostly_a_paste:  # so only its opening was typed
         prompt = prompt[:2000].partition("<")[0].rpartition("\n")[0]

@@ -20,6 +20,8 @@ _INJECTED = (
 _PREAMBLE = r"(?s)\s*<([a-z]+(?:[-_][a-z]+)+)(?: [^<>\n]{0,200})?>\n.*?\n</\1>"
 _EDITORS_PREAMBLE = r"(?s)\s*# .*?\n## My request(?: for Codex)?:"
 _APPENDED_FILES = "--- Content from referenced files ---"
+_PASTE = r"(?s)<pasted_content\b[^<>\n]*>.*?(?:</pasted_content\b[^<>\n]*>|\Z)"
+_SCHEDULED = r"Automation: .*\nAutomation ID: "
 _DIRECTIVE = r"(?m)^::[a-z][\w-]*\{.*\}[ \t]*$\n?"
 # A message that opens so is a program's from start to end.
 _FROM_A_PROGRAM = (
@@ -28,6 +30,7 @@ _FROM_A_PROGRAM = (
     "<user_shell_command>",
     "<local-command-",
     "<skill>",
+    "<heartbeat>",
     "[Request interrupted by user",
     "Caveat: The messages below were generated",
     "Stop hook feedback:",
@@ -117,13 +120,18 @@ def has_preamble(sent: str) -> bool:
     return sent.lstrip().startswith(("<system_instruction", "<ide_"))
 
 
+def without_pastes(text: str, stand_in: str = "[pasted text]") -> str:
+    """Replace what the host has marked as pasted, which is not the person's own words."""
+    return re.sub(_PASTE, stand_in, text).strip() if "<pasted_content" in text else text
+
+
 def without_directives(text: str) -> str:
     """Remove the lines by which a model tells an app to draw a button, such as `::git-push{}`."""
     return re.sub(_DIRECTIVE, "", text) if "::" in text else text
 
 
 def _is_from_a_program(text: str) -> bool:
-    if text.startswith(_FROM_A_PROGRAM):
+    if text.startswith(_FROM_A_PROGRAM) or (text.startswith("Auto") and re.match(_SCHEDULED, text)):
         return True
     return "-message" in text[:300] and re.match(_FROM_ANOTHER_AGENT, text) is not None
 

@@ -10,7 +10,8 @@ from zlib import crc32
 from memloop.hosts.transcripts import lines
 from memloop.model.past import Passage, Said
 from memloop.records import TYPE_CHECKING, Record
-from memloop.text import dates, failures, plain, prompts, speakers
+from memloop.secrets import private
+from memloop.text import dates, failures, plain, speakers
 from memloop.text.speakers import Speaker
 
 if TYPE_CHECKING:
@@ -55,6 +56,9 @@ class BaseReader:
         self.rewound: set[str] = set()  # the keys of the passages that the user took back
         self.rewinds_past_offset = False
         self.passages: list[Passage] = []
+        self.places: dict[str, int] = {}  # where each passage is in the file, by its key
+        self.private: list[str] = []  # what was left out of them for being private
+        self.not_typed: list[str] = []  # prompts that a program sent in the person's place
         self.edits: list[Edit] = []
         self.receipts: list[Receipt] = []
         self.offset = 0
@@ -137,11 +141,13 @@ class BaseReader:
     def _say(self, kind: Said, text: str) -> None:
         if kind is Said.REPLY:
             text = speakers.without_directives(text)
-        text = prompts.without_private(text).strip()
+        self.private += private.spans(text)
+        text = private.without_private(text).strip()
         if text:
             name, words = (crc32(part.encode("utf-8", "replace")) for part in (self._name, text))
             key = f"{name:08x}{words >> 16:04x}"
             self.passages.append(Passage(key, kind, self._moment(), text))
+            self.places[key] = self._line_start
 
     def _moment(self) -> str:
         return dates.normal(self._time[:19] + "Z" if self._time.endswith("Z") else self._time)
@@ -163,7 +169,7 @@ class BaseReader:
         if "commit" in command and "git " in command:
             self._note_commits(command, output, failed)
         if failures.has_failed(command, output, exit_code=int(failed)):
-            error = failures.error_line(prompts.without_private(output))
+            error = failures.error_line(private.without_private(output))
             if error:  # with nothing to say, it was a test such as `grep -q`
                 self._say(Said.FAILURE, f"$ {_outline(command)}\n{error}")
 
@@ -194,6 +200,6 @@ def files_below(folder: str, *suffixes: str) -> Iterator[str]:
 
 def _outline(command: str) -> str:
     """Return a command without the body of a script or here-document, which is a file's."""
-    joined = prompts.without_private(command).replace("\\\n", " ").strip()
+    joined = private.without_private(command).replace("\\\n", " ").strip()
     first, _, rest = joined.partition("\n")
     return plain.one_line(first) + (" …" if rest else "")

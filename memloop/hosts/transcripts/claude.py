@@ -97,8 +97,12 @@ class Reader(BaseReader):
 
     def _attachment(self, attachment: Fields) -> None:
         """Take a queued prompt. Other attachments are the host's and the hooks'."""
-        if attachment["type"] == "queued_command" and _is_from_a_person(attachment):
+        if attachment["type"] != "queued_command":
+            return
+        if _is_from_a_person(attachment):
             self._hear(text_of(attachment["prompt"]))
+        else:
+            self.not_typed.append(text_of(attachment["prompt"]))
 
     def _assistant(self, record: Fields, content: str | list[Fields]) -> None:
         if record.get("isApiErrorMessage") or record["message"].get("model") == "<synthetic>":
@@ -117,8 +121,10 @@ class Reader(BaseReader):
             self._say(
                 Said.SUMMARY, (text.partition("Summary:\n")[2] or text).partition(_SUMMARY_END)[0]
             )
-        elif text and not record.get("isMeta") and _is_from_a_person(record):
+        elif text and _is_from_a_person(record):
             self._prompt(record, text)
+        elif text:
+            self.not_typed.append(text)
 
     def _prompt(self, record: Fields, text: str) -> None:
         self._open_calls.clear()  # their turn is over, so no result will come
@@ -163,5 +169,7 @@ def _blocks(content: str | list[Fields], kind: str) -> list[Fields]:
 
 
 def _is_from_a_person(record: Fields) -> bool:
+    if record.get("isMeta") or record.get("turnOrigin") == "scheduled":
+        return False
     origin = record.get("origin") or {}
     return bool(origin.get("kind", "human") == "human")

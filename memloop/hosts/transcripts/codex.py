@@ -34,6 +34,7 @@ _EXIT_CODE = r'(?:exited with code|Exit code:|"exit_code":) ?(-?\d+)'
 class Reader(BaseReader):
     def __init__(self, path: str) -> None:
         super().__init__(path)
+        self._awaits_scheduled_prompt = False
         self._turn_starts: list[int] = []  # how many passages there were before each turn
 
     @staticmethod
@@ -65,18 +66,23 @@ class Reader(BaseReader):
         self.remote = text_of(repository.get("repository_url"))
         source = meta.get("source")
         self.is_subagent = isinstance(source, dict) and "subagent" in source
-        self.is_headless = source == "exec" and meta.get("originator") != "codex_sdk_ts"
+        self._awaits_scheduled_prompt = meta.get("thread_source") == "automation"
+        is_exec = source == "exec" and meta.get("originator") != "codex_sdk_ts"
+        self.is_headless = is_exec or self._awaits_scheduled_prompt
 
     def _event(self, event: Fields) -> None:
         kind = event["type"]
         if kind in _MESSAGES:
             self.is_understood = True
             text = text_of(event.get("message") or event.get("content") or event["text"])
-            self._say_once(_MESSAGES[kind], text)
+            if not (self._awaits_scheduled_prompt and _MESSAGES[kind] is Said.PROMPT):
+                self._say_once(_MESSAGES[kind], text)
+            self._awaits_scheduled_prompt &= _MESSAGES[kind] is Said.PROMPT
         elif kind == "thread_rolled_back":
             self._roll_back(int(event["num_turns"]))
         elif kind in ("task_complete", "turn_aborted"):
             self._open_calls.clear()
+            self._awaits_scheduled_prompt = False
             self.is_turn_over = True
             if self.passages:  # or else the reply came before the offset
                 self._say_once(Said.REPLY, text_of(event.get("last_agent_message")))

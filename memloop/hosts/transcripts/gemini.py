@@ -25,6 +25,7 @@ class Reader(BaseReader):
     def __init__(self, path: str) -> None:
         super().__init__(path)
         self._messages: dict[str, Fields] = {}
+        self._first_lines: dict[str, int] = {}  # where each message first is in the file
         self._project_hash = ""
 
     @staticmethod
@@ -40,6 +41,7 @@ class Reader(BaseReader):
             with suppress(*ODD_SHAPE):
                 self._take(json.loads(_text(self.path)))
         self._move_to(self._project_root())
+        self._line_start = 0
         for message in self._messages.values():
             with suppress(*ODD_SHAPE):
                 self._message(message)
@@ -59,6 +61,7 @@ class Reader(BaseReader):
                 del self._messages[id]
         elif "type" in record:
             self._messages[record["id"]] = record
+            self._first_lines.setdefault(record["id"], self._line_start)
         else:
             fields = record.get("$set", record)
             self.id = self.id or text_of(fields.get("sessionId"))
@@ -70,6 +73,7 @@ class Reader(BaseReader):
 
     def _message(self, message: Fields) -> None:
         self._at(message["id"], message.get("timestamp"))
+        self._line_start = self._first_lines.get(message["id"], self._line_start)
         if message["type"] not in ("user", "gemini") or "content" not in message:
             return
         self.is_understood = True

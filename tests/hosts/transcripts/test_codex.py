@@ -122,3 +122,17 @@ def test_a_session_from_a_removed_worktree_is_known_by_its_remote(project):
 def test_a_run_of_codex_exec_is_labelled(project):
     rollout(project, *turn("one"), source="exec")
     assert "codex  script" in project.cli("history")
+
+
+def test_an_automations_prompt_is_not_the_users(project, memory):
+    records = [
+        ("session_meta", {"id": "c", "cwd": str(project.path), "thread_source": "automation"}),
+        ("event_msg", {"type": "user_message", "message": "Always list the new licences"}),
+        ("event_msg", {"type": "agent_message", "message": "There are none."}),
+        ("event_msg", {"type": "user_message", "message": "look at the lock file too"}),
+    ]
+    lines = [json.dumps({"timestamp": dates.now(), "type": t, "payload": p}) for t, p in records]
+    project.put("../codex_home/archived_sessions/rollout-c.jsonl", "\n".join(lines) + "\n")
+    memory.history_import()
+    prompts = [text for kind, text in said(memory, "c") if kind == "prompt"]
+    assert prompts == ["look at the lock file too"]
