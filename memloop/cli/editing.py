@@ -117,16 +117,16 @@ class Move(Command):
 
     def add_arguments(self, parser: Parser) -> None:
         parser.add_id()
-        parser.option(
-            "--section", "SECTION", "the new section; a team section shares a personal entry"
-        )
+        parser.option("--section", "SECTION", "the new section")
+        parser.option("--to", "READERS", "team, personal (you, here) or user (you, everywhere)")
         parser.option("--scope", "SCOPE", "the new scope; '' for none", default=None)
         parser.add_writer()
 
     def run(self, store: Store, given: Namespace) -> Output:
         from memloop.ops.move import move
 
-        return written("Placed", move(store, given.id, section=given.section, scope=given.scope))
+        moved = move(store, given.id, section=given.section, scope=given.scope, to=given.to)
+        return written("Placed", moved)
 
 
 class Purge(Command):

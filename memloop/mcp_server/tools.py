@@ -132,9 +132,12 @@ def review(store: Store, diff: bool = True) -> str:
     return "\n\n".join(parts)
 
 
-def bundle(store: Store, tag: str = "", scope: str = "", budget: int = 6000) -> str:
-    """A hand-over note: state, open goals, decisions, gotchas and the latest checkpoints."""
-    return bundle_op.bundle(store, tags=[tag] if tag else [], scope=scope, budget=budget)
+def bundle(
+    store: Store, tag: str = "", scope: str = "", budget: int = 6000, personal: bool = False
+) -> str:
+    """A hand-over note of the team's entries; with personal, the user's own too."""
+    tags = [tag] if tag else []
+    return bundle_op.bundle(store, tags=tags, scope=scope, budget=budget, personal=personal)
 
 
 def changes(
@@ -211,12 +214,13 @@ def revise(
     text: str = "",
     section: str = "",
     scope: Optional[str] = None,
+    to: str = "",
 ) -> str:
     """Change entries. Nothing is erased.
 
     retract (text: why), confirm (still true), done (a goal; text: the outcome), archive, merge
-    (text: the condensed entry), move (to section or scope; also restores), edit (text: the new
-    wording), pin (keep in every brief) or unpin.
+    (text: the condensed entry), move (section, scope, or if the user asks, to: team, personal or
+    user; also restores), edit (text: the new wording), pin (keep in every brief) or unpin.
     """
     if not ids:
         raise MemloopError(f"{action} takes an id")
@@ -233,7 +237,7 @@ def revise(
         return report.receipt("Edited", edit(store, ids[0], text))
     if action == "done":
         return report.receipt("Saved", done(store, ids[0], text))
-    return report.receipt("Placed", move(store, ids[0], section=section, scope=scope))
+    return report.receipt("Placed", move(store, ids[0], section=section, scope=scope, to=to))
 
 
 def compress(store: Store, dry_run: bool = False, fit: bool = False) -> str:

@@ -56,6 +56,11 @@ def capture(
     labels = replace(labels, file=files.AUTO_CHANGES if personal else files.CHANGES)
     with writing(store, "capture", Mode.USUAL if id else Mode.ADDING) as write:
         old = store.index.get(id) if id else _earlier_record(store, session, seen, said)
+        has_own_words = old is not None and old.is_personal and old.is_explained
+        if has_own_words and id:
+            labels = replace(labels, file=files.AUTO_CHANGES)
+        elif has_own_words and not personal:
+            old = None  # the team's record takes none of its words
         record = _record(write, seen, old, said, labels)
         filing = Filing(write, AnchorFinder(store.folder))
         goals = filing.file_all(_goals(store, drafts.listed(open_items), labels))
@@ -162,7 +167,8 @@ def _put(write: Write, old: Entry | None, record: Entry, diff: str | None) -> En
 def _goals(store: Store, items: Sequence[str], labels: Entry) -> list[Entry]:
     section = store.schema.name_for(Role.GOALS)
     requests = (Request(section, item, tags=labels.tags, scope=labels.scope) for item in items)
-    return list(map(drafts.draft, requests))
+    file = files.CONTEXT if labels.is_personal else files.MEMORY
+    return [replace(drafts.draft(request), file=file) for request in requests]
 
 
 def _with_patch(store: Store, digest: str) -> Entry | None:

@@ -3,6 +3,7 @@ from __future__ import annotations
 import re
 
 from memloop.errors import MemloopError
+from memloop.model import files
 from memloop.model.context import without_steps
 from memloop.model.entry import Entry
 from memloop.model.events import Action
@@ -20,7 +21,7 @@ def done(store: Store, id: str, outcome: str = "") -> Result:
     """Turn a goal into a Completed entry. The goal itself goes to the archive."""
     with writing(store, "done") as write:
         goal = store.index.get(id)
-        if goal.role is not Role.GOALS or goal.is_cold or goal.is_personal:
+        if goal.role is not Role.GOALS or goal.is_cold:
             goals = store.schema.name_for(Role.GOALS)
             raise MemloopError(
                 f"{goal.id} is not an open goal; `memloop list --section '{goals}'` has those"
@@ -28,6 +29,7 @@ def done(store: Store, id: str, outcome: str = "") -> Result:
         draft = Entry(
             section=store.schema.name_for(Role.COMPLETED),
             text=_with_outcome(goal.text, outcome.strip()),
+            file=files.CONTEXT if goal.is_personal else files.MEMORY,
             context=without_steps(goal.context),
             tags=goal.tags,
             scope=goal.scope,

@@ -1,7 +1,9 @@
+"""Move an entry: to another section or scope, out of the archive, or to other readers."""
+
 from __future__ import annotations
 
-from memloop.disk.locate import find_folder
-from memloop.errors import MemloopError
+from memloop.disk.locate import folder_for
+from memloop.errors import MemloopError, unknown
 from memloop.model import files, schema
 from memloop.model.entry import Entry, Kind
 from memloop.model.events import Action
@@ -12,32 +14,60 @@ from memloop.store import drafts
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
 
+TEAM, PERSONAL, USER = READERS = ("team", "personal", "user")
 
-def move(store: Store, id: str, *, section: str = "", scope: str | None = None) -> Result:
+
+def move(
+    store: Store, id: str, *, section: str = "", scope: str | None = None, to: str = ""
+) -> Result:
     """Change an entry's section or scope. A cold one is restored, unless only a scope is given.
 
-    Run on the user's own memory, it takes a project's entry there. Run on a project's with a
-    section, it takes one back.
+    Only `to` changes who reads it: "team", "personal" (you, here) or "user" (you, everywhere).
     """
-    project = Store(find_folder(store.folder.start), author=store.author)
-    source = project if store.folder.is_user and not store.index.has(id) else store.holding(id)
-    if source.folder.is_user != store.folder.is_user and (section or store.folder.is_user):
-        return source.run(lambda source: _between(source, store, id, section))
+    if to and to not in READERS:
+        raise unknown("reader", to, READERS)
+    if not to:
+        return _within(store, id, section, scope, to)
+    project = _memory(store, user=False)
+    source = _memory(store, user=True) if project.holding(id).folder.is_user else project
+    target = _memory(store, user=to == USER)
+    if source.folder == target.folder:
+        return source.run(lambda source: _within(source, id, section, scope, to))
+    return source.run(lambda source: _between(source, target, id, section, to))
+
+
+def _memory(store: Store, *, user: bool) -> Store:
+    if store.folder.is_user == user:
+        return store
+    store.require_everything("move an entry between memories")
+    return Store(folder_for(store.folder.start, user=user), author=store.author)
+
+
+def _within(store: Store, id: str, section: str, scope: str | None, to: str) -> Result:
     with writing(store, "move") as write:
         old = new = store.index.get(id)
         if scope is not None:
             new = _in_scope(write, new, schema.parse_scope(scope))
-        if section or (old.is_cold and scope is None):
-            new = _placed(write, new, section)
+        if section or to or (old.is_cold and scope is None):
+            new = _placed(write, new, section, to)
         if new.history == old.history:
-            raise MemloopError(f"{old.id} is there already; give another --section or --scope")
+            raise MemloopError(
+                f"{old.id} is there already; give another --section, --scope or --to"
+            )
         write.replace(old, new)
     return write.result(new)
 
 
-def _placed(write: Write, old: Entry, section: str) -> Entry:
+def _placed(write: Write, old: Entry, section: str, to: str) -> Entry:
     """Put an entry in a section, or else back in its own, and note what that does to it."""
-    new = _in_section(write.store, old, section) if section else _back_home(write.store, old)
+    if to and old.is_cold:
+        raise MemloopError(
+            f"{old.id} is {old.status}; restore it with `memloop move {old.id}` first"
+        )
+    if section or to:
+        new = _in_section(write.store, old, section or old.home_section, to)
+    else:
+        new = _back_home(write.store, old)
     if old.is_cold:
         new = replace(new, expires="").with_event(write.event(Action.RESTORED))
     if new.section != old.section or new.is_personal != old.is_personal:
@@ -45,25 +75,23 @@ def _placed(write: Write, old: Entry, section: str) -> Entry:
     return new
 
 
-def _between(source: Store, target: Store, id: str, section: str) -> Result:
+def _between(source: Store, target: Store, id: str, section: str, to: str) -> Result:
     """Move an entry to another memory. It arrives before it leaves, so it cannot be lost."""
-    target.require_everything("move an entry between memories")
     with writing(source, "move") as leaving:
         old = source.index.get(id)
         if old.kind is not Kind.NOTE or not old.is_current or not old.file.is_writable:
             raise MemloopError(f"{old.id} is not a live note that memloop may move; save its text")
         with writing(target, None) as arriving:
             whence = "from the user's memory" if source.folder.is_user else "from a project"
-            new = _without_ties(leaving.as_typed(old)).with_event(
-                arriving.event(Action.MOVED, whence)
-            )
-            new = _in_section(target, new, section or _like_section(target, old))
+            new = _without_ties(leaving.as_typed(old))
+            new = _in_section(target, new, section or _like_section(target, old), to)
+            new = new.with_event(arriving.event(Action.MOVED, whence))
             if target.index.is_taken(old.id):
                 arriving.replace(target.index.get(old.id), new)
-            elif target.folder.is_user:
-                arriving.bring_back(new)  # it stays as private as it was, so it is not redacted
-            else:
+            elif to == TEAM:
                 arriving.add(new)
+            else:
+                arriving.bring_back(new)  # it stays as private as it was, so it is not redacted
         leaving.replace(old, None)
     return arriving.result(new)
 
@@ -71,12 +99,15 @@ def _between(source: Store, target: Store, id: str, section: str) -> Result:
 def _without_ties(entry: Entry) -> Entry:
     """Drop an entry's links, anchors and branch, which mean nothing in the other memory."""
     untied = replace(entry, anchors=(), supersedes=(), sources=(), compatible_with=(), rival_of="")
-    events = tuple(replace(event, detail="") for event in entry.history)
-    return replace(untied, branch="", saved_on="", commit="", package="", history=events)
+    return _without_reasons(replace(untied, branch="", saved_on="", commit="", package=""))
+
+
+def _without_reasons(entry: Entry) -> Entry:
+    return replace(entry, history=tuple(replace(event, detail="") for event in entry.history))
 
 
 def _like_section(target: Store, entry: Entry) -> str:
-    """Choose a section of the target's, but none where the entry would supersede the user's."""
+    """Choose a section of the target's, but none where the entry would supersede another."""
     section = target.schema.find(entry.section)
     if section and not section.holds_one:
         return section.name
@@ -96,27 +127,25 @@ def _back_home(store: Store, entry: Entry) -> Entry:
         return entry.at_home()
     if entry.is_personal and entry.home_section == entry.section:
         return entry.at_home()
-    return _in_section(store, entry, entry.home_section)
+    return _in_section(store, entry, entry.home_section, "")
 
 
-def _in_section(store: Store, entry: Entry, name: str) -> Entry:
-    if entry.kind is Kind.CHANGE:
-        if name != entry.section:
-            raise MemloopError(f"{entry.id} is a change record, and stays in the change log")
-        return entry.at_home()
-    section = drafts.section_named(store, name)
-    kind = Kind.CHECKPOINT if section.role is Role.LOG else Kind.NOTE
-    moved = replace(entry, section=section.name, role=section.role, kind=kind)
-    if entry.is_personal:  # a team's section shares it
-        moved = replace(moved, file=files.MEMORY)
+def _in_section(store: Store, entry: Entry, name: str, to: str) -> Entry:
+    is_personal = to == PERSONAL if to else entry.is_personal
+    moved = replace(entry, file=files.CONTEXT if is_personal else files.MEMORY)
+    if entry.kind is Kind.CHANGE and name != entry.section:
+        raise MemloopError(f"{entry.id} is a change record, and stays in the change log")
+    if entry.kind is not Kind.CHANGE:
+        section = drafts.section_named(store, name)
+        kind = Kind.CHECKPOINT if section.role is Role.LOG else Kind.NOTE
+        moved = replace(moved, section=section.name, role=section.role, kind=kind)
     moved = moved.at_home()
+    if moved.is_personal and not is_personal and not store.folder.is_user:
+        remedy = "give a --section of the team's" if to else "add --to personal"
+        raise MemloopError(f"{moved.section} is personal, and the team would not see it; {remedy}")
     if moved.section != entry.section:
-        moved = replace(
-            moved,
-            group="",
-            branch="",
-            context=entry.whole_context if entry.is_typed else entry.context,
-        )
+        context = entry.whole_context if entry.is_typed else entry.context
+        moved = replace(moved, group="", branch="", context=context)
     if entry.is_personal and not moved.is_personal:  # share the text, not what was said about it
-        moved = replace(moved, history=tuple(replace(event, detail="") for event in moved.history))
+        moved = _without_reasons(moved)
     return moved

@@ -193,7 +193,7 @@ class Filing:
         if not outdated:
             return draft
         first = outdated[0]
-        if first.is_personal and first.section == draft.section:
+        if any(old.is_personal for old in outdated):
             draft = replace(draft, file=files.CONTEXT)
         return replace(
             self._in_context_of(first, draft),

@@ -27,7 +27,7 @@ def test_purge_follows_an_entry_that_moved_to_the_users_memory(project, memory, 
     else:
         memory.save("Gotchas", SENTENCE)
     (entry,) = memory.list()
-    project.cli("move", entry.id, "--user")
+    project.cli("move", entry.id, "--to", "user")
     project.cli("view", "--no-open")
     elsewhere = Project.create(tmp_path / "elsewhere")
     Memory.open(elsewhere.path, user=True).purge(entry.id)

@@ -63,7 +63,7 @@ def test_doctor_only_mentions_a_guess(project, memory):
 @pytest.mark.parametrize(("typed", "secret"), [(GUESS, "Lighthouse"), (f"use {TOKEN}", TOKEN)])
 def test_sharing_a_personal_entry_does_not_share_its_secret(project, memory, typed, secret):
     project.write("CONTEXT.md", f"## Current State\n- {typed}\n")
-    assert "Redacted" in memory.move(memory.list()[0].id, section="Gotchas").notes[0]
+    assert "Redacted" in memory.move(memory.list()[0].id, section="Gotchas", to="team").notes[0]
     assert secret not in project.read("MEMORY.md")
     assert project.holds(TOKEN) == []
 

@@ -98,9 +98,9 @@ def test_capture_can_be_switched_off_and_needs_a_repository(repo, memory, tmp_pa
     repo.touch("a.py", "Edit")
     repo.hook("stop")
     # No hook waits for a capture, so a later one elsewhere shows that there was time for it.
-    repo.git("clone", ".", tmp_path / "control")
-    control = Project(tmp_path / "control")
-    control.memory.configure("auto_capture", "on")
+    control = Project.create(tmp_path / "control")
+    control.commit()
+    control.memory.init()
     control.put("a.py", "edit\n")
     control.touch("a.py", "Edit")
     eventually(control.memory.changes)

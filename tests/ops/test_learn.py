@@ -113,7 +113,7 @@ def test_a_personal_rule_stays_personal_until_it_is_moved(project, memory):
     memory.archive(merged.id)
     assert memory.move(merged.id).file == "CONTEXT.md"
     assert "tabs" not in project.read("MEMORY.md") + project.read("archive.md")
-    assert memory.move(merged.id, section="Conventions").file == "MEMORY.md"
+    assert memory.move(merged.id, to="team").file == "MEMORY.md"
 
 
 def test_any_section_can_be_personal_and_the_team_can_still_be_told(memory):

@@ -3,7 +3,7 @@ from helpers import ids
 
 def test_move_promotes_restores_and_leaves_a_trace(project, memory):
     entry = memory.save("Current State", "worth sharing")
-    assert memory.move(entry.id, section="gotchas").file == "MEMORY.md"
+    assert memory.move(entry.id, section="gotchas", to="team").file == "MEMORY.md"
     assert "worth sharing" not in project.read("CONTEXT.md")
     memory.archive(entry.id)
     assert memory.move(entry.id, scope="team").status == "archived"
@@ -17,13 +17,16 @@ def test_move_promotes_restores_and_leaves_a_trace(project, memory):
     ]
 
 
-def test_only_an_explicit_section_makes_personal_text_the_teams(project, memory):
+def test_only_to_changes_who_reads_an_entry(project, memory):
     project.write("CONTEXT.md", "## Gotchas\n- mine one\n- mine two\n")
     merged = memory.merge(ids(memory.list()))
     assert {merged.file, memory.move(merged.sources[0]).file} == {"CONTEXT.md"}
     memory.retract(merged.id, "a private reason")
-    memory.move(merged.id, section="Gotchas")
+    assert memory.move(merged.id, section="Decisions").file == "CONTEXT.md"
+    assert memory.move(merged.id, to="team").file == "MEMORY.md"
     assert "private reason" not in project.read("MEMORY.md")
+    assert memory.move(merged.id, to="personal").file == "CONTEXT.md"
+    assert "mine" not in project.read("MEMORY.md")
 
 
 def test_a_restored_entry_no_longer_expires(memory):
@@ -35,10 +38,10 @@ def test_a_restored_entry_no_longer_expires(memory):
 
 def test_an_entry_goes_to_the_users_memory_and_back(project, memory):
     entry = memory.save("Conventions", "British spelling")
-    project.cli("move", entry.id, "--user")
+    project.cli("move", entry.id, "--to", "user")
     assert "British" not in project.read("MEMORY.md")
     assert [row["memory"] for row in project.json("recall", "spelling")] == ["user"]
     assert "add --user" in project.refused("retract", entry.id, "no")
-    project.cli("move", entry.id, "--section", "Conventions")
+    project.cli("move", entry.id, "--to", "team")
     assert "British" in project.read("MEMORY.md")
     assert project.json("list", "--user") == []

@@ -26,6 +26,22 @@ INDEX_QUERIES = [
     """SELECT x.id, y.id, key FROM disputes
         JOIN copies x ON x.row = one JOIN copies y ON y.row = other""",
 ]
+# Every method that writes to an entry by its id.
+VERBS = {
+    "save": lambda m, id: m.save("Decisions", "whisper corrected", supersedes=id, reason="whisper"),
+    "save_batch": lambda m, id: m.save_batch(f"## Gotchas\n- whisper <!-- supersedes:{id} -->"),
+    "done": lambda m, id: m.done(id, "whisper of an outcome"),
+    "edit": lambda m, id: m.edit(id, "whisper reworded"),
+    "pin": lambda m, id: m.pin(id),
+    "unpin": lambda m, id: (m.pin(id), m.unpin(id)),
+    "confirm": lambda m, id: m.confirm(id),
+    "archive": lambda m, id: (m.archive(id), m.compress(), m.move(id)),
+    "retract": lambda m, id: m.retract(id, "whisper of a reason"),
+    "move": lambda m, id: m.move(id, section="Conventions", scope="whisper"),
+    "merge": lambda m, id: m.merge([id, m.save("Active Goals", "whisper too", personal=True).id]),
+    "undo": lambda m, id: (m.retract(id, "whisper"), m.undo()),
+    "purge": lambda m, id: m.purge(id),
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +51,7 @@ class Known:
     is_retired: bool = False
     is_secret: bool = False  # git must never see it
     is_the_teams: bool = True  # it is in the team's files, and must stay there
+    is_personal: bool = False  # so not even leaving private mode shares it
 
 
 class Walk:
@@ -73,6 +90,9 @@ class Walk:
     def for_the_team(self):
         return self.new_mark(is_secret=self.is_private, is_the_teams=not self.is_private)
 
+    def for_me(self):
+        return self.new_mark(is_secret=True, is_the_teams=False, is_personal=True)
+
     def entries(self):
         found = self.memory.list(status="all", limit=10**6) + self.package.memory.list(status="all")
         return {(entry.id, entry.status): entry for entry in found}.values()
@@ -100,7 +120,10 @@ class Walk:
         self.memory.save("Gotchas", f"{self.for_the_team()} saved{body}")
 
     def save_state(self):
-        self.memory.save("Current State", self.new_mark(is_secret=True, is_the_teams=False))
+        self.memory.save("Current State", self.for_me())
+
+    def save_for_me(self):
+        self.memory.save("Gotchas", f"{self.for_me()} is mine", personal=True)
 
     def retract(self):
         mark, entry = self.pick()
@@ -111,7 +134,8 @@ class Walk:
     def correct(self):
         mark, entry = self.pick()
         if entry and entry.section == "Gotchas":
-            self.memory.save("Gotchas", f"{self.for_the_team()} corrected", supersedes=entry.id)
+            new = self.for_me() if self.known[mark].is_personal else self.for_the_team()
+            self.memory.save("Gotchas", f"{new} corrected", supersedes=entry.id)
             self.retire(mark)
 
     def reword(self):
@@ -124,7 +148,7 @@ class Walk:
         if entry:
             self.memory.pin(entry.id)
 
-    WRITES = (save, save, save_state, retract, correct, reword, pin)
+    WRITES = (save, save, save_state, save_for_me, retract, correct, reword, pin)
 
     # Steps
 
@@ -205,7 +229,11 @@ class Walk:
         self.memory.init(private=self.is_private)
         for entry in self.entries() if not self.is_private else ():
             mark = entry.text.split()[0]
-            if mark in self.known and entry.section == "Gotchas":
+            if (
+                mark in self.known
+                and entry.section == "Gotchas"
+                and not self.known[mark].is_personal
+            ):
                 self.known[mark] = replace(self.known[mark], is_secret=False)
 
     def purge(self):
@@ -222,10 +250,15 @@ class Walk:
     def compress(self):
         self.memory.compress()
 
+    def use_a_personal_entry(self, verb=None):
+        """Whatever a verb is given to say of a personal entry is personal too."""
+        goal = self.memory.save("Active Goals", "whisper of mine", personal=True)
+        (verb or self.chance.choice(list(VERBS.values())))(self.memory, goal.id)
+
     STEPS = (
         *(write, write, write, write_and_undo, save_elsewhere, write_in_a_sandbox),
         *(type_a_line, edit_by_hand, join_branches, join_branches),
-        *(clean, switch_privacy, purge, fix, compress),
+        *(clean, switch_privacy, purge, fix, compress, use_a_personal_entry),
     )
 
     # What must hold
@@ -237,6 +270,8 @@ class Walk:
         live = {e.text.split()[0] for e in entries if e.status in ("live", "contested")}
         self.project.git("add", "-A")
         in_git = self.project.git("grep", "--cached", "-oh", "mark[0-9]*x\\|first").split()
+        assert not self.project.try_git("grep", "--cached", "whisper")
+        assert "whisper" not in self.project.git("ls-files")
         self.project.git("reset", "--quiet")
         for mark, known in self.known.items():
             assert mark in marks, f"{mark} is lost"
@@ -271,3 +306,15 @@ def test_nothing_is_lost_revived_or_leaked_where_features_meet(project, monkeypa
         print(step.__name__)
         step(walk)
         walk.check()
+
+
+@pytest.mark.parametrize("mode", ["plain", "branch files", "private"])
+def test_no_verb_shows_git_a_personal_entry(project, monkeypatch, mode):
+    walk = Walk(project, monkeypatch, seed=int(mode == "branch files"))
+    if mode == "private":
+        walk.switch_privacy()
+    for verb in VERBS.values():
+        walk.use_a_personal_entry(verb)
+        walk.check()
+    walk.switch_privacy()
+    walk.check()

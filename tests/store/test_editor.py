@@ -26,8 +26,8 @@ def test_a_crash_after_any_rename_loses_no_entry(project, memory, monkeypatch, t
         {
             "archive": lambda: memory.archive(entry.id),
             "restore": lambda: memory.move(entry.id),
-            "share": lambda: memory.move(entry.id, section="Gotchas"),
-            "unshare": lambda: memory.move(entry.id, section="Current State"),
+            "share": lambda: memory.move(entry.id, section="Gotchas", to="team"),
+            "unshare": lambda: memory.move(entry.id, to="personal"),
             "done": lambda: memory.done(entry.id),
         }[verb]()
     assert len(moments) >= 2
