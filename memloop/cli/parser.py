@@ -28,7 +28,7 @@ GROUPS = {
         "archive": "Move entries to the archive.",
         "merge": "Condense entries into one that points to them.",
         "retract": "Withdraw an entry that is wrong.",
-        "move": "Change an entry's section or scope, or restore it from the archive.",
+        "move": "Change an entry's section, scope or readers, or restore it from the archive.",
         "purge": "Erase an entry from every file, index and journal.",
         "undo": "Take back the last write.",
     },

@@ -188,10 +188,12 @@ class Bundle(Command):
             "--budget", "N", "its size in characters (default: 6,000)", type=int, default=6000
         )
 
+        parser.switch("--personal", "add your own entries, state and checkpoints")
+
     def run(self, store: Store, given: Namespace) -> Output:
         from memloop.ops.bundle import bundle
 
-        return as_text(bundle(store, tags=given.tags, scope=given.scope, budget=given.budget))
+        return as_text(bundle(store, **picked(given, "tags", "scope", "budget", "personal")))
 
 
 class View(Command):
@@ -202,13 +204,14 @@ class View(Command):
             "--output", "PATH", "where to write it (default: in .local/, as it is personal)"
         )
         parser.switch("--history", "with --output, include your past sessions")
+        parser.switch("--personal", "with --output, include your own entries")
         parser.switch("--no-open", "write it without opening a browser")
 
     def run(self, store: Store, given: Namespace) -> Output:
         from memloop.viewer import page
 
         output = os.path.join(store.folder.start, given.output) if given.output else ""
-        path = page.write(store, output, history=given.history)
+        path = page.write(store, output, history=given.history, personal=given.personal)
         if not given.no_open and not given.json:
             page.open_in_browser(path)
         return Output({"path": path}, f"Wrote {path}")

@@ -29,6 +29,7 @@ class Folder(Record):
     checkout: Checkout | None = None
     is_chosen: bool = False  # the user named it, so it may be anywhere
     is_user: bool = False  # it is the user's own, for every project
+    is_for_sharing: bool = False  # only what the team can read is to be seen in it
 
     @property
     def exists(self) -> bool:
@@ -171,6 +172,8 @@ class Folder(Record):
     def pages(self) -> list[MemoryFile]:
         """List the Markdown files that there are."""
         shared = [file for file in _below(self.team, "") if file.is_shared]
+        if self.is_for_sharing:
+            return shared
         personal = [file for file in files.PERSONAL if self.has(file)]
         return shared + _below(self.private, layers.PRIVATE.prefix) + personal + self.held_pages()
 

@@ -96,14 +96,15 @@ def _update_page(
 ) -> None:
     if quickly and signature and os.path.getsize(folder.location(file)) > _QUICK_BYTES:
         raise database.Behind
-    source, problem = loading.load(folder, file)
+    is_there = bool(signature) or file in folder.pages()
+    source, problem = loading.load(folder, file) if is_there else ("", None)
     checksum = "" if problem or not signature else sha256(source.encode()).hexdigest()
     only_touched = "UPDATE files SET signature = ? WHERE name = ? AND checksum = ?"
     if checksum and db.execute(only_touched, (signature, file.name, checksum)).rowcount:
         return
     page = read_page(file, source)
     copies.match(page)
-    if signature or file in folder.pages():
+    if is_there:
         facts = Facts((problem,)) if problem else loading.facts_of(page)
         note_file(db, file, facts, signature, checksum)
     else:

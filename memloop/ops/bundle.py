@@ -15,29 +15,41 @@ _LATEST_CHECKPOINTS = 5
 _SHORTEST_LINE = 20
 
 
-def bundle(store: Store, *, tags: Sequence[str] = (), scope: str = "", budget: int = 6000) -> str:
-    """Write out state, open goals, decisions, gotchas and the latest checkpoints as Markdown."""
+def bundle(
+    store: Store,
+    *,
+    tags: Sequence[str] = (),
+    scope: str = "",
+    budget: int = 6000,
+    personal: bool = False,
+) -> str:
+    """Write out the team's open goals, decisions and gotchas as Markdown.
+
+    `personal` adds your own entries, those for every project, and your latest checkpoints.
+    """
     check_budget(budget)
+    source = store if personal else store.as_the_team_sees_it()
+    return source.run(lambda source: _bundle(source, tags, scope, budget))
+
+
+def _bundle(store: Store, tags: Sequence[str], scope: str, budget: int) -> str:
     only = filters.parse(store, status="current", tags=tags, scope=scope)
     only = replace(only, on_any_branch=False, without_leads=True)
     names = [FIXED_NAMES[Role.STATE]]
-    names += [
-        section.name for section in store.schema.sections if section.role is not Role.COMPLETED
-    ]
-
-    wording = Wording(store)
+    names += [each.name for each in store.schema.sections if each.role is not Role.COMPLETED]
+    parts = [(name, store, replace(only, sections=(name,))) for name in names]
+    parts += [("Every Project", user, only) for user in store.above() if user.folder.is_user]
     listings = []
     total = 0
-    for name in names:
-        found = filters.newest(store, replace(only, sections=(name,)), budget // _SHORTEST_LINE)
-        listings.append(Listing(name, found.entries, wording))
+    for title, memory, wanted in parts:
+        found = filters.newest(memory, wanted, budget // _SHORTEST_LINE)
+        listings.append(Listing(title, found.entries, Wording(memory)))
         total += len(found) + found.more
     log = store.index.select(replace(only, roles=(Role.LOG,)), _LATEST_CHECKPOINTS)
-    listings.append(Listing("Latest Checkpoints", log, wording))
+    listings.append(Listing("Latest Checkpoints", log, Wording(store)))
     total += len(log)
     if not total:
         return f"{_TITLE}\nNothing current matches."
-
     Budget(budget - len(_TITLE + _ending(total))).divide(listings)
     omitted = total - sum(len(listing.lines) for listing in listings)
     return (_TITLE + "".join(listing.text for listing in listings) + _ending(omitted)).rstrip()

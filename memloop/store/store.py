@@ -14,7 +14,7 @@ from memloop.index.facts import Facts, Problem, joined
 from memloop.model.files import FileRole
 from memloop.model.schema import Grant, Schema
 from memloop.model.settings import SETTINGS
-from memloop.records import TYPE_CHECKING
+from memloop.records import TYPE_CHECKING, replace
 
 if TYPE_CHECKING:
     from typing import TypeVar
@@ -84,6 +84,11 @@ class Store:
     def above(self) -> list[Store]:
         """List the memories that apply here too: those further up, and the user's own."""
         return self._opened([*neighbours.above(self.folder), locate.user_folder(self.folder.start)])
+
+    def as_the_team_sees_it(self) -> Store:
+        """Open the memory without what is personal, for something that will be passed on."""
+        folder = replace(self.folder, is_for_sharing=not self.folder.is_user)
+        return Store(folder, author=self.author, principal=self.principal)
 
     def in_reach(self) -> list[Store]:
         """List what a search covers: this memory, those above it, and those below."""
@@ -196,6 +201,8 @@ class Store:
         """Open neighbours, except for a principal, whose grants are for one memory."""
         if self.principal or self.folder.is_user:
             return []
+        if self.folder.is_for_sharing:
+            folders = [replace(each, is_for_sharing=True) for each in folders if not each.is_user]
         for folder in folders:
             if folder.team not in self._neighbours:
                 self._neighbours[folder.team] = self._neighbour(folder)
@@ -254,7 +261,8 @@ class Store:
 
     def _connect(self) -> database.Connection:
         """Open the index on disk; or, where there can be none, one in memory."""
-        if not self.prepare() or not os.access(os.path.dirname(self.index_path), os.W_OK):
+        is_apart = self.folder.is_for_sharing  # its index must not take the place of the whole one
+        if is_apart or not self.prepare() or not os.access(self.folder.own(""), os.W_OK):
             try:
                 return self._updated(database.copy_in_memory(self.index_path))
             except database.Failure:

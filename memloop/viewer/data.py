@@ -83,7 +83,7 @@ def _flags(store: Store) -> list[str]:
     """List what a command needs, to reach this memory from where the page was made."""
     if store.folder.is_user:
         return ["--user"]
-    return ["-C", store.folder.project] if store.label else []
+    return ["-C", os.path.relpath(store.folder.project, store.folder.start)] if store.label else []
 
 
 def _lacking(brief: dict[str, Any], entries: list[dict[str, Any]]) -> list[str]:

@@ -21,12 +21,14 @@ _HERE = Path(__file__).parent
 _SCRIPTS = "parts markdown stem search links detail session review views main".split()
 
 
-def write(store: Store, path: str = "", *, history: bool = False) -> str:
+def write(store: Store, path: str = "", *, history: bool = False, personal: bool = False) -> str:
     if not path and not store.folder.exists:
         raise MemloopError("there is no memory here yet; `memloop init` or the first save makes it")
     if not path and not store.prepare():
         raise MemloopError("there is no writable memory folder to put the page in; give --output")
-    data = gather(store, with_history=history or not path)  # one put elsewhere may be shared
+    # A page that is put elsewhere may be shared.
+    source = store if personal or not path else store.as_the_team_sees_it()
+    data = source.run(lambda source: gather(source, with_history=history or not path))
     path = os.path.abspath(path or store.folder.own(local.PAGE))
     fs.replace(path, render(data).encode("utf-8", "replace"))
     return path

@@ -15,7 +15,7 @@ def test_a_worktrees_state_is_given_on_its_branch_alone(project, memory, tmp_pat
     def given(where):
         return [
             where.memory.brief(),
-            where.memory.bundle(),
+            where.memory.bundle(personal=True),
             where.touch("src/fees.py", session_id="a").context,
             where.prompt("look at late_fee", session_id="b"),
         ]
