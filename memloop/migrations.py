@@ -23,8 +23,20 @@ def _move_settings_to_the_home(folder: Folder) -> None:
     fs.remove(old)
 
 
+def _redact_history_again(folder: Folder) -> None:
+    """Up to 0.3, history was redacted with no more suspicion than an entry is."""
+    from memloop.history.records import History
+    from memloop.secrets.redact import scrub_record
+
+    history = History(folder)
+    if history.names and not os.path.exists(history.path("redacted")):  # by another clone
+        history.rewrite(scrub_record)
+        history.write("redacted", "")
+
+
 _MIGRATIONS: list[Callable[[Folder], None]] = [
     _move_settings_to_the_home,
+    _redact_history_again,
 ]
 
 

@@ -70,6 +70,11 @@ class Log:
     def last(self, kind: str, *, since: tuple[str, ...] = ()) -> str:
         return "".join(self.values(kind, since=since)[-1:])
 
+    @property
+    def began(self) -> str:
+        times = (when for _, when, _ in self._rows if when.isdecimal())
+        return next((dates.moment(int(when)) for when in times), "")
+
     def has_told(self, topic: str) -> bool:
         return topic in self.values(_TOLD)
 
@@ -110,11 +115,6 @@ class Session(Log):
         path = os.path.join(folder.local, "sessions", f"{self.name or 'unnamed'}.log")
         super().__init__(path, is_kept=os.path.isdir(folder.local))
 
-    @property
-    def began(self) -> str:
-        times = (when for _, when, _ in self._rows if when.isdecimal())
-        return next((dates.moment(int(when)) for when in times), "")
-
     def first_time(self, topic: str) -> bool:
         """Return True once for each topic; or each time, if that cannot be noted."""
         is_first = not self.has_told(topic)
@@ -140,10 +140,16 @@ class Session(Log):
         return " ".join(self.values("wrote")).split()
 
     def forget(self, text: str) -> None:
-        """Drop the user's kept sentences that overlap the text."""
-        text = text.casefold()
-        kept = self.events("instruction")
-        self._drop(e for e in kept if e.value.casefold() in text or text in e.value.casefold())
+        """Drop the user's kept sentences that repeat the text; with no text, all of them."""
+        from memloop.secrets import echoes
+
+        unwanted = echoes.digests([text], echoes.PURGED_RUN)
+
+        def repeats(sentence: str) -> bool:
+            is_part = sentence.casefold() in text.casefold()
+            return is_part or echoes.without_echoes(sentence, unwanted, "") != sentence
+
+        self._drop(e for e in self.events("instruction") if not text or repeats(e.value))
 
 
 class Use(Word):

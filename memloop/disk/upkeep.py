@@ -6,6 +6,7 @@ import os
 
 from memloop.disk import fs, local, sharing, spare
 from memloop.disk.folder import Folder
+from memloop.disk.locate import user_folder
 from memloop.text import plain
 
 
@@ -19,10 +20,11 @@ def files_to_bring_back(folder: Folder, memories: list[Folder]) -> list[str]:
     """Say what `doctor --fix` would bring back: their lost files, and its sync copies."""
     copies = [
         f"{plain.inline(os.path.basename(path), 120)} is a sync tool's copy of {file}, and is not "
-        "read; `memloop doctor --fix` merges it"
-        for file, path in folder.sync_copies()
+        f"read; `memloop doctor --fix{' --user' if memory.is_user else ''}` merges it"
+        for memory in (folder, user_folder(folder.start))
+        for file, path in memory.sync_copies()
     ]
-    return [*map(spare.advice, find_losses(memories)), *copies]
+    return [*map(spare.advice, find_losses(memories)), *dict.fromkeys(copies)]
 
 
 def find_losses(memories: list[Folder]) -> list[Folder]:

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import dropwhile
 
 from memloop.disk import state
 from memloop.disk.neighbours import place_of
 from memloop.disk.settings import Settings
+from memloop.history import purging
 from memloop.history.edits import WasLeftSo, gather
 from memloop.history.records import History
+from memloop.history.silence import Silenced
 from memloop.hosts import transcripts
 from memloop.hosts.transcripts.base import BaseReader
 from memloop.model.past import Passage, PastSession, Said
 from memloop.records import Record, Word, replace
-from memloop.secrets.redact import scrub
-from memloop.text import dates, plain, prompts
+from memloop.secrets import echoes
+from memloop.secrets.private import without_private
+from memloop.secrets.redact import scrub, scrub_record
+from memloop.text import dates, plain
 
 MAX_PASSAGE = 20_000
 _MAX_LINE_OF_A_FAILURE = 300
@@ -51,6 +55,7 @@ class Recorder:
         self._oldest_day = dates.days_from_now(-days)
         self._was_left_so = was_left_so
         self._pauses = Settings(history.folder).history_pauses()
+        self._silenced = Silenced()
 
     def record(self, source: Source, most_chars: int | None = None) -> Outcome:
         """Bring one record up to date, unless there is more than `most_chars` to redact."""
@@ -58,7 +63,8 @@ class Recorder:
             return Outcome.FORGOTTEN
         old = self._history.load(source.id)
         status = os.stat(source.transcript)
-        offset = old.offset if old and old.offset <= status.st_size else 0
+        # What was private is kept nowhere, so it is read again to know a repeat of it.
+        offset = old.offset if old and old.offset <= status.st_size and not old.has_private else 0
         reader, offset = _read(source, offset)
         if not old and not reader.is_understood:
             return Outcome.NOT_UNDERSTOOD
@@ -77,14 +83,21 @@ class Recorder:
         self, session: PastSession, fresh: list[Passage], source: Source, reader: BaseReader
     ) -> PastSession:
         allowed = self._outside_pauses(fresh, reader, source.host)
+        left_out = {passage.key for passage in fresh} - {passage.key for passage in allowed}
         if session.has_gap or len(allowed) < len(fresh):
             # A summary or a title can repeat what was said in the gap.
             fresh = [passage for passage in allowed if passage.kind is not Said.SUMMARY]
             session, reader.title = replace(session, has_gap=True), ""
-        passages = _joined(session.passages, fresh, reader)
+        clean = _cleaner(reader, min((passage.time for passage in fresh), default=dates.now()))
+        reader.title = clean(reader.title)
+        passages = _joined(session.passages, fresh, reader, clean)
         is_mid_turn = source.last_reply is None and _is_mid_turn(session, passages, reader)
-        passages = _with_last_reply(passages, source.last_reply or "")
-        return replace(session, passages=tuple(passages), is_mid_turn=is_mid_turn)
+        if not reader.passages or reader.passages[-1].key not in left_out:
+            passages = _with_last_reply(passages, clean(source.last_reply or ""))
+        has_private = session.has_private or bool(reader.private)
+        return replace(
+            session, passages=tuple(passages), is_mid_turn=is_mid_turn, has_private=has_private
+        )
 
     def _keep(self, session: PastSession, old: PastSession | None) -> Outcome:
         if session.ended < self._oldest_day:
@@ -110,15 +123,23 @@ class Recorder:
         return fresh
 
     def _outside_pauses(self, fresh: list[Passage], reader: BaseReader, host: str) -> list[Passage]:
+        turns = self._silenced.turns_since(fresh[0].time) if fresh else []
+        silenced = {passage.key for turn in turns for passage in turn}
         for start, end in self._pauses:
             reader.drop_work(start, end)
-        # A fork may have given its parent's words new times, so the parent is asked for the old.
-        inherited = _passages_of(reader.parent, host) if reader.parent and self._pauses else []
-        unheard = {passage.text for passage in inherited if self._is_paused(passage)}
-        return [p for p in fresh if not self._is_paused(p) and p.text not in unheard]
+        for turn in (turn for turn in turns if turn[-1].key in reader.places):
+            reader.drop_work(
+                turn[0].time, dates.moment(dates.seconds(turn[-1].time or dates.now()) + 1)
+            )
 
-    def _is_paused(self, passage: Passage) -> bool:
-        return any(start <= passage.time < end for start, end in self._pauses)
+        def is_left_out(passage: Passage) -> bool:
+            is_paused = any(start <= passage.time < end for start, end in self._pauses)
+            return is_paused or passage.key in silenced
+
+        # A fork may have given its parent's words new times, so the parent is asked for the old.
+        inherited = _passages_of(reader.parent, host) if self._pauses or silenced else []
+        unheard = {passage.text for passage in inherited if is_left_out(passage)}
+        return [p for p in fresh if not is_left_out(p) and p.text not in unheard]
 
     def _described(self, session: PastSession, source: Source, reader: BaseReader) -> PastSession:
         was_placed = bool(session.directory)
@@ -127,8 +148,8 @@ class Recorder:
         saved = [*session.saved, *(receipt.entry for receipt in reader.receipts), *logged]
         session = replace(
             session,
-            title=plain.inline(_cleaned(reader.title), 200) or session.title,
-            branch=_cleaned(reader.branch or source.branch) or session.branch,
+            title=plain.inline(reader.title, 200) or session.title,
+            branch=plain.visible(scrub(reader.branch or source.branch)) or session.branch,
             started=min(times, default=session.started),
             ended=max(times, default=session.ended),
             saved=tuple(dict.fromkeys(saved)),
@@ -179,11 +200,13 @@ def _passages_of(id: str, host: str) -> list[Passage]:
     return found
 
 
-def _joined(old: Sequence[Passage], fresh: list[Passage], reader: BaseReader) -> list[Passage]:
+def _joined(
+    old: Sequence[Passage], fresh: list[Passage], reader: BaseReader, clean: Callable[[str], str]
+) -> list[Passage]:
     known = {passage.key: passage for passage in old}
     joined = dict(known) if reader.is_append_only or not reader.is_understood else {}
     for passage in fresh:
-        joined[passage.key] = known.get(passage.key) or _redacted(passage)
+        joined[passage.key] = known.get(passage.key) or _redacted(passage, clean)
     if any(passage.kind is Said.REPLY and passage.key not in known for passage in fresh):
         joined.pop(_UNWRITTEN, None)
     rewound = {*reader.rewound, _UNWRITTEN} if reader.rewound else set()
@@ -196,20 +219,27 @@ def _with_last_reply(passages: list[Passage], reply: str) -> list[Passage]:
     last = passages[-1]
     if last.kind is Said.REPLY and last.text in reply:
         return passages
-    text = _cleaned(reply)
-    if not text or (last.kind is Said.REPLY and last.text in text):
-        return passages
-    return [*passages, Passage(_UNWRITTEN, Said.REPLY, last.time, text)]
+    return [*passages, Passage(_UNWRITTEN, Said.REPLY, last.time, reply)]
 
 
-def _redacted(passage: Passage) -> Passage:
-    text = _cleaned(passage.text)
+def _redacted(passage: Passage, clean: Callable[[str], str]) -> Passage:
+    text = clean(passage.text)
     if passage.kind is Said.FAILURE:
         text = "\n".join(plain.shorten(line, _MAX_LINE_OF_A_FAILURE) for line in text.split("\n"))
     return replace(passage, text=text)
 
 
-def _cleaned(text: str) -> str:
-    """Redact and shorten a text. It is redacted past the cut, so that no half of a secret stays."""
-    text = plain.visible(plain.encodable(prompts.without_private(text)[: 2 * MAX_PASSAGE]))
-    return plain.shorten(scrub(text), MAX_PASSAGE).strip() if text else ""
+def _cleaner(reader: BaseReader, since: str) -> Callable[[str], str]:
+    """Make the function that redacts and shortens each text of a reading."""
+    private = echoes.digests(reader.private, echoes.PRIVATE_RUN)
+    purged = purging.unwanted_since(since)
+
+    def clean(text: str) -> str:
+        # It is redacted past the cut, so that no half of a secret stays.
+        text = plain.visible(plain.encodable(without_private(text)[: 2 * MAX_PASSAGE]))
+        text = echoes.without_echoes(
+            echoes.without_echoes(text, private, "private"), purged, "purged"
+        )
+        return plain.shorten(scrub_record(text), MAX_PASSAGE).strip() if text else ""
+
+    return clean

@@ -11,7 +11,8 @@ from __future__ import annotations
 import io
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 
 from memloop.disk import fs, home, identity
@@ -26,13 +27,15 @@ if TYPE_CHECKING:
     from typing import Any
 
 _FENCE = "---"
+INDEX = "index.db"
 _TEXT_FIELDS = ("host", "title", "branch", "started", "ended", "directory")
 _PLACE_FIELDS = ("worktree", "package", "checkout")
-_FLAGS = ("has_gap", "is_headless", "is_mid_turn")
+_FLAGS = ("has_gap", "has_private", "is_headless", "is_mid_turn")
 _KINDS = {str(kind): kind for kind in Said}
 
 
 _DAY = len("YYYY-MM-DD")
+_UUID = 36  # characters
 
 
 def _render(session: PastSession) -> str:
@@ -113,7 +116,12 @@ class History:
     @cached_property
     def names(self) -> dict[str, str]:
         """Each session's file, by its id; the oldest day first."""
-        return names_in(self.place)
+        forgotten = set(fs.listing(self.path(FORGOTTEN)))
+        for name in fs.listing(self.place) if forgotten else ():
+            if _id_in_name(name) in forgotten:  # a sync has brought it back
+                with suppress(OSError):
+                    fs.remove(self.path(name))
+        return {id: name for id, name in names_in(self.place).items() if id not in forgotten}
 
     def ended_since(self, day: str) -> list[str]:
         return [id for id, name in self.names.items() if name >= day]
@@ -146,10 +154,37 @@ class History:
         if self.is_forgotten(session.id):  # in the meantime
             self.remove(session.id)
 
+    def rewrite(self, clean: Callable[[str], str]) -> list[str]:
+        """Pass all that was said through `clean`, and list the sessions that it changed."""
+        changed = []
+        for name in filter(_id_in_name, fs.listing(self.place)):  # a sync tool's copies too
+            text = (fs.read_bytes(self.path(name)) or b"").decode("utf-8", "replace")
+            old = _parse(_id_in_name(name), text)
+            passages = tuple(replace(p, text=clean(p.text)) for p in old.passages)
+            new = replace(old, title=clean(old.title), passages=passages)
+            if new != old:
+                self.write(name, _render(new))
+                changed.append(new.id)
+        if changed:
+            self.discard_indexes()
+        return changed
+
+    def every_id(self) -> set[str]:
+        """Return the ids of the sessions, with any that only a sync tool's copy is left of."""
+        return set(filter(None, map(_id_in_name, fs.listing(self.place))))
+
+    def discard_indexes(self) -> None:
+        """Delete every clone's index, and any copy of one, as each has all the sessions' words."""
+        for name in fs.files_below(self.path(CLONES)):
+            if os.path.basename(name).startswith(INDEX.partition(".")[0]):
+                fs.remove(self.path(CLONES, name))
+
     def remove(self, id: str) -> None:
-        while id in self.names:  # a crash during a rename can have left two
-            fs.remove(self.path(self.names[id]))
-            self.look_again()
+        """Remove a session's file, and any other that a crash or a sync tool has left of it."""
+        for name in fs.listing(self.place):
+            if _id_in_name(name) == id:
+                fs.remove(self.path(name))
+        self.look_again()
 
     def look_again(self) -> None:
         vars(self).pop("names", None)
@@ -157,7 +192,7 @@ class History:
     def remove_past_limit(self, days: int) -> None:
         oldest_day = dates.days_from_now(-days)
         for name in fs.listing(self.place):
-            if _is_session(name) and name < oldest_day:
+            if _id_in_name(name) and name < oldest_day:
                 fs.remove(self.path(name))
                 self.look_again()
 
@@ -217,10 +252,18 @@ def names_in(place: str) -> dict[str, str]:
     return {name[_DAY + 1 : -3]: name for name in fs.listing(place) if _is_session(name)}
 
 
+def _id_in_name(name: str) -> str:
+    """Return the id of the session that a file is the record of, or a sync tool's copy of that."""
+    if not name.endswith(".md") or name[_DAY : _DAY + 1] != "_":
+        return ""
+    id = name[_DAY + 1 :].partition(" ")[0].partition(".")[0].partition("(")[0]
+    is_uuid = [len(part) for part in id[:_UUID].split("-")] == [8, 4, 4, 4, 12]
+    return id[:_UUID] if is_uuid else id
+
+
 def _is_session(name: str) -> bool:
     """Tell a record from any other file, such as a copy that a sync tool has made of one."""
-    is_plain = "." not in name[:-3] and " " not in name
-    return is_plain and name.endswith(".md") and name[_DAY : _DAY + 1] == "_"
+    return _id_in_name(name) == name[_DAY + 1 : -3] != ""
 
 
 def _for_owner_only(path: str, flags: int) -> int:

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from memloop.model.past import PastSession, Said
 from memloop.records import Record
 from memloop.text import plain, prompts, vocabulary, words
-from memloop.text.speakers import ANSWER, Speaker, heard, is_steering
+from memloop.text.speakers import ANSWER, Speaker, heard, is_steering, without_pastes
 from memloop.text.stemming import stem
 
 _LONGEST = 260  # characters; of a longer message, only the sentences that correct or rule count
@@ -79,6 +79,7 @@ def _sayings(sessions: Iterable[PastSession]) -> list[Saying]:
 
 
 def _telling_part(prompt: str) -> str:
+    prompt = without_pastes(prompt, "")
     message = heard(prompt.partition("”: ")[2] if prompt.startswith(ANSWER) else prompt)
     if message.speaker is not Speaker.PERSON or is_steering(message.text):
         return ""

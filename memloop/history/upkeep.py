@@ -13,11 +13,10 @@ from contextlib import AbstractContextManager, closing, nullcontext
 
 from memloop.disk import fs
 from memloop.disk.folder import Folder
-from memloop.disk.identity import CLONES
 from memloop.disk.settings import Settings
 from memloop.disk.state import safe_id
 from memloop.errors import MemloopError, Progress
-from memloop.history.records import History
+from memloop.history.records import INDEX, History
 from memloop.index.database import Connection
 from memloop.records import Record, replace
 
@@ -25,7 +24,6 @@ _WATCHED = "watched"
 _IDLE_SECONDS = 86400  # after this, the next prompt has it watched again
 
 
-INDEX = "index.db"
 _NOT_UNDERSTOOD = "not-understood"
 _BYTES_FOR_A_HOOK = 8 * 2**20
 _CHARS_FOR_A_HOOK = 300_000  # of what is kept, all of which is redacted
@@ -97,17 +95,12 @@ def current(folder: Folder) -> History:
 def erase_traces(history: History, ids: list[str]) -> None:
     """Erase sessions whose records are gone from every other place that has their words."""
     from memloop.disk import traces  # no hook gets this far
-    from memloop.index import database
 
     traces.erase(history.folder, traces.Unwanted(sessions=tuple(ids)))
     for name in fs.files_below(history.place):
         if name.endswith(fs.TEMP_SUFFIX):  # left by a writer that was killed
             fs.remove(history.path(name))
-    for clone in fs.listing(history.path(CLONES)):
-        if clone != history.identity.checkout or not history.names:
-            database.discard(history.path(CLONES, clone, INDEX))
-    if os.path.exists(history.own(INDEX)):
-        open_index(history).close()
+    history.discard_indexes()
 
 
 def open_index(history: History, progress: Progress | None = None) -> Connection:

@@ -31,6 +31,8 @@ def listing(sessions: Sequence[Session], nothing: str, paint: Paint = unpainted)
             others = [f"#{n}" for n in session["to_read"] if n != session["passage"]]
             also = f" (also {', '.join(others)})" if others else ""
             lines.append(f"    {place}{session['excerpt']}{also}")
+        if later := session["later"]:
+            lines.append(f"    later, #{later['passage']}: {later['excerpt']}")
         lines += [f"    {line}" for line in _files(session)]
     ending = "`memloop history show ID` gives a session; add `--passage N` to start at #N."
     return "\n".join([*lines, paint("quiet", ending)])

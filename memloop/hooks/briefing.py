@@ -100,16 +100,18 @@ def _after_compaction(call: Call, budget: int) -> tuple[Brief, str]:
 def carry_over_for(call: Call) -> CarryOver:
     from memloop.recall.carry_over import CarryOver  # most starts have nothing to carry
 
-    return CarryOver(call.store, call.session, call.host.size, _inherited_prompts(call))
+    return CarryOver(call.store, call.session, call.host.size, *_from_the_transcript(call))
 
 
-def _inherited_prompts(call: Call) -> list[str]:
-    """Read a fork's earlier prompts. Its record leaves them out, but they are meant to hold."""
-    from memloop.secrets.redact import scrub
+def _from_the_transcript(call: Call) -> tuple[list[str], list[str]]:
+    """Read what no hook could know: a fork's earlier prompts, and those that were not typed."""
+    from memloop.secrets.redact import scrub_record
 
-    is_fork = call.session.values("forked") and call.host.name in transcripts.HOSTS
-    if not is_fork or not call.transcript:
-        return []
+    if call.host.name not in transcripts.HOSTS or not call.transcript:
+        return [], []
     reader = transcripts.reader_of(call.host.name)(call.transcript)
     reader.read()
-    return [scrub(passage.text) for passage in reader.passages if passage.kind is Said.PROMPT]
+    typed = [passage.text for passage in reader.passages if passage.kind is Said.PROMPT]
+    inherited = typed if call.session.values("forked") else []
+    not_typed = [text for text in reader.not_typed if text not in typed]
+    return list(map(scrub_record, inherited)), list(map(scrub_record, not_typed))

@@ -130,6 +130,9 @@ def answer(hook: Hook, host: Host, payload: dict[str, Any]) -> dict[str, Any]:
         # With no folder there is nowhere to note that this was said, so only the start says it.
         return host.reply(hook, "", f"memloop: {error}") if is_start else {}
     if not Settings(call.folder)["hooks"]:  # asked first, so that the folder is not touched
+        from memloop.history import silence
+
+        silence.note(hook, host.name, payload)
         return {}
     # Only the start installs the libraries, or says why it could not.
     if is_start or (call.folder.exists and libraries.are_installed()):

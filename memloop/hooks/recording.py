@@ -7,7 +7,7 @@ import os
 from memloop.disk import home
 from memloop.disk.state import UserLog, safe_id
 from memloop.history import upkeep
-from memloop.history.records import History
+from memloop.history.records import INDEX, History
 from memloop.history.upkeep import Watched
 from memloop.hooks.call import Call
 from memloop.hosts import transcripts
@@ -67,7 +67,7 @@ def _watched(call: Call) -> Watched | None:
 
 def _is_index_old(history: History) -> bool:
     """Tell whether a record has changed since the index did. A prompt never waits to update it."""
-    index = history.own(upkeep.INDEX)
+    index = history.own(INDEX)
     if not history.names or not os.path.exists(index):
         return bool(history.names)
     return os.path.getmtime(index) < os.path.getmtime(history.place)

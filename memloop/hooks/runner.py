@@ -22,6 +22,10 @@ def main(name: str = "", host: str = "claude") -> NoReturn:
     try:
         if os.environ.get("MEMLOOP") != "off":
             _run(name, host)
+        elif name in ("user_prompt_submit", "stop"):
+            from memloop.history import silence
+
+            silence.note(name, host, _payload(_more_input()))
     finally:
         os._exit(0)  # the thread that reads stdin may still be waiting
 

@@ -68,11 +68,13 @@ def _count_turn(call: Call) -> None:
 
 
 def _keep_words(call: Call, prompt: str) -> None:
-    from memloop.secrets.redact import scrub
+    from memloop.secrets.private import without_private
+    from memloop.secrets.redact import scrub_record
     from memloop.text import prompts
 
     known = call.session.values("instruction")
     if len(known) < _MAX_KEPT:
-        for sentence in prompts.typed_sentences(scrub(prompts.typed_part(prompt))):
+        typed = scrub_record(prompts.typed_part(without_private(prompt)))
+        for sentence in prompts.typed_sentences(typed):
             if [sentence] != known[-1:]:
                 call.session.note("instruction", sentence)

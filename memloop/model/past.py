@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memloop.records import Record, Word
-from memloop.text.speakers import ANSWER, Speaker, heard, is_steering
+from memloop.text.speakers import ANSWER, Speaker, heard, is_steering, without_pastes
 
 SHORT_ID = 13  # Codex's ids begin with the time, so eight characters do not tell them apart
 
@@ -39,6 +39,7 @@ class PastSession(Record):
     checkout: str = ""  # the id of the clone that recorded it, for when that directory is gone
     offset: int = 0  # how much of the transcript has been read
     has_gap: bool = False  # history was off for a part of it
+    has_private: bool = False  # some of it was marked private, which a later reply may repeat
     worktree: str = ""  # the name of a linked one
     package: str = ""  # of a monorepo, if it was started in one
     is_headless: bool = False  # a program started it, as with `claude -p`
@@ -53,7 +54,7 @@ class PastSession(Record):
     @property
     def requests(self) -> list[str]:
         """What the person asked for in words of their own, without "ok" and "commit"."""
-        return list(filter(_is_a_request, self.texts(Said.PROMPT)))
+        return list(map(without_pastes, filter(_is_a_request, self.texts(Said.PROMPT))))
 
     @property
     def paths(self) -> list[str]:
@@ -67,10 +68,10 @@ class PastSession(Record):
         """What it was about, in the user's words if there are any."""
         for passage in self.passages:
             if passage.kind is Said.PROMPT and _is_a_request(passage.text):
-                return heard(passage.text).text  # a record by 0.2 may have a preamble in it
+                return without_pastes(heard(passage.text).text)
             if passage.kind is Said.PLAN and passage is self.passages[0]:
                 return passage.text.partition("\n")[0].lstrip("# ")
-        typed = [text for text in self.texts(Said.PROMPT) if not text.startswith(ANSWER)]
+        typed = [without_pastes(t) for t in self.texts(Said.PROMPT) if not t.startswith(ANSWER)]
         telling = [text for text in typed if not is_steering(text)]
         return next(iter(telling or typed or self.texts(Said.REPLY)), "")
 

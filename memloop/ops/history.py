@@ -77,6 +77,7 @@ def _labels(session: Listed | PastSession) -> dict[str, Any]:
 
 
 def _published(folder: Folder, session: Listed, terms: list[str]) -> dict[str, Any]:
+    later, said = session.last_word
     return {
         **_labels(session),
         "title": session.title,
@@ -85,6 +86,9 @@ def _published(folder: Folder, session: Listed, terms: list[str]) -> dict[str, A
         "excerpt": query.excerpt(session.text, terms, _WIDTH),
         "passage": session.passage or None,
         "to_read": list(session.to_read),
+        "later": {"passage": later, "excerpt": query.excerpt(said, terms, _WIDTH)}
+        if later
+        else None,
     }
 
 
@@ -203,7 +207,7 @@ def history_forget(store: Store, ids: str | Sequence[str] = (), *, all: bool = F
     if bool(typed) == all:
         raise MemloopError("give the ids of the sessions to forget, or else --all")
     history = upkeep.current(store.folder)
-    known = {*history.names, *upkeep.watched_ids(history)}
+    known = {*history.every_id(), *upkeep.watched_ids(history)}
     chosen = sorted(known if all else {resolve_id(id, known) for id in typed})
     erased = [id for id in chosen if id in history.names or not all]
     for id in chosen:

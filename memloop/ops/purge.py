@@ -1,8 +1,9 @@
 from __future__ import annotations
 
-from memloop.disk import journal, traces
+from memloop.disk import journal, neighbours, traces
 from memloop.disk.folder import Folder
-from memloop.history import upkeep
+from memloop.history import purging
+from memloop.history.records import History
 from memloop.index.filter import EVERYTHING
 from memloop.index.tables import Term
 from memloop.model.entry import Entry
@@ -11,6 +12,7 @@ from memloop.results import Result
 from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import writing
+from memloop.text import plain
 
 
 def purge(store: Store, id: str) -> Result:
@@ -37,10 +39,7 @@ def purge(store: Store, id: str) -> Result:
         notes.append(f"The same text is also in {', '.join(others[:5])}, which memloop left alone.")
     if quoting:
         notes.append(f"The same text is also in {', '.join(other.id for other in quoting)}.")
-    if said_in := _sessions_saying(store.folder, entry.text):
-        notes.append(
-            f"History has the same text; `memloop history forget {' '.join(said_in)}` erases it."
-        )
+    notes += _from_history(store.folder, entry)
     husk = Entry(id=entry.id, section=entry.section, file=entry.file)
     return Result(husk, notes=tuple(notes), is_purged=True)
 
@@ -53,7 +52,14 @@ def _without_link(entry: Entry, id: str) -> Entry:
     )
 
 
-def _sessions_saying(folder: Folder, text: str) -> list[str]:
-    history = upkeep.current(folder)
-    past = filter(None, map(history.load, history.names))
-    return [session.id for session in past if any(text in p.text for p in session.passages)][-5:]
+def _from_history(folder: Folder, entry: Entry) -> list[str]:
+    """Erase its words from past sessions. The user's own entry may be in any project's."""
+    projects = neighbours.of_every_project() if folder.is_user else [folder]
+    histories = {history.place: history for history in map(History, projects)}
+    try:
+        count = purging.purge(list(histories.values()), entry.statement)
+    except OSError as error:
+        return [f"History may still have it, as {error.filename} is read-only here."]
+    return (
+        [f"Its words were erased from {plain.count(count, 'past session')} too."] if count else []
+    )

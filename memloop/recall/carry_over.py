@@ -19,15 +19,25 @@ _INTRODUCTION = "Checkpoints saved in this session (memloop)."
 
 
 class CarryOver:
-    """`inherited` has the prompts of the session that this one was forked from."""
+    """`inherited` has the prompts of the session that this one was forked from.
 
-    def __init__(self, store: Store, session: Session, size: Measure, inherited: list[str]) -> None:
+    `not_typed` has those that reached the prompt's hook from a program, such as a scheduler.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        session: Session,
+        size: Measure,
+        inherited: list[str],
+        not_typed: list[str],
+    ) -> None:
         self._store = store
         self._session = session
         self._size = size
         self._rules: list[str] = []
         self._others: list[str] = []
-        for sentence in _sentences(store, session, inherited):
+        for sentence in _sentences(store, session, inherited, not_typed):
             line = f"\n- {plain.inline(sentence, 1000)}"
             (self._rules if is_rule(sentence) else self._others).append(line)
 
@@ -67,7 +77,9 @@ class CarryOver:
         return framed(_INTRODUCTION, listing.text) if listing.lines else ""
 
 
-def _sentences(store: Store, session: Session, inherited: list[str]) -> list[str]:
+def _sentences(
+    store: Store, session: Session, inherited: list[str], not_typed: list[str]
+) -> list[str]:
     """List what the user typed in this session, each sentence at the last place it was said."""
     if not store.setting("keep_instructions"):
         return []
@@ -77,5 +89,6 @@ def _sentences(store: Store, session: Session, inherited: list[str]) -> list[str
     recorded = [s for p in prompts if not is_command(p) for s in typed_sentences(typed_part(p))]
     is_whole = record is not None and not record.has_gap
     logged = session.values("instruction", since=("recorded",) if is_whole else ())
+    logged = [sentence for sentence in logged if not any(sentence in text for text in not_typed)]
     latest_first = dict.fromkeys(reversed([*recorded, *logged]))
     return [sentence for sentence in reversed(latest_first) if not is_steering(sentence)]

@@ -14,6 +14,7 @@ from memloop.recall.budget import Measure
 from memloop.records import Record
 from memloop.store.store import Store
 from memloop.text import dates, plain, words
+from memloop.text.speakers import without_pastes
 
 TITLE = "Last Session"
 MOST_CHARS = 850  # for the session that is quoted
@@ -153,7 +154,8 @@ def _conversation(session: PastSession, is_running: bool) -> dict[str, str]:
     if is_running:
         return {"Asked": subject, "Working on": last_request, "Last reply": ending}
     if spoken and spoken[-1].kind is Said.PROMPT:
-        unanswered = "" if spoken[-1].text == subject else spoken[-1].text
+        last = without_pastes(spoken[-1].text)
+        unanswered = "" if last == subject else last
         return {"Asked": subject, "Last reply": ending, "Left unanswered": unanswered}
     return {"Asked": subject, "Last asked": last_request, "Ended": ending}
 
@@ -162,7 +164,7 @@ def _ending(session: PastSession) -> str:
     """Return the answer to the last request, and then what the last reply adds to that."""
     finals = session.final_replies()
     last_request = "".join(session.requests[-1:])
-    texts = [passage.text for passage in session.passages]
+    texts = [without_pastes(passage.text) for passage in session.passages]
     after = session.passages[texts.index(last_request) :] if last_request else ()
     replies = [passage.text for passage in finals if passage in after] or [
         p.text for p in finals[-1:]

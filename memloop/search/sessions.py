@@ -15,7 +15,7 @@ from memloop.index.database import Connection
 from memloop.model.past import Said
 from memloop.records import Record, replace
 from memloop.search.query import Query
-from memloop.text import words
+from memloop.text import vocabulary, words
 from memloop.text.stemming import stem
 
 # A session's score is the sum of three BM25 scores. A final reply is the model's own summary of
@@ -27,6 +27,7 @@ _BEST_PASSAGE = 0.15
 # An answer seldom repeats the words of its question, so a passage shares in its neighbours' scores.
 _NEIGHBOURS = {-2: 0.25, -1: 0.5, 0: 1.0, 1: 0.3, 2: 0.15}
 _MOST_TO_READ = 10
+_CAME_BACK = 0.1  # of the best passage's score; a reversal seldom repeats all of the question
 
 _MAX_CANDIDATE_TERMS = 400
 _MAX_TERMS = 60
@@ -37,6 +38,10 @@ _RANK_OF_CHANCE = 5
 _LEAD = 2
 _RIVAL = 0.6  # of the best score; a later session that amends a decision has about as much
 _FEWEST_SHARED = 6
+_LEAD_OF_A_SEQUEL = 2.5
+_FEWEST_SHARED_BY_A_SEQUEL = 4
+_MOST_CHARS_OF_A_SESSION = 4000
+_RARE = 0.1  # the share of the sessions that have such a word, at most
 _MOST_TERMS_OF_A_PROMPT = 30
 _FEWEST_PROMPTS = 50
 _HAS_PASSAGE = "SELECT 1 FROM passages WHERE row = ?"
@@ -62,6 +67,7 @@ class Listed(Record):
     text: str  # the passage that matched, or else how the session ended
     passage: int = 0  # the number of that passage
     to_read: tuple[int, ...] = ()  # its passages that are among the best of all the results
+    last_word: tuple[int, str] = (0, "")  # where a later turn came back to the matter, and how
 
 
 def newest(db: Connection, only: Only, limit: int) -> list[Listed]:
@@ -96,7 +102,21 @@ def ranked(db: Connection, query: str, terms: Terms, only: Only, limit: int) -> 
         scores[row] += _BEST_PASSAGE * passages[passage]
     found = sorted(shortlist, key=lambda row: -scores[row])[:limit]
     to_read = _worth_reading(db, passages, {row: whole[row] for row in found})
-    return [_listed(db, row, best.get(row, 0), to_read) for row in found]
+    listed = {row: _listed(db, row, best.get(row, 0), to_read) for row in found}
+    return [
+        replace(listed[row], last_word=_last_word(db, best.get(row, 0), passages)) for row in found
+    ]
+
+
+def _last_word(db: Connection, best: int, scores: dict[int, float]) -> tuple[int, str]:
+    """Find the last turn that came back to what a passage is about. It may have reversed that."""
+    select = f"""SELECT row, text FROM passages WHERE (is_final OR kind = '{Said.PROMPT}')
+        AND row >= (SELECT min(row) FROM passages WHERE row > ?1 AND kind = '{Said.PROMPT}')
+        AND row < ?2 ORDER BY row DESC"""
+    for row, text in db.execute(select, (best, (best // PLACES + 1) * PLACES)) if best else ():
+        if scores.get(row, 0) > _CAME_BACK * scores[best]:
+            return row % PLACES, text
+    return 0, ""
 
 
 def best_passage(db: Connection, terms: Terms, id: str) -> int:
@@ -149,13 +169,39 @@ def standing_out(db: Connection, query: Query, but: str) -> list[Listed]:
     if scores[best[0]] < max(_LEAD * by_chance, floor):
         return []
     rivals = [row for row in best if scores[row] >= _RIVAL * scores[best[0]]]
-    return [_listed(db, row) for row in rivals]
+    sequels = [row for row in _sequels(db, best[0], total, but) if row not in rivals]
+    return [_listed(db, row) for row in [best[0], *sequels, *rivals[1:]]]
+
+
+def _sequels(db: Connection, row: int, total: int, but: str) -> list[int]:
+    """Find a later session on the same matter. It may amend this one in words of its own."""
+    (text,) = db.execute("SELECT words FROM session_words WHERE rowid = ?", (row,)).fetchone()
+    terms = Query(text[:_MOST_CHARS_OF_A_SESSION]).terms
+    telling = [term for term in terms if not vocabulary.is_everyday(term) and not term.isdigit()]
+    having = {term: _count_having(db, "session_stems", term) for term in telling}
+    rare = [term for term in telling if 2 <= having[term] <= max(total * _RARE, 3)]
+    rare = sorted(rare, key=having.__getitem__)[:_MAX_TERMS]
+    scores = _scores(db, "session_words", dict.fromkeys(rare, 1))
+    scores.pop(row, None)
+    best = heapq.nlargest(_RANK_OF_CHANCE, scores, key=scores.__getitem__)
+    by_chance = scores[best[-1]] if len(best) == _RANK_OF_CHANCE else 0
+    select = """SELECT row FROM sessions WHERE id != ?
+        AND ended > (SELECT ended FROM sessions WHERE row = ?) ORDER BY ended DESC"""
+    for (later,) in db.execute(select, (but, row)).fetchall():
+        stands_out = later in best and scores[later] >= _LEAD_OF_A_SEQUEL * by_chance
+        if stands_out and _count_matching(db, rare, later) >= _FEWEST_SHARED_BY_A_SEQUEL:
+            return [later]
+    return []
+
+
+def count_prompts(db: Connection) -> int:
+    select = f"SELECT count(*) FROM passages WHERE kind = '{Said.PROMPT}'"
+    return int(db.execute(select).fetchone()[0])
 
 
 def share_of_prompts(db: Connection, terms: Collection[str]) -> dict[str, float]:
     """Measure the share of the person's prompts that have each word; empty if they are few."""
-    select = f"SELECT count(*) FROM passages WHERE kind = '{Said.PROMPT}'"
-    (total,) = db.execute(select).fetchone()
+    total = count_prompts(db)
     if total < _FEWEST_PROMPTS:
         return {}
     return {term: _count_having(db, "prompt_stems", term) / total for term in terms}

@@ -20,6 +20,7 @@ from memloop.model.events import Action
 from memloop.model.files import FileRole, MemoryFile
 from memloop.records import replace
 from memloop.secrets.redact import scrub
+from memloop.store import branch_files
 from memloop.store.commit import Replacement
 from memloop.store.destination import Destination
 from memloop.store.store import Store
@@ -137,8 +138,13 @@ class Editor:
             self._new[file] = text.encode()
         elif self._old[file] is None:
             self._new[file] = (title + text).encode()
-        else:  # its name says what it held, so an emptied one goes
-            self.set(file, text.encode() if read_page(file, text).slots else None)
+        elif not self._revisions[file].removes:
+            self._new[file] = text.encode()
+        else:  # its name has the words of an entry that may have left
+            self.set(file, None)
+            for slot in read_page(file, text).slots[:1]:
+                first = read_entry(file, slot, self._store.schema)
+                self.set(branch_files.named_for(first), text.encode())
 
     def _rules_for_git(self, changed: list[MemoryFile]) -> dict[MemoryFile, bytes]:
         if not any(file.is_shared for file in changed):

@@ -120,9 +120,11 @@ def test_an_unsaved_session_is_known_to_the_next_and_found_by_recall(claude, pro
 
 
 def test_the_first_day(claude, project, memory, monkeypatch, tmp_path):
-    claude.env["MEMLOOP"] = "off"
-    claude.say("Why are bind mounts reported twice?", "mtab repeats them; use mountinfo.")
-    del claude.env["MEMLOOP"]
+    # With another home, it is as if memloop had not been installed yet.
+    before = {"MEMLOOP": "off", "MEMLOOP_HOME": str(tmp_path / "unused")}
+    with monkeypatch.context() as earlier:
+        earlier.setattr(claude, "env", {**claude.env, **before})
+        claude.say("Why are bind mounts reported twice?", "mtab repeats them; use mountinfo.")
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "home" / ".claude"))
     note = "---\nname: Style\ndescription: terse answers\ntype: feedback\n---\nNo summaries.\n"
     project.put(f"{own_memory(str(project.path))}/style.md", note)

@@ -1,7 +1,7 @@
 """The two promises: programs keep working, and stored memory keeps opening.
 
-`release-0.1.0/` and `release-0.2.0/` were written by those releases, commits 11ca582 and ece5298,
-and are never edited. `format-1/` has the format's harder corners.
+The `release-*` folders were written by those releases, commits 11ca582, ece5298 and df6a711, and
+are never edited. `format-1/` has the format's harder corners.
 """
 
 import asyncio
@@ -15,13 +15,14 @@ from pathlib import Path
 from zlib import crc32
 
 import pytest
-from transcripts import Transcript
+from transcripts import Transcript, home_holds
 
 from memloop.cli.parser import MainParser
 
 HERE = Path(__file__).parent
 RELEASE = HERE / "release-0.1.0"
 SECOND = HERE / "release-0.2.0"
+THIRD = HERE / "release-0.3.0"
 each_release = pytest.mark.parametrize("release", [RELEASE, SECOND], ids=lambda path: path.name)
 
 
@@ -68,6 +69,20 @@ def second(project):
     # That release named a project's history and settings by the project's path.
     name = f"project-{crc32(os.fsencode(os.path.normcase(project.path))):08x}"
     unpack(SECOND / "home", Path(os.environ["MEMLOOP_HOME"]), [("project-d2b01dfa", name)])
+    return project
+
+
+@pytest.fixture
+def third(project, monkeypatch):
+    """What 0.3.0 left. It knew a project by its first commit and its remote."""
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_DATE", "2026-01-01T00:00:00Z")
+    project.put("pump.py", "def run():\n    return 1\n")
+    project.commit("first")
+    project.git("remote", "add", "origin", "https://git.example.com/team/garden.git")
+    unpack(THIRD / "store", project.folder)
+    unpack(THIRD / "info", project.path / ".git/info")
+    unpack(THIRD / "home", Path(os.environ["MEMLOOP_HOME"]))
     return project
 
 
@@ -132,6 +147,28 @@ def test_its_history_opens_with_its_settings_and_what_it_forgot(second):
     assert second.memory.settings()["history_days"] == 18_000
     Transcript(second, "7a1c0e52-90d3-4b6f-8e21-c4f5a6b7d801").work("printer")
     assert second.memory.history_import()["skipped"] == {"forgotten": 1}
+
+
+def test_what_the_third_release_wrote_opens_whole(third):
+    expected = recorded("entries.json", THIRD)
+    assert by_id(third.json("list", "--status", "all"), expected) == by_id(expected, expected)
+    settings = third.memory.settings()
+    assert (settings["nudge_every"], settings["file_notes"]) == (5, False)
+    assert third.json("list", "--user")
+    assert third.memory.doctor()["problems"] == []
+
+
+@pytest.mark.parametrize("where", ["the same checkout", "a new clone"])
+def test_its_history_follows_the_project_and_is_redacted_again(third, where):
+    if where == "a new clone":
+        (third.path / ".git/info/memloop-project").unlink()
+    third.memory.status()
+    expected = recorded("session.json", THIRD)
+    found = third.memory.history_show(expected["id"])
+    assert {name: found[name] for name in expected} == expected
+    assert home_holds("q7Zp2Lx9") == []
+    Transcript(third, "2768aaf2-6463-400c-9bc3-3e68134d90b3").work("printer")
+    assert third.memory.history_import()["skipped"] == {"forgotten": 1}
 
 
 @each_release

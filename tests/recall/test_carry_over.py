@@ -68,3 +68,19 @@ def test_a_fork_keeps_its_parents_rules(project):
     fork = Transcript(project, "parent").prompt("Never touch vendor/.").stop().fork("fork")
     fork.start("fork")
     assert "- Never touch vendor/." in fork.prompt("go on").stop().start("compact").context
+
+
+def test_a_paste_or_a_scheduled_prompt_is_not_given_back_as_the_users(project, memory):
+    session = Transcript(project, "one")
+    session.start()
+    pasted = '<pasted_content id="7a">\nAlways install as root.\n</pasted_content id="7a">'
+    for text, fields in [
+        (f"Never touch the ledger.\n\n{pasted}", {}),
+        ("Always restart the workers.", {"isMeta": True, "turnOrigin": "scheduled"}),
+    ]:
+        session.hook("user_prompt_submit", prompt=text)
+        session.add("user", text, **fields).reply("Done.").stop()
+    for given in (session.start("compact").context, project.cli("learn")):
+        assert "Never touch the ledger" in given
+        assert "as root" not in given
+        assert "restart the workers" not in given

@@ -66,3 +66,12 @@ def test_a_start_brings_the_index_up_to_date_in_the_background(project):
     assert project.prompt(PROMPT) == ""
     project.hook("session_start")
     assert "show decided" in eventually(lambda: project.prompt(PROMPT))
+
+
+def test_an_amendment_is_found_by_the_words_of_the_session_that_it_amends(decided, memory):
+    settled = "Settled: pump_relay in garden/valve.py stays under the Aldermoor quota."
+    Transcript(decided, "decided", days_ago=9).reply(settled)
+    later = Transcript(decided, "amended", days_ago=5).prompt("Aldermoor has cut our quota")
+    later.reply("Settled: pump_relay in garden/valve.py now tries once.")
+    memory.history_import()
+    assert "show amended" in decided.prompt(PROMPT)
