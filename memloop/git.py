@@ -1,4 +1,4 @@
-"""Every call to git. All only read: fixed arguments, no shell, no diff programs, no locks.
+"""Every call to git. All but one only read: fixed arguments, no shell, no programs, no locks.
 
 `git diff` is never run, since it rewrites git's index whatever it is told. Each setting that could
 change an answer is overruled, here or by a flag.
@@ -113,6 +113,11 @@ def remote_url(where: str) -> str | None:
 def own_setting(where: str, name: str) -> str:
     """Read one of the repository's own settings."""
     return _text(where, "config", "--local", name).strip()
+
+
+def set_own_setting(where: str, name: str, value: str) -> bool:
+    """Change one of the repository's own settings, and tell whether that could be done."""
+    return _run(where, ["config", "--local", name, value]) is not None
 
 
 def worktrees(where: str) -> list[str]:

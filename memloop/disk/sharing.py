@@ -45,9 +45,8 @@ SHARED = b"# Personal files. The rest of this folder is the team's.\n" + _PERSON
 _ADOPTED = _ADOPTED_MARK + _PERSONAL_RULES + f"/{files.IGNORE}\n".encode()
 
 
-def _keep_excluded(folder: Folder) -> bool:
-    """Tell whether the rules are in place."""
-    rules = _exclude_rules(folder)
+def exclude(folder: Folder, rules: list[bytes]) -> bool:
+    """Hide files from git in this clone alone. Tell whether the rules are in place."""
     if not folder.checkout or not rules:
         return False
     path = os.path.join(folder.checkout.common_dir, "info", "exclude")
@@ -177,7 +176,7 @@ def for_team_write(folder: Folder, has_branch_file: bool = False) -> dict[Memory
 
 def keep(folder: Folder) -> None:
     """Hide personal files that a checkout exposed, and show team files that were edited by hand."""
-    is_excluded = _keep_excluded(folder)
+    is_excluded = exclude(folder, _exclude_rules(folder))
     if os.path.isdir(folder.private):
         remember_private(folder)
     for place in {folder.team, folder.personal}:

@@ -53,6 +53,8 @@ class Host:
     bindings: tuple[Binding, ...]
     timeout = 60  # in the host's own unit
     windows_shell = Shell.POWERSHELL
+    project_variable = ""  # names the project, in a hook's environment
+    workspace_variable = ""  # names it in a server's arguments, if the server starts elsewhere
     puts_memloop_on_path = False
     loses_the_brief = False  # at a compaction or a /clear, with no start that could give it again
     editing_tools: tuple[str, ...] = ()

@@ -49,6 +49,7 @@ class Claude(Host):
     how_to_import = "/memloop:import previews an import"
     how_to_learn = "/memloop:learn"
     windows_shell = Shell.EITHER
+    project_variable = "CLAUDE_PROJECT_DIR"
     puts_memloop_on_path = True
     allow_rules = tuple(f"{shell}(memloop {c}:*)" for shell in _SHELLS for c in _ALLOWED_COMMANDS)
 

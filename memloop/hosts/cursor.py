@@ -19,6 +19,7 @@ class Cursor(Host):
         Binding("sessionStart", Hook.SESSION_START),
         Binding("postToolUse", Hook.POST_TOOL_USE, "|".join(["Read", *_EDITING_TOOLS])),
     )
+    workspace_variable = "${workspaceFolder}"
     editing_tools = _EDITING_TOOLS
 
     def hook_setting(self, binding: Binding, command: str) -> dict[str, Any]:

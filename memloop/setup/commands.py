@@ -1,4 +1,7 @@
-"""The command lines by which a host runs this copy of memloop."""
+"""The command lines by which a host runs memloop.
+
+A repository's settings are committed, so they say `git memloop`, which each clone defines.
+"""
 
 from __future__ import annotations
 
@@ -8,47 +11,39 @@ import shlex
 import shutil
 from typing import Any
 
-from memloop import libraries
-from memloop.disk import home
+from memloop.disk import clone_setup
+from memloop.disk.folder import Folder
 from memloop.hosts.base import Hook, Host, Shell
 
 OUR_HOOK = re.compile(r"memloop\S* hook [a-z_]+ [a-z]+")
 _PLAIN_WORD = re.compile(r"[\w-]+", re.A)
-_PARTS = ("bin", "hooks", "memloop", "skills", "templates")
 
 
-def is_plugins_copy() -> bool:
-    """Tell whether this is a host's versioned copy of the plugin, which an update deletes."""
-    return f"{os.sep}plugins{os.sep}cache{os.sep}" in _root() and libraries.is_launched()
-
-
-def copy_program() -> None:
-    """Make the copy that outlasts the plugin's."""
-    home.make(home.path("program"))
-    for part in _PARTS:
-        shutil.rmtree(home.path("program", part), ignore_errors=True)
-        shutil.copytree(os.path.join(_root(), part), home.path("program", part))
-
-
-def _root() -> str:
-    return os.path.dirname(libraries.folder_of_command())
-
-
-def _start() -> list[str]:
-    words = libraries.lasting_command()
-    if is_plugins_copy():
-        return [word.replace(_root(), home.path("program")) for word in words]
-    return words
-
-
-def hook(host: Host, name: Hook) -> str:
+def hook(host: Host, name: Hook, folder: Folder) -> str:
     shell = host.windows_shell if os.name == "nt" else Shell.SH
-    return line([*_start(), "hook", name, host.name], shell)
+    command = line([*_start(folder), "hook", name, host.name], shell)
+    if command.startswith("git ") and host.project_variable:
+        # This host runs a hook wherever the agent has gone, which may be another repository.
+        return f'git -C "${host.project_variable}" {command.removeprefix("git ")}'
+    return command
 
 
-def server(project: str) -> dict[str, Any]:
-    program, *arguments = _start()
-    return {"command": program, "args": [*arguments, "serve", "-C", project]}
+def server(folder: Folder, host: Host | None = None) -> dict[str, Any]:
+    """Describe the MCP server for a host's file, or with no host for a client of this machine."""
+    if not host or not _uses_git(folder):
+        program, *arguments = clone_setup.lasting_command()
+        return {"command": program, "args": [*arguments, "serve", "-C", folder.project]}
+    project = os.path.relpath(folder.project, folder.top).replace(os.sep, "/")
+    place = ["-C", host.workspace_variable] if host.workspace_variable else []
+    return {"command": "git", "args": [*place, "memloop", "serve", "-C", project]}
+
+
+def _start(folder: Folder) -> list[str]:
+    return ["git", "memloop"] if _uses_git(folder) else clone_setup.lasting_command()
+
+
+def _uses_git(folder: Folder) -> bool:
+    return folder.checkout is not None and shutil.which("git") is not None
 
 
 def line(words: list[str], shell: Shell) -> str:

@@ -10,7 +10,8 @@ from contextlib import ExitStack, suppress
 from typing import Any, NamedTuple
 
 from memloop import hosts
-from memloop.disk import fs, home
+from memloop.disk import clone_setup, fs, home, sharing
+from memloop.disk.checkout import is_tracked
 from memloop.disk.folder import Folder
 from memloop.disk.locate import find_folder
 from memloop.errors import MemloopError
@@ -22,6 +23,7 @@ from memloop.text import plain
 
 _MAX_BYTES = 2**22
 _SKILL = "memloop/SKILL.md"
+_PER_CLONE = "These files can be committed. Each teammate runs setup once in their own clone."
 
 
 class FileEdit(NamedTuple):
@@ -39,7 +41,35 @@ class FileEdit(NamedTuple):
         return "\n".join(difflib.unified_diff(old, new, self.name, self.name, lineterm="", n=1))
 
 
-def plan(project: str, host: Host, *, remove: bool, allow: bool) -> list[FileEdit]:
+def set_up(
+    folder: Folder, what: str, *, dry_run: bool, remove: bool, allow: bool
+) -> dict[str, Any]:
+    """Connect a host, or widen what Claude Code lets memloop do. Return the diffs and advice."""
+    is_adding = not dry_run and not remove
+    if what == "mcp":
+        clone_setup.keep_program()
+        return {"mcpServers": {"memloop": commands.server(folder)}}
+    notes = []
+    if what in hosts.NAMES:
+        host, project = hosts.named(what), folder.project
+        edits = _for_host(folder, host, remove=remove, allow=allow)
+        notes = [] if remove else [_PER_CLONE, *host.advice(has_allow_rules=allow)]
+        if is_adding:
+            clone_setup.register(folder)
+    else:
+        project = folder.top
+        edits = (allow_rules if what == "permissions" else sandbox)(folder, remove=remove)
+        if is_adding:
+            sharing.exclude(folder, [f"**/{claude.OWN_SETTINGS}".encode()])
+        if is_adding and what == "sandbox":
+            home.make(home.path("user"))  # a sandbox can open only what exists
+    if not dry_run:
+        _carry_out(project, edits)
+    return {"files": {edit.name: edit.diff for edit in edits}, "notes": notes}
+
+
+def _for_host(folder: Folder, host: Host, *, remove: bool, allow: bool) -> list[FileEdit]:
+    project = folder.project
     skill = f"{host.skills_folder}/{_SKILL}"
     old = {name: read(project, name) for name in (host.hooks_file, host.servers_file, skill)}
     new = dict(old)
@@ -48,12 +78,12 @@ def plan(project: str, host: Host, *, remove: bool, allow: bool) -> list[FileEdi
     if remove:
         _remove_hooks(settings, host)
     else:
-        _add_hooks(settings, host)
+        _add_hooks(settings, host, folder)
     if host.allow_rules and (allow or remove):
         _set_allow_rules(settings, host, wanted=not remove)
     new[host.hooks_file] = json_settings.dump(host.hooks_file, settings, old[host.hooks_file])
 
-    server = None if remove else host.server_setting(commands.server(project))
+    server = None if remove else host.server_setting(commands.server(folder, host))
     new[host.servers_file] = servers.with_server(host.servers_file, new[host.servers_file], server)
 
     if not remove:
@@ -63,7 +93,7 @@ def plan(project: str, host: Host, *, remove: bool, allow: bool) -> list[FileEdi
     return [FileEdit(name, old[name], new[name]) for name in old if old[name] != new[name]]
 
 
-def carry_out(project: str, edits: list[FileEdit]) -> None:
+def _carry_out(project: str, edits: list[FileEdit]) -> None:
     for name, _, new in edits:
         path = os.path.realpath(os.path.join(project, name))
         if new:
@@ -85,12 +115,12 @@ def read(project: str, name: str) -> str:
     return plain.decode(fs.read_bytes(path, _MAX_BYTES) or b"", name)
 
 
-def _add_hooks(settings: dict[str, Any], host: Host) -> None:
+def _add_hooks(settings: dict[str, Any], host: Host, folder: Folder) -> None:
     for key, value in host.required_settings().items():
         settings.setdefault(key, value)
     with member(settings, "hooks", dict) as hooks:
         for binding in host.bindings:
-            wanted = host.hook_setting(binding, commands.hook(host, binding.hook))
+            wanted = host.hook_setting(binding, commands.hook(host, binding.hook, folder))
             with member(hooks, binding.event, list) as groups:
                 if wanted not in groups:
                     groups[:] = [*_without_ours(groups), wanted]
@@ -146,6 +176,11 @@ def allow_rules(folder: Folder, *, remove: bool) -> list[FileEdit]:
 
 def sandbox(folder: Folder, *, remove: bool) -> list[FileEdit]:
     """Let commands write the memory from anywhere in the project, and the user's own."""
+    if not remove and is_tracked(os.path.join(folder.top, claude.OWN_SETTINGS)):
+        raise MemloopError(
+            f"git tracks {claude.OWN_SETTINGS}, and this would add paths of this machine to it; "
+            "`git rm --cached` that file first"
+        )
     outermost = find_folder(folder.top)
     places = dict.fromkeys([outermost.personal, outermost.team, folder.personal, home.path()])
     return _listing(folder, claude.WRITABLE_IN_SANDBOX.split("."), list(places), remove)

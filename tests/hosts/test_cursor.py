@@ -11,7 +11,7 @@ def send(project, settings, event, **fields):
     payload = {"workspace_roots": [str(project.path)], "conversation_id": "c", **fields}
     done = subprocess.run(
         ["sh", "-c", hook.get("hooks", [hook])[0]["command"]],
-        cwd=project.path.parent,
+        cwd=project.path,
         input=json.dumps(payload),
         capture_output=True,
         text=True,

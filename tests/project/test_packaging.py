@@ -37,7 +37,9 @@ def test_it_installs_and_runs_outside_the_checkout(project, tmp_path, source):
     )
     assert "installed" in project.hook("session_start", **installed).context
     project.cli("view", "--no-open", **installed)
-    assert str(tmp_path / "venv") in project.cli("setup", "codex", **installed)
+    project.cli("setup", "codex", **installed)
+    assert str(tmp_path / "venv") in project.git("config", "alias.memloop")
+    assert "installed" in project.git("memloop", "brief")
     assert ("mcp extra" if sys.version_info >= (3, 11) else "3.11") in project.refused(
         "serve", **installed
     )

@@ -2,10 +2,12 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 from helpers import ROOT, posix_only, unavailable
 
+from memloop import hosts
 from memloop.hosts.base import Shell
 from memloop.setup.commands import line
 
@@ -64,3 +66,12 @@ def test_setup_from_a_plugins_copy_outlasts_that_copy(launcher, project, tmp_pat
     hooks = json.loads((project.path / ".codex" / "hooks.json").read_text())["hooks"]
     line = hooks["SessionStart"][0]["hooks"][0]["command"]
     assert "created .claude/memory" in project.cli("-c", line, program=["sh"])
+
+
+def test_nothing_that_git_would_commit_names_this_machine(project, tmp_path):
+    for what in (*hosts.NAMES, "permissions", "sandbox"):
+        project.cli("setup", what)
+    project.commit()
+    assert project.try_git("grep", "memloop hook")
+    for path in (ROOT, tmp_path, sys.prefix):
+        assert not project.try_git("grep", "--fixed-strings", str(path))
