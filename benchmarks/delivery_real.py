@@ -46,12 +46,15 @@ def main() -> None:
     earlier = [each for each in real.sessions_of(given.real) if each.started < given.start]
     bare = run(real.notes_of(given.real, with_triggers=False), events, earlier)
     full = run(real.notes_of(given.real, with_triggers=True), events, earlier)
+    first_day = run(real.notes_of(given.real, with_triggers=True), events, [])
     foreign = run(read(given.other), events, earlier)
     rows = [
         [f"{kind.title()}s, {how}", cell(tally[f"needed {kind}"]), cell(tally[f"needless {kind}"])]
         for kind in ("failure", "prompt")
         for how, tally in [("with triggers", full), ("without", bare)]
     ]
+    cells = [cell(first_day[f"{kind} prompt"]) for kind in ("needed", "needless")]
+    rows.append(["Prompts, with triggers and no history yet", *cells])
     rows.append(["Prompts, against another project's notes", "", cell(foreign["any prompt"])])
     print_table(["", "Needed note found", "Fires when none is needed"], rows)
 

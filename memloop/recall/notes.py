@@ -23,6 +23,10 @@ _MOST_FOR_ALL = 1800
 
 # These were chosen by what `benchmarks.delivery_real` and `benchmarks.delivery` score.
 _PROMPT_THRESHOLD = 1.8
+# With no history to show the person's usual words, a prompt must score this much more. That falls
+# to nothing as history reaches so many prompts.
+_CAUTION = 1.0
+_ENOUGH_PROMPTS = 800
 _FAILURE_THRESHOLD = 3.2
 # A word that this share of the person's prompts have is worth half.
 _HALVING_FOR_A_PROMPT = 0.013
@@ -147,29 +151,37 @@ def _near_prompt(stores: list[Store], prompt: str, only: Filter) -> list[Scored]
             return _above(each, both, _MEANING_THRESHOLD + by_chance(len(nearness)))
         return _above(each, by_words, _PROMPT_THRESHOLD)
 
-    return _discounted(stores, shared, _HALVING_FOR_A_PROMPT, score)
+    return _discounted(stores, shared, _HALVING_FOR_A_PROMPT, score, 0 if in_meaning else _CAUTION)
 
 
 def _discounted(
-    stores: list[Store], shared: Overlap, halving: float, score: Callable[[Store], list[Scored]]
+    stores: list[Store],
+    shared: Overlap,
+    halving: float,
+    score: Callable[[Store], list[Scored]],
+    caution: float = 0,
 ) -> list[Scored]:
     """Score with the person's usual words discounted. If nothing passes, history is not opened."""
     passing = list(filter(score, stores))
-    if passing:
-        shared.discount(_share_of_prompts(stores[0], shared.words), halving)
-    return [pair for each in passing for pair in score(each)]
+    if not passing:
+        return []
+    shares, count = _share_of_prompts(stores[0], shared.words)
+    assumed = dict.fromkeys(vocabulary.WORKFLOW.intersection(shared.words), _ASSUMED_SHARE)
+    shared.discount(shares or assumed, halving)
+    least = 1 + caution * max(1 - math.sqrt(count / _ENOUGH_PROMPTS), 0) if shares else 1 + caution
+    return [pair for each in passing for pair in score(each) if pair[0] >= least]
 
 
-def _share_of_prompts(store: Store, words: list[str]) -> dict[str, float]:
+def _share_of_prompts(store: Store, words: list[str]) -> tuple[dict[str, float], int]:
+    """Return the share of the prompts that have each word, and how many prompts there are."""
     from memloop.history import upkeep
     from memloop.history.records import History
     from memloop.search import sessions
 
-    shares = {}
-    if store.uses_history:
-        with upkeep.index_as_it_is(History(store.folder)) as db:
-            shares = sessions.share_of_prompts(db, words) if db else {}
-    return shares or dict.fromkeys(vocabulary.WORKFLOW.intersection(words), _ASSUMED_SHARE)
+    if not store.uses_history:
+        return {}, 0
+    with upkeep.index_as_it_is(History(store.folder)) as db:
+        return (sessions.share_of_prompts(db, words), sessions.count_prompts(db)) if db else ({}, 0)
 
 
 def _above(store: Store, scores: Mapping[int, float], threshold: float) -> list[Scored]:

@@ -1,5 +1,6 @@
 import pytest
 from helpers import bullets, unavailable
+from transcripts import Transcript
 
 from memloop import Memory
 
@@ -20,6 +21,20 @@ def noted(project):
     return project
 
 
+@pytest.fixture
+def seasoned(project, memory):
+    """Until history has many prompts, only a very close match brings a note."""
+    session = Transcript(project, "earlier", days_ago=30)
+    for n in range(800):
+        session.prompt(f"commit step {n} and run the tests")
+    memory.history_import()
+
+
+def test_on_the_first_day_a_loose_match_is_not_enough(noted):
+    assert noted.prompt("why do lookups from the barcode scanner miss?") == ""
+    assert "carriage" in noted.prompt("barcode scanners send a trailing return, and lookups miss")
+
+
 def failed(project, error, **payload):
     return project.hook("post_tool_use_failure", tool_name="Bash", error=error, **payload).context
 
@@ -29,7 +44,7 @@ def ran(project, command, output):
     return project.hook("post_tool_use", tool_name="Bash", **payload).context
 
 
-def test_rare_shared_words_bring_an_entry_once_and_other_prompts_nothing(noted):
+def test_rare_shared_words_bring_an_entry_once_and_other_prompts_nothing(noted, seasoned):
     for prompt in ("commit this", "run the tests in src", "add a table to the database"):
         assert noted.prompt(prompt) == ""
     prompt = "why do lookups from the barcode scanner miss?"
@@ -57,7 +72,9 @@ def test_rare_shared_words_bring_an_entry_once_and_other_prompts_nothing(noted):
         ),
     ],
 )
-def test_another_languages_grammar_is_not_a_shared_subject(project, note, unrelated, related):
+def test_another_languages_grammar_is_not_a_shared_subject(
+    project, seasoned, note, unrelated, related
+):
     project.write("archive.md", bullets("Archived Gotchas", [*NOTES, note]))
     assert project.prompt(unrelated) == ""
     assert note in project.prompt(related)
@@ -148,7 +165,9 @@ def test_paths_in_a_failure_bring_nothing(noted):
     ],
     ids=["Japanese", "Chinese", "Korean", "Thai"],
 )
-def test_grammar_never_counts_where_words_are_not_set_apart(project, note, about_it, grammar):
+def test_grammar_never_counts_where_words_are_not_set_apart(
+    project, seasoned, note, about_it, grammar
+):
     project.write("archive.md", bullets("Archived Gotchas", [note, *NOTES]))
     assert project.prompt(grammar) == ""
     assert note in project.prompt(about_it)
