@@ -18,7 +18,6 @@ REQUIREMENTS = {
     "semantic": ["onnxruntime>=1.17", "tokenizers>=0.19", "huggingface-hub>=0.23", "numpy>=1.24"],
 }
 _MODULES = {"core": "mistune", "mcp": "mcp", "semantic": "onnxruntime"}
-_SECONDS = {"core": 40, "mcp": 300, "semantic": 900}
 # A Python that has no pip can still put one into a scratch environment.
 _BY_ENSUREPIP = """
 import os, subprocess, sys, venv
@@ -129,10 +128,12 @@ def _install(group: str, place: str) -> None:
 
 
 def _run_installers(group: str, target: str) -> str:
-    """Try each installer, and say why the last one failed; empty if one worked."""
+    """Try each installer, and say why the last one failed; empty if one worked.
+
+    Only a silent network times out. A limit on the whole would fail a slow machine at every start.
+    """
     import shutil
     import subprocess
-    import time
 
     pip = ["install", "--retries=1", "--timeout=15", "--no-input", "--disable-pip-version-check"]
     commands = [
@@ -145,21 +146,16 @@ def _run_installers(group: str, target: str) -> str:
     for name in ("PYTHONPATH", "VIRTUAL_ENV", "PIP_PREFIX"):
         environment.pop(name, None)
     failure = "no installer found"
-    deadline = time.monotonic() + _SECONDS[group]
     for command in commands:
         if not shutil.which(command[0]):
             continue
-        try:
-            done = subprocess.run(
-                [*command, "--quiet", "--target", target, *REQUIREMENTS[group]],
-                cwd=os.path.dirname(target),  # away from the project's own modules and settings
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=deadline - time.monotonic(),
-            )
-        except subprocess.TimeoutExpired:
-            return "it took too long"
+        done = subprocess.run(
+            [*command, "--quiet", "--target", target, *REQUIREMENTS[group]],
+            cwd=os.path.dirname(target),  # away from the project's own modules and settings
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+        )
         if done.returncode == 0:
             return ""
         failure = done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2].strip()[:160]

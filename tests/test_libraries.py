@@ -117,6 +117,7 @@ def test_hooks_on_an_unchanged_store_load_nothing_heavy(launcher, project, memor
     memory.capture("a change")
     memory.brief()
     project.cli("doctor", program=[launcher], MEMLOOP_PYTHON=sys.executable)
+    project.hook("session_start")  # the very first one looks around, and asks git
     heavy = {
         "mistune",
         "ruamel",
