@@ -6,6 +6,7 @@ import os
 import re
 from collections import defaultdict
 from functools import cache, cached_property
+from itertools import islice
 
 from memloop import git
 from memloop.anchors import fingerprints, lines
@@ -27,7 +28,15 @@ _TO_CHANGE = (
 
 _MAX_AUTOMATIC = 5
 _MAX_SYMBOLS = 10
-_MAX_FILES_NAMING = 20
+_MAX_FILES_PARSED = 20
+_MAX_FILES_NAMING = 2000
+# A line that may define a name. It only spares parsing the many files that use one.
+_MAY_DEFINE = r"""(?mx)
+    \b(?: def | class | function | fn | func | fun | interface | struct | enum | trait | type
+        | const | let | var | val ) \b [^=\n]{{0,80}} \b{0}\b
+    | ^[ \t]* {0} [ ]? (?: =[^=] | : )
+    | ^ [\w<>\[\]*&:, \t]{{0,200}} \b{0} [ ]? \( [^;{{}}]{{0,500}} \) [^;(){{}}\n]{{0,80}} \s* \{{
+"""
 
 
 def anchors_in(path: str, data: bytes, text: str) -> list[Anchor]:
@@ -119,7 +128,7 @@ class AnchorFinder:
         placed = {anchor.symbol for anchor in anchors}
         elsewhere = [name for name in symbols if name not in placed and _is_surely_code(name, text)]
         anchors += [self._anchor(path, symbol) for path, symbol in self._defined_once(elsewhere)]
-        return tuple(anchors[:_MAX_AUTOMATIC])
+        return tuple(dict.fromkeys(anchors))[:_MAX_AUTOMATIC]
 
     def _anchor(self, path: str, symbol: str) -> Anchor:
         return Anchor(path, symbol, fingerprints.of_file(self._folder, path, symbol))
@@ -147,30 +156,53 @@ class AnchorFinder:
         data = fingerprints.source(self._folder, path)
         if data is None:
             return []
-        defined = [symbol for symbol in symbols if fingerprints.defines(path, data, symbol)]
+        names = (_without_module(symbol, path) for symbol in symbols)
+        defined = [name for name in names if fingerprints.defines(path, data, name)]
         anchors = [self._anchor(path, symbol) for symbol in defined]
         return anchors or anchors_in(path, data, text)
 
     def _defined_once(self, symbols: list[str]) -> list[tuple[str, str]]:
+        """Find the file that defines each symbol, where there is just one."""
         if not symbols:
             return []
         last_names = [symbol.rpartition(".")[2] for symbol in symbols]
-        paths = list(filter(_may_anchor, git.files_naming(self._folder.project, last_names)))
-        if len(paths) > _MAX_FILES_NAMING:
-            return []
-        sources = {path: fingerprints.source(self._folder, path) or b"" for path in paths}
-        places = []
-        for symbol in symbols:
-            homes = [path for path in paths if fingerprints.defines(path, sources[path], symbol)]
-            if len(homes) == 1:
-                places.append((homes[0], symbol))
-        return places
+        paths = filter(_may_anchor, git.files_naming(self._folder.project, last_names))
+        sources = {
+            path: fingerprints.source(self._folder, path) or b""
+            for path in islice(paths, _MAX_FILES_NAMING)
+        }
+        homes = (_homes(symbol, sources) for symbol in symbols)
+        return [found[0] for found in homes if len(found) == 1]
 
 
 def _may_anchor(path: str) -> bool:
     """Refuse the memory, which each save changes, and a file of secrets, which teammates lack."""
     is_memory = RELATIVE.replace(os.sep, "/") in path
     return not is_memory and not holds_secrets(path) and "#" not in path
+
+
+def _homes(symbol: str, sources: dict[str, bytes]) -> list[tuple[str, str]]:
+    """List the files that define a symbol, each with its name there. It may start with a module."""
+    last_name = symbol.rpartition(".")[2].encode()
+    paths = [path for path, data in sources.items() if last_name in data]
+    if len(paths) > _MAX_FILES_PARSED:
+        may_define = re.compile(_MAY_DEFINE.format(re.escape(last_name.decode())).encode())
+        paths = [path for path in paths if may_define.search(sources[path])]
+    if len(paths) > _MAX_FILES_PARSED:
+        return []
+    places = ((path, _without_module(symbol, path)) for path in paths)
+    return [
+        (path, name) for path, name in places if fingerprints.defines(path, sources[path], name)
+    ]
+
+
+def _without_module(symbol: str, path: str) -> str:
+    """Drop the start of `app.screen.say_line`, if that names this file or its folders."""
+    modules = path.rpartition(".")[0].split("/")
+    *qualifiers, name = symbol.split(".")
+    while qualifiers and qualifiers[0] in modules:
+        del qualifiers[0]
+    return ".".join([*qualifiers, name])
 
 
 def _looks_like_code(name: str, text: str) -> bool:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SHELL = "Bash"
-_PATCH = "apply_patch"
+PATCH = "apply_patch"
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)"
 # It gives a server none of its environment unless asked.
 _PASSED_ON = "MEMLOOP_DIR MEMLOOP_HOME MEMLOOP_CACHE MEMLOOP_PYTHON XDG_DATA_HOME XDG_CACHE_HOME"
@@ -26,12 +26,12 @@ class Codex(Host):
         Binding("SubagentStart", Hook.SUBAGENT_START),
         Binding("UserPromptSubmit", Hook.USER_PROMPT_SUBMIT),
         Binding("PreToolUse", Hook.PRE_TOOL_USE, _SHELL),
-        Binding("PostToolUse", Hook.POST_TOOL_USE, f"{_SHELL}|{_PATCH}"),
+        Binding("PostToolUse", Hook.POST_TOOL_USE, f"{_SHELL}|{PATCH}"),
         Binding("PreCompact", Hook.PRE_COMPACT),
         Binding("Stop", Hook.STOP),
     )
     windows_shell = Shell.CMD
-    editing_tools = (_PATCH,)
+    editing_tools = (PATCH,)
     shell_tools = (_SHELL,)
 
     def server_setting(self, server: dict[str, Any]) -> dict[str, Any]:
@@ -48,7 +48,7 @@ class Codex(Host):
         command = given.get("command") if isinstance(given, dict) else None
         if not isinstance(command, str):
             return payload
-        if payload.get("tool_name") == _PATCH:
+        if payload.get("tool_name") == PATCH:
             return {**payload, "tool_input": {"file_paths": patched_files(command)}}
         response = {"stdout": payload.get("tool_response"), "exit_code": None}
         return {**payload, "tool_response": response}

@@ -7,6 +7,7 @@ import os
 import re
 
 from memloop.hosts.base import Binding, Hook, Host
+from memloop.hosts.codex import PATCH, patched_files
 from memloop.records import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class Copilot(Host):
         Binding("preCompact", Hook.PRE_COMPACT),
         Binding("agentStop", Hook.STOP),
     )
-    editing_tools = ("edit", "create")
+    editing_tools = ("edit", "create", PATCH)
     shell_tools = ("bash", "powershell")
     loses_the_brief = True
 
@@ -50,6 +51,9 @@ class Copilot(Host):
         given = _object(payload.get("toolArgs"))
         if common.get("tool_name") in ("view", *self.editing_tools, *self.shell_tools):
             common["tool_input"] = {ours: given.get(theirs) for theirs, ours in _ARGUMENTS.items()}
+        if common.get("tool_name") == PATCH:
+            patch = str(given.get("input") or given.get("patch") or payload.get("toolArgs"))
+            common["tool_input"] = {"file_paths": patched_files(patch)}
         said = str(_object(payload.get("toolResult")).get("textResultForLlm", ""))
         ending = re.search(_EXIT_CODE, said[-200:])
         output = said[: -len(ending[0])] if ending else said

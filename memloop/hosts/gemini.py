@@ -38,7 +38,9 @@ class Gemini(Host):
     loses_the_brief = True
 
     def translated(self, payload: dict[str, Any]) -> dict[str, Any]:
-        response = payload.get("tool_response")
+        given, response = payload.get("tool_input"), payload.get("tool_response")
+        if isinstance(given, dict) and isinstance(folder := given.get("dir_path"), str):
+            payload = {**payload, "cwd": os.path.join(str(payload.get("cwd", "")), folder)}
         if payload.get("tool_name") != _SHELL or not isinstance(response, dict):
             return payload
         said = str(response.get("llmContent"))

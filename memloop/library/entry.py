@@ -15,6 +15,7 @@ _IN_SOME_RESULTS = (
     "notes",
     "similar",
     "session",
+    "times_given",
     "stale",
     "remarks",
     "diff",
@@ -51,6 +52,7 @@ class Entry:
     notes: list[str] = field(default_factory=list, compare=False)
     similar: list[Entry] = field(default_factory=list, compare=False)
     session: str = field(default="", compare=False)
+    times_given: int = field(default=0, compare=False)
     stale: str = field(default="", compare=False)
     remarks: list[str] = field(default_factory=list, compare=False)
     diff: str = field(default="", compare=False)

@@ -25,3 +25,14 @@ def test_only_what_the_entry_is_about_makes_it_stale(project, memory, text, old,
 def test_a_call_is_anchored_like_the_bare_name(project, memory, name):
     project.put("git.py", "def no_git_env():\n    return {}\n")
     assert memory.save("Gotchas", f"always pass {name}").anchors == ["git.py#no_git_env"]
+
+
+@pytest.mark.parametrize(("name", "users"), [("screen.say_line", 1), ("say_line()", 40)])
+def test_a_rule_goes_stale_once_its_function_is_gone(project, memory, name, users):
+    project.put("app/screen.py", "def say_line(text):\n    print(text)\n")
+    for n in range(users):
+        project.put(f"app/use{n}.py", "from app import screen\n\nscreen.say_line('hello')\n")
+    memory.save("Conventions", f"print through `{name}`")
+    assert not memory.stale()
+    project.put("app/screen.py", "def shout(text):\n    raise SystemExit(text)\n")
+    assert memory.stale()

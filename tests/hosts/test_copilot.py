@@ -37,3 +37,11 @@ def test_the_brief_notes_and_tools_arrive_once(prepared, project, memory, tmp_pa
     assert texts(memory.list(section="Decisions")) == ["2026-01-01 | by MCP"]
     assert "subtask" in turn.sent(4) and "the newest" in turn.sent(4)
     assert memory.status()["last_session"] is not None
+
+
+def test_a_patch_brings_the_notes_on_its_files(project, memory):
+    project.put("fees.py", "x = 1\n")
+    memory.archive(memory.save("Gotchas", "fees.py rounds down").id)
+    patch = "*** Begin Patch\n*** Update File: fees.py\n@@\n-x = 1\n+x = 2\n*** End Patch\n"
+    reply = project.hook("post_tool_use", host="copilot", toolName="apply_patch", toolArgs=patch)
+    assert "rounds down" in str(reply.data)

@@ -71,3 +71,13 @@ def test_a_command_is_stopped_once_and_its_retry_runs(gemini, project, memory):
     turn = gemini.run(*OPTIONS, "-p", "go", steps=[*steps, "done"])
     assert ["ask Ops first" in turn.sent(n) for n in range(2)] == [False, True]
     assert [(project.path / name).exists() for name in ("stopped", "retried")] == [False, True]
+
+
+def test_a_commands_files_are_found_from_the_folder_that_it_names(project, memory):
+    project.put("api/fees.py", "x = 1\n")
+    memory.archive(memory.save("Gotchas", "api/fees.py rounds down").id)
+    call = {"command": "cat fees.py", "dir_path": "api"}
+    reply = project.hook(
+        "post_tool_use", host="gemini", tool_name="run_shell_command", tool_input=call
+    )
+    assert "rounds down" in reply.context

@@ -11,3 +11,4 @@ def test_its_attributes_and_its_dict_are_the_json(project, memory):
     assert isinstance(note, Entry)
     assert note.to_dict() == {name: getattr(note, name) for name in note.to_dict()}
     assert {note} == {memory.show(note.id)}
+    assert memory.show(note.id).times_given == 0
