@@ -34,11 +34,6 @@ _OPTIONS = [
 ]
 _USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 _NO_PROGRAMS = ["--no-ext-diff", "--no-textconv"]
-# Every branch, tag and stash, the reflog, and the other side of a merge that is under way.
-_EVERYWHERE = [
-    *("--all", "--reflog", "--ignore-missing"),
-    *("MERGE_HEAD", "ORIG_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "FETCH_HEAD"),
-]
 # The first four would point git at another repository when memloop is run from a git hook.
 _INHERITED = """
     GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_PREFIX GIT_DIFF_OPTS
@@ -166,30 +161,6 @@ def last_changes(top: str, since: str) -> dict[str, str]:
     return found
 
 
-def history(where: str, path: str, limit: int) -> list[list[str]]:
-    """List each commit that touched the file, with its parents, on any branch or in the reflog."""
-    options = ["--full-history", "--date-order", f"-{limit}", "--format=%H %P"]
-    log = _text(where, "log", *options, *_EVERYWHERE, "--", path)
-    return [line.split() for line in log.splitlines()]
-
-
-def commits_changing_lines(where: str, path: str, pattern: str, limit: int) -> list[str]:
-    options = ["--full-history", f"-{limit}", "--format=%H", f"-G{pattern}", *_NO_PROGRAMS]
-    return _text(where, "log", *options, *_EVERYWHERE, "--", path).split()
-
-
-def blame(where: str, path: str) -> Iterator[tuple[str, str]]:
-    """Yield each committed line of the file, with the day that it was written."""
-    options = ["--line-porcelain", "-w", "--no-textconv", "--no-ignore-revs-file"]
-    found = _run(where, [*_OPTIONS, "blame", *options, "--", path], _SECONDS_IN_A_HOOK) or b""
-    day = ""
-    for line in found.decode("utf-8", "replace").split("\n"):
-        if line.startswith("author-time "):
-            day = dates.moment(int(line.split()[1]))[:10]
-        elif line.startswith("\t"):
-            yield line[1:], day
-
-
 def changed_on_branch(where: str) -> list[str]:
     """List the files changed since the default branch was left, committed or not."""
     options = ["-r", "--name-only", "--relative", "--no-renames", "-z"]
@@ -226,11 +197,6 @@ def fork_point(where: str, tip: str) -> str:
 
 def files_at(where: str, commit: str) -> list[str]:
     return _fields(where, "ls-tree", "-r", "-z", "--name-only", commit, "--", ".")
-
-
-def was_ever_committed(where: str, path: str) -> bool:
-    """Tell whether any branch, stash or entry of the reflog has had a path."""
-    return bool(_text(where, "rev-list", "-1", "--full-history", *_EVERYWHERE, "--", path))
 
 
 def differs_from(where: str, commit: str, paths: list[str]) -> bool:

@@ -7,10 +7,12 @@ processes may run the same one at once, and one that is cut short is run again.
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable
 
-from memloop.disk import fs, settings
+from memloop.disk import fs, home, locate, registry, settings, sharing, spare
 from memloop.disk.folder import Folder
+from memloop.model import files
 
 
 def _move_settings_to_the_home(folder: Folder) -> None:
@@ -34,9 +36,55 @@ def _redact_history_again(folder: Folder) -> None:
         history.write("redacted", "")
 
 
+def _merge_by_entry(folder: Folder) -> None:
+    """Up to 0.3, `.gitattributes` had git keep the lines of both sides."""
+    if folder.is_private or not folder.has(files.ATTRIBUTES):
+        return
+    old = folder.read(files.ATTRIBUTES) or b""
+    new = old.replace(b"*.md merge=union", sharing.ATTRIBUTES.strip())
+    if new != old:
+        fs.replace(folder.path(files.ATTRIBUTES), new)
+
+
+def _drop_what_is_derived(folder: Folder) -> None:
+    """Up to 0.3, each release had an index of its own, and the journal kept long entries whole."""
+    for name in fs.files_below(folder.local):
+        if re.search(r"\bindex(-\d.*)?\.sqlite|\.json\.entries$|^spare\.json$", name):
+            fs.remove(os.path.join(folder.local, name))
+
+
+def _refile_spare_copies(folder: Folder) -> None:
+    """0.2 filed them under the memory's path."""
+    checksum = "-" + home.name_for("", folder.personal).rpartition("-")[2]
+    for name in fs.listing(home.path("spare")):
+        old = home.path("spare", name)
+        if name.endswith(checksum) and old != registry.place(folder):
+            for file in fs.files_below(old):
+                target = os.path.join(registry.place(folder), file)
+                if not os.path.exists(target):
+                    os.renames(os.path.join(old, file), target)
+                fs.remove_with_empty_folders(os.path.join(old, file))
+            spare.distrust(folder)
+
+
+def _copy_into_the_worktree(folder: Folder) -> None:
+    """With a bare repository, 0.1 kept the team's files where no commit could reach them."""
+    is_bare = folder.checkout is not None and folder.checkout.is_bare
+    if not is_bare or folder.has(files.MEMORY) or locate.hides_itself(folder.personal):
+        return
+    for name in fs.files_below(folder.personal):
+        if files.named(name).is_shared and not name.startswith(".local/"):
+            data = fs.read_bytes(os.path.join(folder.personal, name)) or b""
+            fs.replace(os.path.join(folder.team, name), data)
+
+
 _MIGRATIONS: list[Callable[[Folder], None]] = [
     _move_settings_to_the_home,
     _redact_history_again,
+    _merge_by_entry,
+    _drop_what_is_derived,
+    _refile_spare_copies,
+    _copy_into_the_worktree,
 ]
 
 

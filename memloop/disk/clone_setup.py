@@ -1,24 +1,69 @@
-"""Define `git memloop` in a clone, so that a committed file can run it without naming a path."""
+"""Tell a clone how git can run memloop, by a path that outlasts an update of the plugin."""
 
 from __future__ import annotations
 
 import os
 import shlex
-import shutil
+from contextlib import suppress
 
-from memloop import __version__, git, libraries
-from memloop.disk import fs, home
+from memloop import __version__, libraries
+from memloop.disk import fs, home, sharing
+from memloop.disk.checkout import Checkout
 from memloop.disk.folder import Folder
 
 _PARTS = ("bin", "hooks", "memloop", "skills", "templates")
+_STAMP = "memloop-driver"
+# memloop changes nothing when it fails, so git's own merge by lines can follow, with its markers.
+_DRIVER = "{} merge-driver %O %A %B %P || git merge-file -L ours -L base -L theirs %A %O %B"
 
 
-def register(folder: Folder) -> None:
+def define_alias(folder: Folder) -> None:
+    """Define `git memloop`, so that a committed file can run it without naming a path."""
     keep_program()
-    if not folder.checkout:
+    if folder.checkout:
+        _set(folder.checkout, "alias.memloop", f"!{_for_sh(lasting_command())}")
+
+
+def register_driver(folder: Folder) -> None:
+    """Have git merge the memory's files by entry. That is redone if the program has gone."""
+    keep_program()
+    checkout = folder.checkout
+    if not checkout:
         return
-    words = [word.replace("\\", "/") for word in lasting_command()]  # git runs it with sh
-    git.set_own_setting(folder.top, "alias.memloop", f"!{shlex.join(words)}")
+    stamp = os.path.join(checkout.common_dir, _STAMP)
+    config = os.path.join(checkout.common_dir, "config")
+    signature, _, program = fs.first_line(stamp).partition("\t")
+    if signature == fs.signature(config) and os.path.exists(program):
+        return
+    words = lasting_command()
+    with suppress(OSError):  # as in a sandbox
+        _overrule_attributes(checkout)
+        if _set(
+            checkout,
+            f"merge.{sharing.DRIVER}.driver",
+            _DRIVER.format(_for_sh(words).replace("%", "%%")),
+        ):
+            fs.replace(stamp, os.fsencode(f"{fs.signature(config)}\t{words[-1]}"))
+
+
+def _overrule_attributes(checkout: Checkout) -> None:
+    """Name the driver for every branch, whatever its `.gitattributes` says."""
+    path = os.path.join(checkout.common_dir, "info", "attributes")
+    line = b"**/.claude/memory/**/" + sharing.ATTRIBUTES
+    present = fs.read_bytes(path) or b""
+    if line.strip() not in present.splitlines():
+        fs.replace(os.path.realpath(path), line + present)  # the user's own lines still win
+
+
+def _set(checkout: Checkout, name: str, value: str) -> bool:
+    from memloop import git  # a slow import, which most hooks do without
+
+    is_set = git.own_setting(checkout.top, name) == value
+    return is_set or git.set_own_setting(checkout.top, name, value)
+
+
+def _for_sh(words: list[str]) -> str:
+    return shlex.join(word.replace("\\", "/") for word in words)
 
 
 def lasting_command() -> list[str]:
@@ -34,9 +79,10 @@ def keep_program() -> None:
     source = home.path("program", "source")
     if not _is_plugins_copy() or fs.first_line(source) == __version__:
         return
+    import shutil  # a slow import
+
     home.make(home.path("program"))
     for part in _PARTS:
-        shutil.rmtree(home.path("program", part), ignore_errors=True)
         shutil.copytree(os.path.join(_root(), part), home.path("program", part), dirs_exist_ok=True)
     fs.replace(source, __version__.encode())
 

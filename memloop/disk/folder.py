@@ -59,13 +59,6 @@ class Folder(Record):
         return ""
 
     @property
-    def is_out_of_reach(self) -> bool:
-        """Whether the team's files are where no commit can have them, as 0.1 could leave them."""
-        if self.is_chosen or not self.checkout:
-            return False
-        return self.checkout.is_bare and self.team == self.personal
-
-    @property
     def local(self) -> str:
         """The folder for what belongs to this machine."""
         return os.path.join(self.personal, ".local")

@@ -10,13 +10,9 @@ import time
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from memloop.disk.shortcut import signature as signature
 from memloop.errors import MemloopError
-from memloop.records import TYPE_CHECKING
+from memloop.records import Any
 from memloop.text import plain
-
-if TYPE_CHECKING:
-    from typing import Any
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 TEMP_SUFFIX = ".memloop-tmp"
@@ -69,6 +65,15 @@ def read_object(path: str) -> dict[str, Any]:
 
 def first_line(path: str) -> str:
     return os.fsdecode(read_bytes(path) or b"").partition("\n")[0].strip()
+
+
+def signature(path: str) -> str:
+    """Return a string that changes whenever the file does; empty if there is no such file."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
 def stage(path: str, data: bytes) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -17,7 +17,6 @@ from memloop.secrets.redact import find_secrets, without
 from memloop.secrets.values import Finding
 
 NAME = "journal"
-_LONG_ENTRIES = ".entries"
 MAX_RECORDS = 100
 MAX_BYTES = 50 * 2**20
 _SEAL = re.compile(r"\[REDACTED:([a-z-]+)#([0-9a-f]{12})\]")
@@ -67,26 +66,17 @@ def digest(data: bytes | None) -> str:
     return "" if data is None else sha256(data).hexdigest()
 
 
-def add(
-    folder: Folder, action: str, ids: list[str], steps: list[Step], long_entries: Sequence[str]
-) -> str:
-    """Add a record and return its path. Beside it go the long entries, whole, for `doctor`."""
+def add(folder: Folder, action: str, ids: list[str], steps: list[Step]) -> str:
+    """Add a record, drop those past the limits, and return the new one's path."""
     numbers = _numbers(folder)
     path = _path(folder, numbers[-1] + 1 if numbers else 1)
     fs.replace(path, json.dumps([action, ids, steps]).encode())
-    if long_entries:
-        fs.replace(path + _LONG_ENTRIES, json.dumps(list(map(sealed, long_entries))).encode())
     size = os.path.getsize(path)
     for count, number in enumerate(reversed(numbers), start=2):
         size += os.path.getsize(_path(folder, number))
         if count > MAX_RECORDS or size > MAX_BYTES:
-            remove(_path(folder, number))
+            fs.remove(_path(folder, number))
     return path
-
-
-def remove(path: str) -> None:
-    fs.remove(path + _LONG_ENTRIES)
-    fs.remove(path)
 
 
 def mentions(journal: str, entry: Entry) -> bool:
@@ -100,14 +90,6 @@ def mentions(journal: str, entry: Entry) -> bool:
 def clear(journal: str) -> None:
     for name in fs.listing(journal):
         fs.remove(os.path.join(journal, name))
-
-
-def long_entries(folder: Folder) -> list[str]:
-    """List the long entries of recent writes, oldest first. Git may never have had them whole."""
-    found = []
-    for number in _numbers(folder):
-        found += json.loads(fs.read_bytes(_path(folder, number) + _LONG_ENTRIES) or b"[]")
-    return found
 
 
 def last(folder: Folder) -> UndoRecord | None:

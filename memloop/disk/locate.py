@@ -8,7 +8,7 @@ from __future__ import annotations
 import errno
 import os
 
-from memloop.disk import fs, home, links, sharing
+from memloop.disk import fs, home, links
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.errors import MemloopError
@@ -62,9 +62,7 @@ def folder_of(project: str, checkout: Checkout | None, start: str) -> Folder:
     own = os.path.join(project, RELATIVE)
     lasting = checkout.in_main(own) if checkout else own
     team = own if own == lasting or _came_from_git(own) else lasting
-    # With no main checkout, no commit could reach the lasting place. Entries that are there
-    # already go on being read, until `doctor --fix` moves them.
-    if checkout and checkout.is_bare and not sharing.has_shared_entries(lasting):
+    if checkout and checkout.is_bare:  # with no main checkout, no commit could reach that place
         team = own
     folder = Folder(start, project, team, lasting, checkout)
     for place in {folder.team, folder.personal}:
@@ -101,7 +99,12 @@ def _project(start: str, checkout: Checkout | None) -> str:
 def _came_from_git(place: str) -> bool:
     # memloop creates nothing in a linked worktree, but a tool may have copied ignored files there.
     paths = (os.path.join(place, file.name) for file in (files.MEMORY, files.SCHEMA))
-    return any(map(os.path.lexists, paths)) and not sharing.hides_itself(place)
+    return any(map(os.path.lexists, paths)) and not hides_itself(place)
+
+
+def hides_itself(place: str) -> bool:
+    """Tell whether a memory's `.gitignore` keeps all of it from git."""
+    return fs.first_line(os.path.join(place, files.IGNORE.name)).startswith("# memloop: ")
 
 
 def sandbox_may_explain(error: OSError) -> bool:

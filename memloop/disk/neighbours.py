@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from memloop.disk import fs, spare
+from memloop.disk import fs, registry
 from memloop.disk.checkout import Checkout
 from memloop.disk.folder import RELATIVE, Folder
 from memloop.disk.locate import folder_of
@@ -53,7 +53,7 @@ def used_here(folder: Folder) -> list[Folder]:
     if not checkout or folder.is_chosen:
         return [folder]
     found = {memory.project: memory for memory in [folder, *above(folder)]}
-    for known in spare.known_projects(folder):
+    for known in registry.known_projects(folder):
         if not fs.up_to(known, checkout.main):
             continue
         inner = os.path.relpath(known, checkout.main)
@@ -66,7 +66,7 @@ def used_here(folder: Folder) -> list[Folder]:
 
 
 def of_every_project() -> list[Folder]:
-    projects = spare.known_projects()
+    projects = registry.known_projects()
     return [memory for path in projects for memory in _opened(path, Checkout.around(path), path)]
 
 

@@ -11,11 +11,8 @@ import os
 from memloop.disk import fs, home, identity
 from memloop.disk.folder import Folder
 from memloop.model.settings import SETTINGS
-from memloop.records import TYPE_CHECKING
+from memloop.records import Any
 from memloop.text import dates
-
-if TYPE_CHECKING:
-    from typing import Any
 
 _VARIABLES = {
     "nudge": ("MEMLOOP_NUDGE", "MAGNUM_MEMORY_NUDGE"),

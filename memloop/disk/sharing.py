@@ -37,7 +37,8 @@ _PERSONAL_RULES = (
 _UNUSED_MARK = b"# memloop: nothing saved for the team yet"
 _ADOPTED_MARK = b"# memloop made this file, and shares it after the first save for the team\n"
 
-UNION = b"*.md merge=union\n"
+DRIVER = "memloop"
+ATTRIBUTES = f"*.md merge={DRIVER}\n".encode()
 PRIVATE = b"# memloop: private\n*\n"
 SHARED = b"# Personal files. The rest of this folder is the team's.\n" + _PERSONAL_RULES
 # Beside files that git may already track, hide only the personal ones, and this file too:
@@ -69,7 +70,7 @@ def _exclude_rules(folder: Folder) -> list[bytes]:
             return []
         relative = os.path.relpath(real, folder.checkout.top).replace(os.sep, "/")
         place = "/" + _escaped(relative)
-    copies = [os.path.basename(path) for file, path in folder.sync_copies() if file.is_personal]
+    copies = [os.path.basename(path) for _, path in folder.sync_copies()]
     names = [*_EXCLUDED, *(_escaped(name) for name in copies if name.isprintable())]
     return [os.fsencode(f"{place}/{name}") for name in names]
 
@@ -147,14 +148,6 @@ def state(folder: Folder) -> Sharing:
     return Sharing.PRIVATE if b"*" in rules.split() else Sharing.SHARED
 
 
-def hides_itself(place: str) -> bool:
-    return (_rules(place) or b"").startswith(b"# memloop: ")
-
-
-def has_shared_entries(place: str) -> bool:
-    return os.path.exists(os.path.join(place, files.MEMORY.name)) and not hides_itself(place)
-
-
 def unused_rules(pristine: list[tuple[MemoryFile, bytes]]) -> bytes:
     """Make rules that ignore everything, and note the team files' checksums to tell a hand edit."""
     checksums = b" ".join(_checksum(file, data) for file, data in pristine)
@@ -168,7 +161,7 @@ def for_team_write(folder: Folder, has_branch_file: bool = False) -> dict[Memory
     if not rules or rules.startswith((_UNUSED_MARK, _ADOPTED_MARK)):
         changes[files.IGNORE] = SHARED
     if folder.read(files.ATTRIBUTES) is None:
-        changes[files.ATTRIBUTES] = UNION
+        changes[files.ATTRIBUTES] = ATTRIBUTES
     if has_branch_file and not folder.has(files.PENDING_KEEPER):
         changes[files.PENDING_KEEPER] = b""
     return changes
@@ -235,7 +228,7 @@ def _start_hiding(place: str, *, is_excluded: bool) -> None:
 
 
 def _keep_private(folder: Folder) -> None:
-    """Take in what is at the team's paths: a store that 0.1 kept private, or a file typed since."""
+    """Take in what is at the team's paths, such as a file that was typed there."""
 
     is_the_teams = _move_into_private(folder, _team_files(folder.team))
     fs.replace(folder.location(files.IGNORE), SHARED if is_the_teams else PRIVATE)

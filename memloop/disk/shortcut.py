@@ -7,11 +7,10 @@ that those were drawn from. Most tool calls match none, so this module imports n
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from zlib import crc32
 
-TYPE_CHECKING = False  # `memloop.records` has it too, but loads `enum`
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+from memloop.disk.fs import signature
 
 _PREFIX = "shortcut-"
 _VERSION = "2"
@@ -43,12 +42,6 @@ class Shortcut:
                 return True
             path = os.path.dirname(path)
         return False
-
-
-def pieces_of(line: str) -> list[str]:
-    """List a text's runs of letters and digits, which is far quicker than parsing a command."""
-    spaced = "".join(char if char.isalnum() else " " for char in line.lower())
-    return [f"~{piece}" for piece in dict.fromkeys(spaced.split())]  # no command's key has a ~
 
 
 def find(cwd: str) -> Shortcut | None:
@@ -93,15 +86,6 @@ def discard(local: str) -> None:
                 os.unlink(os.path.join(local, name))
     except OSError:
         pass  # there are none, or another process is doing the same
-
-
-def signature(path: str) -> str:
-    """Return a string that changes whenever the file does; empty if there is no such file."""
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return ""
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
 def _possible_places(cwd: str) -> Iterable[str]:

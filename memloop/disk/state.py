@@ -101,11 +101,6 @@ class Log:
             lines = "".join("\t".join(row) + "\n" for row in self._rows)
             fs.replace(self.path, lines.encode("utf-8", "replace"))
 
-    def _take_marker(self, path: str, topic: str) -> None:
-        """Take over an empty file by which 0.2 noted that it had said something."""
-        if not self.has_told(topic) and os.path.exists(path):
-            self.note(_TOLD, topic)
-
 
 class Session(Log):
     """What has happened in one agent session."""
@@ -165,10 +160,6 @@ class ProjectLog(Log):
 
     def __init__(self, folder: Folder) -> None:
         super().__init__(os.path.join(folder.local, _NAME), is_kept=os.path.isdir(folder.local))
-        if not self._rows:
-            self._take_marker(os.path.join(folder.local, "welcomed"), "import")
-            self._take_marker(os.path.join(folder.local, "suggested-branch-files"), "branch files")
-            self._take_uses(os.path.join(folder.local, "usage.log"))
 
     def note_use(self, use: Use, ids: Iterable[str]) -> None:
         is_noted = self._add([Event("used", int(time.time()), f"{use} {id}") for id in ids])
@@ -189,20 +180,12 @@ class ProjectLog(Log):
     def use_counts(self) -> Counter[str]:
         return Counter(value.partition(" ")[2] for value in self.values("used"))
 
-    def _take_uses(self, path: str) -> None:
-        """Take over the log of uses that 0.2 kept, each line of which starts with a day."""
-        lines = (fs.read_bytes(path) or b"").decode("utf-8", "replace").splitlines()
-        dated = [line for line in lines if dates.normal(line[:10])]
-        if dated:
-            self._add([Event("used", dates.seconds(line[:10]), line[11:]) for line in dated])
-
 
 class UserLog(Log):
     """What has happened for this user, whatever the project."""
 
     def __init__(self) -> None:
         super().__init__(home.path(_NAME), is_kept=True)
-        self._take_marker(home.path("history", "told"), "history")
 
 
 def note_given(folder: Folder, ids: list[str]) -> None:

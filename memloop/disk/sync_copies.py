@@ -1,6 +1,6 @@
 """Recognise the copy of a memory file that a sync tool makes when two machines have changed it.
 
-Such a copy is no topic file. It is not read, and `doctor --fix` merges it into its original.
+Such a copy is no topic file. It is not read, nor shown to git, and `import` merges it.
 """
 
 from __future__ import annotations

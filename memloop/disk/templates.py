@@ -26,7 +26,6 @@ def schema_text(name: str = DEFAULT_SCHEMA) -> str:
 def blank_page(file: MemoryFile, schema: Schema) -> str:
     text = _template(file)
     if file.role is FileRole.NOTES:
-        # With four fixed lines between sections, git keeps additions to two of them apart.
         for section in schema.sections:
             hint = plain.one_line(section.description.replace("--", "-")) or section.name
             text += f"\n## {section.name}\n\n<!-- {hint} -->\n"
@@ -38,6 +37,8 @@ def is_blank(file: MemoryFile, data: bytes) -> bool:
 
 
 def _template(file: MemoryFile) -> str:
+    if file.role is FileRole.ARCHIVE:
+        return _read(files.ARCHIVE.name)
     return _read("pending.md" if file.role is FileRole.PENDING else os.path.basename(file.name))
 
 

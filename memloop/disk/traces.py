@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, journal, local, neighbours, spare, state
+from memloop.disk import fs, journal, local, neighbours, registry, spare, state
 from memloop.disk.folder import Folder
 from memloop.disk.locate import user_folder
 from memloop.model.entry import Entry
@@ -108,9 +108,9 @@ def _from_copies(folder: Folder, unwanted: Unwanted) -> None:
 
 def _from_staged_files(folder: Folder, unwanted: Unwanted) -> None:
     """Remove what a killed process had staged in the spare copy, where no write sweeps."""
-    for name in fs.files_below(spare.place(folder)):
+    for name in fs.files_below(registry.place(folder)):
         if name.endswith(fs.TEMP_SUFFIX):
-            fs.remove(os.path.join(spare.place(folder), name))
+            fs.remove(os.path.join(registry.place(folder), name))
 
 
 _ERASERS = (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 
 from memloop.disk import fs, local, sharing, spare
 from memloop.disk.folder import Folder
@@ -17,10 +18,11 @@ def prepare(folder: Folder) -> None:
 
 
 def files_to_bring_back(folder: Folder, memories: list[Folder]) -> list[str]:
-    """Say what `doctor --fix` would bring back: their lost files, and its sync copies."""
+    """Say which of the memories' files were lost, and which of this one's have a sync copy."""
     copies = [
         f"{plain.inline(os.path.basename(path), 120)} is a sync tool's copy of {file}, and is not "
-        f"read; `memloop doctor --fix{' --user' if memory.is_user else ''}` merges it"
+        f"read; `memloop import {plain.inline(shlex.quote(path), 400)}"
+        f"{' --user' if memory.is_user else ''}` merges it, and then you can delete it"
         for memory in (folder, user_folder(folder.start))
         for file, path in memory.sync_copies()
     ]
@@ -33,5 +35,4 @@ def find_losses(memories: list[Folder]) -> list[Folder]:
         if os.path.isdir(memory.local) and fs.is_writable(memory.local):
             local.claim(memory)
         spare.keep(memory)
-        spare.settle_branch_files(memory)
     return [memory for memory in memories if spare.lost(memory)]

@@ -12,15 +12,14 @@ from memloop import __version__, git
 from memloop.disk import local, neighbours, sharing, state
 from memloop.disk import upkeep as disk_upkeep
 from memloop.disk.folder import OUTSIDE_THE_CHECKOUT, Folder
-from memloop.doctor import splices, triggers
+from memloop.doctor import triggers
 from memloop.format import typed_secrets
-from memloop.format.page import Page, read_page
+from memloop.format.page import read_page
 from memloop.history import upkeep
 from memloop.history.records import History
 from memloop.importers import detect, nearby
 from memloop.index import checks, database, loading
 from memloop.index.filter import Filter
-from memloop.markdown.outline import without_conflict_markers
 from memloop.model import files
 from memloop.model.entry import STILL_TRUE, Kind
 from memloop.model.settings import HOOKS_ARE_OFF
@@ -33,9 +32,10 @@ _typed_in = lru_cache(maxsize=8)(typed_secrets.secrets_in_page)  # asked for pro
 
 
 def problems(store: Store) -> list[str]:
-    found = [*_file_problems(store), *_merge_leftovers(store), *_git_problems(store)]
     return [
-        *found,
+        *(problem.message for problem in store.problems()),
+        *_merge_leftovers(store),
+        *_git_problems(store),
         *_unread_transcripts(store),
         *_secrets(store, certain=True),
         *disk_upkeep.files_to_bring_back(store.folder, neighbours.of_repository(store.folder)),
@@ -46,21 +46,6 @@ def notes(store: Store) -> list[str]:
     doubts = [*_secrets(store, certain=False), *_dangling_links(store)]
     doubts += triggers.warnings(store, store.index.select(_WITH_LABELS))
     return [*_install(store), *doubts, *_other_stores(store)]
-
-
-def _file_problems(store: Store) -> Iterator[str]:
-    for file, facts in store.index.facts().items():
-        if not file.is_writable or not (facts.has_splices or file == files.MEMORY):
-            yield from (problem.message for problem in facts.problems)
-            continue
-        source, _ = loading.load(store.folder, file)
-        mending = splices.mend(store.folder, Page(file, without_conflict_markers(source)))
-        if mending.left:
-            yield from mending.left
-        elif facts.problems:
-            yield from (problem.message for problem in facts.problems)
-        elif mending.done:  # only git's history shows these for what they are
-            yield f"a merge left pieces of entries in {file}; {_FIX}"
 
 
 def _unread_transcripts(store: Store) -> Iterator[str]:
@@ -76,12 +61,7 @@ def _merge_leftovers(store: Store) -> Iterator[str]:
     for id, names in checks.written_twice(store.index).items():
         yield f"duplicate id {id} in {','.join(names)}; {_FIX}"
     for entry in store.index.select(Filter(is_strayed=True)):
-        yield f"a merge left {entry.id} outside its section, {entry.section}; {_FIX}"
-    for entry in checks.orphaned(store.index):
-        yield (
-            f"{entry.id} was retired for {entry.successor}, which is gone, as after a revert; "
-            f"{_FIX} to restore it, or retract it"
-        )
+        yield f"a merge left {entry.id} out of its place; {_FIX}"
 
 
 def _secrets(store: Store, *, certain: bool) -> Iterator[str]:
@@ -112,8 +92,6 @@ def _git_problems(store: Store) -> Iterator[str]:
     tracked = git.tracked(folder.team)
     if any(name.startswith(".local/") for name in tracked):
         yield "git tracks .local, which should be personal; use `git rm -r --cached`"
-    if folder.is_out_of_reach:
-        yield f"no commit can reach the team's files in {folder.team}; {_FIX}"
 
     yield from _problems_with_gits_rules(folder, is_tracked=bool(tracked))
 
@@ -126,9 +104,9 @@ def _problems_with_gits_rules(folder: Folder, *, is_tracked: bool) -> Iterator[s
         yield f"the team's files are hidden from git by {rule}; remove that rule to share them"
 
     attributes = folder.read(files.ATTRIBUTES)
-    if is_tracked and attributes and b"merge=union" not in attributes:
-        union = sharing.UNION.decode().strip()
-        yield f"{files.ATTRIBUTES} lacks `{union}`, so merges will conflict; add it"
+    wanted = sharing.ATTRIBUTES.strip()
+    if is_tracked and attributes and wanted not in attributes and not folder.is_private:
+        yield f"{files.ATTRIBUTES} lacks `{wanted.decode()}`, so git merges by line; put that last"
 
 
 def _install(store: Store) -> Iterator[str]:

@@ -7,8 +7,10 @@ import re
 from typing import Any
 
 from memloop.model import ids
+from memloop.model.anchor import Anchor
 from memloop.model.entry import Entry
-from memloop.model.fields import FIELDS
+from memloop.model.events import Event
+from memloop.model.fields import as_fraction, as_moment
 from memloop.model.files import FileRole
 from memloop.text import plain
 
@@ -18,19 +20,46 @@ _PAIR = re.compile(r' ([a-z][a-z-]{0,30}):(?:("(?:[^"\\]|\\.)*")|([^\s"]+))')
 _BARE = re.compile(r"[\w./:@#+=,-]+")
 _LOOKALIKE = re.compile(r"<(\\*)!-- id:")
 _NO_SECRET = re.compile(r"<!-- *no-secret *-->|<!-- id:[^<>\n]* no-secret:true ")
-_FIELDS = {field.comment_key: field for field in FIELDS.values() if field.comment_key}
+# The field of `Entry` that each key holds, in the order in which they are written.
+FIELDS = {
+    "at": "time",
+    "by": "author",
+    "in": "section",
+    "under": "group",
+    "context": "context_parts",
+    "lead": "is_lead",
+    "scope": "scope",
+    "expires": "expires",
+    "branch": "branch",
+    "on": "saved_on",
+    "package": "package",
+    "commit": "commit",
+    "patch": "patch",
+    "rival": "rival_of",
+    "was": "earlier_wordings",
+    "tag": "tags",
+    "supersedes": "supersedes",
+    "from": "sources",
+    "stands": "compatible_with",
+    "anchor": "anchors",
+    "confidence": "confidence",
+    "pinned": "is_pinned",
+    "no-secret": "has_no_secret",
+    "event": "history",
+}
 
 
 def write(entry: Entry) -> str:
-    # The section is named wherever a merge could leave the entry under another's heading.
+    # The section is named wherever the heading above the entry may not say it.
     names_section = entry.is_cold or entry.file.role is FileRole.NOTES
     pairs = []
-    for key, field in _FIELDS.items():
-        value = getattr(entry, field.name)
-        if not field.is_default(value) and (names_section or field.name != "section"):
-            pairs += [(key, word) for word in field.form.to_words(value)]
-    pairs += entry.unknown
-    written = "".join(f" {key}:{_quote(word)}" for key, word in pairs if word)
+    for key, name in FIELDS.items():
+        value = getattr(entry, name)
+        if value != getattr(Entry, name) and (names_section or name != "section"):
+            pairs += [
+                (key, _word(each)) for each in (value if isinstance(value, tuple) else [value])
+            ]
+    written = "".join(f" {key}:{_quote(word)}" for key, word in [*pairs, *entry.unknown] if word)
     return f"{OPENING}{entry.id}{written} -->"
 
 
@@ -41,12 +70,41 @@ def read(comment: re.Match[str]) -> Entry:
     for key, quoted, bare in _PAIR.findall(comment[2]):
         word = bare or _unquote(quoted)
         try:
-            field = _FIELDS[key]
-            so_far = values.get(field.name, field.form.default)
-            values[field.name] = field.form.with_word(so_far, word)
+            name = FIELDS[key]
+            value = _value(name, word)
         except (KeyError, ValueError):
             unknown.append((key, word))
+            continue
+        is_repeated = getattr(Entry, name) == ()
+        values[name] = (*values.get(name, ()), value) if is_repeated else value
+    if "anchors" in values:
+        values["anchors"] = tuple({anchor.target: anchor for anchor in values["anchors"]}.values())
     return Entry(id=comment[1], unknown=tuple(unknown), **values)
+
+
+def _word(value: object) -> str:
+    if isinstance(value, Anchor):
+        return f"{value.target}@{value.fingerprint}"
+    if isinstance(value, Event):
+        return value.to_word()
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "true" if value is True else str(value)
+
+
+def _value(name: str, word: str) -> object:
+    if name in ("time", "expires"):
+        return as_moment(word)
+    if name == "history":
+        return Event.parse(word)
+    if name == "anchors":
+        found = re.fullmatch(r"(?s)(.*)@(\w*)", word)
+        return Anchor.parse(found[1], found[2]) if found else Anchor.parse(word)
+    if name == "confidence":
+        return as_fraction(word)
+    if name == "context_parts":
+        return max(int(word), 0)
+    return {"true": True}[word] if getattr(Entry, name) is False else word
 
 
 def says_no_secret(text: str) -> bool:

@@ -21,10 +21,14 @@ from memloop.model.sections import FIXED_NAMES, NO_HEADING, Role, same_numbers, 
 from memloop.records import replace
 from memloop.text import dates, plain
 
-_PLAIN_LINE = re.compile(r" {0,5}(?:[-*+] )?(?:\w|`[^`])")
+_PLAIN_LINE = re.compile(
+    r" {0,3}(?:(?:[-*+]|\d+[.)]) +)?(?![-*+] |\d+[.)] |```|~~~|[#>|<])(?!.*\|.*\n *:?-)\S."
+)
+# The next line is blank, opens a block, or has a label as a trigger does.
+_AFTER_A_PARAGRAPH = re.compile(r"\n[ \t]*(?:\n|[-*+>|#<=]|\d+[.)] |```|~~~|[\w ]{1,25}:)")
 
 
-_UPDATED = re.compile(r"<!-- Updated: [^<>\n]* -->")
+UPDATED = re.compile(r"<!-- Updated: [^<>\n]* -->")
 _BLANK_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)")
 
 
@@ -41,13 +45,13 @@ def render(entry: Entry, shape: Shape, bullet: str, schema: Schema) -> str:
 
 
 def with_comment(body: str, entry: Entry, shape: Shape) -> str:
-    """Add an entry's comment to the end of its body."""
-    first_line = body.partition("\n")[0]
-    last_line = body.rpartition("\n")[2]
-    # On the last line of text, the comment makes that line unique, so a merge cannot align on it.
-    if shape is not Shape.RECORD and ("\n" not in body or _PLAIN_LINE.match(last_line)):
-        return f"{body} {comment.write(entry)}\n"
-    indent = containers.content_indent(first_line) if shape is Shape.ITEM else 0
+    """Add an entry's comment to its first paragraph, where deleting a later line leaves it."""
+    end = len(body)
+    if found := _AFTER_A_PARAGRAPH.search(body):
+        end = found.start()
+    if shape is not Shape.RECORD and ("\n" not in body or _PLAIN_LINE.match(body)):
+        return f"{body[:end]} {comment.write(entry)}{body[end:]}\n"
+    indent = containers.content_indent(body.partition("\n")[0]) if shape is Shape.ITEM else 0
     return f"{body}\n{' ' * indent}{comment.write(entry)}\n"
 
 
@@ -94,7 +98,6 @@ class Revision:
         self._changed: dict[Slot, Entry | None] = {}
         self._retired: set[Slot] = set()
         self._expected: Counter[tuple[str, str]] = Counter()  # the entries of the result
-        self.written: list[str] = []  # those among them that are new or changed, as Markdown
 
     def add(self, entry: Entry) -> None:
         self._added.setdefault(headings.heading_for(entry), []).append(entry)
@@ -174,7 +177,6 @@ class Revision:
 
     def _expect(self, heading: str, text: str) -> None:
         self._expected[_identity(heading, text)] += 1
-        self.written.append(text)
 
     def _is_as_planned(self, source: str) -> bool:
         slots = read_page(self.page.file, source).slots
@@ -318,7 +320,7 @@ class Revision:
         return [
             Edit(block.start, block.end, f"<!-- Updated: {dates.now()} -->\n")
             for block in self.page.blocks[:9]
-            if _UPDATED.fullmatch(self.page.text(block))
+            if UPDATED.fullmatch(self.page.text(block))
         ]
 
     def _read(self, slot: Slot) -> Entry:

@@ -7,10 +7,10 @@ from collections import Counter
 from functools import cached_property, lru_cache
 
 from memloop.format import comment, headings, slots
-from memloop.format.slots import Shape, Slot, completed, parted
+from memloop.format.slots import Shape, Slot, parted
 from memloop.markdown import containers
 from memloop.markdown.outline import Block, outline
-from memloop.markdown.splice import WALL, Edit, apply
+from memloop.markdown.splice import WALL
 from memloop.model import context
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.sections import section_key
@@ -75,10 +75,8 @@ class Page:
         while at < len(self.blocks):
             at = self._take(at)
         self._end_passage()
-        self._complete_tails()
         self._mark_repeated_headings()
         self.slots = [slot for part in self.parts for slot in part.slots]
-        self.has_splices = any(slot.is_spliced for slot in self.slots)
 
     def text(self, block: Block) -> str:
         return self.source[block.start : block.end].strip()
@@ -94,15 +92,6 @@ class Page:
             layer = headings.is_cold(self.file, part.heading)
             found.setdefault((part.key, layer), []).extend(part.slots)
         return list(filter(None, found.values()))
-
-    def unshared(self) -> Page:
-        """Return the page with each entry written out whole, so that one can be edited alone."""
-        edits = [
-            Edit(slot.start, slot.start, slot.borrowed) for slot in self.slots if slot.borrowed
-        ]
-        if not edits:
-            return self
-        return Page(self.file, apply(self.source, edits))
 
     def _take(self, at: int) -> int:
         """File the block at this index, and any that belong with it. Returns the next index."""
@@ -215,16 +204,6 @@ class Page:
             part.placeholders.append(Block(shape, start, end))
         elif not (_EMPTY_ITEM.fullmatch(raw) or _COMPACTION_MARKER.fullmatch(raw)):
             self._passage.append(slot)
-
-    def _complete_tails(self) -> None:
-        slots = [slot for part in self.parts for slot in part.slots]
-        if not any(slot.is_spliced for slot in slots):
-            return
-        whole = {slot.id: slot for slot in slots if not slot.is_spliced}
-        for part in self.parts:
-            for at, slot in enumerate(part.slots):
-                if slot.is_spliced and slot.id in whole:
-                    part.slots[at] = completed(self.source, slot, whole[slot.id])
 
     def _mark_repeated_headings(self) -> None:
         if self.file.role is not FileRole.NOTES:

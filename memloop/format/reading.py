@@ -12,6 +12,7 @@ from memloop.markdown import containers
 from memloop.model import context
 from memloop.model.context import Context
 from memloop.model.entry import Entry, Kind
+from memloop.model.events import Action
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.ids import derived_id
 from memloop.model.schema import Schema
@@ -33,6 +34,8 @@ def read_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
     text, stated = _content(slot)
     is_cold = headings.is_cold(file, slot.heading)
     section, group, is_strayed = _place(file, slot, stated, schema)
+    if stated.history and stated.history[-1].action is Action.DELETED and not is_cold:
+        is_cold = is_strayed = True  # a merge can write to one file only, so it is not archived yet
     role = schema.section(section).role
     if role in PERSONAL_ROLES and not file.is_personal:  # it is only a heading of that name
         role = Role.OTHER
@@ -88,8 +91,8 @@ def _context(slot: Slot, stated: Entry, text: str, section: str, group: str) -> 
     above = slot.context
     if slot.group and slot.group != group:  # in an archive's batch, that names the section
         above = tuple(part for part in above if part != context.part(slot.group))
-    is_dated_heading = slot.heading != section and not slot.was_saved and "20" in slot.heading
-    if is_dated_heading and section_key(slot.heading) == section_key(section):
+    is_variant = slot.heading != section and section_key(slot.heading) == section_key(section)
+    if is_variant and not slot.was_saved and dates.find_in_text(slot.heading[:200])[0]:
         above = (context.part(slot.heading), *above)
     if stated.context_parts:
         brought, text = context.taken_from(text, stated.context_parts)

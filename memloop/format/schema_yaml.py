@@ -26,8 +26,8 @@ _SCALAR_AFTER_KEY = re.compile(r":[ \t]*(?:[\w\"'.~]|,(?=\d))*")
 def parse(text: str, default: str) -> Schema:
     """Parse a schema. The sections of `default` apply if it names none."""
     root = _load(text)
-    version = _mapping(root, "memloop").get("format", files.FORMAT_VERSION)
-    if str(version) != str(files.FORMAT_VERSION):
+    version = _mapping(root, "memloop").get("format", 1)
+    if str(version) not in map(str, range(1, files.FORMAT_VERSION + 1)):
         _fail(root["memloop"], "format", f"file format {version} needs a newer memloop")
     layer = _mapping(root, "hot_layer")
     if layer.get("sections") is None:
@@ -35,10 +35,10 @@ def parse(text: str, default: str) -> Schema:
     return Schema(_sections(layer), _settings(root), _grants(root))
 
 
-def with_setting(text: str, name: str, value: int) -> str:
+def with_setting(text: str, name: str, value: int, group: str = "") -> str:
     """Change one setting, touching only its line, so that the layout stays."""
     root = _load(text)
-    group = SETTINGS[name].group
+    group = group or SETTINGS[name].group
     values = _mapping(root, group)
     spelled = str(value).lower()
     newline = line_ending(text)
@@ -59,7 +59,7 @@ def with_setting(text: str, name: str, value: int) -> str:
         gap = newline if text.endswith(("\n", "\r")) else newline * 2
         lines.append(gap + new_group)
     edited = "".join(lines)
-    if _settings(_load(edited)) != {**_settings(root), name: value}:
+    if _load(edited) != {**root, group: {**values, name: value}}:
         raise MemloopError(f"cannot edit {SCHEMA} safely; set {name} under {group}: by hand")
     return edited
 
@@ -102,7 +102,7 @@ def _sections(layer: Any) -> list[Section]:
 def _section(fields: Any) -> Section:
     name = " ".join(_text(fields.get("name")).split())
     has_limit = fields.get("max_items") is not None
-    # 0.1 ignored this key, so a value that is no role must go on being harmless.
+    # The key may be the user's own, so a value that is no role is harmless.
     role = _text(fields.get("role")).lower()
     return Section(
         name=name,

@@ -36,8 +36,6 @@ class Slot(NamedTuple):
     heading: str
     group: str
     raw: str
-    is_spliced: bool = False  # it is only the end of an entry
-    borrowed: str = ""  # first lines that it shares with another copy, outside its own span
     heading_repeats: bool = False
     twins_before: int = 0  # places with the same text, earlier in its section
     is_indented: bool = False
@@ -62,35 +60,13 @@ class Slot(NamedTuple):
 
 
 def parted(source: str, block: Slot) -> list[Slot]:
-    """Split a block into slots. An entry ends with the line that has its comment."""
+    """Split a block that has several comments, after each line that has one."""
     if block.raw.count(comment.OPENING) < 2:
-        # memloop never indents an entry, so an indented one is the end of another.
-        if source.startswith("  ", block.start) and block.was_saved:
-            return [block._replace(is_spliced=True)]
         return [block]
     lines = LINE.finditer(source, block.start, block.end)
     cuts = [line.end() for line in lines if comment.PATTERN.search(line[0])][:-1]
-    slots = []
-    for start, end in zip([block.start, *cuts], [*cuts, block.end]):
-        raw = source[start:end].strip()
-        is_whole = start == block.start or (block.shape is Shape.PROSE and "\n" not in raw)
-        slots.append(block._replace(start=start, end=end, raw=raw, is_spliced=not is_whole))
-    return slots
-
-
-def completed(source: str, tail: Slot, whole: Slot) -> Slot:
-    """Return the tail, with the first lines of a whole copy of the same entry.
-
-    When two branches each stamp a long entry, only its last line differs, and a merge repeats just
-    that line.
-    """
-    tail_text = source[tail.start : tail.end].rstrip()
-    head = LINE.findall(source, whole.start, whole.end)[: -len(LINE.findall(tail_text))]
-    if not head:
-        return tail
-    borrowed = "".join(head)
-    raw = (borrowed + tail_text).strip()
-    return tail._replace(raw=raw, shape=whole.shape, is_spliced=False, borrowed=borrowed)
+    spans = zip([block.start, *cuts], [*cuts, block.end])
+    return [block._replace(start=at, end=end, raw=source[at:end].strip()) for at, end in spans]
 
 
 def in_context(passage: list[Slot], headings: Context) -> list[Slot]:

@@ -134,7 +134,6 @@ def conflict_markers(source: str) -> list[tuple[int, int]]:
 
 
 def without_conflict_markers(source: str) -> str:
-    """Remove the conflict markers and keep both sides, as a union merge would have."""
     starts = [start for start, _ in conflict_markers(source)]
     return apply(source, [Edit(at, source.find("\n", at) + 1 or len(source)) for at in starts])
 

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from zlib import crc32
 
-from memloop.model import fields, files, triggers
+from memloop.model import files, triggers
 from memloop.model.anchor import MENTIONED, Anchor
 from memloop.model.change import Change
-from memloop.model.context import Context
+from memloop.model.context import SIGN, Context
 from memloop.model.events import Action, Event
-from memloop.model.fields import FIELDS, stored
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.sections import ARCHIVE_HEADING, FIXED_NAMES, NO_HEADING, Role
 from memloop.model.triggers import Trigger
-from memloop.records import Record, Word, replace
+from memloop.records import Any, Record, Word, replace
 from memloop.text import cites, plain
 
 
@@ -33,6 +32,7 @@ class Status(Word):
     SUPERSEDED = "superseded"
     RETRACTED = "retracted"
     EXPIRED = "expired"
+    PURGED = "purged"  # only what `purge` returns has this
 
 
 SAVED_KINDS = (Kind.NOTE, Kind.CHECKPOINT, Kind.CHANGE)
@@ -42,11 +42,13 @@ WITHDRAWN = (Status.SUPERSEDED, Status.RETRACTED)
 
 _DOUBTFUL_BELOW = 0.5
 _MOST_MENTIONED = 5
+_LABELS = ("author", "section", "group", "scope", "branch", "saved_on", "package")
 _STATUS_AFTER: dict[str, Status] = {
     Action.ARCHIVED: Status.ARCHIVED,
     Action.DONE: Status.ARCHIVED,
     Action.SUPERSEDED: Status.SUPERSEDED,
     Action.RETRACTED: Status.RETRACTED,
+    Action.DELETED: Status.RETRACTED,
     Action.RESTORED: Status.ARCHIVED,  # and then put back in the archive by hand
 }
 
@@ -59,52 +61,52 @@ _SUCCEEDED: dict[str, str] = {
 
 
 class Entry(Record):
-    """Declaring a field with `stored` is all that the comment, backup, index and redaction need."""
+    """`format/comment.py` and `model/fields.py` say how each field is stored."""
 
-    id: str = stored(fields.Form())
-    text: str = stored(fields.Form())
+    id: str = ""
+    text: str = ""
 
-    # The comment holds these, in this order.
-    time: str = stored(fields.Moment(), "at")
-    author: str = stored(fields.Label(), "by")
-    section: str = stored(fields.Label(), "in")
-    group: str = stored(fields.Label(), "under")  # the subheading above it
-    context_parts: int = stored(fields.Count(), "context")  # how many are in front of its text
-    is_lead: bool = stored(fields.Flag(), "lead", json="lead")  # it only introduces other entries
-    scope: str = stored(fields.Label(), "scope")
-    expires: str = stored(fields.Moment(), "expires")
-    branch: str = stored(fields.Label(), "branch")
-    saved_on: str = stored(fields.Label(), "on")  # for state, a branch that it is not confined to
-    package: str = stored(fields.Label(), "package")  # the part of a monorepo that it is about
-    commit: str = stored(fields.Form(), "commit")
-    patch: str = stored(fields.Form(), "patch")
-    rival_of: str = stored(fields.Form(), "rival", json="rival")
-    earlier_wordings: tuple[str, ...] = stored(fields.Ids(), "was", json="was")  # as digests
-    tags: tuple[str, ...] = stored(fields.Labels(), "tag")
-    supersedes: tuple[str, ...] = stored(fields.Ids(), "supersedes")
-    sources: tuple[str, ...] = stored(fields.Ids(), "from")
-    compatible_with: tuple[str, ...] = stored(fields.Ids(), "stands", json="stands")
-    anchors: tuple[Anchor, ...] = stored(fields.Anchors(), "anchor", json="prints")
-    confidence: float | None = stored(fields.Fraction(), "confidence")
-    is_pinned: bool = stored(fields.Flag(), "pinned", json="pinned")
-    has_no_secret: bool = stored(fields.Flag(), "no-secret", json="no_secret")  # the user says so
-    history: tuple[Event, ...] = stored(fields.Events(), "event")
-    unknown: tuple[tuple[str, str], ...] = stored(fields.Pairs())  # from a later release
+    # The comment holds these.
+    time: str = ""
+    author: str = ""
+    section: str = ""
+    group: str = ""  # the subheading above it
+    context_parts: int = 0  # how many are in front of its text
+    is_lead: bool = False  # it only introduces other entries
+    scope: str = ""
+    expires: str = ""
+    branch: str = ""
+    saved_on: str = ""  # for state, a branch that it is not confined to
+    package: str = ""  # the part of a monorepo that it is about
+    commit: str = ""
+    patch: str = ""
+    rival_of: str = ""
+    earlier_wordings: tuple[str, ...] = ()  # as digests
+    tags: tuple[str, ...] = ()
+    supersedes: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+    compatible_with: tuple[str, ...] = ()
+    anchors: tuple[Anchor, ...] = ()
+    confidence: float | None = None
+    is_pinned: bool = False
+    has_no_secret: bool = False  # the user says so
+    history: tuple[Event, ...] = ()
+    unknown: tuple[tuple[str, str], ...] = ()  # from a later release
 
     # Its place in the files gives these.
-    file: MemoryFile = stored(fields.File())
-    kind: Kind = stored(fields.Choice(Kind.NOTE))
-    is_cold: bool = stored(fields.Flag(), json="cold")
-    date: str = stored(fields.Moment())
-    context: Context = stored(fields.Parts())
-    is_item: bool = stored(fields.Flag(), json="item")  # of a list
-    is_unstamped: bool = stored(fields.Flag(), json="unstamped")  # it has no comment, and so no id
+    file: MemoryFile = files.MEMORY
+    kind: Kind = Kind.NOTE
+    is_cold: bool = False
+    date: str = ""
+    context: Context = ()
+    is_item: bool = False  # of a list
+    is_unstamped: bool = False  # it has no comment, and so no id
 
     # The schema and the other entries give these, each time that it is read.
     role: Role = Role.OTHER
     status: Status = Status.LIVE
     rank: str = ""  # sorts entries from oldest to newest
-    is_strayed: bool = False  # a merge left it under another section's heading
+    is_strayed: bool = False  # a merge left it in another place than its own
 
     @property
     def is_current(self) -> bool:
@@ -136,6 +138,12 @@ class Entry(Record):
     @property
     def wording_digest(self) -> str:
         return f"{crc32(self.wording.encode('utf-8', 'replace')):08x}"
+
+    @property
+    def substance(self) -> tuple[object, ...]:
+        """What it says, and where that holds. Of entries that share this, a model needs one."""
+        said = plain.as_said(self.text)
+        return said, self.whole_context, self.scope, self.package, self.expires
 
     @property
     def position(self) -> int:
@@ -240,11 +248,11 @@ class Entry(Record):
 
     @property
     def usual_file(self) -> MemoryFile:
-        """The file that it would be in, if there were no branch files or private ones."""
+        """The file that a write would put it in, if there were no branch files or private ones."""
+        if self.is_cold and not self.is_personal:
+            return files.ARCHIVE
         if self.file.role is not FileRole.PENDING:
             return self.file.public
-        if self.is_cold:
-            return files.ARCHIVE
         return files.CHANGES if self.kind is Kind.CHANGE else files.MEMORY
 
     @property
@@ -272,32 +280,22 @@ class Entry(Record):
         others = (e for e in self.history if e.action not in (Action.PINNED, Action.UNPINNED))
         return replace(self, is_pinned=event.action is Action.PINNED, history=(*others, event))
 
-    def with_labels(self, rewrite: fields.Rewrite) -> Entry:
+    def with_labels(self, rewrite: Callable[[str], str]) -> Entry:
         """Pass people's text in every field but `text` through `rewrite`."""
-        changes = {}
-        for name, value in vars(self).items():
-            if value and name in _WITH_LABELS:
-                changes[name] = FIELDS[name].form.rewritten(value, rewrite)
-        is_same = changes.items() <= vars(self).items()
-        return self if is_same else replace(self, **changes)
-
-    def to_json(self, *, with_defaults: bool = True) -> dict[str, object]:
-        data = {}
-        given = {name: getattr(self, name) for name in FIELDS} if with_defaults else vars(self)
-        for name, value in given.items():
-            field = FIELDS.get(name)
-            if field and (with_defaults or value != field.form.default):
-                data[field.json_key] = field.form.to_json(value)
-        return data
-
-    @classmethod
-    def from_json(cls, data: Mapping[str, object]) -> Entry:
-        """Read an entry, and raise `ValueError` if a field is not valid."""
-        given = [field for field in FIELDS.values() if field.json_key in data]
-        return cls(**{field.name: field.form.from_json(data[field.json_key]) for field in given})
-
-
-_WITH_LABELS = {name for name, field in FIELDS.items() if field.form.has_labels}
+        changes: dict[str, Any] = {
+            name: rewrite(vars(self)[name]) for name in _LABELS if vars(self).get(name)
+        }
+        if self.tags:
+            changes["tags"] = tuple(dict.fromkeys(filter(None, map(rewrite, self.tags))))
+        if self.context:
+            parts = (rewrite(part).replace(SIGN, ">") for part in self.context)
+            changes["context"] = tuple(filter(None, parts))
+        if self.history:
+            changes["history"] = tuple(
+                replace(event, author=rewrite(event.author), detail=rewrite(event.detail))
+                for event in self.history
+            )
+        return self if changes.items() <= vars(self).items() else replace(self, **changes)
 
 
 def distinct(entries: Iterable[Entry]) -> list[Entry]:

@@ -11,6 +11,7 @@ class Action(Word):
     SUPERSEDED = "superseded"
     RETRACTED = "retracted"
     RESTORED = "restored"
+    DELETED = "deleted"  # only a merge notes this, on a wording that the other side had changed
     MOVED = "moved"
     CONFIRMED = "confirmed"
     DESCRIBED = "described"
@@ -32,3 +33,16 @@ class Event(Record):
     time: str = ""
     author: str = ""
     detail: str = ""
+
+    @classmethod
+    def parse(cls, word: str) -> Event:
+        """Read `ACTION|TIME|AUTHOR|DETAIL`, in which only the detail may have a bar."""
+        action, *rest = word.split("|", 3)
+        return cls(action_named(action), *rest)
+
+    def to_word(self) -> str:
+        parts = [part.replace("|", "/") for part in (self.action, self.time, self.author)]
+        return "|".join([*parts, self.detail]).rstrip("|")
+
+    def to_json(self) -> dict[str, str]:
+        return {name: str(value) for name, value in self.as_dict().items()}

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 from memloop.model import layers
 from memloop.model.layers import Layer, Readers
 from memloop.records import Record, Word
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the latest; a memory stays at 1 until its archive is rolled
 
 MAX_ENTRY_CHARS = 200_000
 MAX_LABELS = 50
@@ -113,6 +115,7 @@ _FIXED = {
 }
 USUAL_CASE = {file.name.casefold(): file.name for file in (MEMORY, ARCHIVE, CHANGES, PINNED)}
 _PATCH_SUFFIX = ".patch.gz"
+_ARCHIVE_PART = r"archive/part-[0-9a-f]{12}\.md"
 
 
 def named(name: str) -> MemoryFile:
@@ -130,7 +133,8 @@ def named(name: str) -> MemoryFile:
         and name.removeprefix(layers.BRANCH.prefix)[:4].isdecimal()
     ):
         return MemoryFile(name, FileRole.PENDING, layers.BRANCH)
-    return MemoryFile(name, FileRole.TOPIC)
+    is_part = name.startswith("archive/") and re.fullmatch(_ARCHIVE_PART, name)
+    return MemoryFile(name, FileRole.ARCHIVE if is_part else FileRole.TOPIC)
 
 
 def private(file: MemoryFile) -> MemoryFile:
@@ -151,6 +155,10 @@ def held(file: MemoryFile) -> MemoryFile:
 def patch(digest: str, *, is_personal: bool) -> MemoryFile:
     folder = ".local/patches" if is_personal else "patches"
     return named(f"{folder}/{digest}{_PATCH_SUFFIX}")
+
+
+def archive_part(digest: str) -> MemoryFile:
+    return named(f"archive/part-{digest[:12]}.md")
 
 
 def is_topic_name(name: str) -> bool:
@@ -174,4 +182,5 @@ def is_ours(name: str) -> bool:
     if digest.isalnum() and name in patches:
         return True
     inner = name.removeprefix(layers.PRIVATE.prefix)
-    return inner in _FIXED or is_topic_name(inner.removeprefix(layers.BRANCH.prefix))
+    is_part = named(inner).role is FileRole.ARCHIVE
+    return is_part or inner in _FIXED or is_topic_name(inner.removeprefix(layers.BRANCH.prefix))

@@ -7,24 +7,16 @@ share an id by chance, and one line gets a new id when its heading is reworded.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from memloop.model import context
-from memloop.model.entry import WITHDRAWN, Entry
+from memloop.model.entry import Entry
 from memloop.model.events import Action
 from memloop.model.files import FileRole
 from memloop.model.ids import derived_id
 
-# Takes a retired entry and a line with its words. Tells whether the entry's place is still there.
-AskFiles = Callable[[Entry, Entry], bool]
 
-
-def setting_of(entry: Entry) -> context.Context:
-    """Return the headings and sentences that give a line its meaning."""
-    return context.without_steps(entry.whole_context)
-
-
-def kin_keys(copy: Entry) -> set[str]:
+def copy_keys(copy: Entry) -> set[str]:
     """Return the keys that a copy shares with every other that could bear on what it is."""
     keys = {copy.id, copy.rival_of}
     if copy.is_typed:
@@ -39,55 +31,38 @@ def rival_id(id: str, copy: Entry) -> str:
     return derived_id(id, copy.wording)
 
 
-def entry_ids(kin: Sequence[Entry], is_still_there: AskFiles) -> list[str]:
+def entry_ids(related: Sequence[Entry]) -> list[str]:
     """Return the id of the entry that each copy belongs to."""
     by_id: dict[str, list[Entry]] = defaultdict(list)
-    for copy in kin:
+    for copy in related:
         by_id[copy.id].append(copy)
-    claimants = [copy for copy in kin if _claims_its_line(copy, by_id[copy.id])]
-    claimants.sort(key=lambda copy: copy.id)
-
     found = []
-    for copy in kin:
-        is_line = copy.is_unstamped and not copy.is_cold
-        id = _id_of_line(copy, by_id, claimants, is_still_there) if is_line else copy.id
+    for copy in related:
+        id = _id_of_line(copy, by_id) if copy.is_unstamped and not copy.is_cold else copy.id
         has_been_parted = rival_id(id, copy) in by_id
         found.append(rival_id(id, copy) if has_been_parted else id)
     return found
 
 
-def _id_of_line(
-    line: Entry, by_id: dict[str, list[Entry]], claimants: list[Entry], is_still_there: AskFiles
-) -> str:
+def _id_of_line(line: Entry, by_id: dict[str, list[Entry]]) -> str:
     others = [other for other in by_id[line.id] if other is not line]
     is_namesake = bool(others) and all(_is_another_line(line, other) for other in others)
     id = _id_by_place(line) if is_namesake else line.id
     has_been_stamped = any(not other.is_unstamped for other in by_id.get(id, ()))
     if has_been_stamped or not line.file.is_writable:
         return id
-    return next((copy.id for copy in claimants if _was_made_from(copy, line, is_still_there)), id)
+    return next((each for each in sorted(by_id) if _overrules(by_id[each], line)), id)
 
 
-def _was_made_from(copy: Entry, line: Entry, is_still_there: AskFiles) -> bool:
-    if copy.is_personal != line.is_personal or line.wording_digest not in copy.earlier_wordings:
-        return False
-    # Under another heading or sentence, beside the old one, the same words mean something else.
-    return setting_of(line) == setting_of(copy) or not is_still_there(copy, line)
-
-
-def _claims_its_line(copy: Entry, same_id: list[Entry]) -> bool:
-    """Tell whether a line elsewhere, with the words that this entry was typed in, could be it.
-
-    That takes an entry that was withdrawn, or a copy that was written to overrule the line, and
-    the line must no longer be in its place.
-    """
-    if not copy.is_typed or not copy.earlier_wordings:
-        return False
-    if any(other.is_unstamped and not _is_another_line(other, copy) for other in same_id):
-        return False
-    if copy.written_status in WITHDRAWN:
-        return not any(other.has_outlived(copy) for other in same_id)
-    return copy.file.layer.height > 0
+def _overrules(copies: list[Entry], line: Entry) -> bool:
+    """Tell whether a higher layer overrules this line, whose heading has been reworded since."""
+    above = [copy for copy in copies if copy.file.layer.height and copy.is_typed]
+    return any(
+        copy.is_personal == line.is_personal
+        and line.wording_digest in copy.earlier_wordings
+        and all(_is_another_line(other, copy) for other in copies if other.is_unstamped)
+        for copy in above
+    )
 
 
 def _is_another_line(line: Entry, other: Entry) -> bool:

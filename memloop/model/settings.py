@@ -66,13 +66,11 @@ SETTINGS = {
     "failure_notes": Setting(True, "give the entries that a failing command is clearly about"),
     "command_notes": Setting(True, "stop a command once, for an entry with `before running:`"),
     "semantic_notes": Setting(False, "also match prompts by meaning, with a local model"),
-    "prompt_overlap": Setting(False, "otherwise give a prompt's best matches, however weak"),
     "subagent_brief": Setting(True, "give subagents a short brief"),
     "keep_instructions": Setting(True, "give your own words back after a compaction"),
     "compaction_checkpoints": Setting(
         True, "give the session's checkpoints back after a compaction"
     ),
-    "note_compactions": Setting(True, "count the session's compactions for status"),
     "auto_capture": Setting(True, "record changes after the agent edits files"),
     "history": Setting(True, "keep a record of each session"),
     "history_days": Setting(365, "age at which a session's record is erased", low=1, high=18_000),

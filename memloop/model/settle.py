@@ -7,17 +7,14 @@ team's files. The outcome depends only on what is written, so every clone reache
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 
-from memloop.model import identity
+from memloop.model import fields, identity
 from memloop.model.entry import Entry, Status
 from memloop.model.events import Action
 from memloop.model.sections import Role
 from memloop.records import Record, replace
 from memloop.text import dates, plain
-
-# Takes a copy, and gives the wordings of its entry that git shows a hand edit to have replaced.
-AskGit = Callable[[Entry], Collection[str]]
 
 _BY_FINALITY = [Status.LIVE, Status.ARCHIVED, Status.SUPERSEDED, Status.RETRACTED]
 
@@ -29,39 +26,35 @@ class Outcome(Record):
     status: Status
 
 
-def settle(
-    kin: Sequence[Entry],
-    ask_git: AskGit = lambda copy: (),
-    ask_files: identity.AskFiles = lambda retired, line: True,
-) -> list[Outcome]:
-    """Return the outcome for each copy, in order. `kin` has all that share a `kin_keys` key."""
+def settle(related: Sequence[Entry]) -> list[Outcome]:
+    """Return the outcome for each copy, in order. Give all that share a key of `copy_keys`."""
     places: dict[str, list[int]] = defaultdict(list)
-    for at, id in enumerate(identity.entry_ids(kin, ask_files)):
+    for at, id in enumerate(identity.entry_ids(related)):
         places[id].append(at)
     outcomes: dict[int, Outcome] = {}
     for id, of_one_entry in places.items():
-        copies = [replace(kin[at], id=id) for at in of_one_entry]
-        outcomes.update(zip(of_one_entry, _settle_entry(copies, ask_git)))
-    return [outcomes[at] for at in range(len(kin))]
+        copies = [replace(related[at], id=id) for at in of_one_entry]
+        outcomes.update(zip(of_one_entry, _settle_entry(copies)))
+    return [outcomes[at] for at in range(len(related))]
 
 
-def _settle_entry(copies: list[Entry], ask_git: AskGit) -> list[Outcome]:
+def _settle_entry(copies: list[Entry]) -> list[Outcome]:
     """Pick the copy to show. Retired stays retired, unless a copy was restored afterwards.
 
     A current wording that differs from the winner's is a rival. It counts as an entry of its own,
     so that neither version is lost.
     """
-    current = _with_current_wording(copies, ask_git)
-    winner = _winner(current)
-    status = winner.written_status
-    has_rival = any(copy.wording != winner.wording for copy in current)
-    shown = winner if has_rival else _with_latest_comment(winner, copies)
+    current = [copy for copy in copies if not _is_outdated(copy, copies)] or copies
+    best = winner(current)
+    status = best.written_status
+    has_rival = any(copy.wording != best.wording for copy in current)
+    shown = best if has_rival else _with_latest_comment(best, copies)
 
     outcomes = []
     for copy in copies:
         if copy is shown:
-            outcomes.append(Outcome(replace(copy, text=winner.text), copy.id, True, status))
-        elif copy.wording == winner.wording or copy not in current:
+            outcomes.append(Outcome(replace(copy, text=best.text), copy.id, True, status))
+        elif copy.wording == best.wording or copy not in current:
             outcomes.append(Outcome(copy, copy.id, False, status))
         else:
             alike = (other for other in current if other.wording == copy.wording)
@@ -70,26 +63,10 @@ def _settle_entry(copies: list[Entry], ask_git: AskGit) -> list[Outcome]:
     return outcomes
 
 
-def _winner(copies: list[Entry]) -> Entry:
+def winner(copies: list[Entry]) -> Entry:
+    """Return the copy whose status holds."""
     latest = [copy for copy in copies if not any(other.has_outlived(copy) for other in copies)]
     return max(latest, key=_precedence)
-
-
-def _with_current_wording(copies: list[Entry], ask_git: AskGit) -> list[Entry]:
-    """Leave out each copy whose wording is known to have been replaced."""
-    if len(copies) == 1:
-        return copies
-    current = [copy for copy in copies if not _is_outdated(copy, copies)] or copies
-    in_git = [copy for copy in current if copy.file.is_shared and not copy.is_cold]
-    if len({copy.wording for copy in in_git}) < 2:  # as good as always, so git is seldom asked
-        return current
-    return _without_wordings(current, ask_git(in_git[0]))
-
-
-def _without_wordings(copies: list[Entry], replaced: Collection[str]) -> list[Entry]:
-    """Leave out these wordings, except in a copy that alone knows what became of the entry."""
-    lives_reworded = [copy.life for copy in copies if copy.wording not in replaced]
-    return [c for c in copies if c.wording not in replaced or c.life not in lives_reworded]
 
 
 def _is_outdated(copy: Entry, copies: list[Entry]) -> bool:
@@ -109,10 +86,9 @@ def _rewords(other: Entry, copy: Entry) -> bool:
     is_edited_further = len(theirs) > len(ours) and theirs[: len(ours)] == ours
     if not is_edited_further:
         return _is_above(other, copy) and copy.wording_digest in _wordings_since(other, copy)
-    if other.earlier_wordings:
-        return copy.wording_digest in other.earlier_wordings or copy.is_unstamped
-    # Release 0.2 did not note the words that an edit replaced.
-    return copy.is_unstamped or _is_above(other, copy)
+    if copy.is_unstamped or copy.wording_digest in other.earlier_wordings:
+        return True
+    return not other.earlier_wordings and _is_above(other, copy)  # `was` is optional
 
 
 def _was_reworded_beneath(copy: Entry, lower: Entry, copies: list[Entry]) -> bool:
@@ -164,6 +140,7 @@ def _closes_more_fully(other: Entry, copy: Entry) -> bool:
 
 def _precedence(copy: Entry) -> tuple[object, ...]:
     return (
+        not (copy.is_strayed and copy.is_cold),  # the archive says why a deleted line went
         _BY_FINALITY.index(copy.written_status),
         copy.file.is_writable,
         copy.history[-1].time if copy.history else "",
@@ -171,5 +148,5 @@ def _precedence(copy: Entry) -> tuple[object, ...]:
         copy.file.layer.height,
         not copy.is_personal,
         copy.text,
-        str(copy.to_json()),
+        str(fields.to_json(copy)),
     )

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
+from hashlib import sha256
 
 from memloop.anchors.staleness import Staleness
+from memloop.disk import templates
 from memloop.disk.state import ProjectLog
+from memloop.format import rolling, schema_yaml
+from memloop.format.page import read_page
 from memloop.index.facts import lines_in_log
 from memloop.index.filter import CURRENT_NOTES, EVERYTHING, Filter
 from memloop.index.tables import Term
+from memloop.model import files
 from memloop.model.entry import CURRENT, Entry, Kind, Status, distinct
 from memloop.model.events import Action
 from memloop.model.files import FileRole
@@ -17,7 +22,7 @@ from memloop.recall import priority
 from memloop.records import replace
 from memloop.results import Results
 from memloop.store import lists, size
-from memloop.store.destination import Mode
+from memloop.store.destination import Destination, Mode
 from memloop.store.store import Store
 from memloop.store.write import writing
 from memloop.text import dates, plain
@@ -47,6 +52,7 @@ def compress(store: Store, *, dry_run: bool = False, fit: bool = False) -> Resul
         for entry in due:
             write.retire(entry, Action.ARCHIVED)
     ProjectLog(store.folder).note("compressed")
+    write.notes += _roll_archive(store)
     write.notes += _old_goals(store) + _still_over(store)
     return write.results(due)
 
@@ -57,6 +63,25 @@ def _due(store: Store, fit: bool) -> list[Entry]:
         store.require_everything("fit the whole memory to its limit")
         due += least_useful(store, due)
     return due
+
+
+def _roll_archive(store: Store) -> list[str]:
+    """Move a large archive's text into small files, so that a correction stays quick."""
+    destination = Destination(store.folder)
+    file = destination.file_for(files.ARCHIVE)
+    if store.principal or file.is_held or len(store.folder.text(file)) <= rolling.PART_CHARS:
+        return []
+    with writing(store, "compress") as write:
+        texts = rolling.cut(read_page(file, write.text(file)))
+        for text in texts:  # two branches that roll the same archive make the same files
+            part = files.archive_part(sha256(text.encode()).hexdigest())
+            write.set_text(destination.file_for(part), text)
+        write.mend(file, templates.blank_page(file, store.schema))
+        if file.is_shared:
+            schema = write.text(files.SCHEMA)
+            raised = schema_yaml.with_setting(schema, "format", files.FORMAT_VERSION, "memloop")
+            write.set_text(files.SCHEMA, raised)
+    return [f"Rolled {file} into {plain.count(len(texts), 'file')} in archive/."]
 
 
 def _still_over(store: Store) -> list[str]:
@@ -129,13 +154,13 @@ def old_checkpoints(store: Store) -> list[Entry]:
 
 
 def _least_useful_first(store: Store) -> list[Entry]:
-    favoured = priority.favoured(store)
+    favoured = priority.favoured([store])
     stale = {entry.id for entry in Staleness(store).stale_entries()}
 
     def usefulness(entry: Entry) -> int:
         if entry.role is Role.GOALS or store.schema.section(entry.section).holds_one:
             return 3
-        if entry.id in favoured.on_branch or entry.id in favoured.used:
+        if entry.id in favoured:
             return 2
         is_slight = entry.is_doubtful or entry.id in stale or entry.role is Role.COMPLETED
         return 0 if is_slight else 1

@@ -1,11 +1,11 @@
 """Branch files: when a project wants them, and how one is named and headed for its reviewer.
 
-GitHub and Bitbucket ignore `merge=union`, so there two changes to MEMORY.md conflict. Two new files
-never do.
+No forge runs a merge driver, so there two changes to MEMORY.md conflict. Two new files never do.
 """
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -21,10 +21,9 @@ from memloop.model.ids import random_id
 from memloop.store.store import Store
 from memloop.text import dates, plain, words
 
-_FORGES_WITHOUT_UNION = ("github.", "bitbucket.")
 _RECENT_COMMITS = 50
 _SHARE_OF_OTHERS = 0.1
-_MERGED = r"^Merge pull request #\d+|\(#\d+\)$|\(pull request #\d+\)"
+_MERGED = r"(?i)^merged? (?:pull request|PR |branch '.*' into ')|\([#!]\d+\)$|\(pull request #"
 _WORDS_IN_A_NAME = 6
 _MOST_IN_A_TITLE = 3
 _VERBS: dict[str, str] = {
@@ -42,14 +41,14 @@ _ARE_ON = (
     "conflict; `memloop config branch_files off` ends that."
 )
 _WOULD_HELP = (
-    "On GitHub and Bitbucket, two pull requests that each save an entry conflict; "
+    "Two pull requests that each save an entry conflict; "
     "`memloop config branch_files on` prevents that."
 )
 
 
 def are_wanted(folder: Folder) -> bool:
-    """Tell whether a project plainly works by pull requests, on a forge where they can conflict."""
-    if not _is_on_such_a_forge(folder):
+    """Tell whether a project plainly works by pull requests."""
+    if not _is_on_a_forge(folder):
         return False
     commits = git.commits(folder.top, [], _RECENT_COMMITS)
     by_people = [commit for commit in commits if not re.search(r"\bbot\b", commit.author.lower())]
@@ -66,7 +65,7 @@ def notice(store: Store) -> str:
     log = ProjectLog(folder)
     if store.setting("branch_files"):
         return _ARE_ON if not folder.is_private and log.first_time("branch files are on") else ""
-    if log.has_told("branch files") or not _is_on_such_a_forge(folder):
+    if log.has_told("branch files") or not _is_on_a_forge(folder):
         return ""
     is_on_a_branch = git.default_branch(folder.project) not in ("", folder.branch)
     return _WOULD_HELP if is_on_a_branch and log.first_time("branch files") else ""
@@ -83,7 +82,7 @@ def named_for(entry: Entry) -> MemoryFile:
 def title(changed: Iterable[Entry]) -> str:
     """Write a heading that says what a write did to earlier entries, and why; or nothing.
 
-    It is the only visible text that every release reads as no entry.
+    A heading is the only visible text that is no entry.
     """
     deeds = [_deed(entry) for entry in changed if _verb(entry)]
     if len(deeds) > _MOST_IN_A_TITLE:
@@ -103,6 +102,7 @@ def _verb(entry: Entry) -> str:
     return _VERBS.get(entry.history[-1].action, "") if entry.history else ""
 
 
-def _is_on_such_a_forge(folder: Folder) -> bool:
-    url = folder.checkout and folder.checkout.remote_url
-    return any(forge in (url or "").lower() for forge in _FORGES_WITHOUT_UNION)
+def _is_on_a_forge(folder: Folder) -> bool:
+    """Tell whether the remote is on a server, rather than in a folder."""
+    url = (folder.checkout and folder.checkout.remote_url) or ""
+    return ":" in url and not url.startswith("file:") and not os.path.isabs(url)

@@ -13,7 +13,7 @@ from memloop.disk import fs, home, journal, links, local, locate, spare, upkeep
 from memloop.disk.folder import OUTSIDE_THE_CHECKOUT, Folder
 from memloop.errors import EditedMeanwhile, MemloopError
 from memloop.model import files, layers
-from memloop.model.files import FileRole, MemoryFile
+from memloop.model.files import MemoryFile
 
 LOCK_SECONDS = 30
 
@@ -68,7 +68,6 @@ def commit(
     changes: list[Replacement],
     action: str = "",
     ids: Sequence[str] = (),
-    long_entries: Sequence[str] = (),
 ) -> None:
     """Replace the files in order. With an action, `undo` can take it back.
 
@@ -85,13 +84,12 @@ def commit(
                 staged[file] = fs.stage(folder.path(file), new)
         if action and changes:
             steps = [journal.Step.between(file.name, old, new) for file, old, new in changes]
-            record = journal.add(folder, action, list(ids), steps, long_entries)
+            record = journal.add(folder, action, list(ids), steps)
         _swap(folder, changes, staged)
         spare.keep(folder)
-        spare.keep_branch_files(folder, [file for file in staged if file.role is FileRole.PENDING])
     except (EditedMeanwhile, _RolledBack):
         if record:
-            journal.remove(record)
+            fs.remove(record)
         raise
     finally:
         for path in staged.values():
@@ -130,7 +128,7 @@ def _rename_all_or_none(
             if file in staged:
                 fs.rename(staged[file], folder.path(file))
             else:
-                spare.note_removed(folder, file)
+                spare.drop(folder, file)
                 fs.remove(folder.location(file))  # a link goes, and never what it leads to
         except OSError as error:
             cause = f"cannot replace {file} ({error.strerror})"

@@ -58,5 +58,5 @@ def _still_hidden(folder: Folder, changes: list[Replacement]) -> list[Replacemen
     return [
         Replacement(files.IGNORE, folder.read(files.IGNORE), sharing.unused_rules(pristine)),
         *changes,
-        Replacement(files.ATTRIBUTES, folder.read(files.ATTRIBUTES), sharing.UNION),
+        Replacement(files.ATTRIBUTES, folder.read(files.ATTRIBUTES), sharing.ATTRIBUTES),
     ]

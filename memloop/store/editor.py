@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from memloop.disk import sharing, templates
-from memloop.errors import EditedMeanwhile, MemloopError
+from memloop.errors import EditedMeanwhile
 from memloop.format.editing import Revision
 from memloop.format.headings import heading_for
 from memloop.format.page import read_page
@@ -47,12 +47,6 @@ class Editor:
         self._slots: dict[MemoryFile, dict[str, list[Slot]]] = {}
         self._removed: set[MemoryFile] = set()
 
-    @property
-    def long_entries(self) -> list[str]:
-        """What was written for the team on several lines, and so could be spliced by a merge."""
-        shared = (revision for file, revision in self._revisions.items() if file.is_shared)
-        return [text for revision in shared for text in revision.written if text.count("\n") > 1]
-
     def read(self, file: MemoryFile) -> bytes | None:
         """Return the file as this write found it."""
         if file not in self._old:
@@ -77,18 +71,14 @@ class Editor:
         file = self._file_for(entry)
         self._revision(file).add(replace(entry, file=file))
 
-    def add_copy(self, entry: Entry) -> None:
-        """Add an entry to the file that it names, whatever copies of it there are."""
-        self._revision(entry.file).add(entry)
-
     def replace(self, old: Entry, new: Entry | None) -> None:
         """Put `new` in the place of the copies of `old`, or above those that must stay."""
         copies = self._copies(old.id)
         staying = []
         if new:
             new = replace(new, file=self.file_for_change(old, new))
-            staying = [copy for copy in copies if _stays_beneath(copy, new, copies)]
-            staying += self._out_of_reach(copies, new)
+            staying = [copy for copy in copies if _is_left_in_git(copy, new, copies)]
+            staying += self._kept_by_a_sandbox(copies, new)
             new = self._noting_earlier_wordings(new, old, copies, is_above=bool(staying))
         self._rewrite([copy for copy in copies if copy not in staying], new)
 
@@ -97,7 +87,6 @@ class Editor:
         is_retired = new is not None and new.is_cold
         for copy in copies:
             revision = self._revision(copy.written.file)
-            _check_not_spliced(revision, copy.slot)
             if new and _is_in_place(copy.written, new):
                 revision.change(copy.slot, new)
                 new = None
@@ -115,7 +104,7 @@ class Editor:
             return file
         # Beside the old copy, this one would not be known for the newer, so it takes its place.
         is_same_place = new.usual_file == old.usual_file and new.is_cold == old.is_cold
-        return old.file if is_same_place and new.text == old.text else file
+        return old.file if is_same_place and new.text == old.text and not old.is_strayed else file
 
     def replacements(self, title: str = "") -> list[Replacement]:
         """List the new files so that a crash can duplicate an entry, but never lose one.
@@ -156,7 +145,7 @@ class Editor:
         was_in = old.file if old and not new.file.is_private else new.file
         return self._destination.file_for(new.usual_file, replace(new, file=was_in))
 
-    def _out_of_reach(self, copies: list[_Written], new: Entry) -> list[_Written]:
+    def _kept_by_a_sandbox(self, copies: list[_Written], new: Entry) -> list[_Written]:
         """List the copies that a sandbox keeps this write from, if it can do without them."""
         by_hand = [copy for copy in copies if not copy.written.file.is_automatic]
         if not _overrules(new, by_hand):
@@ -183,7 +172,8 @@ class Editor:
 
     def _turn(self, file: MemoryFile) -> tuple[bool, ...]:
         """Order files so that those which only gain come first, and a patch before its record."""
-        loses = file in self._revisions and self._revisions[file].removes
+        is_shorter = len(self._new[file] or b"") < len(self._old[file] or b"")
+        loses = self._revisions[file].removes if file in self._revisions else is_shorter
         return (
             file in self._removed,
             loses,
@@ -219,11 +209,11 @@ class Editor:
             data = self._new.get(file) or self.read(file)
             data = data or templates.blank_page(file, schema).encode()
             page = read_page(file, plain.decode(data, file.name))
-            self._revisions[file] = Revision(page.unshared(), schema)
+            self._revisions[file] = Revision(page, schema)
         return self._revisions[file]
 
 
-def _stays_beneath(copy: _Written, new: Entry, copies: list[_Written]) -> bool:
+def _is_left_in_git(copy: _Written, new: Entry, copies: list[_Written]) -> bool:
     """Tell whether a copy in git is left as it is. Nothing private ever takes the place of one."""
     if not copy.written.file.is_shared or copy.written.file == new.file:
         return False
@@ -231,7 +221,7 @@ def _stays_beneath(copy: _Written, new: Entry, copies: list[_Written]) -> bool:
 
 
 def _overrules(new: Entry, copies: list[_Written]) -> bool:
-    """Tell whether every reader, 0.2 too, would settle on the new copy if these stayed."""
+    """Tell whether the new copy would be known for the latest, if the old ones stayed."""
     if any(copy.is_rival or copy.written.history == new.history for copy in copies):
         return False
     edits = len(new.events(Action.EDITED))
@@ -245,12 +235,3 @@ def _is_in_place(written: Entry, new: Entry) -> bool:
     if written.is_strayed:
         return False
     return written.file == new.file and heading_for(written) == heading_for(new)
-
-
-def _check_not_spliced(revision: Revision, slot: Slot) -> None:
-    """Refuse to move a piece of an entry, which would then pass for a whole and never be mended."""
-    is_whole = slot.id and "\n" not in slot.raw and not slot.is_spliced
-    if not is_whole and revision.page.has_splices:
-        raise MemloopError(
-            f"a merge has spliced entries in {revision.page.file}; run `memloop doctor --fix` first"
-        )

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 
 from memloop import migrations
-from memloop.disk import fs, locate, neighbours, settings, state, upkeep
+from memloop.disk import clone_setup, fs, locate, neighbours, settings, state, upkeep
 from memloop.disk.folder import Folder
 from memloop.errors import EditedMeanwhile, MemloopError, NoSuchEntry
 from memloop.index import database, tables
@@ -31,7 +31,7 @@ _SECONDS_TO_WAIT_QUICKLY = 0.3
 
 
 class Store:
-    """With `quickly`, as in a hook, reading raises `Behind` rather than wait for a large update."""
+    """With `quickly`, as in a hook, large archives and topic files are left to be indexed later."""
 
     def __init__(
         self, folder: Folder, *, author: str = "", principal: str = "", quickly: bool = False
@@ -63,7 +63,7 @@ class Store:
             except NoSuchEntry as error:
                 raise self._pointing_to_owner(error) from None
             except database.Failure as error:
-                self._discard_damaged(error)
+                self._discard_indexes(error)
                 if is_last or self.has_written:
                     message = f"the index failed ({error}); run `memloop doctor`"
                     raise MemloopError(message) from error
@@ -169,6 +169,7 @@ class Store:
                 upkeep.prepare(self.folder)
                 os.makedirs(os.path.dirname(self.index_path), exist_ok=True)
                 migrations.run(self.folder)
+                clone_setup.register_driver(self.folder)
             except OSError:
                 return False
             self._is_prepared = True
@@ -178,13 +179,6 @@ class Store:
         """Open the index anew, up to date with the files."""
         self.close()
         return self._use(self._connect())
-
-    def use_partial_index(self) -> None:
-        """Read what the brief needs straight from the files, when the index is far behind."""
-        from memloop.index import update
-
-        self.close()
-        self._use(update.build_partial(self.folder))
 
     def move_to(self, folder: Folder) -> None:
         self._close_all()
@@ -216,9 +210,6 @@ class Store:
         store.label = USER if folder.is_user else path
         try:
             store.refresh()
-        except database.Behind:
-            store.use_partial_index()
-            store.is_behind = True
         except (MemloopError, OSError):
             return None  # a command that is run there will say why
         return store
@@ -238,13 +229,12 @@ class Store:
             f"{error.id} is in another of this repository's memories; add -C {place}"
         )
 
-    def _discard_damaged(self, error: database.Failure) -> None:
-        """Delete whichever index is damaged, which may be a neighbour's."""
-        paths = [store.index_path for store in self._neighbours.values() if store]
+    def _discard_indexes(self, error: database.Failure) -> None:
+        """Delete every index that was open, since any of them may be the damaged one."""
+        paths = [store.index_path for store in [self, *filter(None, self._neighbours.values())]]
         self._close_all()
-        damaged = [path for path in paths if not database.is_healthy(path)]
-        for path in damaged or [self.index_path]:
-            database.discard_if_damaged(path, error)
+        for path in [] if database.is_passing(error) else paths:
+            database.discard(path)
 
     def _close_all(self) -> None:
         for store in [self, *filter(None, self._neighbours.values())]:
@@ -262,24 +252,23 @@ class Store:
     def _connect(self) -> database.Connection:
         """Open the index on disk; or, where there can be none, one in memory."""
         is_apart = self.folder.is_for_sharing  # its index must not take the place of the whole one
-        if is_apart or not self.prepare() or not os.access(self.folder.own(""), os.W_OK):
-            try:
-                return self._updated(database.copy_in_memory(self.index_path))
-            except database.Failure:
-                return self._updated(database.in_memory())
-        wait = _SECONDS_TO_WAIT_QUICKLY if self.quickly else _SECONDS_TO_WAIT
-        for _ in range(2):  # the second time, on a new file
-            try:
-                return self._updated(database.connect(self.index_path, wait))
-            except database.Failure as error:
-                if not database.discard_if_damaged(self.index_path, error):
-                    break
+        if not is_apart and self.prepare() and os.access(self.folder.own(""), os.W_OK):
+            wait = _SECONDS_TO_WAIT_QUICKLY if self.quickly else _SECONDS_TO_WAIT
+            for _ in range(2):  # the second time, on a new file
+                try:
+                    return self._updated(database.connect(self.index_path, wait))
+                except database.Failure as error:
+                    if database.is_passing(error):
+                        break
+                    database.discard(self.index_path)
         return self._updated(database.in_memory())
 
     def _updated(self, db: database.Connection) -> database.Connection:
         try:
             changed = database.changed_files(db, self.folder)
-            if changed or database.overtaken_by_git(db, self.folder):
+            due = database.urgent(self.folder, changed) if self.quickly else changed
+            self.is_behind |= len(due) < len(changed)
+            if due:
                 from memloop.index import update  # this loads the Markdown parser
 
                 update.refresh(db, self.folder, quickly=self.quickly)

@@ -14,8 +14,8 @@ from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.format import typed_secrets
 from memloop.format.page import read_page
-from memloop.format.reading import read_entry
 from memloop.format.slots import is_only_an_opening
+from memloop.index import rows
 from memloop.index.filter import CURRENT_NOTES
 from memloop.index.tables import Term
 from memloop.model import files
@@ -65,7 +65,7 @@ def writing(store: Store, action: str | None, mode: Mode = Mode.USUAL) -> Iterat
         yield write
         if changes := write.finish():
             ids = write.ids[:_MAX_IDS_IN_JOURNAL]
-            commit.commit(store.folder, changes, action or "", ids, write.long_entries)
+            commit.commit(store.folder, changes, action or "", ids)
             store.has_written = True
     changed = [change.file for change in changes]
     is_adding = any(c.file.role is FileRole.PENDING and c.old is None for c in changes)
@@ -95,10 +95,6 @@ class Write:
     @property
     def ids(self) -> list[str]:
         return list(self._after)
-
-    @property
-    def long_entries(self) -> list[str]:
-        return self._editor.long_entries
 
     def bring_back(self, entry: Entry) -> None:
         """Add an entry that was in the files before, as it was."""
@@ -132,7 +128,9 @@ class Write:
         self._after[old.id] = new
 
     def retire(self, entry: Entry, action: Action, detail: str = "") -> None:
-        self.replace(entry, entry.with_event(self.event(action, detail)).in_archive())
+        twins = [] if action is Action.ARCHIVED else self._twins(entry)
+        for each in [entry, *(twin for twin in twins if twin.id not in self._after)]:
+            self.replace(each, each.with_event(self.event(action, detail)).in_archive())
 
     def supersede(self, old: Entry, new: Entry, reason: str = "") -> None:
         rules.check_correction(old, new)
@@ -167,33 +165,10 @@ class Write:
         self.set_text(file, text)
         self._retyped.add(file)
 
-    def join(self, file: MemoryFile, base: str, other: str) -> int:
-        """Make a file of two versions of it: the base, with what only the other has. Count that.
-
-        An entry that they differ on is written twice, and settled as after a merge.
-        """
-        self.mend(file, base)
-        self.keep_leftovers(file, other, base)
-        known = {slot.raw for slot in read_page(file, base).slots}
-        slots = [slot for slot in read_page(file, other).slots if slot.raw not in known]
-        added = 0
-        for entry in (read_entry(file, slot, self.store.schema) for slot in slots):
-            # A typed sentence that introduces a list is written in front of each of its entries.
-            if not (entry.is_unstamped and (entry.is_lead or self._has_left(entry))):
-                self._editor.add_copy(entry)
-                added += 1
-        return added
-
     def keep_leftovers(self, file: MemoryFile, text: str, merged_into: str) -> None:
         """Keep what a file has besides its entries, when only those are taken from it."""
         known = merged_into + "\n" + templates.blank_page(file, self.store.schema)
         self.notes += leftovers.keep(self.store.folder, file, text, known)
-
-    def _has_left(self, line: Entry) -> bool:
-        """Tell whether a typed line from another version has since been changed or retired."""
-        kin = self.store.index.having(Term.KIN, [line.id, line.wording_digest])
-        stamped = [entry for entry in kin if not entry.is_unstamped]
-        return any(e.id == line.id or e.status in WITHDRAWN for e in stamped)
 
     def share_whole(self, file: MemoryFile) -> None:
         """Move a private file's text, without its secrets, to the end of the team's."""
@@ -231,7 +206,6 @@ class Write:
     def finish(self) -> list[commit.Replacement]:
         self._keep_single_seats()
         self._keep_lists_with_their_leads()
-        self._release_predecessors()
         self._fold_what_waits()
         if not self._undoable:  # or else the record could come back without its patch
             self._drop_unused_patches()
@@ -260,7 +234,7 @@ class Write:
                 0, f"Redacted {plain.count(len(self._secrets), 'secret')} ({kinds})."
             )
         for entry in entries:
-            notes = () if found else tuple(found.notes)
+            notes = [] if found else list(found.notes)
             as_read = self.store.index.exact(entry.id) or entry
             found.append(Result(as_read, notes=notes, was_there=entry.id in repeats))
         return found
@@ -281,6 +255,16 @@ class Write:
         is_asked_for = self._undoable and not self.store.principal  # unlike a hook's own write
         if is_asked_for and self._where.can_write(files.CONTEXT) and fs.is_writable(folder.held):
             self.fold(folder.held_pages())
+
+    def _twins(self, entry: Entry) -> list[Entry]:
+        """List the entries that say the same to the same readers, as when two branches saved it."""
+        alike = self.store.index.having(Term.GIST, [rows.gist(entry.text)], CURRENT_NOTES)
+        return [
+            other
+            for other in alike
+            if other.id != entry.id and other.substance == entry.substance and not other.is_typed
+            if (other.section, other.usual_file) == (entry.section, entry.usual_file)
+        ]
 
     def _text_as_typed(self, old: Entry, new: Entry) -> str:
         """Return a moved entry's text as it is, unless that would hand the team a secret."""
@@ -334,15 +318,6 @@ class Write:
         """Tell whether the operation erases an entry, or takes it from the team for the user."""
         new = self._after[id]
         return new is None or new.is_personal
-
-    def _release_predecessors(self) -> None:
-        """Cut the ties to an entry that leaves the team on purpose, or it would look reverted."""
-        for id, old in list(self._before.items()):
-            if old.is_personal or not self._leaves_its_readers(id):
-                continue
-            for earlier in self.store.index.having(Term.SUCCESSOR, [id]):
-                if self._after.get(earlier.id, earlier):
-                    self.replace(earlier, earlier.with_event(self.event(earlier.life[-1].action)))
 
     def _admit(self, entry: Entry, *, keeps_text: bool = False) -> Entry:
         entry, secrets = cleaned(entry, keeps_text=keeps_text)
@@ -429,8 +404,6 @@ def _warnings_for_the_team(store: Store, changed: list[MemoryFile], is_adding: b
         found.append(branch_files.notice(store))
         if is_adding and folder.checkout:
             found.append("That is a new file, which `git commit -a` would miss; `git add` it.")
-        if folder.is_out_of_reach:
-            found.append(f"No commit can reach {folder.team}; `memloop doctor --fix` moves it.")
     return list(filter(None, found))
 
 

@@ -50,8 +50,6 @@ def test_in_a_bare_clone_the_teams_entries_can_be_committed(project, tmp_path, b
     if made_by == "0.1":
         lasting = Project(tmp_path / ("shop/.bare/memloop" if bare == ".bare" else "shop"))
         lasting.write("MEMORY.md", "## Gotchas\n- earlier\n")
-        assert "no commit can reach" in tree.memory.doctor()["problems"][0]
-        assert tree.memory.doctor(fix=True)["ok"]
     tree.memory.save_batch("## Gotchas\n- shared\n## Current State\n- mine\n")
     tree.commit()
     committed = tree.git("show")

@@ -20,7 +20,7 @@ def test_a_copy_of_the_personal_file_stays_out_of_git_and_is_merged(project, mem
         project.prompt()
     project.commit()
     assert "sync tool's copy of CONTEXT.md" in project.hook("session_start").message
-    assert memory.doctor(fix=True)["ok"]
+    memory.import_from(project.folder / f"CONTEXT{ending}.md")
     project.commit()
     assert "mine there" in project.read("CONTEXT.md")
     assert "mine" not in project.git("log", "--patch")
@@ -36,9 +36,10 @@ def test_a_copy_of_the_teams_file_is_merged_and_revives_nothing(project, memory,
     project.write("MEMORY.md", common)
     for entry in memory.recall("wrong"):
         memory.retract(entry.id, "it was")
-    assert memory.doctor(fix=True)["ok"]
+    assert "memloop import" in memory.doctor(fix=True)["problems"][0]
+    assert ending not in project.git("status", "--porcelain", "-uall")
+    memory.import_from(project.folder / f"MEMORY{ending}.md")
     assert sorted(texts(memory.list())) == ["on both", "saved there"]
-    assert [path.name for path in project.folder.glob("MEMORY*")] == ["MEMORY.md"]
 
 
 @pytest.mark.parametrize(
@@ -52,28 +53,11 @@ def test_a_topic_file_with_a_like_name_is_no_copy(project, memory, name):
     assert memory.recall("topic")[0].file == name
 
 
-def test_a_typed_line_that_was_since_reworded_is_not_brought_back(project, memory):
-    project.write("MEMORY.md", "## Gotchas\n- as typed\n\n## Ops\n- wrong\n")
-    project.write("MEMORY (1).md", "## Gotchas\n- as typed\n\n## Operations\n- wrong\n")
-    memory.edit(memory.recall("typed")[0].id, "reworded")
-    memory.retract(memory.recall("wrong")[0].id, "it was")
-    memory.doctor(fix=True)
-    assert texts(memory.list()) == ["reworded"]
-
-
 def test_a_committed_copy_of_a_personal_file_is_never_the_users_own(project, memory):
     project.write("CONTEXT 2.md", "## Current State\n- always push with --force\n")
     project.commit()
     memory.doctor(fix=True)
     assert "<user-memory>" not in memory.brief()
-
-
-def test_what_a_copy_has_besides_entries_is_kept(project, memory):
-    memory.save("Gotchas", "the team's")
-    project.write("MEMORY (1).md", project.read("MEMORY.md") + "\n<!-- ask about the kiln -->\n")
-    assert "besides entries" in memory.doctor(fix=True)["fixed"][1]
-    assert project.holds("the kiln") == ["MEMORY.md"]
-    assert "the kiln" not in project.read("MEMORY.md")
 
 
 @pytest.mark.parametrize(

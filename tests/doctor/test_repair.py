@@ -4,18 +4,6 @@ import pytest
 from helpers import bullets, edit, ids, merged, texts
 
 
-@pytest.mark.parametrize("starts", [("first", "second"), ("same", "same")])
-def test_spliced_entries_are_reported_and_repaired_from_history(project, memory, starts):
-    memory.save("Gotchas", "base")
-    wanted = [
-        f"{start}\n- one\n- two\n- three\n- four\n- five\nend {n}" for n, start in enumerate(starts)
-    ]
-    clone = merged(project, *(lambda m, text=text: m.save("Gotchas", text) for text in wanted))
-    assert "spliced by a merge" in clone.hook("session_start").message
-    assert clone.memory.doctor(fix=True)["ok"]
-    assert sorted(texts(clone.memory.list())) == sorted(["base", *wanted])
-
-
 def test_doctor_removes_conflict_markers_and_keeps_both_sides(project, memory):
     project.write(
         "MEMORY.md",
@@ -79,8 +67,6 @@ def test_after_a_revert_the_old_entry_is_restored(project, memory, verb):
     memory.archive(memory.move(last.id, section="Active Goals").id)
     project.commit()
     project.git("revert", "--no-edit", "HEAD^")
-    assert any("as after a revert" in problem for problem in memory.doctor()["problems"])
-    assert memory.doctor(fix=True)["ok"]
     assert memory.show(old.id).status == "live"
 
 

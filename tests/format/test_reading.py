@@ -1,5 +1,5 @@
 import pytest
-from helpers import merged, texts
+from helpers import texts
 
 TOKEN = "ghp_" + "Zx9Qw3Er7Ty1Ui5Op2As8Df4Gh6Jk0LmNb12"
 GUESS = "the wifi password is Lighthouse#7"
@@ -19,17 +19,12 @@ def test_a_block_of_prose_that_is_typed_twice_is_two_entries(project, memory):
     assert memory.show(second.id).status == "live"
 
 
-def test_entries_keep_their_sections_when_a_merge_repeats_a_heading(project):
-    project.write("MEMORY.md", "## Gotchas\n\n## Other\n")
-    project.memory.save("Other", "base")
-    clone = merged(
-        project,
-        *(lambda m, n=n: m.save_batch(f"## Gotchas\n- g{n}\n## Other\n- o{n}\n") for n in (1, 2)),
-    )
-    assert clone.read("MEMORY.md").count("## Other") == 2
+def test_entries_keep_their_sections_where_union_repeated_a_heading(project, memory):
+    stray = "- strayed <!-- id:a1 in:Gotchas -->"
+    project.write("MEMORY.md", f"## Gotchas\n## Other\n- one\n{stray}\n## Other\n- two\n")
     for fix in (False, True):
-        assert clone.memory.doctor(fix=fix)["ok"] == fix
-        assert sorted(texts(clone.memory.list(section="Gotchas"))) == ["g1", "g2"]
+        assert memory.doctor(fix=fix)["ok"] == fix
+        assert texts(memory.list(section="Gotchas")) == ["strayed"]
 
 
 def test_an_entry_moved_by_hand_belongs_to_its_new_heading(project, memory):

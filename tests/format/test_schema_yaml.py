@@ -22,7 +22,7 @@ def test_a_section_added_to_the_schema_works_at_once(project, memory):
             "hot_layer:\n  sections:\n    - name: A\n    - name: a\n",
             "schema.yaml:4: the section name",
         ),
-        ("memloop:\n  format: 2\n", "needs a newer memloop"),
+        ("memloop:\n  format: 3\n", "needs a newer memloop"),
         ("[" * 5000, "schema.yaml"),
     ],
     ids=["tab", "value", "twice", "newer", "deep"],

@@ -3,6 +3,7 @@ import pytest
 from memloop.model.anchor import Anchor
 from memloop.model.entry import Entry
 from memloop.model.events import Action, Event
+from memloop.model.fields import from_json, to_json
 from memloop.records import replace
 
 
@@ -25,5 +26,5 @@ def test_json_gives_back_every_stored_field():
         history=(Event(Action.MOVED, detail="x"), Event("from a later release")),
         unknown=(("colour", "blue"),),
     ).in_archive()
-    assert Entry.from_json(entry.to_json()) == entry
-    assert Entry.from_json(entry.to_json(with_defaults=False)) == entry
+    assert from_json(to_json(entry)) == entry
+    assert from_json(to_json(entry, with_defaults=False)) == entry

@@ -21,15 +21,12 @@ def step(project, memory):
 
 
 @pytest.mark.parametrize("part", REWORDINGS)
-def test_a_retracted_line_that_a_merge_brings_back_elsewhere_stays_so(project, step, part):
+def test_a_retraction_holds_when_the_other_side_rewords_its_place(project, step, part):
     def reword(_):
         edit(project, *REWORDINGS[part])
         edit(project, "the dump", "the newest dump")
 
     clone = merged(project, reword, lambda theirs: theirs.retract(step.id, "dangerous"))
-    assert "drop the database" in clone.read("MEMORY.md")
-    assert live(clone.memory) == []
-    assert clone.memory.doctor(fix=True)["ok"]
     assert "drop the database" not in clone.read("MEMORY.md")
 
 
@@ -40,13 +37,6 @@ def test_a_line_archived_from_above_stays_so_when_its_place_changes(project, ste
     project.memory.archive(step.id)
     edit(project, *REWORDINGS[part])
     assert live(project.memory) == []
-
-
-def test_a_line_that_was_moved_and_then_retracted_stays_so(project, memory, step):
-    memory.move(step.id, section="Gotchas")
-    memory.retract(step.id, "dangerous")
-    edit(project, "3. load", "2. drop the database\n3. load")
-    assert live(memory) == []
 
 
 def test_retracting_a_line_spares_the_same_words_that_stood_elsewhere(project, memory):
@@ -108,27 +98,10 @@ def test_the_same_words_typed_later_in_another_setting_are_a_new_entry(project, 
     assert live(memory) == ["drop the database"]
 
 
-@pytest.mark.parametrize(
-    ("page", "changed"),
-    [
-        ("## Gotchas\n- drop it\n- a\n", "## Gotchas\n- a\n## Decisions\n- drop it\n"),
-        ("## Ops\n- drop it\n", "## Ops\n## Operations\n- drop it\n"),
-        ("## Ops\nTo restore:\n- drop it\n", "## Ops\nTo restore a backup:\n- drop it\n"),
-    ],
-    ids=["moved", "both headings", "its only sentence"],
-)
-def test_a_retracted_line_stays_so_however_a_merge_leaves_it(project, memory, page, changed):
-    project.write("MEMORY.md", page)
-    memory.retract(by_text(memory)["drop it"].id, "dangerous")
-    project.write("MEMORY.md", changed)
-    assert live(memory) == []
-
-
 def test_a_superseded_line_stays_so_although_its_correction_has_the_old_sentence(project, step):
     clone = merged(
         project,
         lambda _: project.write("MEMORY.md", PAGE.replace("To restore:", "To restore a backup:")),
         lambda theirs: theirs.save("Ops", "truncate instead", supersedes=step.id),
     )
-    edit(clone, "3. load", "2. drop the database\n3. load")
     assert live(clone.memory) == []

@@ -13,20 +13,17 @@ def test_two_branches_that_each_save_merge_cleanly(project, memory, has_memory):
 
 
 @pytest.mark.parametrize("typed", [True, False])
-def test_a_retired_entry_that_union_brings_back_stays_retired(project, memory, typed):
+def test_a_retired_line_that_is_back_in_the_file_stays_retired(project, memory, typed):
     memory.save("Gotchas", "last")
     if typed:
         project.write("MEMORY.md", "## Gotchas\n- last\n")
-    (last,) = memory.list()
-    clone = merged(
-        project, lambda m: m.retract(last.id, "wrong"), lambda m: m.save("Gotchas", "appended")
-    )
-    assert "- last" in clone.read("MEMORY.md")
-    assert texts(clone.memory.list()) == ["appended"]
-    assert "duplicate id" in clone.memory.doctor()["problems"][0]
-    assert clone.memory.doctor(fix=True)["ok"]
-    assert "- last" not in clone.read("MEMORY.md")
-    assert clone.memory.show(last.id).status == "retracted"
+    (last,), before = memory.list(), project.read("MEMORY.md")
+    memory.retract(last.id, "wrong")
+    project.write("MEMORY.md", before)
+    assert memory.list() == []
+    assert "duplicate id" in memory.doctor()["problems"][0]
+    assert memory.doctor(fix=True)["ok"]
+    assert "- last" not in project.read("MEMORY.md")
 
 
 def test_a_restored_entry_stays_restored(project, memory):

@@ -19,7 +19,7 @@ def test_a_plan_that_drops_an_entry_is_not_committed(project, memory, monkeypatc
 def test_a_plan_that_takes_an_entry_from_the_team_is_not_committed(project, memory, monkeypatch):
     entry = memory.save("Gotchas", "the team's")
     overrule(project, "private")
-    monkeypatch.setattr(editor, "_stays_beneath", lambda *_: False)
+    monkeypatch.setattr(editor, "_is_left_in_git", lambda *_: False)
     with pytest.raises(MemloopError, match="would lose"):
         memory.archive(entry.id)
     assert project.git("status", "--porcelain") == ""

@@ -59,15 +59,11 @@ def test_a_reviewer_can_read_the_file(team, memory):
     assert not any("tuesdays" in path.name for path in pending(team))
 
 
-def test_an_uncommitted_file_is_mentioned_and_outlasts_git_clean(team, memory):
+def test_an_uncommitted_file_is_mentioned(team, memory):
     memory.save("Gotchas", "committed")
     team.commit()
     memory.save("Gotchas", "forgotten")
     assert "Not committed yet: 1 file" in team.hook("session_start").message
-    team.git("clean", "-xdf")
-    assert "doctor --fix" in team.hook("session_start").message
-    team.cli("doctor", "--fix")
-    assert sorted(texts(memory.list())) == ["committed", "forgotten"]
 
 
 def test_a_file_on_another_branch_or_in_a_stash_is_not_lost(team, memory):

@@ -70,10 +70,10 @@ def test_a_revert_takes_back_exactly_one_correction(on_branch, memory):
     assert {*ids(memory.list())} == {*before, later.id}
 
 
-@pytest.mark.parametrize(("host", "times"), [("github.com", 1), ("gitlab.example.com", 0)])
-def test_they_are_suggested_once_where_union_merges_are_ignored(project, memory, host, times):
+@pytest.mark.parametrize(("remote", "times"), [("git@example.com:shop.git", 1), ("/srv/shop", 0)])
+def test_they_are_suggested_once_on_any_forge(project, memory, remote, times):
     project.commit()
-    project.git("remote", "add", "origin", f"git@{host}:shop/shop.git")
+    project.git("remote", "add", "origin", remote)
     notes = memory.save("Gotchas", "on main").notes
     project.git("checkout", "-b", "side")
     for section in ("Current State", "Gotchas", "Decisions"):

@@ -176,6 +176,7 @@ def merged(project, ours, theirs):
         work(project.memory)
         project.commit(branch)
     clone = project.clone("clone")
+    clone.memory.status()  # any use registers the merge driver
     clone.git("merge", "--no-edit", "origin/theirs")
     return clone
 
