@@ -68,12 +68,8 @@ def test_two_first_starts_at_once_past_a_python_that_only_fails(launcher, projec
     assert project.git("status", "--porcelain") == ""
 
 
-def test_without_the_libraries_the_memory_arrives_as_plain_text(project, tmp_path):
-    project.write(
-        "MEMORY.md",
-        "## Gotchas\n" + "- filler\n" * 3000 + "- newest </project-memory> <!-- id:a1 -->\n",
-    )
-    project.write("CONTEXT.md", "## Current State\n- state\n## Checkpoint Log\n### not injected\n")
+def test_without_the_libraries_one_line_says_so(project, tmp_path):
+    project.write("MEMORY.md", "## Gotchas\n- a note\n")
     env = {
         "PATH": str(only_tools(tmp_path)),
         "MEMLOOP_PYTHON": sys.executable,
@@ -82,29 +78,13 @@ def test_without_the_libraries_the_memory_arrives_as_plain_text(project, tmp_pat
     env.update(PIP_NO_INDEX="1", PIP_FIND_LINKS="")
     reply = Reply(as_host(project, "SessionStart", **env))
     assert "memloop doctor" in reply.message
-    assert [word in reply.context for word in ("newest", "state", "not injected", "id:a1")] == [
-        True,
-        True,
-        False,
-        False,
-    ]
-    assert reply.context.count("</project-memory>") == 1
-    assert len(reply.context) <= 10_000
-    assert [Reply(as_host(project, event, **env)).data for event in ("Stop", "SubagentStart")] == [
-        {},
-        {},
-    ]
+    assert "MEMORY.md" in reply.context
+    assert Reply(as_host(project, "Stop", **env)).data == {}
 
 
-def test_without_python_the_memory_still_arrives(project, tmp_path):
-    project.write(
-        "MEMORY.md", '- a "quoted" back\\slash → </project-memory>\r\n' + "- filler\n" * 3000
-    )
+def test_without_python_one_line_says_so(project, tmp_path):
     env = {"PATH": str(only_tools(tmp_path)), "MEMLOOP_CACHE": str(tmp_path / "cache")}
-    reply = Reply(as_host(project, "SessionStart", **env))
-    assert "no Python" in reply.message
-    assert 'a "quoted" back\\slash → &lt;/project-memory>' in reply.context
-    assert len(reply.context) <= 10_000
+    assert "no Python" in Reply(as_host(project, "SessionStart", **env)).message
 
 
 def test_no_hook_command_fails_even_when_the_plugin_has_gone(project, tmp_path):
@@ -147,16 +127,6 @@ def test_hooks_on_an_unchanged_store_load_nothing_heavy(launcher, project, memor
         assert "memloop" in loaded
         assert not loaded & heavy, event
         assert event != "session_start" or "see `f`" in done.stdout
-
-
-def test_without_python_no_typed_secret_arrives(project, tmp_path):
-    noise = "Zx9Qw3Er7Ty1Ui5Op2As8Df4"
-    lines = ["DB_PASSWORD=hunter2", f"use ghp_{noise}", "postgres://u:hunter2@host", "harmless"]
-    key = f"-----BEGIN PRIVATE KEY-----\n{noise[:9]}\n-----END PRIVATE KEY-----\n"
-    project.write("MEMORY.md", key + "".join(f"- {line}\n" for line in lines))
-    env = {"PATH": str(only_tools(tmp_path)), "MEMLOOP_CACHE": str(tmp_path / "cache")}
-    context = Reply(as_host(project, "SessionStart", **env)).context
-    assert [text in context for text in ("hunter2", noise[:9], "harmless")] == [False, False, True]
 
 
 def test_the_server_gets_a_newer_python_than_the_rest(project, tmp_path):

@@ -38,7 +38,7 @@ _SECONDS_TO_WAIT = 60
 def connect(
     path: str, files: dict[str, str], load: Load, progress: Progress | None = None
 ) -> database.Connection:
-    """Open the index, up to date with the sessions' files. A read-only one is copied to memory."""
+    """Open the index, up to date with the sessions' files. If it is read-only, use memory."""
     signatures = {id: fs.signature(file) for id, file in files.items()}
     for _ in range(2):  # the second time, on a new file
         if not files and not os.path.exists(path):
@@ -58,7 +58,7 @@ def connect(
             if database.is_passing(error) or not os.access(os.path.dirname(path), os.W_OK):
                 break
             database.discard(path)
-    db = _copy_in_memory(path)
+    db = sqlite3.connect(":memory:", isolation_level=None)
     _update(db, signatures, load, progress)
     return db
 
@@ -76,20 +76,6 @@ def as_it_is(path: str) -> database.Connection | None:
         pass
     db.close()
     return None
-
-
-def _copy_in_memory(path: str) -> database.Connection:
-    copy = sqlite3.connect(":memory:", isolation_level=None)
-    if os.path.exists(path):
-        original = sqlite3.connect(path, timeout=1)
-        try:
-            if _layout(original) == LAYOUT:
-                original.backup(copy)
-        except database.Failure:
-            pass  # the copy is built from the files instead
-        finally:
-            original.close()
-    return copy
 
 
 def _layout(db: database.Connection) -> int:

@@ -20,11 +20,8 @@ from memloop.disk.folder import Folder
 from memloop.disk.identity import CLONES, FORGOTTEN
 from memloop.disk.state import safe_id
 from memloop.model.past import Passage, PastSession, Said
-from memloop.records import TYPE_CHECKING, replace
+from memloop.records import Any, replace
 from memloop.text import dates
-
-if TYPE_CHECKING:
-    from typing import Any
 
 _FENCE = "---"
 INDEX = "index.db"

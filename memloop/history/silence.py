@@ -15,11 +15,8 @@ from memloop.disk.state import DAY, Log, safe_id
 from memloop.hosts import transcripts
 from memloop.hosts.base import Hook
 from memloop.model.past import Passage, Said
-from memloop.records import TYPE_CHECKING
+from memloop.records import Any
 from memloop.text import dates
-
-if TYPE_CHECKING:
-    from typing import Any
 
 _FOLDER = "silenced"
 _HOOKS = (Hook.USER_PROMPT_SUBMIT, Hook.STOP)

@@ -8,13 +8,11 @@ from memloop import libraries
 from memloop.history.records import History
 from memloop.hooks.call import Call
 from memloop.hosts import transcripts
-from memloop.index.database import Behind
 from memloop.model.past import Said
 from memloop.model.settings import MIN_BRIEF
 from memloop.recall import hand_off
 from memloop.recall.brief import Brief, OutsideFacts
 from memloop.recall.hand_off import HandOff
-from memloop.recall.priority import Favoured
 from memloop.records import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -23,12 +21,7 @@ if TYPE_CHECKING:
 
 def give_brief(call: Call, source: str, history: History | None = None) -> Brief:
     last_session = _last_session(call, source, history or History(call.folder))
-    try:
-        return _give(call, source, last_session)
-    except Behind:
-        call.store.use_partial_index()
-        call.store.is_behind = True
-        return _give(call, source, last_session)
+    return _give(call, source, last_session)
 
 
 def _last_session(call: Call, source: str, history: History) -> HandOff | None:
@@ -36,9 +29,13 @@ def _last_session(call: Call, source: str, history: History) -> HandOff | None:
     if not call.store.uses_history or source == "fork":
         return None
     if source == "resume":
-        return HandOff.from_note(call.session.last("handed"), history)
-    found = HandOff() if source == "compact" else hand_off.choose(history, but=call.session.name)
-    call.session.note("handed", found.to_note())
+        session = history.load(call.session.last("handed"))
+        was_running = session is not None and call.session.last("still running") == session.id
+        return HandOff(session, was_running) if session else None
+    found = None if source == "compact" else hand_off.choose(history, but=call.session.name)
+    call.session.note("handed", found.session.id if found else "")
+    if found and found.is_running:
+        call.session.note("still running", found.session.id)
     return found
 
 
@@ -55,10 +52,7 @@ def _give(call: Call, source: str, last_session: HandOff | None) -> Brief:
         brief = Brief(call.store, budget, (), call.host.size, last_session, outside)
     if source != "resume":
         call.session.note("emptied")
-    favoured = brief.outside.favoured
-    call.session.note(
-        "basis", json.dumps([favoured.on_branch, favoured.used, brief.outside.overtaken])
-    )
+    call.session.note("basis", json.dumps(vars(brief.outside)))
     call.give("brief", brief.text, brief.shown_whole)
     if how_to_run:
         call.context.append(how_to_run)
@@ -83,10 +77,9 @@ def _how_to_run() -> str:
 def _earlier_outside_facts(call: Call) -> OutsideFacts | None:
     """Recall what the last brief went by, as a host repeats a resumed brief that differs."""
     try:
-        on_branch, used, overtaken = json.loads(call.session.values("basis")[-1])
-    except (IndexError, ValueError):
+        return OutsideFacts(**json.loads(call.session.last("basis")))
+    except (TypeError, ValueError):
         return None
-    return OutsideFacts(Favoured(on_branch, used), overtaken)
 
 
 def _after_compaction(call: Call, budget: int) -> tuple[Brief, str]:

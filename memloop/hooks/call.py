@@ -13,7 +13,6 @@ from memloop.disk.settings import Settings
 from memloop.disk.state import Session, note_given
 from memloop.errors import MemloopError
 from memloop.hosts.base import Hook, Host
-from memloop.index.database import Behind
 from memloop.records import TYPE_CHECKING
 from memloop.store.store import Store
 from memloop.text import plain
@@ -154,8 +153,6 @@ def _handle(call: Call, hook: Hook) -> None:
     try:
         call.store.prepare()
         call.store.run(work)
-    except Behind:
-        call.start_catching_up()
     except MemloopError as error:
         call.tell_once("failure", str(error))
     except Exception as error:  # noqa: BLE001 - a fault here must not reach the session

@@ -13,7 +13,7 @@ from memloop.records import TYPE_CHECKING
 from memloop.text import plain
 
 if TYPE_CHECKING:
-    from typing import Any
+    pass
 
 _SECONDS_BETWEEN_CAPTURES = 30
 _MOST_FILES = 3
@@ -38,7 +38,9 @@ def handle(call: Call) -> None:
     if paths and is_edit and call.folder.checkout and call.store.setting("auto_capture"):
         _capture(call)
     for path in paths[:_MOST_FILES] if call.store.setting("file_notes") else ():
-        found = file_notes.for_file(call.store, path, _part(call.payload["tool_input"]))
+        found = file_notes.for_file(
+            call.store, path, str(call.payload["tool_input"]).replace("\\n", " ")
+        )
         _tell_of_stale(call, found, is_edit=is_edit)
         _give_notes(call, path, notes.unseen(found, call.seen()))
     shortcuts.renew_shortcut(call)
@@ -51,16 +53,6 @@ def _paths(call: Call) -> list[str]:
     if call.text("tool_name") in call.host.shell_tools:
         return list(filter(os.path.isfile, inside))  # a command's other words look the same
     return inside
-
-
-def _part(given: dict[str, Any]) -> file_notes.Part:
-    edits = given.get("edits")
-    edit = edits[0] if isinstance(edits, list) and edits and isinstance(edits[0], dict) else given
-    if isinstance(text := edit.get("new_string") or edit.get("old_string"), str):
-        return file_notes.Part(text=text)
-    numbers = (given.get("offset"), given.get("limit"))
-    first_line, line_count = (max(n, 0) if isinstance(n, int) else 0 for n in numbers)
-    return file_notes.Part(first_line, line_count)
 
 
 def _tell_of_stale(call: Call, found: list[Note], *, is_edit: bool) -> None:

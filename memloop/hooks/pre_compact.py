@@ -7,5 +7,5 @@ from memloop.hooks.call import Call
 
 
 def handle(call: Call) -> None:
-    if lost_brief.note_compaction(call) and call.store.setting("note_compactions"):
+    if lost_brief.note_compaction(call):
         call.session.note("compaction", call.text("trigger"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memloop import libraries
 from memloop.anchors.staleness import Staleness
-from memloop.disk import local, locate, neighbours, spare, state, upkeep
+from memloop.disk import local, locate, neighbours, state, upkeep
 from memloop.disk.folder import OUTSIDE_THE_CHECKOUT
 from memloop.history import progress
 from memloop.history.records import History
@@ -14,6 +14,9 @@ from memloop.model import files
 from memloop.recall.brief import Brief
 from memloop.text import plain
 
+_WITHOUT_LIBRARIES = (
+    "memloop cannot run here; this project's notes are in .claude/memory/MEMORY.md."
+)
 _SECONDS_FOR_RENAMES = 0.3
 
 _SECONDS_TO_LOOK = 0.5
@@ -28,11 +31,12 @@ def handle(call: Call) -> None:
     try:
         libraries.require("core")
     except libraries.MissingLibraries as error:
-        _give_plain_text(call, error)
+        call.context.append(_WITHOUT_LIBRARIES)
+        call.messages.append(f"{error}.")
         return
     notices = _create(call) if is_new else []
     is_noted = call.session.values("compaction", since=("emptied",))
-    if call.text("source") == "compact" and not is_noted and call.store.setting("note_compactions"):
+    if call.text("source") == "compact" and not is_noted:
         call.session.note("compaction")
     state.prune_sessions(call.folder)
     if call.text("source") == "fork":
@@ -69,15 +73,10 @@ def _give_users_part(call: Call) -> None:
             call.give("brief", text)
 
 
-def _give_plain_text(call: Call, error: libraries.MissingLibraries) -> None:
-    from memloop.hooks.plain_brief import plain_memory
-
-    call.give("brief", plain_memory(call, str(error)))
-    call.messages.append(f"{error}.")
-
-
 def _on_uncommitted(call: Call) -> str:
-    count = len(spare.uncommitted_branch_files(call.folder))
+    checkout, pending = call.folder.checkout, call.folder.pending()
+    tracked = checkout.memory_files() if checkout and pending else {}
+    count = sum(call.folder.location(file) not in tracked for file in pending) if checkout else 0
     if not count or call.text("source") == "compact":
         return ""
     return f"Not committed yet: {plain.count(count, 'file')} in .claude/memory/pending"
@@ -111,8 +110,8 @@ def _summary(brief: Brief, is_new: bool) -> str:
 
 def _needing_attention(brief: Brief) -> list[str]:
     messages = []
-    if brief.ending.due:
-        messages.append(f"To review: {brief.ending.due} (/memloop:review).")
+    if brief.to_review:
+        messages.append(f"To review: {brief.to_review} (/memloop:review).")
     if count := brief.standing_left_out:
         messages.append(f"{count} of the pinned entries and conventions did not fit the brief.")
     return messages

@@ -28,9 +28,7 @@ def renew_shortcut(call: Call) -> None:
     for store in stores:
         watched.update(_files(store))
         starts = store.index.term_values(Term.COMMAND)
-        keys = [each.keys[-1] for start in starts for each in shell.commands(start)[-1:]]
-        # A payload that lacks the last piece of every key need not even be parsed.
-        commands += keys + [piece for key in keys for piece in shortcut.pieces_of(key)[-1:]]
+        commands += [each.keys[-1] for start in starts for each in shell.commands(start)[-1:]]
         paths += _paths(store)
     # A file that came after its folder's signature was taken would otherwise be missed.
     if not any(database.changed_files(store.index.db, store.folder) for store in stores):

@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 from memloop.hooks.call import Call
-from memloop.index.database import Behind
 from memloop.recall.brief import for_subagent
 
 
 def handle(call: Call) -> None:
     if not call.store.setting("subagent_brief"):
         return
-    try:
-        brief = for_subagent(call.store)
-    except Behind:
-        call.store.use_partial_index()
-        brief = for_subagent(call.store)
+    brief = for_subagent(call.store)
     if brief.shown or brief.has_pinned_text:
         # With no id for the subagent, these would count as seen by the main agent.
         call.give("subagent", brief.text, brief.shown_whole if call.text("agent_id") else [])

@@ -7,10 +7,7 @@ import os
 from memloop import hosts
 from memloop.disk import shortcut
 from memloop.hosts.base import Hook, Host, command_in, failed_output, paths_in
-from memloop.records import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from typing import Any
+from memloop.records import Any
 
 
 def reply(name: str, host_name: str, sent: dict[str, Any]) -> dict[str, Any]:

@@ -41,7 +41,7 @@ def _point_to_sessions(call: Call, prompt: str) -> None:
     if not pointer.is_worth_a_search(prompt) or not call.store.uses_history:
         return
     notes = ",".join([call.session.last("handed"), *call.session.values("pointed")])
-    known = notes.replace("*", "").split(",")
+    known = notes.split(",")
     found = pointer.matching(call.folder, prompt, call.session.name)
     if new := [session for session in found if session.id not in known]:
         call.session.note("pointed", ",".join(session.id for session in new))

@@ -35,18 +35,6 @@ def with_several_copies(index: Index) -> list[Entry]:
     return index.at_rows([row for (row,) in index.db.execute(select)])
 
 
-def orphaned(index: Index) -> list[Entry]:
-    """List the team's entries that were retired in favour of one that is not there.
-
-    Reverting a correction's commit removes the new entry, but a union merge keeps the old one cold.
-    """
-    select = """SELECT row FROM terms JOIN readable USING (row)
-        WHERE type = ? AND status <> 'live' AND term NOT IN (SELECT written_id FROM copies)
-        AND term NOT IN (SELECT id FROM copies)"""
-    found = index.at_rows([row for (row,) in index.db.execute(select, (Term.SUCCESSOR,))])
-    return [entry for entry in found if entry.file.is_shared]
-
-
 def dangling_links(index: Index) -> list[tuple[str, str]]:
     """List each link to an id that no entry has, as the two ids."""
     select = """SELECT id, term FROM terms JOIN readable USING (row)

@@ -14,13 +14,11 @@ from itertools import chain, count
 from typing import NamedTuple, Protocol, Union
 
 from memloop.conflicts import contradiction
-from memloop.disk.folder import Folder
 from memloop.format import headings
 from memloop.format.page import Page
 from memloop.format.reading import runs_newest_first
 from memloop.format.slots import Slot
-from memloop.index import database, evidence, rows
-from memloop.index.database import Behind
+from memloop.index import rows
 from memloop.index.index import entry_from
 from memloop.index.loading import safe_entry
 from memloop.index.tables import Term
@@ -116,20 +114,12 @@ _Copy = Union[_Known, _New]
 
 
 class Copies:
-    """`allowance` is how many changed entries there is time for; past it, `Behind` is raised."""
-
-    def __init__(
-        self, db: sqlite3.Connection, folder: Folder, schema: Schema, allowance: int | None
-    ) -> None:
-        self._folder = folder
+    def __init__(self, db: sqlite3.Connection, schema: Schema) -> None:
         self._db = db
         self._schema = schema
-        self._allowance = allowance
         self._next_row = db.execute("SELECT coalesce(max(row), 0) + 1 FROM copies").fetchone()[0]
         self._first_new_row = self._next_row
-        self._unsure = database.unsure_entries(db)
-        self._kin_to_settle = set(database.overtaken_by_git(db, folder))
-        self._kin_to_settle.update(id for id, state in self._unsure.items() if not state)
+        self._kin_to_settle: set[str] = set()
         self._keys_to_judge: set[str] = set()
 
     def match(self, page: Page) -> None:
@@ -139,7 +129,6 @@ class Copies:
             if known and (same := known.get(slot.digest)):
                 found[slot.start] = same.pop()
         gone = [copy.row for same in known.values() for copy in same]
-        self._spend(sum(map(len, page.sections)) - len(found) + len(gone))
         for row in gone:
             self._kin_to_settle.update(self._terms_of(row, Term.KIN))
             self._delete(row)
@@ -159,7 +148,6 @@ class Copies:
         self._kin_to_settle.update(key for (key,) in found)
         while self._kin_to_settle:
             self._settle(self._kin_of(self._kin_to_settle.pop()))
-        database.note_unsure_entries(self._db, self._unsure)
         _judge_disputes(self._db, self._keys_to_judge)
 
     def _known(self, file: MemoryFile) -> dict[str, list[_Known]]:
@@ -170,12 +158,6 @@ class Copies:
         for same in known.values():
             same.sort(key=lambda copy: copy.rank, reverse=True)
         return known
-
-    def _spend(self, entries: int) -> None:
-        if self._allowance is not None:
-            self._allowance -= entries
-            if self._allowance < 0:
-                raise Behind
 
     def _ranks(self, file: MemoryFile, first: Slot, copies: list[_Copy]) -> list[str]:
         is_cold = headings.is_cold(file, first.heading)
@@ -241,15 +223,13 @@ class Copies:
                     waiting += set(self._terms_of(row, Term.KIN)) - keys
                     keys.update(waiting)
         self._kin_to_settle -= keys
-        for settled in keys:
-            self._unsure.pop(settled, None)
         return list(found)
 
     def _settle(self, kin: list[int]) -> None:
         placed = {row: self._placed(row) for row in kin}
         in_order = sorted(kin, key=lambda row: (placed[row].rank, placed[row].entry.file.name))
         written = [placed[row].original or placed[row].entry for row in in_order]
-        outcomes = settle(written, self._ask_git, self._ask_files)
+        outcomes = settle(written)
         for row, original, outcome in zip(in_order, written, outcomes):
             if _id_and_text(outcome.copy) != _id_and_text(placed[row].entry):
                 row = self._reinsert(row, placed[row], original, outcome)
@@ -277,14 +257,6 @@ class Copies:
             [placed._replace(entry=outcome.copy, original=None if is_as_written else original)]
         )
         return int(self._next_row - 1)
-
-    def _ask_git(self, copy: Entry) -> set[str]:
-        self._unsure[copy.id] = database.git_state(self._folder)
-        return evidence.replaced_wordings(self._folder, copy.usual_file, copy.id, self._schema)
-
-    def _ask_files(self, retired: Entry, line: Entry) -> bool:
-        self._unsure[line.wording_digest] = ""
-        return evidence.is_still_there(self._db, self._folder, self._schema, retired, line)
 
     def _terms_of(self, row: int, term: Term) -> list[str]:
         select = "SELECT term FROM terms INDEXED BY terms_of_copy WHERE row = ? AND type = ?"

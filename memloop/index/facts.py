@@ -12,39 +12,25 @@ class Problem(Record):
     """Something wrong with a file. Reading goes on regardless, and reports it."""
 
     message: str
-
-
-class Unreadable(Problem):
-    """The file's content is missing from every result."""
-
-
-class MergeDamage(Problem):
-    """The content is there, but a merge has disarranged it."""
-
-
-_PROBLEMS = {kind.__name__: kind for kind in (Unreadable, MergeDamage)}
+    is_unread: bool = False  # the file's content is missing from every result
 
 
 class Facts(Record):
     problems: tuple[Problem, ...] = ()
     chars: int = 0  # of a file of notes, without its comments
     headings: tuple[str, ...] = ()  # of a file of notes, in order
-    days: tuple[str, ...] = ()  # the date in each of those, if any
     text: str = ""  # of the pinned file; or what a topic file is about
     checkpoints: int = 0  # in the personal log
     log_lines: int = 0
-    has_splices: bool = False
-    unread: int = 0  # entries that a partial index had no time for
 
     def to_json(self) -> str:
-        problems = [[type(problem).__name__, problem.message] for problem in self.problems]
-        return json.dumps({**self.as_dict(), "problems": problems})
+        return json.dumps(vars(self), default=vars)
 
     @classmethod
     def from_json(cls, text: str) -> Facts:
         data = json.loads(text)
-        data["headings"], data["days"] = tuple(data["headings"]), tuple(data["days"])
-        data["problems"] = tuple(_PROBLEMS[kind](said) for kind, said in data["problems"])
+        data["headings"] = tuple(data.get("headings", ()))
+        data["problems"] = tuple(Problem(**problem) for problem in data.get("problems", ()))
         return cls(**data)
 
 
@@ -58,7 +44,6 @@ def joined(several: Iterable[Facts]) -> Facts:
         headings=tuple(heading for facts in found for heading in facts.headings),
         checkpoints=sum(facts.checkpoints for facts in found),
         log_lines=sum(facts.log_lines for facts in found),
-        days=tuple(day for facts in found for day in facts.days),
         text="\n\n".join(facts.text for facts in found),
     )
 

@@ -36,7 +36,6 @@ class Filter(Record):
     is_hot: bool = False
     is_strayed: bool = False
     is_doubtful: bool | None = None
-    is_undated_by_hand: bool | None = None
     without_leads: bool = False
     # Only a person who is looking for entries sees the state of other branches.
     on_any_branch: bool = False
@@ -78,8 +77,6 @@ class Selection:
             self._add("strayed")
         if only.is_doubtful is not None:
             self._add("doubtful = ?", only.is_doubtful)
-        if only.is_undated_by_hand is not None:
-            self._add("(typed AND moment = '') = ?", only.is_undated_by_hand)
         if only.without_leads:
             self._add("NOT lead")
         self._add_one_of("kind", only.kinds)

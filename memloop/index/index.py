@@ -12,6 +12,7 @@ from memloop.index.filter import EVERYTHING, Filter, Selection, marks
 from memloop.index.tables import Term
 from memloop.model import files
 from memloop.model.entry import Entry, Status, distinct
+from memloop.model.fields import from_json
 from memloop.model.files import MemoryFile
 from memloop.model.sections import Role
 from memloop.records import Record, replace
@@ -41,7 +42,7 @@ class Copy(Record):
 def entry_from(
     id: str, status: str, role: str, rank: str, strayed: bool, text: str, fields: str
 ) -> Entry:
-    written = Entry.from_json(json.loads(fields))
+    written = from_json(json.loads(fields))
     return replace(
         written,
         id=id,
@@ -75,12 +76,6 @@ class Index:
         select = f"SELECT {_COLUMNS} FROM {wanted.view} WHERE {wanted.where} ORDER BY rank DESC"
         self._scans.append(cursor := self.db.execute(select, wanted.values))
         return (entry_from(*row) for row in cursor)
-
-    def scan_as_written(self, only: Filter) -> Iterator[Entry]:
-        wanted = Selection(only)
-        select = f"SELECT row FROM {wanted.view} WHERE {wanted.where} ORDER BY substr(rank, -7)"
-        for (row,) in self.db.execute(select, wanted.values).fetchall():
-            yield from self.at_rows([row])
 
     def select(self, only: Filter, limit: int = -1) -> list[Entry]:
         """List the entries that a filter allows, newest first."""
@@ -199,14 +194,6 @@ class Index:
         select = """SELECT term, count(*) FROM terms JOIN readable USING (row)
             WHERE type = ? AND status IN ('live', 'archived') GROUP BY term ORDER BY 2 DESC, 1"""
         return dict(self.db.execute(select, (term,)))
-
-    def sample_of_terms(self, term: Term, only: Filter, stride: int) -> list[tuple[str, str]]:
-        """List each id and value, for about one entry in every `stride`."""
-        wanted = Selection(only)
-        select = f"""SELECT id, term FROM (SELECT row AS found, term FROM terms
-                WHERE type = ? AND row % ? = 0)
-            CROSS JOIN {wanted.view} ON row = found WHERE {wanted.where}"""
-        return self.db.execute(select, (term, stride, *wanted.values)).fetchall()
 
     def terms_among(self, term: Term, values: list[str]) -> list[str]:
         """List those of the values that some entry has."""

@@ -11,7 +11,7 @@ from memloop.format import comment, headings, typed_secrets
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
 from memloop.format.slots import Slot
-from memloop.index.facts import Facts, MergeDamage, Problem, Unreadable, lines_in_log
+from memloop.index.facts import Facts, Problem, lines_in_log
 from memloop.markdown.outline import conflict_markers
 from memloop.model import files
 from memloop.model.entry import Entry
@@ -20,7 +20,7 @@ from memloop.model.schema import Schema
 from memloop.model.sections import NO_HEADING
 from memloop.records import replace
 from memloop.secrets.redact import scrub, without
-from memloop.text import dates, plain
+from memloop.text import plain
 
 
 def load(folder: Folder, file: MemoryFile) -> tuple[str, Problem | None]:
@@ -28,9 +28,9 @@ def load(folder: Folder, file: MemoryFile) -> tuple[str, Problem | None]:
     try:
         return folder.text(file), None
     except MemloopError as error:
-        return "", Unreadable(str(error))
+        return "", Problem(str(error), is_unread=True)
     except OSError as error:
-        return "", Unreadable(f"{file} cannot be read: {error.strerror}")
+        return "", Problem(f"{file} cannot be read: {error.strerror}", is_unread=True)
 
 
 def load_schema(folder: Folder) -> tuple[Schema, Problem | None]:
@@ -42,7 +42,7 @@ def load_schema(folder: Folder) -> tuple[Schema, Problem | None]:
     try:
         return schema_yaml.parse(text, default), problem
     except MemloopError as error:
-        return schema_yaml.parse(default, default), Unreadable(scrub(str(error)))
+        return schema_yaml.parse(default, default), Problem(scrub(str(error)), is_unread=True)
 
 
 def safe_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
@@ -52,11 +52,9 @@ def safe_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
 
 
 def facts_of(page: Page) -> Facts:
-    facts = Facts(problems=_merge_damage(page), has_splices=page.has_splices)
+    facts = Facts(problems=_unresolved_conflicts(page))
     if page.file.role is FileRole.NOTES:
-        names = _headings(page)
-        days = tuple(dates.find_in_text(name[:200])[0] for name in names)
-        return replace(facts, chars=len(_content(page.source)), headings=names, days=days)
+        return replace(facts, chars=len(_content(page.source)), headings=_headings(page))
     if page.file.role is FileRole.PINNED:
         safe = without(page.source, typed_secrets.secrets_in_page(page))
         return replace(facts, text=plain.for_model(safe)[: files.MAX_ENTRY_CHARS])
@@ -86,16 +84,11 @@ def _log_lines(log: list[Slot]) -> int:
     return sum(lines_in_log(comment.PATTERN.sub("", slot.raw).strip()) for slot in log)
 
 
-def _merge_damage(page: Page) -> tuple[Problem, ...]:
-    offsets = {
-        "merge conflict markers": [start for start, _ in conflict_markers(page.source)],
-        "entries spliced by a merge": [slot.start for slot in page.slots if slot.is_spliced],
-    }
+def _unresolved_conflicts(page: Page) -> tuple[Problem, ...]:
     remedy = "run `memloop doctor --fix`" if page.file.is_writable else "edit the file"
     return tuple(
-        MergeDamage(f"{page.file}:{page.line_at(starts[0])}: {what}; {remedy}")
-        for what, starts in offsets.items()
-        if starts
+        Problem(f"{page.file}:{page.line_at(start)}: merge conflict markers; {remedy}")
+        for start, _ in conflict_markers(page.source)[:1]
     )
 
 

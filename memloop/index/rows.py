@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import json
-import re
 from hashlib import blake2b
-from itertools import islice
 from typing import NamedTuple
 
 from memloop.conflicts import contradiction
@@ -17,12 +15,12 @@ from memloop.model import identity
 from memloop.model.change import Change
 from memloop.model.context import without_steps
 from memloop.model.entry import Entry, Kind, Status
+from memloop.model.fields import to_json
 from memloop.model.sections import Role
 from memloop.model.triggers import Cue, split
-from memloop.text import cites, dates, plain, vocabulary, words
+from memloop.text import cites, dates, plain, words
 
 _MAX_CHARS_FOR_NAMES = 5000
-_MOST_TOPICS = 3
 
 
 INSERT = f"""INSERT INTO copies (
@@ -50,7 +48,7 @@ def moment(entry: Entry) -> str:
 def copy_row(row: int, placed: Placed) -> tuple[object, ...]:
     """Return the values for `INSERT`, in the plain types that SQLite takes most quickly."""
     entry = placed.entry
-    fields = entry.to_json(with_defaults=False)
+    fields = to_json(entry, with_defaults=False)
     fields.pop("text", None)
     only_on = entry.branch if entry.role is Role.STATE and entry.branch != NO_BRANCH else ""
     original = placed.original and _as_json([placed.original.id, placed.original.text])
@@ -91,12 +89,11 @@ def terms(placed: Placed) -> set[tuple[str, str]]:
     entry = placed.entry
     triggers = entry.triggers
     found = {
-        Term.KIN: [entry.id, *identity.kin_keys(placed.original or entry)],
+        Term.KIN: [entry.id, *identity.copy_keys(placed.original or entry)],
         Term.TAG: [tag.casefold() for tag in entry.tags],
         Term.ANCHOR: [anchor.path for anchor in entry.anchors],
         Term.LINK: [*entry.supersedes, *entry.sources],
         Term.PATCH: [entry.patch],
-        Term.SUCCESSOR: [entry.successor],
         Term.TRIGGERS: ["yes"] if triggers else [],
         Term.ERROR: [plain.one_line(t.text).casefold() for t in triggers if t.cue is Cue.ERROR],
         Term.COMMAND: [trigger.text for trigger in triggers if trigger.cue is Cue.COMMAND],
@@ -123,7 +120,6 @@ def _terms_while_live(entry: Entry) -> dict[Term, list[str]]:
     if entry.kind is Kind.NOTE:
         found[Term.CLAIM] = list(contradiction.dispute_keys(entry))
         found[Term.STANDING] = ["yes"] if entry.is_standing else []
-        found[Term.TOPIC] = _topics(entry)
         found[Term.WORD] = list(words.content_words(dates.undated(entry.statement[:1000])))
     return found
 
@@ -131,19 +127,6 @@ def _terms_while_live(entry: Entry) -> dict[Term, list[str]]:
 def gist(text: str) -> str:
     """Return the same for a text and its repeat, on whatever day that was saved."""
     return blake2b(plain.as_said(dates.undated(text)).encode(), digest_size=8).hexdigest()
-
-
-def _topics(entry: Entry) -> list[str]:
-    """List its labels, or else its first telling words."""
-    text = dates.undated(entry.text[:300])
-    labels = [*entry.tags, *re.findall(r"^\[([^\]\n]{2,30})\]", text), entry.group]
-    if any(labels):
-        return [label.casefold() for label in labels if len(label) <= 30]
-    found = re.findall(r"[^\W\d_]{3,20}", vocabulary.without_attached_grammar(text).casefold())
-    grammar = vocabulary.grammar_among(words.tokens(text))
-    unusual = (word for word in found if not vocabulary.is_everyday(word))
-    telling = (word for word in unusual if words.searchable(word) not in grammar)
-    return list(islice(telling, _MOST_TOPICS))
 
 
 def _names(entry: Entry) -> dict[Term, list[str]]:

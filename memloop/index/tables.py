@@ -9,7 +9,7 @@ from memloop.model.schema import Grant
 from memloop.records import Word
 from memloop.text import dates
 
-LAYOUT = 10  # raise this when a change alters what the index holds
+LAYOUT = 11  # raise this when a change alters what the index holds
 
 
 class Term(Word):
@@ -22,9 +22,7 @@ class Term(Word):
     STANDING = "standing"  # it is pinned, or a convention
     CONTEXT = "context"  # the key of each place that it is under
     LEADS = "leads"  # the key of the place that it opens
-    TOPIC = "topic"  # a word for what a live note is about
     LINK = "link"  # the id of an entry that it supersedes or derives from
-    SUCCESSOR = "successor"  # the id of the entry that it was retired in favour of
     CLAIM = "claim"  # a key that entries which could contradict it share
     GIST = "gist"  # the same for its exact repeats
     PATCH = "patch"
@@ -102,11 +100,6 @@ CREATE TEMP VIEW entries AS SELECT * FROM entries_anywhere
 
 def create_tables(db: sqlite3.Connection) -> None:
     _run(db, _TABLES)
-
-
-def table_names() -> set[str]:
-    created = (line.split() for line in _TABLES.splitlines() if " TABLE " in line)
-    return {parts[parts.index("TABLE") + 1] for parts in created}
 
 
 def create_views(

@@ -55,7 +55,7 @@ def set_up(
         edits = _for_host(folder, host, remove=remove, allow=allow)
         notes = [] if remove else [_PER_CLONE, *host.advice(has_allow_rules=allow)]
         if is_adding:
-            clone_setup.register(folder)
+            clone_setup.define_alias(folder)
     else:
         project = folder.top
         edits = (allow_rules if what == "permissions" else sandbox)(folder, remove=remove)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 import tomlkit
@@ -14,7 +13,6 @@ from memloop.setup import json_settings
 from memloop.text import plain
 
 _TABLE = "mcp_servers"
-_MARKS_OF_0_1 = re.compile(r"(?m)^# memloop: (?:begin|end)\r?$\n?")
 
 
 def with_server(name: str, text: str, server: dict[str, Any] | None) -> str:
@@ -33,7 +31,7 @@ def with_server(name: str, text: str, server: dict[str, Any] | None) -> str:
 
 
 def _in_toml(name: str, text: str, server: dict[str, Any] | None) -> str:
-    bare = _MARKS_OF_0_1.sub("", text.removeprefix("\ufeff").replace("\r\n", "\n"))
+    bare = text.removeprefix("\ufeff").replace("\r\n", "\n")
     try:
         document = tomlkit.parse(bare)
     except TOMLKitError as error:

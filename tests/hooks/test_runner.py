@@ -54,7 +54,6 @@ def test_each_delivery_has_a_switch(project, memory):
         "subagent_brief",
         "keep_instructions",
         "compaction_checkpoints",
-        "note_compactions",
     ):
         memory.configure(name, False)
     assert project.touch("src/a.py").data == project.hook("subagent_start").data == {}

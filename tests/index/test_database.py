@@ -4,10 +4,7 @@ from contextlib import closing
 import pytest
 from helpers import texts
 
-from memloop import MemloopError
-from memloop.disk.locate import find_folder
 from memloop.index.database import FILE_NAME
-from memloop.store.store import Store
 
 
 def mark(project):
@@ -21,14 +18,6 @@ def test_any_number_of_tags_is_a_filter_like_another(project, memory):
     mark(project)
     assert project.json("list", *(f"--tag=t{n}" for n in range(1100))) == []
     assert texts(memory.list(tags=["t1", "T2", "t2"])) == ["tagged"]
-    assert mark(project) == 0
-
-
-def test_a_query_that_fails_leaves_a_healthy_index(project, memory):
-    memory.save("Gotchas", "kept")
-    mark(project)
-    with pytest.raises(MemloopError, match="the index failed"):
-        Store(find_folder(project.path)).run(lambda store: store.index.db.execute("SELECT nothing"))
     assert mark(project) == 0
 
 

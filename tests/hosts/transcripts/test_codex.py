@@ -79,7 +79,9 @@ def test_a_fork_does_not_bring_back_what_was_said_while_history_was_off(
 def rollout(project, *records, **meta):
     records = [("session_meta", {"id": "c", "cwd": str(project.path), **meta}), *records]
     lines = [
-        json.dumps({"timestamp": f"{dates.now()[:-1]}.{n:03}Z", "type": kind, "payload": payload})
+        json.dumps(
+            {"timestamp": f"{dates.today()}T00:00:00.{n:03}Z", "type": kind, "payload": payload}
+        )
         for n, (kind, payload) in enumerate(records)
     ]
     project.put("../codex_home/sessions/rollout-c.jsonl", "\n".join(lines) + "\n")
