@@ -35,7 +35,7 @@ def of_code(path: str, data: bytes, symbol: str = "") -> str:
 
 
 def matches(path: str, data: bytes, anchor: Anchor) -> bool:
-    """Tell whether code matches an anchor. 0.1 gave a key the fingerprint of its whole file."""
+    """Tell whether code matches an anchor. A key may have the fingerprint of its whole file."""
     if anchor.fingerprint == of_code(path, data, anchor.symbol):
         return True
     return lines.has_keys(path) and anchor.fingerprint == of_code(path, data)

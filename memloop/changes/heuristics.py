@@ -44,17 +44,12 @@ _BY_REASON = {
     "feature": r"\b(?:feat(?:ure)?|add\w*|implement\w*|support\w*|introduc\w+|new)\b",
     "chore": r"\b(?:chore|bump\w*|upgrad\w+)\b",
 }
-_DEFINITION = re.compile(
-    r"[ \t]*(?:(?:export|default|pub|async|public|private|static) ){0,3}"
-    r"(?:(?:def|class|function|fn|func(?: \([^)]*\))?|interface|struct|enum) (\w{1,60})"
-    r"|const (\w{1,60}) = (?:async )?(?:\(|function))"
-)
 
 
 def describe(files: list[FileChange], patch: str, reason: str) -> Change:
     return Change(
         type=_type(files, patch, reason),
-        summary=_summary(files, patch),
+        summary=_summary(files),
         reason=reason,
         added=_listed(files, "added"),
         modified=_listed(files, "modified"),
@@ -106,7 +101,7 @@ def _purpose(path: str) -> str:
     return "docs" if _DOCS.search(path.lower()) else "code"
 
 
-def _summary(files: list[FileChange], patch: str) -> str:
+def _summary(files: list[FileChange]) -> str:
     clauses = []
     for kind, verb in _VERBS.items():
         names = [as_code(file.path.rpartition("/")[2]) for file in files if file.kind == kind]
@@ -114,27 +109,7 @@ def _summary(files: list[FileChange], patch: str) -> str:
             clauses.append(f"{verb} {plain.count(len(names), 'file')}")
         elif names:
             clauses.append(f"{verb} {', '.join(names)}")
-    if symbols := _touched(patch[:200_000])[:4]:
-        clauses.append(f"touching {', '.join(map(as_code, symbols))}")
     return plain.shorten(", ".join(clauses), 160)
-
-
-def _touched(patch: str) -> list[str]:
-    """List the definitions that changed lines stand under, in their hunk or its header."""
-    found, current, depth = [], "", 0
-    for line in patch.split("\n"):
-        is_header = line.startswith(("@@ ", "diff --git ", "+++ ", "--- "))
-        code = line.partition(" @@ ")[2] if is_header else line[1:]
-        indent = len(code) - len(code.lstrip())
-        # A signature may go on at its own depth, but anything else there is past the definition.
-        has_ended = indent <= depth and code.strip()[:1] not in ("", ")", "{")
-        if definition := _DEFINITION.match(code):
-            current, depth = definition[1] or definition[2], indent
-        elif is_header or has_ended:
-            current = ""
-        if current and not is_header and line.startswith(("+", "-")) and code.strip():
-            found.append(current)
-    return list(dict.fromkeys(found))
 
 
 def _listed(files: list[FileChange], kind: str) -> tuple[str, ...]:

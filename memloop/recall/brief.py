@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
 from itertools import chain
 
 from memloop.disk import local, state
 from memloop.history import upkeep
-from memloop.index.filter import CURRENT_NOTES, Filter
+from memloop.index.filter import Filter
 from memloop.model.change import Change
 from memloop.model.entry import CURRENT, Kind
 from memloop.model.files import FileRole
@@ -17,7 +15,6 @@ from memloop.model.settings import MAX_BRIEF
 from memloop.recall import hand_off, priority
 from memloop.recall.budget import Budget, Listing, Measure, check_budget
 from memloop.recall.hand_off import HandOff
-from memloop.recall.priority import Favoured
 from memloop.recall.sections import MemoryPart
 from memloop.records import Record
 from memloop.store.store import Store
@@ -32,13 +29,11 @@ _INTRODUCTION = (
 _SUBAGENT_BUDGET = 3000
 _SMALLEST_BUDGET_FOR_TWO_FRAMES = 800
 _USER_SHARE = 0.2
-_MOST_TOPICS = 20
 
 _RECALL = "`memloop recall WORDS` searches all of the memory, the archive too."
 _SHOW = "`memloop show ID` gives the rest of an entry that ends in …"
 _SMALLEST_BUDGET_FOR_ADVICE = 600
 _SMALLEST_BUDGET_FOR_PROBLEMS = 1000
-_MOST_FOR_TOPICS = 240
 TOPICS_TITLE = "Topic Files"
 _MOST_FOR_TOPIC_FILES = 700
 _MOST_FOR_CHANGES = 2000  # under 700 tokens even when it is mostly paths
@@ -55,7 +50,7 @@ _RECORDS = Filter(
 class OutsideFacts(Record):
     """What a brief took from outside the memory. With the same again, it is the same text."""
 
-    favoured: Favoured
+    favoured: dict[str, str]  # why each entry goes ahead of the newest, by its id
     overtaken: dict[str, list[str]]
 
 
@@ -95,35 +90,40 @@ class Brief:
         self._user = next((s for s in self.parts if s.store.folder.is_user), None)
         self._here = self.parts[0]
         self.total = sum(part.total for part in self.parts)
-        self.outside = outside or OutsideFacts(self._favoured(), {})
+        self.outside = outside or OutsideFacts(priority.favoured(stores), {})
+        self.repeats: dict[str, str] = {}
         self._here.wording.overtaken = self.outside.overtaken
-        self.ending = self._ending()
+        self._problem = "".join(problem.message for problem in store.problems()[:1])
+        counts = {
+            "contested": len({id for d in store.index.disputes() for id in (d.one, d.other)}),
+            "stale": self._here.wording.marks.staleness.count(),
+        }
+        self.to_review = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
         self.topics = self.changes = self.hand_off = ""
 
-        room = budget - size(framed(_INTRODUCTION, "")) - self.ending.most_needed(self.total)
+        room = (
+            budget
+            - size(framed(_INTRODUCTION, ""))
+            - size(self._ending(self.total, has_shortened=True))
+        )
         room -= self._fill_users_part(room)
         self._fill(self._projects, room, last_session, with_changes=not roles)
         self.shown = [entry for part in self.parts for entry in part.shown]
         self.shown_whole = [entry for part in self.parts for entry in part.shown_whole]
-        self.omitted = self.total - len(self.shown)
+        self.omitted = self.total - len(self.shown) - len(self.repeats)
         self.has_pinned_text = any(part.pinned for part in self.parts)
 
     @property
     def is_empty(self) -> bool:
         """Whether the project has nothing to say, whatever the user's own memory has."""
         has_text = any(part.total or part.pinned for part in self._projects)
-        return self._store.index.is_empty() and not (
-            has_text or self.hand_off or self.ending.problem
-        )
+        return self._store.index.is_empty() and not (has_text or self.hand_off or self._problem)
 
     @property
     def text(self) -> str:
         own, others = self._bodies()
-        counts = sum((part.omitted_topics() for part in self.parts), Counter())
-        commonest = sorted(counts, key=lambda topic: (-counts[topic], topic))[:_MOST_TOPICS]
         others += self.topics + self.changes + self.hand_off
-        has_shortened = len(self.shown_whole) < len(self.shown)
-        others += self.ending.text(self.omitted, commonest, has_shortened=has_shortened)
+        others += self._ending(self.omitted, has_shortened=len(self.shown_whole) < len(self.shown))
         if not self._projects and own:
             return framed_as_own(own + others)
         is_bare = self.is_empty and (own or not self.shown)
@@ -139,7 +139,7 @@ class Brief:
     @property
     def standing_left_out(self) -> int:
         placements = (placement for part in self.parts for placement in part.standing)
-        return sum(entry not in listing.lines for listing, entry in placements)
+        return sum(e not in listing.lines and e.id not in self.repeats for listing, e in placements)
 
     def _bodies(self) -> tuple[str, str]:
         """Return what is presented as the user's own, and the rest."""
@@ -170,25 +170,18 @@ class Brief:
         is_personal = listing is part.state or listing is part.own_rules
         return is_personal and not local.tracking_warning(part.store.folder)
 
-    def _favoured(self) -> Favoured:
-        """Choose the favoured entries. A hook does not ask git about a memory that fits whole."""
-        store = self._store
-        is_few = store.quickly and len(self.parts) == 1 and self.total * 150 < self.budget
-        if is_few and store.index.total_chars(CURRENT_NOTES) < self.budget // 3:
-            return priority.NONE_FAVOURED
-        found = [priority.favoured(part.store) for part in self.parts]
-        return Favoured(
-            {id: why for each in found for id, why in each.on_branch.items()},
-            {id: why for each in found for id, why in each.used.items()},
-        )
-
-    def _ending(self) -> Ending:
-        problems = [problem.message for problem in self._store.problems()]
-        due = {
-            "contested": len(self._here.contested),
-            "stale": self._here.wording.marks.staleness.count(),
-        }
-        return Ending(self.budget, self._size, "".join(problems[:1]), due)
+    def _ending(self, omitted: int, *, has_shortened: bool) -> str:
+        has_advice = self.budget >= _SMALLEST_BUDGET_FOR_ADVICE
+        lines = [""]
+        if self._problem and self.budget >= _SMALLEST_BUDGET_FOR_PROBLEMS:
+            lines.append(f"Problem: {plain.inline(self._problem, 200)}")
+        if self.to_review:
+            lines.append(f"To review: {self.to_review} (/memloop:review).")
+        if has_shortened and has_advice:
+            lines.append(_SHOW)
+        left_out = f"{omitted} more {'entry' if omitted == 1 else 'entries'} not shown. "
+        lines.append(left_out + _RECALL if omitted else _RECALL)
+        return "\n".join([*lines, SAVE] if has_advice else lines)
 
     def _fill_users_part(self, room: int) -> int:
         """Fill the user's own part, and return the room that it took with its frame."""
@@ -209,67 +202,28 @@ class Brief:
         *,
         with_changes: bool = False,
     ) -> int:
-        """Fill some memories' parts in the guide's order, and return the room that they took."""
-        budget = Budget(room, self._size)
+        """Fill some memories' parts by the steps in delivery.md, and return the room taken."""
+        budget, size = Budget(room, self._size), self._size
         for part in parts:
-            budget.room -= part.fit_pinned(budget.room - room // 3, self._size)
+            budget.room -= part.fit_pinned(budget.room - room // 3, size)
         budget.grant(chain.from_iterable(part.standing for part in parts), budget.room)
 
         # Each of these takes at most half of what is left.
-        if parts and parts[0].state:
-            budget.give_head_start(parts[0].state, budget.half)
+        if parts and (own := parts[0].state):
+            budget.grant(((own, entry) for entry in own.waiting), budget.room // 2)
         if last:
-            most = min(hand_off.MOST_CHARS + hand_off.MOST_FOR_OTHERS, budget.half)
-            self.hand_off = budget.spend(hand_off.as_text(self._store, last, most, self._size))
+            self.hand_off = budget.spend(
+                hand_off.as_text(self._store, last, budget.room // 2, size)
+            )
         if with_changes:
-            most = min(_MOST_FOR_CHANGES, budget.half)
-            self.changes = budget.spend(recent_changes(self._store, most, self._size))
-            most = min(_MOST_FOR_TOPIC_FILES, budget.half)
-            self.topics = budget.spend(topic_files(self._store, most, self._size))
-        for ids in (self.outside.favoured.on_branch, self.outside.favoured.used):
-            budget.grant(chain.from_iterable(part.placements(ids) for part in parts), budget.half)
+            self.changes = budget.spend(recent_changes(self._store, budget.room // 2, size))
+            self.topics = budget.spend(topic_files(self._store, budget.room // 2, size))
+        favoured = chain.from_iterable(part.placements(self.outside.favoured) for part in parts)
+        budget.grant(favoured, budget.room // 2)
 
-        listings = [listing for part in parts for listing in part.listings]
-        budget.divide(listings, [part.series for part in parts])
+        budget.divide([listing for part in parts for listing in part.listings])
+        self.repeats.update(budget.repeats)
         return room - budget.room
-
-
-class Ending:
-    def __init__(self, budget: int, size: Measure, problem: str, due: dict[str, int]) -> None:
-        self.problem = problem if budget >= _SMALLEST_BUDGET_FOR_PROBLEMS else ""
-        self.due = ", ".join(f"{count} {what}" for what, count in due.items() if count)
-        self._size = size
-        self._has_advice = budget >= _SMALLEST_BUDGET_FOR_ADVICE
-        self._room_for_topics = min(budget // 12, _MOST_FOR_TOPICS) if self._has_advice else 0
-
-    def most_needed(self, total: int) -> int:
-        return self._size(self.text(total, [], has_shortened=True)) + self._room_for_topics
-
-    def text(self, omitted: int, topics: Sequence[str], *, has_shortened: bool) -> str:
-        lines = [""]
-        if self.problem:
-            lines.append(f"Problem: {plain.inline(self.problem, 200)}")
-        if self.due:
-            lines.append(f"To review: {self.due} (/memloop:review).")
-        if has_shortened and self._has_advice:
-            lines.append(_SHOW)
-        if omitted:
-            noun = "entry" if omitted == 1 else "entries"
-            lines.append(f"{omitted} more {noun} not shown{self._about(topics)}. {_RECALL}")
-        else:
-            lines.append(_RECALL)
-        if self._has_advice:
-            lines.append(SAVE)
-        return "\n".join(lines)
-
-    def _about(self, topics: Sequence[str]) -> str:
-        text = ""
-        for topic in topics:
-            longer = f"{text}, {'' if text else 'about '}{plain.inline(topic, 30)}"
-            if self._size(longer) > self._room_for_topics:
-                break
-            text = longer
-        return text
 
 
 def _topic_line(topic: tuple[str, str]) -> str:
@@ -281,6 +235,7 @@ def topic_files(store: Store, room: int, size: Measure) -> str:
     """List the topic files, with what each is about if that fits, or else as many names as do."""
     if store.principal:
         return ""
+    room = min(room, _MOST_FOR_TOPIC_FILES)
     facts = store.index.facts()
     topics = sorted((file.name, facts[file].text) for file in facts if file.role is FileRole.TOPIC)
     heading = f"\n## {TOPICS_TITLE} (in .claude/memory)\n"
@@ -298,6 +253,7 @@ def topic_files(store: Store, room: int, size: Measure) -> str:
 
 
 def recent_changes(store: Store, room: int, size: Measure) -> str:
+    room = min(room, _MOST_FOR_CHANGES)
     lines = []
     paths = []
     explained = [e for e in store.index.select(_RECORDS, 5 * _MOST_RECORDS) if e.is_explained]

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
 
 from memloop.errors import MemloopError
-from memloop.index.tables import Term
 from memloop.model import context
-from memloop.model.entry import Entry, Status
+from memloop.model.entry import Entry
 from memloop.model.sections import Role
 from memloop.model.settings import MIN_BRIEF
 from memloop.text import plain
@@ -26,9 +23,6 @@ _NEWEST_FIRST = str.maketrans("0123456789 ", "9876543210~")
 _LONG = 180
 _LONGEST_SENTENCE = 140
 _VERY_LONG = 600
-_SAME_WORDS = 0.45  # the share of all their words that near-duplicates have in common
-_FEWEST_SAME_WORDS = 8
-_MOST_REPEATS = 60  # after which they count as misses, so that a memory of them is not read whole
 _SHORTEST_LINE = 15
 
 
@@ -38,27 +32,15 @@ class Listing:
     They are shown with the saved ones newest first, and then the typed ones as they were written.
     """
 
-    def __init__(
-        self,
-        title: str,
-        entries: Iterable[Entry],
-        wording: Wording,
-        weight: float = 1,
-        *,
-        as_written: bool = False,
-    ) -> None:
+    def __init__(self, title: str, entries: Iterable[Entry], wording: Wording) -> None:
         self.title = title
         self.waiting = iter(entries)
         self.wording = wording
-        self.repeats: dict[Entry, str] = {}  # those held back, each with the id of its like
-        self.weight = weight
         self.lines: dict[Entry, str] = {}
         self.shortened: dict[Entry, str] = {}  # each with its whole line
         self.used = 0
         self.misses = 0
-        self.is_cut_short = False
         self._heading = f"\n## {plain.inline(title, 200)}\n"
-        self._as_written = as_written  # the saved ones too
         self._order: list[Entry] = []
         self._keys: list[tuple[bool, str]] = []
 
@@ -99,7 +81,7 @@ class Listing:
         return indent + line[:-1].replace("\n", "\n" + indent) + "\n"
 
     def _key(self, entry: Entry) -> tuple[bool, str]:
-        if entry.is_typed or entry.context or self._as_written:
+        if entry.is_typed or entry.context:
             return True, f"{entry.file.name} {entry.position:07}"
         return False, entry.rank.translate(_NEWEST_FIRST)
 
@@ -136,47 +118,26 @@ class Budget:
         self.room = room
         self._size = size
         self._longest = min(_VERY_LONG, max(room // 4, 120))
-        self._said = _Said()
-
-    @property
-    def half(self) -> int:
-        return max(self.room, 0) // 2
+        self._said: dict[object, str] = {}  # the id of the entry that was placed, by its substance
+        self.repeats: dict[str, str] = {}  # the id of each that was left out, with that of its like
 
     def spend(self, text: str) -> str:
         self.room -= self._size(text)
         return text
 
-    def give_head_start(self, listing: Listing, most: int) -> None:
-        while listing.is_open and listing.used < most:
-            self._offer(listing)
-
     def grant(self, placements: Iterable[Placement], most: int) -> None:
         floor = max(self.room - most, _SHORTEST_LINE)
-        for listing, entry in placements:
+        for listing, entry in placements if self.room > floor else ():
+            self._place(listing, entry)
             if self.room <= floor:
                 break
-            self._place(listing, entry)
 
-    def divide(self, listings: Sequence[Listing], series: Sequence[Sequence[Listing]] = ()) -> None:
-        """Give the next entry to the section that has had least, then make shortened ones whole.
-
-        The shares of a series take their turns as one, each filled before the next.
-        """
-        in_series = set(chain.from_iterable(series))
-        takers = [*([listing] for listing in listings if listing not in in_series), *series]
-        while takers := list(filter(_first_open, takers)):
-            poorest = min(takers, key=_room_had)
-            self._offer(_first_open(poorest)[0])
+    def divide(self, listings: Sequence[Listing]) -> None:
+        """Give the next entry to the section that has had least, then make shortened ones whole."""
+        while takers := [listing for listing in listings if listing.is_open]:
+            self._offer(min(takers, key=lambda listing: listing.used))
         for listing in listings:
             self._make_whole(listing)
-        if not any(listing.shortened or listing.is_cut_short for listing in listings):
-            for listing in listings:
-                self._add_repeats(listing)
-
-    def _add_repeats(self, listing: Listing) -> None:
-        for entry in listing.repeats:
-            line = listing.wording.line(entry)
-            self._put(listing, entry, line, listing.cost(entry, line, self._size))
 
     def _make_whole(self, listing: Listing) -> None:
         for entry, whole in list(listing.shortened.items()):
@@ -191,20 +152,18 @@ class Budget:
             listing.close()
         elif not self._place(listing, entry):
             listing.misses += 1
-            listing.is_cut_short = True
 
     def _place(self, listing: Listing, entry: Entry) -> bool:
-        if entry in listing.lines or entry in listing.repeats:
+        if entry in listing.lines:
             return True
-        words = _words_to_compare(listing, entry)
-        if like := self._said.repeated_by(words):
-            listing.repeats[entry] = like
-            return len(listing.repeats) < _MOST_REPEATS
+        if like := self._said.get(entry.substance):
+            self.repeats[entry.id] = like
+            return True
         whole = listing.wording.line(entry)
         line = self._first_form(listing, entry, whole)
         if not self._put(listing, entry, line, listing.cost(entry, line, self._size)):
             return False
-        self._said.add(entry.id, words)
+        self._said[entry.substance] = entry.id
         if line != whole:
             listing.shortened[entry] = whole
         return True
@@ -227,45 +186,3 @@ class Budget:
         listing.used += cost
         self.room -= cost
         return True
-
-
-class _Said:
-    """The words of each entry that has been placed."""
-
-    def __init__(self) -> None:
-        self._words: dict[str, set[str]] = {}
-        self._ids_by_word: dict[str, list[str]] = defaultdict(list)
-
-    def add(self, id: str, words: set[str]) -> None:
-        self._words[id] = words
-        for word in words:
-            self._ids_by_word[word].append(id)
-
-    def repeated_by(self, words: set[str]) -> str:
-        """Return the id of an entry that says the same as these words; empty if there is none."""
-        shared = Counter(chain.from_iterable(self._ids_by_word[word] for word in words))
-        close = sorted(id for id, count in shared.items() if count >= _FEWEST_SAME_WORDS)
-        return next((id for id in close if _say_the_same(words, self._words[id])), "")
-
-
-def _words_to_compare(listing: Listing, entry: Entry) -> set[str]:
-    """Return no words for an entry that has to be shown even if another is much like it."""
-    if entry.is_standing or entry.status is Status.CONTESTED or entry.context or entry.scope:
-        return set()
-    return listing.wording.store.index.terms_of(entry, Term.WORD)
-
-
-def _say_the_same(words: set[str], others: set[str]) -> bool:
-    shared = len(words & others)
-    if shared < _SAME_WORDS * len(words | others):
-        return False
-    # Where each has a number that the other lacks, that is what they are about.
-    return not all(any(map(str.isdigit, only)) for only in (words - others, others - words))
-
-
-def _first_open(listings: Sequence[Listing]) -> list[Listing]:
-    return [listing for listing in listings if listing.is_open][:1]
-
-
-def _room_had(listings: Sequence[Listing]) -> float:
-    return sum(listing.used for listing in listings) / listings[0].weight

@@ -17,11 +17,9 @@ from memloop.text import dates, plain, words
 from memloop.text.speakers import without_pastes
 
 TITLE = "Last Session"
-MOST_CHARS = 850  # for the session that is quoted
-MOST_FOR_OTHERS = 400
+_MOST_CHARS = 850
 _FEWEST_CHARS = 300
 _MOST_FILES = 5
-_MOST_OTHERS = 2
 _LONGEST_ASIDE = 80  # a closing reply this short, such as "See you!", says little alone
 _HAND_OFF_DAYS = 14
 _MOST_CONSIDERED = 100
@@ -34,38 +32,18 @@ _WORDS_IN_A_GREETING = 2
 
 
 class HandOff(Record):
-    """The session to quote, if any, and those to name in a line each."""
-
-    quoted: PastSession | None = None
-    named: tuple[PastSession, ...] = ()
-    running: frozenset[str] = frozenset()  # ids
-
-    def to_note(self) -> str:
-        """Write down which they are, without their words, so that it can be given again."""
-        ids = [self.quoted.id if self.quoted else "", *(session.id for session in self.named)]
-        return ",".join(f"*{id}" if id in self.running else id for id in ids)
-
-    @classmethod
-    def from_note(cls, note: str, history: History) -> HandOff:
-        ids = note.split(",")
-        quoted, *named = (history.load(id.lstrip("*")) for id in ids)
-        running = frozenset(id[1:] for id in ids if id.startswith("*"))
-        return cls(quoted, tuple(filter(None, named)), running)
+    session: PastSession
+    is_running: bool
 
 
-def choose(history: History, but: str) -> HandOff:
-    """Quote the latest session of this branch, worktree and package, and name any beside it."""
+def choose(history: History, but: str) -> HandOff | None:
+    """Choose the latest session of this branch, worktree and package."""
     latest = _latest(history, _HAND_OFF_DAYS, {but})
     worktree, package = place_of(history.folder.start)
     here = [s for s in latest if s.package == package and _is_same_work(s, history, worktree)]
-    quoted = _best(history, here)
+    best = _best(history, here)
     since = dates.moment(time.time() - _SECONDS_SILENT)
-    running = frozenset(s.id for s in latest if s.is_mid_turn and s.ended >= since)
-    others = [s for s in latest if not quoted or s.id != quoted.id]
-    overlapping = {s.id for s in here if _overlap(s, quoted)}
-    beside = [s for s in others if s.id in running or s.id in overlapping]
-    named = [s for s in _whole(history, beside[:10]) if not s.is_scripted and s.requests]
-    return HandOff(quoted, tuple(named[:_MOST_OTHERS]), running)
+    return HandOff(best, best.is_mid_turn and best.ended >= since) if best else None
 
 
 def _is_same_work(session: PastSession, history: History, worktree: str) -> bool:
@@ -73,10 +51,6 @@ def _is_same_work(session: PastSession, history: History, worktree: str) -> bool
     if session.branch:
         return session.branch == history.folder.branch
     return session.worktree == worktree
-
-
-def _overlap(session: PastSession, other: PastSession | None) -> bool:
-    return other is not None and session.started < other.ended and other.started < session.ended
 
 
 def _best(history: History, latest_first: list[PastSession]) -> PastSession | None:
@@ -97,20 +71,10 @@ def _best(history: History, latest_first: list[PastSession]) -> PastSession | No
 def as_text(store: Store, hand_off: HandOff, room: int, size: Measure) -> str:
     if room < _FEWEST_CHARS:
         return ""
-    text = f"\n## {TITLE}\n"
-    if session := hand_off.quoted:
-        is_running = session.id in hand_off.running
-        text += _quotation(store, session, is_running, min(room, MOST_CHARS) - len(text), size)
-    for session in hand_off.named:
-        line = _mention(session, session.id in hand_off.running, is_also=bool(hand_off.quoted))
-        text += line if size(text + line) <= room else ""
-    return text if text.count("\n") > 2 else ""
-
-
-def _mention(session: PastSession, is_running: bool, *, is_also: bool) -> str:
-    opening = "Another was at work too" if is_also else "None of this branch. One is at work"
-    subject = plain.inline((session.title or session.subject)[:1000], 70)
-    return f"{opening}{_labels(session, is_running)}: “{subject}” ({session.id[:SHORT_ID]})\n"
+    title = f"\n## {TITLE}\n"
+    room = min(room, _MOST_CHARS) - len(title)
+    quotation = _quotation(store, hand_off.session, hand_off.is_running, room, size)
+    return quotation and title + quotation
 
 
 def _labels(session: PastSession, is_running: bool) -> str:

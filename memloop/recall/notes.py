@@ -57,12 +57,12 @@ class Note(Record):
 
 
 def unseen(notes: list[Note], seen: set[str]) -> list[Note]:
-    """Leave out the notes that were seen already, and any repeat."""
-    found: dict[str, Note] = {}
+    """Leave out the notes that were seen already, and any that say the same as another."""
+    said = {note.entry.substance for note in notes if note.entry.id in seen}
+    found: dict[object, Note] = {}
     for note in notes:
-        if note.entry.id not in seen:
-            found.setdefault(note.entry.id, note)
-    return list(found.values())
+        found.setdefault(note.entry.substance, note)
+    return [note for substance, note in found.items() if substance not in said]
 
 
 def worded(store: Store, subject: str, notes: list[Note], ending: str = "") -> str:
@@ -98,18 +98,12 @@ Scored = tuple[float, Note]
 def for_prompt(store: Store, prompt: str, only: Filter = WORTH_GIVING) -> list[Note]:
     """Choose the best few notes, even if given before, as the next best are rarely wanted."""
     prompt = prompt[:_MOST_CHARS]
-    found: list[Note] = []
-    if store.setting("prompt_notes"):
-        stores = [store, *store.above()]
-        scored = _near_prompt(stores, prompt, only)
-        named = [note for each in stores for note in _named(each, cites.cited(prompt), only)]
-        found = _first_few([*named[:1], *_best_first(scored), *named])
-    if not found and store.setting("prompt_overlap"):
-        from memloop.search import entries
-
-        matches = entries.ranked(store.index, prompt[:500].replace('"', " "), only, 2)
-        found = [Note(store, entry) for entry in matches.entries]
-    return found
+    if not store.setting("prompt_notes"):
+        return []
+    stores = [store, *store.above()]
+    scored = _near_prompt(stores, prompt, only)
+    named = [note for each in stores for note in _named(each, cites.cited(prompt), only)]
+    return _first_few([*named[:1], *_best_first(scored), *named])
 
 
 def for_failure(store: Store, output: str) -> list[Note]:

@@ -12,21 +12,11 @@ from memloop.index.tables import Term
 from memloop.model.change import Change
 from memloop.model.entry import Entry
 from memloop.model.sections import Role
-from memloop.records import Record
 from memloop.store.store import Store
 
 _MOST = 80  # of each kind; no brief has room for more
 _MOST_WATCHED = 300
-
-
-class Favoured(Record):
-    """Each maps ids to reasons, best first."""
-
-    on_branch: dict[str, str]
-    used: dict[str, str]
-
-
-NONE_FAVOURED = Favoured({}, {})
+_FEW = 30
 
 
 def standing(store: Store) -> list[Entry]:
@@ -35,10 +25,14 @@ def standing(store: Store) -> list[Entry]:
     return sorted(found, key=lambda entry: not entry.is_pinned)
 
 
-def favoured(store: Store) -> Favoured:
-    lately = state.ProjectLog(store.folder).used_lately()
-    used = list(lately.items())[: 3 * _MOST]  # some will be archived
-    return Favoured(_on_branch(store), {id: f"{use} lately" for id, use in used})
+def favoured(stores: list[Store]) -> dict[str, str]:
+    """Map ids to reasons, best first: the entries about this branch, then those used lately."""
+    found = {id: why for store in stores for id, why in _on_branch(store).items()}
+    for store in stores:
+        lately = state.ProjectLog(store.folder).used_lately()
+        for id, use in list(lately.items())[: 3 * _MOST]:  # some will be archived
+            found.setdefault(id, f"{use} lately")
+    return found
 
 
 def without_discarded(store: Store, records: list[Entry]) -> list[Entry]:
@@ -74,6 +68,8 @@ def without_discarded(store: Store, records: list[Entry]) -> list[Entry]:
 def _on_branch(store: Store) -> dict[str, str]:
     """Take an entry of each changed file in turn, so that one file's many hide no other's."""
     index = store.index
+    if store.quickly and index.count(CURRENT_NOTES) < _FEW:
+        return {}  # they all fit, so a hook need not ask git
     watched = [
         p for term in (Term.ANCHOR, Term.PATH) for p in index.term_values(term, _MOST_WATCHED)
     ]

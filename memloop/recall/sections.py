@@ -1,13 +1,11 @@
-"""One memory's part in a brief: its sections, each with its entries best first."""
+"""One memory's part in a brief: its sections, each with its entries newest first."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import filterfalse, islice
+from collections.abc import Collection, Iterable, Iterator
+from itertools import filterfalse
 
 from memloop.index.filter import CURRENT_NOTES, Filter
-from memloop.index.tables import Term
 from memloop.model import files
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.files import FileRole
@@ -17,19 +15,14 @@ from memloop.recall.budget import Listing, Measure, Placement
 from memloop.records import replace
 from memloop.store import lists
 from memloop.store.store import Store
-from memloop.text import plain
+from memloop.text import dates, plain
 from memloop.wording.frames import Wording
 
-_MAX_OTHER_SECTIONS = 200
-_MAX_CONTESTED_AHEAD = 12
-_NEIGHBOUR_WEIGHT = 0.5
-_SERIES_WEIGHT = 3
-_LAST_ADDED = 2
+_MOST_SECTIONS = 200
 _LISTED = replace(CURRENT_NOTES, without_leads=True)  # a lead is shown above what it introduces
 # A heading cannot tell these apart, as the team's file may have a "Current State" too.
 _STATE = replace(_LISTED, roles=(Role.STATE,), sections=(FIXED_NAMES[Role.STATE],))
 _NOT_STATE = replace(_LISTED, roles=tuple(role for role in Role if role is not Role.STATE))
-_SAMPLE = 600  # entries, to tell what the omitted ones are about
 
 
 class MemoryPart:
@@ -38,16 +31,16 @@ class MemoryPart:
     def __init__(self, store: Store, beside: list[Store], roles: tuple[Role, ...] = ()) -> None:
         self.store = store
         self.wording = Wording(store, beside)
-        self.contested = {id for d in store.index.disputes() for id in (d.one, d.other)}
         self.pinned = ""
         self._roles = roles
+        self._has_disputes = bool(store.index.disputes())
         counts = store.index.count_by_section(_NOT_STATE)
-        unread = sum(facts.unread for facts in store.index.facts().values())
         own_state = store.index.count(_STATE)
-        self.total = sum(counts.values()) + own_state + unread
-        self.series: list[Listing] = []  # the sections with dated headings, newest first
-        self._by_section = self._listings(list(counts))
-        self.state = self._listing(FIXED_NAMES[Role.STATE], 1, only=_STATE) if own_state else None
+        self.total = sum(counts.values()) + own_state
+        self._by_section = {
+            name: self._listing(name, _NOT_STATE) for name in self._in_order(counts)
+        }
+        self.state = self._listing(FIXED_NAMES[Role.STATE], _STATE) if own_state else None
         # Standing entries are placed ahead of any other, so this needs no candidates of its own.
         self.own_rules = Listing(f"{self._title(CONVENTIONS.name)} (yours)", (), self.wording)
         self.listings = [self.own_rules, *filter(None, [self.state]), *self._by_section.values()]
@@ -88,14 +81,6 @@ class MemoryPart:
             keep = keep * 4 // 5
         return size(self.pinned)
 
-    def omitted_topics(self) -> Counter[str]:
-        shown = {entry.id for entry in self.shown}
-        if len(shown) == self.total:
-            return Counter()
-        wanted = replace(_LISTED, roles=self._roles)
-        sample = self.store.index.sample_of_terms(Term.TOPIC, wanted, self.total // _SAMPLE + 1)
-        return Counter(topic for id, topic in sample if id not in shown)
-
     def _placed(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         for entry in entries:
             has_listing = (
@@ -119,71 +104,25 @@ class MemoryPart:
             return f"{section} (every project)"
         return f"{section} ({self.store.name})" if self.store.label else section
 
-    def _listings(self, present: list[str]) -> dict[str, Listing]:
+    def _in_order(self, present: Collection[str]) -> list[str]:
+        """Put the schema's sections first, then the others as written, or newest first if dated."""
         known = [section.name for section in self.store.schema.sections]
-        listings = {name: self._listing(name, 1) for name in known if name in present}
+        written = self.store.facts(FileRole.NOTES).headings
+        others = [name for name in dict.fromkeys([*written, *present]) if name not in known]
+        others.sort(key=lambda name: dates.find_in_text(name[:200])[0] or "undated", reverse=True)
+        return [name for name in known + others if name in present][:_MOST_SECTIONS]
 
-        facts = self.store.facts(FileRole.NOTES)
-        position = {name: at for at, name in enumerate(facts.headings)}
-        day = dict(zip(facts.headings, facts.days))
-        others = sorted(set(present) - set(known), key=lambda name: (position.get(name, 0), name))
-        undated = [name for name in others if not day.get(name)][:_MAX_OTHER_SECTIONS]
-        dated = sorted(filter(day.get, others), key=day.__getitem__, reverse=True)
-        dated = dated[:_MAX_OTHER_SECTIONS]
-        # Many sections outside the schema count for no more than five within it.
-        weights = dict.fromkeys(undated, 5 / max(len(undated), 5))
-        weights.update(dict.fromkeys(dated, min(len(dated), _SERIES_WEIGHT)))
-        for name in filter(weights.__contains__, others):
-            listings[name] = self._listing(name, weights[name], as_written=True)
-        self.series = [listings[name] for name in dated]
-        return listings
-
-    def _listing(
-        self, section: str, weight: float, *, only: Filter = _NOT_STATE, as_written: bool = False
-    ) -> Listing:
-        return Listing(
-            self._title(section),
-            self._candidates(section, only) if self._is_wanted(section) else (),
-            self.wording,
-            weight * (_NEIGHBOUR_WEIGHT if self.store.label else 1),
-            as_written=as_written,
-        )
+    def _listing(self, section: str, only: Filter) -> Listing:
+        candidates = self._candidates(section, only) if self._is_wanted(section) else ()
+        return Listing(self._title(section), candidates, self.wording)
 
     def _candidates(self, section: str, only: Filter) -> Iterator[Entry]:
-        """Yield a section's entries best first. A step brings the others of its list."""
-        for entry in filterfalse(_is_own_rule, self._best_first(section, only)):
-            yield from filter(
-                lambda step: step.is_current, lists.steps_with(self.store.index, entry)
-            )
-
-    def _best_first(self, section: str, only: Filter) -> Iterator[Entry]:
-        """Yield the newest, the contested (so both sides are seen), the rest, the doubtful."""
-        index = self.store.index
-        here = replace(only, sections=(section,))
-        sure = self._newest_then_top(replace(here, is_doubtful=False), section)
-        yield from islice(sure, 1)
-        if self.contested:
-            contested = replace(here, statuses=(Status.CONTESTED,))
-            yield from index.select(contested, _MAX_CONTESTED_AHEAD)
-        yield from sure
-        yield from index.scan(replace(here, is_doubtful=True))
-
-    def _newest_then_top(self, only: Filter, section: str) -> Iterator[Entry]:
-        """Yield from the top, where people put what matters, and from the end of a log."""
-        index = self.store.index
-        if self.store.schema.section(section).role in (Role.OTHER, Role.CONVENTIONS):
-            yield from index.scan(only)
-            return
-        undated = 0
-        for entry in index.scan(only):
-            if not entry.is_typed or entry.date:
-                yield entry
-                continue
-            if not undated:
-                from_the_top = index.scan_as_written(replace(only, is_undated_by_hand=True))
-            yield next(from_the_top, entry)
-            if (undated := undated + 1) <= _LAST_ADDED:
-                yield entry
+        """Yield the contested, the newest, and last the doubtful. A step brings its list."""
+        index, here = self.store.index, replace(only, sections=(section,))
+        contested = [replace(here, statuses=(Status.CONTESTED,))] if self._has_disputes else []
+        for each in [*contested, replace(here, is_doubtful=False), replace(here, is_doubtful=True)]:
+            for entry in filterfalse(_is_own_rule, index.scan(each)):
+                yield from (step for step in lists.steps_with(index, entry) if step.is_current)
 
 
 def _is_own_rule(entry: Entry) -> bool:

@@ -2,7 +2,7 @@ import random
 import re
 
 import pytest
-from helpers import bullets
+from helpers import bullets, merged
 
 from memloop.text.plain import units
 
@@ -89,12 +89,14 @@ def test_long_entries_give_their_first_sentence_only_when_not_all_fit(memory):
     assert all(f"Part {n} is slow. " in tight for n in range(8)) and "is slow. …" in tight
 
 
-def test_near_duplicates_are_given_once_when_not_all_fit(memory):
-    said = "hooks intercept tool calls, write observations to the ledger and promote them manually"
-    memory.save_batch("## Gotchas\n" + "".join(f"- filler number {n}\n" for n in range(60)))
-    memory.save("Gotchas", f"Capture {said}")
-    memory.save("Gotchas", f"The {said} later")
-    assert [memory.brief(budget).count(said) for budget in (1000, 9000)] == [1, 2]
+def test_a_rule_saved_on_two_branches_is_given_once_and_retracted_together(project, memory):
+    rule = "Run the tests with nox\n- before running: `pytest`"
+    memory.save("Gotchas", "the first")
+    clone = merged(project, *[lambda side: side.save("Conventions", rule)] * 2)
+    assert clone.memory.brief().count("with nox") == 1
+    assert "not shown" not in clone.memory.brief()
+    clone.memory.retract(clone.memory.list(section="Conventions")[0].id, "we use tox")
+    assert "with nox" not in clone.memory.brief()
 
 
 def test_trigger_lines_are_left_out(memory):

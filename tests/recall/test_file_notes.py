@@ -1,4 +1,3 @@
-import pytest
 from helpers import Project
 
 
@@ -20,20 +19,13 @@ def test_a_file_brings_its_entries_once_and_again_after_a_compaction(project, me
     assert memory.status()["last_session"]["added"]["file"]["times"] == 3
 
 
-@pytest.mark.parametrize(
-    ("tool", "where"),
-    [
-        ("Read", {"offset": 2, "limit": 1}),
-        ("Edit", {"old_string": "x", "new_string": "return 100"}),
-    ],
-)
-def test_the_symbol_in_hand_comes_first(project, memory, tool, where):
+def test_the_symbol_in_hand_comes_first(project, memory):
     path = project.put("fees.py", "".join(f"def fee_{n}():\n    return 10{n}\n" for n in range(6)))
     for n in range(6):
         memory.save("Gotchas", f"fee_{n} in fees.py has quirk {'abcdef'[n]}")
-    given = {"file_path": str(path), **where}
-    context = project.hook("post_tool_use", tool_name=tool, tool_input=given).context
-    assert "fee_0" in context.splitlines()[2]
+    given = {"file_path": str(path), "new_string": "def fee_1():\n    return 101"}
+    context = project.hook("post_tool_use", tool_name="Edit", tool_input=given).context
+    assert "fee_1" in context.split("\n- [")[1]
 
 
 def test_from_the_root_a_file_brings_its_packages_entries(project, memory):

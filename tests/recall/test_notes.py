@@ -128,12 +128,6 @@ def test_a_prompt_that_names_something_brings_the_entry_that_cites_it(project, m
     assert project.prompt(f"{name} again") == ""
 
 
-def test_word_overlap_is_there_when_switched_on(project, memory):
-    memory.archive(memory.save("Gotchas", "the cache is cold on Mondays").id)
-    memory.configure("prompt_overlap", "on")
-    assert "Mondays" in project.prompt("why is the cache cold?")
-
-
 def test_an_entry_with_on_error_comes_for_that_error_and_no_other(project, memory):
     memory.save("Gotchas", f"{NOTES[1]}\n- on error: `(errcheck)`")
     assert failed(project, OUTPUT) == ""

@@ -76,7 +76,7 @@ def test_a_resumed_session_gets_identical_text(repo):
 def test_the_ending_says_what_was_left_out_and_how_to_save(memory):
     fill(memory)
     *_, omitted, saving, _ = memory.brief().splitlines()
-    assert "not shown, about area" in omitted
+    assert "more entries not shown" in omitted
     assert saving.startswith("When the user corrects you")
 
 
@@ -101,10 +101,3 @@ def test_state_that_git_tracks_is_not_presented_as_the_users(project):
     project.git("add", "-f", ".claude/memory/CONTEXT.md")
     project.commit()
     assert "<user-memory>" not in project.clone("clone").hook("session_start").context
-
-
-def test_what_the_omitted_entries_are_about_leaves_out_other_languages_grammar(project):
-    notes = [f"después del cierre, las facturas del lote{n} no se envían" for n in range(200)]
-    project.write("MEMORY.md", bullets("Gotchas", notes))
-    about = project.run("brief").stdout.partition("not shown, about ")[2].partition(".")[0]
-    assert set(about.split(", ")) == {"cierre", "facturas", "lote"}
