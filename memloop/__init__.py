@@ -9,13 +9,16 @@ __all__ = ["Entry", "MemloopError", "Memory"]
 TYPE_CHECKING = False  # the usual constant, without the cost of importing `typing`
 if TYPE_CHECKING:
     from memloop.errors import MemloopError
-    from memloop.library import Entry, Memory
+    from memloop.library import Memory
+    from memloop.results import Result as Entry
 else:
 
     def __getattr__(name: str) -> object:
         # Hooks import this package too, and must not pay for every operation.
         if name not in __all__:
             raise AttributeError(f"module 'memloop' has no attribute {name!r}")
-        from memloop import errors, library
+        from memloop import errors, library, results
 
-        return getattr(errors if name == "MemloopError" else library, name)
+        return {"Entry": results.Result, "MemloopError": errors.MemloopError}.get(
+            name, library.Memory
+        )

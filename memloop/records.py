@@ -8,14 +8,16 @@ from __future__ import annotations
 
 from enum import Enum
 
-__all__ = ["TYPE_CHECKING", "Record", "Word", "replace"]
+__all__ = ["TYPE_CHECKING", "Any", "Record", "Word", "replace"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dataclasses import replace
+    from typing import Any
 
     from typing_extensions import dataclass_transform
 else:
+    Any = object
 
     def dataclass_transform(**options):
         return lambda cls: cls
@@ -30,21 +32,24 @@ else:
 
 @dataclass_transform(frozen_default=True)
 class Record:
-    """A subclass declares its fields as annotations. Their defaults must be immutable."""
+    """A subclass declares its fields as annotations. A default of `[]` is never shared."""
 
     _names = tuple[str, ...]()
-    _known = _required = frozenset[str]()
+    _known = _required = _lists = frozenset[str]()
 
     def __init_subclass__(cls) -> None:
         cls._names = (*cls._names, *vars(cls).get("__annotations__", ()))
         cls._known = frozenset(cls._names)
         cls._required = frozenset(name for name in cls._names if not hasattr(cls, name))
+        cls._lists = frozenset(name for name in cls._names if getattr(cls, name, None) == [])
 
     def __init__(self, *values: object, **fields: object) -> None:
         if values:
             fields.update(zip(self._names, values))
         if len(values) > len(self._names) or not self._required <= fields.keys() <= self._known:
             raise self._misuse()
+        for name in self._lists:
+            fields.setdefault(name, [])
         vars(self).update(fields)
 
     def _misuse(self) -> TypeError:

@@ -1,4 +1,4 @@
-"""The command line. A command loads only its own group and operation."""
+"""The command line. A command loads only its own operation."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import gc
 import sys
 
 from memloop import libraries
+from memloop.errors import MemloopError
 
 
 def main() -> int:
@@ -21,8 +22,22 @@ def main() -> int:
         jobs.run(*arguments[1:])
         return 0
     gc.set_threshold(50_000)  # parsing a large file makes many objects and no garbage
+    if arguments[:1] == ["merge-driver"] and len(arguments) == 5:
+        return _merge_for_git(*arguments[1:])
     from memloop.cli import dispatch
 
     status = dispatch.run(arguments)
     gc.freeze()  # or else Python would search every loaded module for garbage as it exits
     return status
+
+
+def _merge_for_git(base: str, ours: str, theirs: str, path: str) -> int:
+    try:
+        libraries.require("core")
+        from memloop.ops.merge_driver import merge_files
+
+        merge_files(base, ours, theirs, path)
+    except (MemloopError, OSError) as error:
+        print(f"memloop: git merges {path} by line, since {error}", file=sys.stderr)
+        return 1
+    return 0

@@ -7,45 +7,47 @@ import sys
 from argparse import Namespace
 
 from memloop import hosts, libraries
-from memloop.cli.command import Command, Output, Parser, picked
+from memloop.cli.command import (
+    WRITER,
+    Output,
+    argument,
+    command,
+    picked,
+    switch,
+)
 from memloop.store.store import Store
 from memloop.text import plain
 
 
-class Setup(Command):
-    example = "setup codex --dry-run"
+@command(
+    "setup codex --dry-run",
+    argument(
+        "host",
+        "a host; mcp for any other client; or what Claude Code lets memloop do unasked",
+        choices=[*hosts.NAMES, "mcp", "permissions", "sandbox"],
+    ),
+    switch("--dry-run", "only show what would change"),
+    switch("--remove", "take the set-up back"),
+    switch("--allow", "for claude: also add the rules that let the model save unasked"),
+)
+def run_setup(store: Store, given: Namespace) -> Output:
+    """Connect another host to this project's memory."""
+    from memloop.setup.plan import set_up
 
-    def add_arguments(self, parser: Parser) -> None:
-        parser.add_argument(
-            "host",
-            choices=[*hosts.NAMES, "mcp", "permissions", "sandbox"],
-            help="a host; mcp for any other client; or what Claude Code lets memloop do unasked",
-        )
-        parser.switch("--dry-run", "only show what would change")
-        parser.switch("--remove", "take the set-up back")
-        parser.switch("--allow", "for claude: also add the rules that let the model save unasked")
-
-    def run(self, store: Store, given: Namespace) -> Output:
-        from memloop.setup.plan import set_up
-
-        done = set_up(store.folder, given.host, **picked(given, "dry_run", "remove", "allow"))
-        if given.host == "mcp":
-            return Output(done, json.dumps(done, indent=2, ensure_ascii=False))
-        verb = "Would change" if given.dry_run else "Changed"
-        summary = f"{verb} {', '.join(done['files'])}." if done["files"] else "Nothing to change."
-        diffs = map(plain.visible, done["files"].values())
-        return Output(done, "\n".join([*diffs, summary, *done["notes"]]))
+    done = set_up(store.folder, given.host, **picked(given, "dry_run", "remove", "allow"))
+    if given.host == "mcp":
+        return Output(done, json.dumps(done, indent=2, ensure_ascii=False))
+    verb = "Would change" if given.dry_run else "Changed"
+    summary = f"{verb} {', '.join(done['files'])}." if done["files"] else "Nothing to change."
+    diffs = map(plain.visible, done["files"].values())
+    return Output(done, "\n".join([*diffs, summary, *done["notes"]]))
 
 
-class Serve(Command):
-    example = "serve -C ~/src/shop --author assistant"
+@command("serve -C ~/src/shop --author assistant", WRITER)
+def run_serve(store: Store, given: Namespace) -> Output:
+    """Serve the memory over MCP on stdio."""
+    libraries.require("mcp")
+    from memloop.mcp_server.server import build  # an optional extra
 
-    def add_arguments(self, parser: Parser) -> None:
-        parser.add_writer()
-
-    def run(self, store: Store, given: Namespace) -> Output:
-        libraries.require("mcp")
-        from memloop.mcp_server.server import build  # an optional extra
-
-        build(given.directory, given.author, given.principal).run("stdio")
-        sys.exit(0)  # stdout belongs to the protocol, so nothing more is printed
+    build(given.directory, given.author, given.principal).run("stdio")
+    sys.exit(0)  # stdout belongs to the protocol, so nothing more is printed

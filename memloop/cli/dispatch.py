@@ -7,9 +7,9 @@ import os
 import sys
 from argparse import Namespace
 
-from memloop.cli import terminal
-from memloop.cli.command import Output
-from memloop.cli.parser import MainParser
+from memloop import libraries
+from memloop.cli import parser, terminal
+from memloop.cli.command import Command, Output, UsageError
 from memloop.disk.locate import folder_for
 from memloop.errors import MemloopError
 from memloop.results import Result
@@ -20,9 +20,12 @@ from memloop.text import plain
 def run(arguments: list[str]) -> int:
     terminal.use_utf8()
     try:
-        given = MainParser().parse(arguments)
-        output = _execute(given)
+        command, given = parser.parse(arguments)
+        libraries.require("core")
+        output = _execute(command, given)
         _show(output, as_json=given.json)
+    except UsageError as error:
+        parser.parser_of(command.example.split()[0]).error(str(error))
     except MemloopError as error:
         return _fail(str(error))
     except BrokenPipeError:  # as with `| head`; the final flush must not fail again
@@ -33,24 +36,23 @@ def run(arguments: list[str]) -> int:
     return _fail(output.failure) if output.failure else 0
 
 
-def _execute(given: Namespace) -> Output:
+def _execute(command: Command, given: Namespace) -> Output:
     folder = folder_for(given.directory or ".", user=given.user)
     store = Store(folder, author=given.author, principal=given.principal)
     try:
-        output: Output = store.run(lambda store: given.run(store, given))
-    except MemloopError:
+        return store.run(lambda store: command.run(store, given))
+    except (MemloopError, UsageError):
         raise
     except Exception as error:  # the user sees one line, and the log has the rest
         from memloop.disk.local import log_failure
 
         raise MemloopError(log_failure(folder, error)) from error
-    return output
 
 
 def _show(output: Output, *, as_json: bool) -> None:
     if as_json:
         indent = 2 if sys.stdout.isatty() else None
-        print(json.dumps(output.data, default=Result.to_json, ensure_ascii=False, indent=indent))
+        print(json.dumps(output.data, default=Result.to_dict, ensure_ascii=False, indent=indent))
         for note in output.notes:
             print(f"memloop: {plain.visible(note)}", file=sys.stderr)
     elif output.text:

@@ -5,52 +5,59 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 
-from memloop.cli.command import Command, Output, Parser, picked
+from memloop.cli.command import (
+    Output,
+    argument,
+    command,
+    limit,
+    option,
+    picked,
+    switch,
+)
 from memloop.cli.terminal import ProgressLine, paint, standard_input
 from memloop.errors import MemloopError, unknown
 from memloop.history import wording
-from memloop.ops.history import history, history_forget, history_show
 from memloop.store.store import Store
 from memloop.text import plain
 
 
-class History(Command):
-    example = "history search flaky mount detection --since 90d"
-    takes_any_words = True
+@command(
+    "history search flaky mount detection --since 90d",
+    argument(
+        "words",
+        (
+            "`list`, `search WORDS` (or - for standard input), `show ID [WORDS]`, "
+            "`import [PATH]` or `forget ID...`"
+        ),
+        nargs="*",
+    ),
+    limit(10),
+    option("--since", "DATE", "only from this date on: YYYY-MM-DD, or a span such as 7d"),
+    option("--branch", "NAME", "only sessions that ended on this branch"),
+    option("--file", "PATH", "only sessions that edited a path that contains this"),
+    option("--passage", "N", "show: read on from this passage", type=int, default=0),
+    option("--budget", "N", "show: about this many characters", type=int, default=6000),
+    switch("--all", "forget: every session of this project"),
+    takes_any_words=True,
+)
+def run_history(store: Store, given: Namespace) -> Output:
+    """List, search, show, import or forget past sessions."""
+    verb, *words = given.words or ["list"]
+    if verb not in _VERBS:
+        raise unknown("history command", verb, _VERBS)
+    return _VERBS[verb](store, given, words)
 
-    def add_arguments(self, parser: Parser) -> None:
-        parser.add_argument(
-            "words",
-            nargs="*",
-            help="`list`, `search WORDS` (or - for standard input), `show ID [WORDS]`, "
-            "`import [PATH]` or `forget ID...`",
-        )
-        parser.add_limit(10)
-        parser.option("--since", "DATE", "only from this date on: YYYY-MM-DD, or a span such as 7d")
-        parser.option("--branch", "NAME", "only sessions that ended on this branch")
-        parser.option("--file", "PATH", "only sessions that edited a path that contains this")
-        parser.option("--passage", "N", "show: read on from this passage", type=int, default=0)
-        parser.option("--budget", "N", "show: about this many characters", type=int, default=6000)
-        parser.switch("--all", "forget: every session of this project")
 
-    def run(self, store: Store, given: Namespace) -> Output:
-        verb, *words = given.words or ["list"]
-        if verb not in _VERBS:
-            raise unknown("history command", verb, _VERBS)
-        return _VERBS[verb](store, given, words)
+@command(
+    "learn --done",
+    switch("--done", "mark the page as gone through, so that the next one is offered"),
+)
+def run_learn(store: Store, given: Namespace) -> Output:
+    """Print what you keep telling the agent, for it to propose rules from."""
+    from memloop.ops.learn import learn
 
-
-class Learn(Command):
-    example = "learn --done"
-
-    def add_arguments(self, parser: Parser) -> None:
-        parser.switch("--done", "mark the page as gone through, so that the next one is offered")
-
-    def run(self, store: Store, given: Namespace) -> Output:
-        from memloop.ops.learn import learn
-
-        page = learn(store, done=given.done)
-        return Output(page, page["text"])
+    page = learn(store, done=given.done)
+    return Output(page, page["text"])
 
 
 def _list(store: Store, given: Namespace, words: list[str]) -> Output:
@@ -67,6 +74,8 @@ def _search(store: Store, given: Namespace, words: list[str]) -> Output:
 
 
 def _sessions(store: Store, given: Namespace, query: str) -> Output:
+    from memloop.ops.history import history
+
     found = history(store, query, **picked(given, "limit", "since", "branch", "file"))
     nothing = (
         "No past session matches. `memloop history import` takes in those that the hosts have."
@@ -77,6 +86,8 @@ def _sessions(store: Store, given: Namespace, query: str) -> Output:
 
 
 def _show(store: Store, given: Namespace, words: list[str]) -> Output:
+    from memloop.ops.history import history_show
+
     if not words:
         raise MemloopError("give the id of a session; `memloop history` lists them")
     how = picked(given, "passage", "budget")
@@ -97,6 +108,8 @@ def _import(store: Store, given: Namespace, words: list[str]) -> Output:
 
 
 def _forget(store: Store, given: Namespace, words: list[str]) -> Output:
+    from memloop.ops.history import history_forget
+
     ids = history_forget(store, words, all=given.all)
     text = (
         f"Erased {plain.count(len(ids), 'session')} for good. The host keeps its own transcripts."

@@ -7,19 +7,23 @@ import os
 from argparse import Namespace
 from collections.abc import Iterator
 
-from memloop.cli.command import Command, Output, Parser, picked
+from memloop.cli.command import (
+    Output,
+    argument,
+    command,
+    option,
+    picked,
+    switch,
+)
 from memloop.cli.terminal import ProgressLine, paint, table
 from memloop.disk import fs
 from memloop.disk.sharing import Sharing
 from memloop.errors import MemloopError
 from memloop.model import files
 from memloop.model.settings import SETTINGS, setting_named
-from memloop.records import TYPE_CHECKING
+from memloop.records import Any
 from memloop.store.store import Store
 from memloop.text import plain
-
-if TYPE_CHECKING:
-    from typing import Any
 
 _OVERRULED = (
     "It is stored, but overruled here: by the environment, by this project's own value, or for "
@@ -29,43 +33,39 @@ _RECORDS_REMAIN = "What was recorded before remains; `memloop history forget --a
 _MOST_NAMED = 100
 
 
-class Init(Command):
-    example = "init --schema research"
+@command(
+    "init --schema research",
+    option("--schema", "NAME", "software (the default), operations, research or writing"),
+    switch("--here", "for this directory alone, as a package of a monorepo"),
+    switch("--private", "keep everything out of git", default=None),
+    argument("--shared", "end --private", action="store_false", dest="private", default=None),
+)
+def run_init(store: Store, given: Namespace) -> Output:
+    """Create the memory."""
+    from memloop.ops.init import init
 
-    def add_arguments(self, parser: Parser) -> None:
-        parser.option("--schema", "NAME", "software (the default), operations, research or writing")
-        parser.switch("--here", "for this directory alone, as a package of a monorepo")
-        parser.switch("--private", "keep everything out of git", default=None)
-        parser.add_argument(
-            "--shared", action="store_false", dest="private", default=None, help="end --private"
-        )
-
-    def run(self, store: Store, given: Namespace) -> Output:
-        from memloop.ops.init import init
-
-        made = init(store, schema=given.schema, private=given.private, here=given.here)
-        where = _where(store, made)
-        if made["created"]:
-            line = f"Created {', '.join(made['created'])} in {where}."
-        else:
-            line = f"The memory is already in {where}."
-        return Output(made, "\n".join([line, *made["notes"]]))
+    made = init(store, schema=given.schema, private=given.private, here=given.here)
+    where = _where(store, made)
+    if made["created"]:
+        line = f"Created {', '.join(made['created'])} in {where}."
+    else:
+        line = f"The memory is already in {where}."
+    return Output(made, "\n".join([line, *made["notes"]]))
 
 
-class Status(Command):
-    example = "status"
+@command("status")
+def run_status(store: Store, given: Namespace) -> Output:
+    """Show sizes, counts and the budget used."""
+    from memloop.ops.status import status
 
-    def run(self, store: Store, given: Namespace) -> Output:
-        from memloop.ops.status import status
-
-        found = status(store)
-        rows = [("Folder", _where(store, found)), *_count_rows(found), *_size_rows(store, found)]
-        if found["history"] and not store.folder.is_user:
-            rows.append(_history_row(found["history"]))
-        if found["last_session"]:
-            rows += _session_rows(found["last_session"])
-        warnings = [paint("notice", plain.visible(warning)) for warning in found["warnings"]]
-        return Output(found, "\n".join([plain.visible(table(rows)), *warnings]))
+    found = status(store)
+    rows = [("Folder", _where(store, found)), *_count_rows(found), *_size_rows(store, found)]
+    if found["history"] and not store.folder.is_user:
+        rows.append(_history_row(found["history"]))
+    if found["last_session"]:
+        rows += _session_rows(found["last_session"])
+    warnings = [paint("notice", plain.visible(warning)) for warning in found["warnings"]]
+    return Output(found, "\n".join([plain.visible(table(rows)), *warnings]))
 
 
 def _where(store: Store, found: dict[str, Any]) -> str:
@@ -109,115 +109,105 @@ def _session_rows(session: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield f"  {kind}", f"{tally['chars']:,} characters added, {times}"
 
 
-class Doctor(Command):
-    example = "doctor --fix"
+@command(
+    "doctor --fix",
+    switch("--fix", "repair lost files, duplicates, conflict markers and typed secrets"),
+)
+def run_doctor(store: Store, given: Namespace) -> Output:
+    """Check the install, the hooks and the files."""
+    from memloop.ops.doctor import doctor
 
-    def add_arguments(self, parser: Parser) -> None:
-        parser.switch("--fix", "repair duplicates, conflict markers, splices and typed secrets")
-
-    def run(self, store: Store, given: Namespace) -> Output:
-        from memloop.ops.doctor import doctor
-
-        found = doctor(store, fix=given.fix)
-        lines = [
-            *_labelled("fixed", "live", found["fixed"]),
-            *_labelled("note", "quiet", found["notes"]),
-            *_labelled("problem", "problem", found["problems"]),
-        ]
-        if found["ok"]:
-            return Output(found, "\n".join([*lines, "No problems found."]))
-        count = plain.count(len(found["problems"]), "problem")
-        return Output(
-            found, "\n".join(lines), failure=f"doctor found {count}; each names its remedy"
-        )
+    found = doctor(store, fix=given.fix)
+    lines = [
+        *_labelled("fixed", "live", found["fixed"]),
+        *_labelled("note", "quiet", found["notes"]),
+        *_labelled("problem", "problem", found["problems"]),
+    ]
+    if found["ok"]:
+        return Output(found, "\n".join([*lines, "No problems found."]))
+    count = plain.count(len(found["problems"]), "problem")
+    return Output(found, "\n".join(lines), failure=f"doctor found {count}; each names its remedy")
 
 
 def _labelled(label: str, style: str, lines: list[str]) -> list[str]:
     return [f"{paint(style, label.ljust(8))} {plain.visible(line)}" for line in lines]
 
 
-class Config(Command):
-    example = "config auto_capture off"
+@command(
+    "config auto_capture off",
+    argument(
+        "words",
+        "a setting's name to read it; its name and a value to change it",
+        nargs="*",
+        metavar="NAME [VALUE]",
+    ),
+)
+def run_config(store: Store, given: Namespace) -> Output:
+    """List, read or change settings."""
+    from memloop.ops.config import configure, settings
 
-    def add_arguments(self, parser: Parser) -> None:
-        parser.add_argument(
-            "words",
-            nargs="*",
-            metavar="NAME [VALUE]",
-            help="a setting's name to read it; its name and a value to change it",
-        )
-
-    def run(self, store: Store, given: Namespace) -> Output:
-        from memloop.ops.config import configure, settings
-
-        words = given.words[1:] if given.words[:1] in (["get"], ["set"]) else given.words
-        typed, _, value = " ".join(words).replace("=", " ").partition(" ")
-        wanted = configure(store, typed, value) if value else None
-        chosen = typed and setting_named(typed)
-        values = {chosen: store.setting(chosen)} if chosen else settings(store)
-        rows = []
-        for name, current in values.items():
-            setting = SETTINGS[name]
-            owner = "team" if setting.group else "yours"
-            rows.append((name, setting.spell(current), owner, setting.meaning))
-        notes = [_OVERRULED] if wanted is not None and wanted not in values.values() else []
-        if chosen == "history" and wanted is not None and not wanted:
-            notes.append(_RECORDS_REMAIN)
-        return Output(values, "\n".join([table(rows), *notes]), notes)
-
-
-class Export(Command):
-    example = "export backup.json"
-
-    def add_arguments(self, parser: Parser) -> None:
-        parser.add_argument(
-            "path", nargs="?", default="-", help="the file to write (default: standard output)"
-        )
-
-    def run(self, store: Store, given: Namespace) -> Output:
-        from memloop.ops.export import export
-
-        data = export(store)
-        text = json.dumps(data, ensure_ascii=False, indent=1)
-        if given.path == "-":
-            return Output(data, text)
-        path = os.path.realpath(os.path.join(store.folder.start, given.path))
-        fs.replace(path, text.encode("utf-8", "replace") + b"\n")
-        count = len(data["entries"])
-        message = f"Exported {plain.count(count, 'entry')}, personal ones too, to {path}."
-        return Output({"path": path, "entries": count}, message)
+    words = given.words[1:] if given.words[:1] in (["get"], ["set"]) else given.words
+    typed, _, value = " ".join(words).replace("=", " ").partition(" ")
+    wanted = configure(store, typed, value) if value else None
+    chosen = typed and setting_named(typed)
+    values = {chosen: store.setting(chosen)} if chosen else settings(store)
+    rows = []
+    for name, current in values.items():
+        setting = SETTINGS[name]
+        owner = "team" if setting.group else "yours"
+        rows.append((name, setting.spell(current), owner, setting.meaning))
+    notes = [_OVERRULED] if wanted is not None and wanted not in values.values() else []
+    if chosen == "history" and wanted is not None and not wanted:
+        notes.append(_RECORDS_REMAIN)
+    return Output(values, "\n".join([table(rows), *notes]), notes)
 
 
-class Import(Command):
-    example = "import .gitmem --dry-run"
+@command(
+    "export backup.json",
+    argument("path", "the file to write (default: standard output)", nargs="?", default="-"),
+)
+def run_export(store: Store, given: Namespace) -> Output:
+    """Write everything as versioned JSON."""
+    from memloop.ops.export import export
 
-    def add_arguments(self, parser: Parser) -> None:
-        parser.add_argument(
-            "path",
-            nargs="?",
-            help="an export, another tool's store, Markdown or a transcript (default: all found)",
-        )
-        parser.switch("--dry-run", "only report what would happen")
-        parser.switch("--replace", "make the memory equal to a memloop export")
-        parser.option("--project", "NAME", "which project to take from a store that has several")
-        parser.switch("--team", "put a user-wide store into the team's files")
+    data = export(store)
+    text = json.dumps(data, ensure_ascii=False, indent=1)
+    if given.path == "-":
+        return Output(data, text)
+    path = os.path.realpath(os.path.join(store.folder.start, given.path))
+    fs.replace(path, text.encode("utf-8", "replace") + b"\n")
+    count = len(data["entries"])
+    message = f"Exported {plain.count(count, 'entry')}, personal ones too, to {path}."
+    return Output({"path": path, "entries": count}, message)
 
-    def run(self, store: Store, given: Namespace) -> Output:
-        from memloop.ops.import_from import import_found, import_from
 
-        if given.path is None:
-            if given.replace or given.project:
-                raise MemloopError("--replace and --project need a path; give one")
-            done = import_found(
-                store, dry_run=given.dry_run, team=given.team, progress=ProgressLine()
-            )
-            return Output(done, plain.visible(_report_of_all(done, given.dry_run)))
-        path = os.path.join(store.folder.start, os.path.expanduser(given.path))
-        if not os.path.exists(path) and os.path.exists(given.path):  # from here, and not from -C
-            path = given.path
-        how = picked(given, "dry_run", "replace", "project", "team")
-        done = import_from(store, path, progress=ProgressLine(), **how)
-        return Output(done, plain.visible(_report(done)))
+@command(
+    "import .gitmem --dry-run",
+    argument(
+        "path",
+        "an export, another tool's store, Markdown or a transcript (default: all found)",
+        nargs="?",
+    ),
+    switch("--dry-run", "only report what would happen"),
+    switch("--replace", "make the memory equal to a memloop export"),
+    option("--project", "NAME", "which project to take from a store that has several"),
+    switch("--team", "put a user-wide store into the team's files"),
+)
+def run_import(store: Store, given: Namespace) -> Output:
+    """Restore a backup, or take over another tool's store."""
+    from memloop.ops.import_from import import_found, import_from
+
+    if given.path is None:
+        if given.replace or given.project:
+            raise MemloopError("--replace and --project need a path; give one")
+        done = import_found(store, dry_run=given.dry_run, team=given.team, progress=ProgressLine())
+        return Output(done, plain.visible(_report_of_all(done, given.dry_run)))
+    path = os.path.join(store.folder.start, os.path.expanduser(given.path))
+    if not os.path.exists(path) and os.path.exists(given.path):  # from here, and not from -C
+        path = given.path
+    how = picked(given, "dry_run", "replace", "project", "team")
+    done = import_from(store, path, progress=ProgressLine(), **how)
+    return Output(done, plain.visible(_report(done)))
 
 
 def _report_of_all(done: dict[str, Any], dry_run: bool) -> str:

@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from memloop.hosts.base import Host
-from memloop.records import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from typing import Any
+from memloop.records import Any
 
 NAMES = ("claude", "codex", "copilot", "cursor", "gemini")
 _BORROWERS = ("cursor", "copilot")  # these run Claude Code's hooks as well as their own

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import os
 
-from memloop.records import TYPE_CHECKING, Record, Word
+from memloop.records import Any, Record, Word
 from memloop.text import failures, plain
-
-if TYPE_CHECKING:
-    from typing import Any
 
 _READERS = frozenset("cat sed nl head tail bat less get-content gc type".split())
 

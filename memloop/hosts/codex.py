@@ -5,10 +5,7 @@ from __future__ import annotations
 import re
 
 from memloop.hosts.base import Binding, Hook, Host, Shell
-from memloop.records import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from typing import Any
+from memloop.records import Any
 
 _SHELL = "Bash"
 PATCH = "apply_patch"

@@ -8,10 +8,7 @@ import re
 
 from memloop.hosts.base import Binding, Hook, Host
 from memloop.hosts.codex import PATCH, patched_files
-from memloop.records import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from typing import Any
+from memloop.records import Any
 
 _NAMES = {"sessionId": "session_id", "agentId": "agent_id", "toolName": "tool_name"}
 _ARGUMENTS = {"path": "file_path", "new_str": "new_string", "command": "command"}

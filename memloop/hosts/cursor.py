@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from memloop.hosts.base import Binding, Hook, Host
-from memloop.records import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from typing import Any
+from memloop.records import Any
 
 _EDITING_TOOLS = ("Write", "Edit")
 

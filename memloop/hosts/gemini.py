@@ -6,10 +6,7 @@ import os
 import re
 
 from memloop.hosts.base import Binding, Hook, Host
-from memloop.records import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from typing import Any
+from memloop.records import Any
 
 _EDITING_TOOLS = ("write_file", "replace")
 _SHELL = "run_shell_command"

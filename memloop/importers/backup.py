@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import re
+from pathlib import Path
 from typing import Any
 
+from memloop.disk import fs
 from memloop.errors import MemloopError
+from memloop.format.page import Page
+from memloop.format.reading import read_entry
 from memloop.importers.result import ImportResult
 from memloop.index.filter import Filter
-from memloop.model import files, ids
+from memloop.model import files, ids, layers
 from memloop.model.entry import SAVED_KINDS, Entry
-from memloop.model.fields import as_list, as_mapping, as_text, as_texts
+from memloop.model.fields import as_list, as_mapping, as_text, as_texts, from_json, to_json
+from memloop.model.files import MemoryFile
+from memloop.model.schema import Schema
 from memloop.model.sections import usual_role
 from memloop.records import replace
 from memloop.results import Result
@@ -24,7 +30,7 @@ ENTRIES = Filter(kinds=SAVED_KINDS, on_any_branch=True)  # the rest are kept as 
 def record(entry: Entry) -> dict[str, Any]:
     marks = {"private": True} if entry.file.is_private else {}
     entry = replace(entry, file=entry.usual_file)
-    fields = {**Result(entry).to_json(), **entry.to_json(), **marks}
+    fields = {**Result(entry).to_dict(), **to_json(entry), **marks}
     del fields["unstamped"]  # restoring it writes its id down
     return fields
 
@@ -48,6 +54,18 @@ def load(data: dict[str, Any]) -> ImportResult:
     return found
 
 
+def load_copy(path: Path, original: MemoryFile, schema: Schema) -> ImportResult:
+    """Load a sync tool's copy of a memory file, whose entries keep their ids and their readers."""
+    if path.parent.name == layers.PRIVATE.prefix.rstrip("/") and original.is_shared:
+        original = files.private(original)
+    found = ImportResult(f"a copy of {original}", is_backup=True)
+    for slot in Page(original, fs.read_text(str(path), files.MAX_FILE_BYTES)).slots:
+        entry = read_entry(original, slot, schema)
+        if not entry.is_lead:  # each entry that it introduces brings it along
+            found.add(entry)
+    return found
+
+
 def _take_files(found: ImportResult, data: dict[str, Any]) -> None:
     found.pinned = as_text(data.get("pinned"))
     found.private_files = set(as_texts(data.get("private_files")))
@@ -59,7 +77,7 @@ def _take_files(found: ImportResult, data: dict[str, Any]) -> None:
 
 
 def _entry(fields: dict[str, Any]) -> Entry:
-    entry = Entry.from_json(fields)
+    entry = from_json(fields)
     entry = replace(entry, role=usual_role(entry.section))
     if not re.fullmatch(ids.PATTERN, entry.id):
         raise ValueError(f"its id, {entry.id[:40]!r}, is not valid")

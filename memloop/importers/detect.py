@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from memloop.disk import fs
+from memloop.disk import fs, sync_copies
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.hosts import transcripts
@@ -44,6 +44,8 @@ def is_transcript(path: Path) -> bool:
 def load(path: Path, folder: Folder, schema: Schema, project: str, *, team: bool) -> ImportResult:
     if not path.exists():
         raise MemloopError(f"{path} does not exist; check the path")
+    if original := sync_copies.original_of(str(path.parent), path.name):
+        return backup.load_copy(path, original, schema)
     path = _store_at(path)
     if (path / gitmem.CONFIG).exists():
         return gitmem.load(path, schema)

@@ -67,17 +67,15 @@ def _rows(brief: Brief, part: MemoryPart) -> list[dict[str, Any]]:
     store = part.store
     for entry in store.index.select(replace(EVERYTHING, statuses=(*CURRENT, Status.EXPIRED))):
         why_in = reasons.get(entry.id) or _why_in_a_block(brief, part, entry)
-        result = part.wording.marks.on(Result(entry, why=why_in or _why_out(part, entry)))
-        rows.append({**result.to_json(), "included": bool(why_in)})
+        result = part.wording.marks.on(Result(entry, why=why_in or _why_out(brief, part, entry)))
+        rows.append({**result.to_dict(), "included": bool(why_in)})
     return rows
 
 
 def _why_in(brief: Brief, entry: Entry) -> str:
     if entry.is_standing:
         return "pinned" if entry.is_pinned else "a convention"
-    favoured = brief.outside.favoured
-    otherwise = "among the newest" if brief.omitted else _FITS
-    return favoured.on_branch.get(entry.id) or favoured.used.get(entry.id) or otherwise
+    return brief.outside.favoured.get(entry.id, "among the newest" if brief.omitted else _FITS)
 
 
 def _why_in_a_block(brief: Brief, part: MemoryPart, entry: Entry) -> str:
@@ -94,10 +92,9 @@ def _is_whole_in(pinned: str, entry: Entry) -> bool:
     return f" {plain.one_line(plain.for_model(entry.text))} " in f" {plain.one_line(pinned)} "
 
 
-def _why_out(part: MemoryPart, entry: Entry) -> str:
-    for listing in part.listings:
-        if entry in listing.repeats:
-            return f"says much the same as {listing.repeats[entry]}"
+def _why_out(brief: Brief, part: MemoryPart, entry: Entry) -> str:
+    if entry.id in brief.repeats:
+        return f"says the same as {brief.repeats[entry.id]}"
     if entry.status is Status.EXPIRED:
         return f"expired after {entry.expires}"
     if entry.kind in _WHY_KIND_IS_OUT:

@@ -11,7 +11,7 @@ from memloop.store.store import Store
 def doctor(store: Store, *, fix: bool = False) -> dict[str, Any]:
     """Check the memory. `problems` need action, `notes` do not, and `fixed` lists the repairs."""
     store.require_everything("run doctor")
-    if store.prepare() and not database.is_healthy(store.index_path):
+    if fix and store.prepare():  # an index can be damaged in ways that no query shows
         store.close()
         database.discard(store.index_path)
     fixed = repair(store) if fix else []

@@ -5,7 +5,6 @@ from typing import Any
 from memloop.disk import patches
 from memloop.errors import MemloopError
 from memloop.importers import backup
-from memloop.index.facts import Unreadable
 from memloop.model import files
 from memloop.model.entry import typed_ones_as_written
 from memloop.model.files import FileRole, MemoryFile
@@ -16,7 +15,7 @@ from memloop.store.store import Store
 def export(store: Store) -> dict[str, Any]:
     """Return everything, personal entries and patches included, as data for JSON."""
     for problem in store.problems():
-        if isinstance(problem, Unreadable):
+        if problem.is_unread:
             raise MemloopError(f"the export would be incomplete: {problem.message}")
     folder = store.folder
     entries = typed_ones_as_written(store.index.select(backup.ENTRIES)[::-1])

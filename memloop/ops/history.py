@@ -13,15 +13,12 @@ from memloop.history import edits, upkeep
 from memloop.history.records import History
 from memloop.history.upkeep import index_of, resolve_id
 from memloop.model.past import Passage, PastSession, Said
-from memloop.records import TYPE_CHECKING
+from memloop.records import Any
 from memloop.search import query
 from memloop.search.sessions import Listed, Only, best_passage, newest, ranked, terms_of
 from memloop.store.store import Store
 from memloop.text import dates, plain
 from memloop.text.speakers import is_steering
-
-if TYPE_CHECKING:
-    from typing import Any
 
 _BESIDE_ENTRIES = 3
 _WIDTH = 240

@@ -17,7 +17,7 @@ from memloop.history import discovery
 from memloop.history.records import History
 from memloop.importers import backup, detect, nearby
 from memloop.importers.result import ImportResult, past_the_room
-from memloop.model import files
+from memloop.model import fields, files
 from memloop.model.entry import Entry
 from memloop.model.files import MemoryFile
 from memloop.ops.history_import import history_import
@@ -49,7 +49,7 @@ def import_from(
     if detect.is_transcript(source):
         return _to_history(store, source, dry_run, progress)
     found = detect.load(source, store.folder, store.schema, project, team=team)
-    if replace and not found.is_backup:
+    if replace and found.tool != "memloop":
         raise MemloopError("--replace works only with a memloop export; leave it out")
     if dry_run:
         return _Plan(store, found, replace).summary(["Dry run: nothing was written."])
@@ -158,7 +158,7 @@ class _Plan:
             self._added.append(new)
             return
         ours, theirs = _as_stored(old), _as_stored(new)
-        differs = ours.to_json() != theirs.to_json()
+        differs = fields.to_json(ours) != fields.to_json(theirs)
         if (self._replaces and differs) or _continues(theirs, ours):
             self._updated.append((old, new))
         elif ours.text.split() != theirs.text.split():

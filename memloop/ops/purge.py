@@ -6,7 +6,7 @@ from memloop.history import purging
 from memloop.history.records import History
 from memloop.index.filter import EVERYTHING
 from memloop.index.tables import Term
-from memloop.model.entry import Entry
+from memloop.model.entry import Entry, Status
 from memloop.records import replace
 from memloop.results import Result
 from memloop.store.destination import Mode
@@ -41,7 +41,7 @@ def purge(store: Store, id: str) -> Result:
         notes.append(f"The same text is also in {', '.join(other.id for other in quoting)}.")
     notes += _from_history(store.folder, entry)
     husk = Entry(id=entry.id, section=entry.section, file=entry.file)
-    return Result(husk, notes=tuple(notes), is_purged=True)
+    return Result(replace(husk, status=Status.PURGED), notes=notes)
 
 
 def _without_link(entry: Entry, id: str) -> Entry:

@@ -18,7 +18,7 @@ from memloop.model.entry import Entry, Kind, Status
 from memloop.model.sections import Role
 from memloop.model.triggers import Cue
 from memloop.records import replace
-from memloop.results import Results
+from memloop.results import Result, Results
 from memloop.search import entries
 from memloop.search.query import Query
 from memloop.search.similarity import Subject
@@ -49,12 +49,12 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
         saved.notes += _on_status(store, result.entry)
         saved.notes += _on_overriding(store, result.entry)
         similar = (other for other in _similar(store, result.entry) if other.id not in batch)
-        saved[at] = replace(result, similar=tuple(similar))
+        saved[at] = replace(result, similar=list(map(Result, similar)))
     saved.notes += _on_instruction_files(store, saved.entries[:_MOST_ADVISED])
     saved.notes += _on_triggers(store, saved.entries[:_MOST_ADVISED])
     saved.notes += _on_missed_anchors(store, saved.entries[:_MOST_ADVISED])
     if saved:
-        saved[0] = replace(saved[0], notes=tuple(saved.notes))
+        saved[0] = replace(saved[0], notes=list(saved.notes))
     return saved
 
 

@@ -35,5 +35,5 @@ def _explained(store: Store, marks: Marks, entry: Entry, with_diff: bool) -> Res
         commits += tracking.responsible(store.folder, verdict, since=entry.time)
         if with_diff:
             diffs.append(tracking.diff(store.folder, verdict, since=entry.last_touched))
-    result = marks.on(Result(entry, commits=tuple(dict.fromkeys(commits))))
+    result = marks.on(Result(entry, commits=[vars(each) for each in dict.fromkeys(commits)]))
     return replace(result, why=result.stale, diff="\n".join(filter(None, dict.fromkeys(diffs))))

@@ -3,7 +3,7 @@ from __future__ import annotations
 from typing import Any
 
 from memloop import git
-from memloop.disk import journal
+from memloop.disk import fs, journal
 from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.model import files
@@ -27,14 +27,14 @@ def undo(store: Store) -> dict[str, Any]:
         written = list(filter(None, map(store.index.exact, record.ids)))
         changes = _reversal(folder, record)
         commit.commit(folder, changes)
-        journal.remove(record.path)
+        fs.remove(record.path)
         store.has_written = True
     store.refresh()
     return {
         "action": record.action,
         "ids": record.ids,
         "files": [file.name for file, _, _ in changes if file.role is not FileRole.GIT],
-        "removed": [Result(e).to_json() for e in written if not store.index.exact(e.id)],
+        "removed": [Result(e).to_dict() for e in written if not store.index.exact(e.id)],
     }
 
 

@@ -10,14 +10,10 @@ from memloop.errors import MemloopError, unknown
 from memloop.index.filter import EVERYTHING, Filter
 from memloop.model.entry import CURRENT, Status
 from memloop.model.sections import FIXED_NAMES, section_key
-from memloop.records import TYPE_CHECKING
+from memloop.records import Any
 from memloop.results import Result, Results
 from memloop.store.store import Store
 from memloop.text import dates
-
-if TYPE_CHECKING:
-    from typing import Any
-
 
 _STATUSES = {**{str(status): (status,) for status in Status}, "current": CURRENT, "all": ()}
 

@@ -57,7 +57,7 @@ def _entries(store: Store, placings: dict[str, dict[str, Any]]) -> list[dict[str
         text = plain.visible(entry.text)
         placing = placings.get(entry.id, {})
         fields = {
-            **stale_by_id.get(entry.id, Result(entry, memory=store.label)).to_json(),
+            **stale_by_id.get(entry.id, Result(entry, memory=store.label)).to_dict(),
             "text": text,
             "triggers": [plain.visible(trigger.line) for trigger in entry.triggers],
             "timesGiven": times_given[entry.id],

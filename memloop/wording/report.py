@@ -75,7 +75,7 @@ def receipt(verb: str, written: Result | Results, paint: Paint = unpainted) -> s
         lines += _receipt_lines("Already have" if result.was_there else verb, result, paint)
     if len(results) > len(shown):
         lines.append(f"… and {len(results) - len(shown):,} more.")
-    if any(other.is_current for result in shown for other in result.similar):
+    if any(other.entry.is_current for result in shown for other in result.similar):
         lines.append(
             "If a similar entry is now outdated, `memloop retract ID REASON` or merge the two."
         )
@@ -159,7 +159,7 @@ def _receipt_lines(verb: str, result: Result, paint: Paint) -> list[str]:
     if entry.anchors and not entry.is_cold:
         lines.append(f"  anchored to {_safe(', '.join(entry.targets))}")
     lines += [f"  {_safe(trigger.line)}" for trigger in entry.triggers[:_MOST_IN_A_RECEIPT]]
-    for other in result.similar:
+    for other in (each.entry for each in result.similar):
         label = f"similar, {other.status}" if other.is_cold else "similar"
         lines.append(f"  {label}: {paint('id', other.id)} {_gist(other, 100)}")
     return lines
@@ -200,10 +200,7 @@ def _reasons(result: Result) -> list[str]:
     if result.stale not in ("", result.why):
         reasons.append(f"stale: {result.stale}")
     lines = [_safe(reason, 400) for reason in [*reasons, "; ".join(result.remarks)] if reason]
-    for commit in result.commits:
-        lines.append(
-            _safe(f"{commit.hash[:8]} {commit.time[:10]} {commit.author}: {commit.subject}")
-        )
+    lines += [_safe("{hash:.8} {time:.10} {author}: {subject}".format(**c)) for c in result.commits]
     return lines + plain.visible(result.diff).splitlines()
 
 

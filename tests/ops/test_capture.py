@@ -9,7 +9,7 @@ def test_staged_unstaged_and_untracked_changes_are_one_record(repo):
     (repo.path / "c.py").rename(repo.path / "e e.py")
     repo.put("auth/расписание.py", "x = 1")
     repo.memory.init()
-    before = repo.snapshot(".git")
+    before = repo.snapshot(".git", without="memloop-answers")
     record = repo.json(
         "capture", "fix the | schedule", "--test", "a; b", "--tag", "t", "--open", "cover it"
     )
@@ -38,7 +38,7 @@ def test_staged_unstaged_and_untracked_changes_are_one_record(repo):
         ["done", record["goals"][0]["id"]],
     ):
         repo.cli(*command)
-    assert repo.snapshot(".git") == before
+    assert repo.snapshot(".git", without="memloop-answers") == before
     clone = repo.clone("clone")
     clone.git("apply", str(repo.put("../change.patch", repo.memory.patch(record["id"]))))
     assert (clone.path / "auth/расписание.py").read_text() == "x = 1"

@@ -17,12 +17,13 @@ from zlib import crc32
 import pytest
 from transcripts import Transcript, home_holds
 
-from memloop.cli.parser import MainParser
+from memloop.cli.parser import flags_of
 
 HERE = Path(__file__).parent
 RELEASE = HERE / "release-0.1.0"
 SECOND = HERE / "release-0.2.0"
 THIRD = HERE / "release-0.3.0"
+REMOVED_SETTINGS = {"prompt_overlap", "note_compactions"}  # the changelog says so
 each_release = pytest.mark.parametrize("release", [RELEASE, SECOND], ids=lambda path: path.name)
 
 
@@ -104,6 +105,12 @@ def test_its_store_opens_unchanged(released):
     assert digests(released) == before
 
 
+def test_its_memory_is_merged_by_entry_from_now_on(released):
+    assert "merge=union" in released.read(".gitattributes")
+    released.memory.status()
+    assert released.read(".gitattributes") == "*.md merge=memloop\n"
+
+
 def test_its_journal_undoes_every_write(released):
     for before in reversed(recorded("before-each-write.json")):
         released.memory.undo()
@@ -120,6 +127,7 @@ def test_its_backup_restores_and_is_written_again(memory):
 
 
 def test_every_layer_that_the_second_release_wrote_opens_unchanged(second):
+    second.write(".gitattributes", "*.md merge=memloop\n")  # the one change, which is tested above
     before = second.snapshot()
     expected = recorded("entries.json", SECOND)
     assert by_id(second.json("list", "--status", "all"), expected) == by_id(expected, expected)
@@ -174,9 +182,7 @@ def test_its_history_follows_the_project_and_is_redacted_again(third, where):
 @each_release
 def test_its_commands_and_flags_are_there(release):
     for name, flags in recorded("surface.json", release)["flags"].items():
-        parser = MainParser().commands[name]
-        parser.load()
-        assert {*flags, "--json", "-C", "--as"} <= parser.flags, name
+        assert {*flags, "--json", "-C", "--as"} <= flags_of(name), name
 
 
 @pytest.mark.parametrize(("store", "release"), [("released", RELEASE), ("second", SECOND)])
@@ -187,7 +193,9 @@ def test_its_json_fields_are_there(request, store, release):
     released.put("n.md", "- note\n")
     for line, fields in recorded("surface.json", release)["json"].items():
         found = released.json(*shlex.split(line))
-        assert set(fields) <= set(found[0] if isinstance(found, list) else found), line
+        assert set(fields) - REMOVED_SETTINGS <= set(
+            found[0] if isinstance(found, list) else found
+        ), line
 
 
 @each_release

@@ -5,7 +5,7 @@ import pytest
 from helpers import ROOT
 
 import memloop
-from memloop.cli.parser import COMMANDS, MainParser
+from memloop.cli.parser import COMMANDS, flags_of
 from memloop.hosts.claude import HOST as CLAUDE
 from memloop.model.settings import SETTINGS
 
@@ -23,9 +23,7 @@ SOURCES = [
 def test_every_command_and_flag_is_documented(project, name):
     page = read("docs/commands.md")
     assert re.search(rf"\| `{name}\b", page)
-    parser = MainParser().commands[name]
-    parser.load()
-    assert [flag for flag in parser.flags - {"-h"} if flag not in page] == []
+    assert [flag for flag in flags_of(name) if flag not in page] == []
     assert f"example:\n  memloop {name}" in project.cli(name, "--help")
 
 

@@ -5,7 +5,7 @@ import inspect
 import pytest
 
 from memloop import Memory
-from memloop.cli.parser import COMMANDS, MainParser
+from memloop.cli.parser import COMMANDS, parser_of
 from memloop.mcp_server import tools
 
 METHODS = sorted(name for name in vars(Memory) if name[0] != "_" and name != "open")
@@ -59,8 +59,7 @@ def options(method):
 
 
 def command_options(command):
-    parser = MainParser().commands[command]
-    parser.load()
+    parser = parser_of(command)
     common = {"help", "json", "user", "directory", "principal"}
     return {action.dest for action in parser._actions} - common
 

@@ -8,7 +8,6 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from memloop.disk.locate import find_folder, folder_for
-from memloop.library.entry import all_published, published
 from memloop.ops.archive import archive
 from memloop.ops.brief import brief
 from memloop.ops.bundle import bundle
@@ -49,25 +48,20 @@ if TYPE_CHECKING:
 
     Arguments = ParamSpec("Arguments")
 
-Inner = TypeVar("Inner")
-Outer = TypeVar("Outer")
+T = TypeVar("T")
 
 
 def _method(
-    operation: Callable[Concatenate[Store, Arguments], Inner], publish: Callable[[Inner], Outer]
-) -> Callable[Concatenate[Memory, Arguments], Outer]:
+    operation: Callable[Concatenate[Store, Arguments], T],
+) -> Callable[Concatenate[Memory, Arguments], T]:
     @wraps(operation)
-    def method(self: Memory, /, *args: Any, **options: Any) -> Outer:
+    def method(self: Memory, /, *args: Any, **options: Any) -> T:
         store = Store(
             folder_for(self._start, user=self._user), author=self._author, principal=self._principal
         )
-        return publish(store.run(lambda store: operation(store, *args, **options)))
+        return store.run(lambda store: operation(store, *args, **options))
 
     return method
-
-
-def _as_is(value: Inner) -> Inner:
-    return value
 
 
 class Memory:
@@ -102,51 +96,51 @@ class Memory:
         """
         return cls(project, author=author, principal=principal, user=user)
 
-    init = _method(init, _as_is)
-    settings = _method(settings, _as_is)
-    configure = _method(configure, _as_is)
-    status = _method(status, _as_is)
-    doctor = _method(doctor, _as_is)
+    init = _method(init)
+    settings = _method(settings)
+    configure = _method(configure)
+    status = _method(status)
+    doctor = _method(doctor)
 
-    save = _method(save, published)
-    save_batch = _method(save_batch, all_published)
-    checkpoint = _method(checkpoint, published)
-    done = _method(done, published)
-    edit = _method(edit, published)
-    pin = _method(pin, all_published)
-    unpin = _method(unpin, all_published)
+    save = _method(save)
+    save_batch = _method(save_batch)
+    checkpoint = _method(checkpoint)
+    done = _method(done)
+    edit = _method(edit)
+    pin = _method(pin)
+    unpin = _method(unpin)
 
-    compress = _method(compress, all_published)
-    archive = _method(archive, all_published)
-    merge = _method(merge, published)
-    retract = _method(retract, published)
-    move = _method(move, published)
-    purge = _method(purge, published)
-    undo = _method(undo, _as_is)
+    compress = _method(compress)
+    archive = _method(archive)
+    merge = _method(merge)
+    retract = _method(retract)
+    move = _method(move)
+    purge = _method(purge)
+    undo = _method(undo)
 
-    brief = _method(brief, _as_is)
-    bundle = _method(bundle, _as_is)
-    recall = _method(recall, all_published)
-    list = _method(list_entries, all_published)
-    show = _method(show, published)
-    trace = _method(trace, all_published)
-    related = _method(related, all_published)
-    tags = _method(tags, _as_is)
+    brief = _method(brief)
+    bundle = _method(bundle)
+    recall = _method(recall)
+    list = _method(list_entries)
+    show = _method(show)
+    trace = _method(trace)
+    related = _method(related)
+    tags = _method(tags)
 
-    conflicts = _method(conflicts, all_published)
-    stale = _method(stale, all_published)
-    confirm = _method(confirm, all_published)
+    conflicts = _method(conflicts)
+    stale = _method(stale)
+    confirm = _method(confirm)
 
-    capture = _method(capture, all_published)
-    changes = _method(changes, all_published)
-    patch = _method(patch, _as_is)
-    pull_request = _method(pull_request, _as_is)
+    capture = _method(capture)
+    changes = _method(changes)
+    patch = _method(patch)
+    pull_request = _method(pull_request)
 
-    history = _method(history, _as_is)
-    history_show = _method(history_show, _as_is)
-    history_import = _method(history_import, _as_is)
-    learn = _method(learn, _as_is)
-    history_forget = _method(history_forget, _as_is)
+    history = _method(history)
+    history_show = _method(history_show)
+    history_import = _method(history_import)
+    learn = _method(learn)
+    history_forget = _method(history_forget)
 
-    export = _method(export, _as_is)
-    import_from = _method(import_from, _as_is)
+    export = _method(export)
+    import_from = _method(import_from)
