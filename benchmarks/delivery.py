@@ -21,7 +21,7 @@ from typing import Any
 from benchmarks.recall import fill, read
 from benchmarks.scratch import print_table, project
 from memloop import Memory
-from memloop.disk.locate import find_folder
+from memloop.places.locate import find_folder
 from memloop.recall import notes, reminders
 from memloop.store.store import Store
 

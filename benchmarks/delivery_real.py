@@ -14,8 +14,8 @@ from benchmarks import real
 from benchmarks.delivery import Rows, Tally, cell, given_for
 from benchmarks.recall import fill, read
 from benchmarks.scratch import print_table, project
-from memloop.disk.locate import find_folder
 from memloop.model.past import PastSession
+from memloop.places.locate import find_folder
 from memloop.store.store import Store
 
 

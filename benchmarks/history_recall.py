@@ -19,7 +19,7 @@ from typing import Any
 from benchmarks.recall import read
 from benchmarks.scratch import print_table, project
 from memloop import Memory
-from memloop.disk.state import safe_id
+from memloop.state import safe_id
 
 Rows = list[dict[str, Any]]
 Search = Callable[[str], list[str]]  # a query, to ids in order

@@ -12,9 +12,9 @@ from zlib import crc32
 
 from benchmarks.recall import read
 from memloop import Memory
-from memloop.disk.locate import find_folder
 from memloop.history.records import History
 from memloop.model.past import Passage, PastSession, Said
+from memloop.places.locate import find_folder
 from memloop.text import dates
 from memloop.text.speakers import Speaker, heard
 

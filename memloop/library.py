@@ -7,40 +7,31 @@ from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from memloop.disk.locate import find_folder, folder_for
-from memloop.ops.archive import archive
+from memloop.ops.amending import confirm, edit, pin, unpin
 from memloop.ops.brief import brief
 from memloop.ops.bundle import bundle
 from memloop.ops.capture import capture
 from memloop.ops.changes import changes, patch
 from memloop.ops.compress import compress
 from memloop.ops.config import configure, settings
-from memloop.ops.confirm import confirm
-from memloop.ops.conflicts import conflicts
 from memloop.ops.doctor import doctor
-from memloop.ops.done import done
-from memloop.ops.edit import edit
 from memloop.ops.export import export
 from memloop.ops.history import history, history_forget, history_show
 from memloop.ops.history_import import history_import
 from memloop.ops.import_from import import_from
 from memloop.ops.init import init
 from memloop.ops.learn import learn
-from memloop.ops.list import list_entries, tags
-from memloop.ops.merge import merge
+from memloop.ops.lookup import list_entries, related, show, tags, trace
 from memloop.ops.move import move
-from memloop.ops.pin import pin, unpin
 from memloop.ops.pull_request import pull_request
 from memloop.ops.purge import purge
 from memloop.ops.recall import recall
-from memloop.ops.related import related
-from memloop.ops.retract import retract
+from memloop.ops.retiring import archive, done, merge, retract
+from memloop.ops.review import conflicts, stale
 from memloop.ops.save import checkpoint, save, save_batch
-from memloop.ops.show import show
-from memloop.ops.stale import stale
 from memloop.ops.status import status
-from memloop.ops.trace import trace
 from memloop.ops.undo import undo
+from memloop.places.locate import find_folder, folder_for
 from memloop.store.store import Store
 
 if TYPE_CHECKING:

@@ -10,9 +10,12 @@ import os
 import re
 from collections.abc import Callable
 
-from memloop.disk import fs, home, locate, registry, settings, sharing, spare
-from memloop.disk.folder import Folder
+from memloop import settings
+from memloop.disk import fs, home
 from memloop.model import files
+from memloop.places import locate, registry
+from memloop.places.folder import Folder
+from memloop.safekeeping import sharing, spare
 
 
 def _move_settings_to_the_home(folder: Folder) -> None:

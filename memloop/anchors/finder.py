@@ -10,10 +10,10 @@ from itertools import islice
 
 from memloop import git
 from memloop.anchors import fingerprints, lines
-from memloop.disk import neighbours
-from memloop.disk.folder import RELATIVE, Folder
 from memloop.errors import MemloopError
 from memloop.model.anchor import LINES_WITH, Anchor
+from memloop.places import neighbours
+from memloop.places.folder import RELATIVE, Folder
 from memloop.secrets.redact import holds_secrets
 from memloop.text import cites, vocabulary, words
 

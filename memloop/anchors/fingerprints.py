@@ -8,8 +8,8 @@ from functools import lru_cache
 from hashlib import sha256
 
 from memloop.anchors import braces, lines, python_code
-from memloop.disk.folder import Folder
 from memloop.model.anchor import LINES_WITH, Anchor
+from memloop.places.folder import Folder
 
 _MAX_BYTES = 4 * 2**20
 _FOLDER = "folder"  # a folder's fingerprint, so that it is fresh for as long as it is there

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from memloop.anchors.staleness import Staleness
-from memloop.disk import checkout
 from memloop.model.entry import STILL_TRUE, Entry
 from memloop.model.sections import Role
+from memloop.places import checkout
 from memloop.records import replace
 from memloop.results import Result, Results
 from memloop.store.store import Store

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import time
 
-from memloop.disk import checkout, fs, shortcut
-from memloop.index import verdicts
+from memloop.disk import fs
+from memloop.index import shortcut, verdicts
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
 from memloop.model.anchor import Anchor, Verdict
 from memloop.model.entry import CURRENT, STILL_TRUE, Entry
+from memloop.places import checkout
 from memloop.records import TYPE_CHECKING
 from memloop.store.store import Store
 from memloop.text import dates

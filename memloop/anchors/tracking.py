@@ -8,8 +8,8 @@ from functools import cache
 
 from memloop import git
 from memloop.anchors import fingerprints, lines
-from memloop.disk.folder import Folder
 from memloop.model.anchor import LINES_WITH, MENTIONED, Anchor, Freshness, Verdict
+from memloop.places.folder import Folder
 from memloop.secrets.redact import holds_secrets, scrub
 from memloop.text import plain
 

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 
 from memloop import git
 from memloop.changes.snapshot import FileChange, Snapshot, is_memory
-from memloop.disk.folder import Folder
-from memloop.disk.patches import MAX_FILE_BYTES, MAX_TOTAL_BYTES
+from memloop.places.folder import Folder
 from memloop.secrets.redact import holds_secrets, scrub
+from memloop.store.patches import MAX_FILE_BYTES, MAX_TOTAL_BYTES
 
 _HEADER = b"diff --git "
 _PATHS = re.compile(r'diff --git ("a/.*"|a/.*?) ("b/.*"|b/.*)')

@@ -6,10 +6,10 @@ import re
 
 from memloop.changes import diff
 from memloop.changes.snapshot import COMMIT_DIGITS, FileChange, Snapshot
-from memloop.disk.folder import Folder
 from memloop.model.change import ARROW, MORE, Change, as_code
 from memloop.model.entry import Entry, Kind
 from memloop.model.sections import FIXED_NAMES, Role
+from memloop.places.folder import Folder
 from memloop.records import Record
 from memloop.text import plain
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from memloop import git
 from memloop.disk import fs
-from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
+from memloop.places.folder import Folder
 
 COMMIT_DIGITS = 12  # of a commit's id, in a change record
 _MAX_HASHED_BYTES = 2**20

@@ -10,8 +10,8 @@ from argparse import Namespace
 from memloop import libraries
 from memloop.cli import parser, terminal
 from memloop.cli.command import Command, Output, UsageError
-from memloop.disk.locate import folder_for
 from memloop.errors import MemloopError
+from memloop.places.locate import folder_for
 from memloop.results import Result
 from memloop.store.store import Store
 from memloop.text import plain
@@ -44,7 +44,7 @@ def _execute(command: Command, given: Namespace) -> Output:
     except (MemloopError, UsageError):
         raise
     except Exception as error:  # the user sees one line, and the log has the rest
-        from memloop.disk.local import log_failure
+        from memloop.safekeeping.local import log_failure
 
         raise MemloopError(log_failure(folder, error)) from error
 

@@ -29,7 +29,7 @@ from memloop.wording import report
 )
 def run_edit(store: Store, given: Namespace) -> Output:
     """Reword an entry, keeping its id and author."""
-    from memloop.ops.edit import edit
+    from memloop.ops.amending import edit
 
     text = standard_input() if given.text == ["-"] else " ".join(given.text)
     return written("Edited", edit(store, given.id, text))
@@ -38,7 +38,7 @@ def run_edit(store: Store, given: Namespace) -> Output:
 @command("pin k3f9", IDS, WRITER)
 def run_pin(store: Store, given: Namespace) -> Output:
     """Keep entries in every brief."""
-    from memloop.ops.pin import pin
+    from memloop.ops.amending import pin
 
     return written("Pinned", pin(store, given.ids))
 
@@ -46,7 +46,7 @@ def run_pin(store: Store, given: Namespace) -> Output:
 @command("unpin k3f9", IDS, WRITER)
 def run_unpin(store: Store, given: Namespace) -> Output:
     """Let pinned entries take their turn again."""
-    from memloop.ops.pin import unpin
+    from memloop.ops.amending import unpin
 
     return written("Unpinned", unpin(store, given.ids))
 
@@ -70,7 +70,7 @@ def run_compress(store: Store, given: Namespace) -> Output:
 @command("archive k3f9 p7wd", IDS, WRITER)
 def run_archive(store: Store, given: Namespace) -> Output:
     """Move entries to the archive."""
-    from memloop.ops.archive import archive
+    from memloop.ops.retiring import archive
 
     return written("Archived", archive(store, given.ids))
 
@@ -83,7 +83,7 @@ def run_archive(store: Store, given: Namespace) -> Output:
 )
 def run_merge(store: Store, given: Namespace) -> Output:
     """Condense entries into one that points to them."""
-    from memloop.ops.merge import merge
+    from memloop.ops.retiring import merge
 
     return written("Saved", merge(store, given.ids, given.text))
 
@@ -96,7 +96,7 @@ def run_merge(store: Store, given: Namespace) -> Output:
 )
 def run_retract(store: Store, given: Namespace) -> Output:
     """Withdraw an entry that is wrong."""
-    from memloop.ops.retract import retract
+    from memloop.ops.retiring import retract
 
     return written("Retracted", retract(store, given.id, " ".join(given.reason)))
 

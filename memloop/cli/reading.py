@@ -76,7 +76,7 @@ def run_recall(store: Store, given: Namespace) -> Output:
 @command("list --section Gotchas", limit(None), *_FILTERS)
 def run_list(store: Store, given: Namespace) -> Output:
     """List the live and contested entries, newest first."""
-    from memloop.ops.list import list_entries
+    from memloop.ops.lookup import list_entries
 
     found = list_entries(store, limit=given.limit, **picked(given, *_FILTER_NAMES))
     if given.json:  # wording every row of a large memory would be most of the time
@@ -93,7 +93,7 @@ def run_list(store: Store, given: Namespace) -> Output:
 def run_show(store: Store, given: Namespace) -> Output:
     """Show one entry whole."""
     from memloop.ops.changes import patch
-    from memloop.ops.show import show
+    from memloop.ops.lookup import show
 
     found = show(store, given.id)
     if not (given.patch or given.file):
@@ -105,7 +105,7 @@ def run_show(store: Store, given: Namespace) -> Output:
 @command("trace k3f9", ID)
 def run_trace(store: Store, given: Namespace) -> Output:
     """Show an entry's history, in both directions."""
-    from memloop.ops.trace import trace
+    from memloop.ops.lookup import trace
 
     chain = trace(store, given.id)
     return Output(chain, report.chain(chain, paint))
@@ -114,7 +114,7 @@ def run_trace(store: Store, given: Namespace) -> Output:
 @command("related k3f9", ID, limit(10))
 def run_related(store: Store, given: Namespace) -> Output:
     """List an entry's neighbours, and why each is one."""
-    from memloop.ops.related import related
+    from memloop.ops.lookup import related
 
     return listed(related(store, given.id, limit=given.limit), "Nothing is related.")
 
@@ -122,7 +122,7 @@ def run_related(store: Store, given: Namespace) -> Output:
 @command("tags")
 def run_tags(store: Store, given: Namespace) -> Output:
     """List the tags and anchored files, with counts."""
-    from memloop.ops.list import tags
+    from memloop.ops.lookup import tags
 
     counts = tags(store)
     return Output(counts, report.tags(counts))
@@ -145,8 +145,8 @@ def run_tags(store: Store, given: Namespace) -> Output:
 def run_changes(store: Store, given: Namespace) -> Output:
     """List or search the change log, or sum up a branch."""
     from memloop.ops.changes import changes
+    from memloop.ops.lookup import show
     from memloop.ops.pull_request import pull_request
-    from memloop.ops.show import show
 
     verb, *rest = given.words or [""]
     if verb == "pr" and len(rest) <= 1:

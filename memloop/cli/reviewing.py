@@ -21,7 +21,7 @@ from memloop.wording import report
 @command("conflicts")
 def run_conflicts(store: Store, given: Namespace) -> Output:
     """List the entries that contradict each other."""
-    from memloop.ops.conflicts import conflicts
+    from memloop.ops.review import conflicts
 
     found = conflicts(store)
     text = report.listing(found, "No conflicts.", paint)
@@ -38,7 +38,7 @@ def run_conflicts(store: Store, given: Namespace) -> Output:
 )
 def run_stale(store: Store, given: Namespace) -> Output:
     """List the entries whose code has changed or gone."""
-    from memloop.ops.stale import stale
+    from memloop.ops.review import stale
 
     found = stale(store, diff=given.diff)
     text = report.listing(found, "Nothing is stale.", paint)
@@ -59,6 +59,6 @@ def run_stale(store: Store, given: Namespace) -> Output:
 )
 def run_confirm(store: Store, given: Namespace) -> Output:
     """Record that entries are still true."""
-    from memloop.ops.confirm import confirm
+    from memloop.ops.amending import confirm
 
     return written("Confirmed", confirm(store, given.ids, no_secret=given.no_secret))

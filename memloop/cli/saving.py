@@ -101,7 +101,7 @@ def run_checkpoint(store: Store, given: Namespace) -> Output:
 )
 def run_done(store: Store, given: Namespace) -> Output:
     """Turn a goal into a Completed entry."""
-    from memloop.ops.done import done
+    from memloop.ops.retiring import done
 
     return written("Saved", done(store, given.id, " ".join(given.outcome)))
 

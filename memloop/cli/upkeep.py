@@ -17,11 +17,11 @@ from memloop.cli.command import (
 )
 from memloop.cli.terminal import ProgressLine, paint, table
 from memloop.disk import fs
-from memloop.disk.sharing import Sharing
 from memloop.errors import MemloopError
 from memloop.model import files
 from memloop.model.settings import SETTINGS, setting_named
 from memloop.records import Any
+from memloop.safekeeping.sharing import Sharing
 from memloop.store.store import Store
 from memloop.text import plain
 

@@ -1,1 +1,1 @@
-"""Where the files are, and how bytes get to and from them. Standard library only."""
+"""Files and folders, whatever they hold."""

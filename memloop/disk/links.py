@@ -11,10 +11,10 @@ import os
 from collections.abc import Sequence
 
 from memloop.disk import fs
-from memloop.disk.checkout import is_tracked
 from memloop.errors import MemloopError
 from memloop.model import layers
 from memloop.model.files import FileRole, MemoryFile
+from memloop.places.checkout import is_tracked
 
 _ACROSS_LAYERS = "between what git tracks and what is personal"
 

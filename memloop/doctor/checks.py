@@ -8,10 +8,7 @@ import shutil
 from collections.abc import Iterator
 from functools import lru_cache
 
-from memloop import __version__, git
-from memloop.disk import local, neighbours, sharing, state
-from memloop.disk import upkeep as disk_upkeep
-from memloop.disk.folder import OUTSIDE_THE_CHECKOUT, Folder
+from memloop import __version__, git, state
 from memloop.doctor import triggers
 from memloop.format import typed_secrets
 from memloop.format.page import read_page
@@ -23,6 +20,10 @@ from memloop.index.filter import Filter
 from memloop.model import files
 from memloop.model.entry import STILL_TRUE, Kind
 from memloop.model.settings import HOOKS_ARE_OFF
+from memloop.places import neighbours
+from memloop.places.folder import OUTSIDE_THE_CHECKOUT, Folder
+from memloop.safekeeping import local, sharing
+from memloop.safekeeping import upkeep as disk_upkeep
 from memloop.store.store import Store
 from memloop.text import plain
 

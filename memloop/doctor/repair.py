@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, neighbours, spare, templates, upkeep
+from memloop.disk import fs, templates
 from memloop.format import typed_secrets
 from memloop.format.merge import merge, resolve
 from memloop.format.page import Page
@@ -13,6 +13,8 @@ from memloop.index.filter import Filter
 from memloop.model import files
 from memloop.model.entry import distinct
 from memloop.model.files import FileRole, MemoryFile
+from memloop.places import neighbours
+from memloop.safekeeping import spare, upkeep
 from memloop.secrets.redact import without
 from memloop.store.destination import Mode
 from memloop.store.store import Store

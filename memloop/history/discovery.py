@@ -7,15 +7,16 @@ import time
 from functools import cached_property
 
 from memloop import git
-from memloop.disk import fs, identity
-from memloop.disk.folder import Folder
-from memloop.disk.locate import find_folder
-from memloop.disk.state import safe_id
+from memloop.disk import fs
 from memloop.errors import MemloopError
 from memloop.history.records import History, names_in
 from memloop.hosts import transcripts
 from memloop.hosts.transcripts.base import BaseReader
+from memloop.places import identity
+from memloop.places.folder import Folder
+from memloop.places.locate import find_folder
 from memloop.records import Word
+from memloop.state import safe_id
 
 
 class Owner(Word):

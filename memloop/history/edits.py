@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from zlib import crc32
 
-from memloop.disk.checkout import Checkout
-from memloop.disk.folder import Folder
 from memloop.model.past import PastSession
+from memloop.places.checkout import Checkout
+from memloop.places.folder import Folder
 from memloop.text import dates
 
 # Takes a file's path and when a session ended. Says if the file is surely unchanged since.

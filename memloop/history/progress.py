@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from zlib import crc32
 
-from memloop.disk import fs, home, state
-from memloop.disk.identity import CLONES
+from memloop import state
+from memloop.disk import fs, home
 from memloop.errors import MemloopError
 from memloop.history.records import History
+from memloop.places.identity import CLONES
 
 _NAME = "learned.log"
 _SESSIONS_BEFORE_A_REMINDER = 20

@@ -6,9 +6,7 @@ import os
 from collections.abc import Callable, Sequence
 from itertools import dropwhile
 
-from memloop.disk import state
-from memloop.disk.neighbours import place_of
-from memloop.disk.settings import Settings
+from memloop import state
 from memloop.history import purging
 from memloop.history.edits import WasLeftSo, gather
 from memloop.history.records import History
@@ -16,10 +14,12 @@ from memloop.history.silence import Silenced
 from memloop.hosts import transcripts
 from memloop.hosts.transcripts.base import BaseReader
 from memloop.model.past import Passage, PastSession, Said
+from memloop.places.neighbours import place_of
 from memloop.records import Record, Word, replace
 from memloop.secrets import echoes
 from memloop.secrets.private import without_private
 from memloop.secrets.redact import scrub, scrub_record
+from memloop.settings import Settings
 from memloop.text import dates, plain
 
 MAX_PASSAGE = 20_000

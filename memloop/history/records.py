@@ -15,12 +15,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 
-from memloop.disk import fs, home, identity
-from memloop.disk.folder import Folder
-from memloop.disk.identity import CLONES, FORGOTTEN
-from memloop.disk.state import safe_id
+from memloop.disk import fs, home
 from memloop.model.past import Passage, PastSession, Said
+from memloop.places import identity
+from memloop.places.folder import Folder
+from memloop.places.identity import CLONES, FORGOTTEN
 from memloop.records import Any, replace
+from memloop.state import safe_id
 from memloop.text import dates
 
 _FENCE = "---"

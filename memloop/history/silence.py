@@ -11,11 +11,11 @@ from bisect import bisect_left
 from contextlib import suppress
 
 from memloop.disk import fs, home
-from memloop.disk.state import DAY, Log, safe_id
 from memloop.hosts import transcripts
 from memloop.hosts.base import Hook
 from memloop.model.past import Passage, Said
 from memloop.records import Any
+from memloop.state import DAY, Log, safe_id
 from memloop.text import dates
 
 _FOLDER = "silenced"

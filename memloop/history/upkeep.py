@@ -12,13 +12,13 @@ import time
 from contextlib import AbstractContextManager, closing, nullcontext
 
 from memloop.disk import fs
-from memloop.disk.folder import Folder
-from memloop.disk.settings import Settings
-from memloop.disk.state import safe_id
 from memloop.errors import MemloopError, Progress
 from memloop.history.records import INDEX, History
 from memloop.index.database import Connection
+from memloop.places.folder import Folder
 from memloop.records import Record, replace
+from memloop.settings import Settings
+from memloop.state import safe_id
 
 _WATCHED = "watched"
 _IDLE_SECONDS = 86400  # after this, the next prompt has it watched again
@@ -94,7 +94,7 @@ def current(folder: Folder) -> History:
 
 def erase_traces(history: History, ids: list[str]) -> None:
     """Erase sessions whose records are gone from every other place that has their words."""
-    from memloop.disk import traces  # no hook gets this far
+    from memloop.store import traces
 
     traces.erase(history.folder, traces.Unwanted(sessions=tuple(ids)))
     for name in fs.files_below(history.place):

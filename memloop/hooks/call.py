@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from memloop import libraries
-from memloop.disk.folder import Folder
-from memloop.disk.locate import find_folder
-from memloop.disk.settings import Settings
-from memloop.disk.state import Session, note_given
 from memloop.errors import MemloopError
 from memloop.hosts.base import Hook, Host
+from memloop.places.folder import Folder
+from memloop.places.locate import find_folder
 from memloop.records import TYPE_CHECKING
+from memloop.settings import Settings
+from memloop.state import Session, note_given
 from memloop.store.store import Store
 from memloop.text import plain
 
@@ -156,6 +156,6 @@ def _handle(call: Call, hook: Hook) -> None:
     except MemloopError as error:
         call.tell_once("failure", str(error))
     except Exception as error:  # noqa: BLE001 - a fault here must not reach the session
-        from memloop.disk.local import log_failure
+        from memloop.safekeeping.local import log_failure
 
         call.tell_once("failure", log_failure(call.folder, error))

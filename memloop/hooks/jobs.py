@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from memloop.anchors.staleness import Staleness
-from memloop.disk.local import log_failure
-from memloop.disk.locate import find_folder
 from memloop.history import upkeep
 from memloop.ops.capture import capture_automatically
+from memloop.places.locate import find_folder
+from memloop.safekeeping.local import log_failure
 from memloop.search import meaning
 from memloop.store.store import Store
 

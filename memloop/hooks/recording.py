@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 
 from memloop.disk import home
-from memloop.disk.state import UserLog, safe_id
 from memloop.history import upkeep
 from memloop.history.records import INDEX, History
 from memloop.history.upkeep import Watched
 from memloop.hooks.call import Call
 from memloop.hosts import transcripts
+from memloop.state import UserLog, safe_id
 
 _NOTICE = (
     "A redacted record of each session's prompts and replies is kept on this machine; "

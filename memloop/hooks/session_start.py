@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from memloop import libraries
+from memloop import libraries, state
 from memloop.anchors.staleness import Staleness
-from memloop.disk import local, locate, neighbours, state, upkeep
-from memloop.disk.folder import OUTSIDE_THE_CHECKOUT
 from memloop.history import progress
 from memloop.history.records import History
 from memloop.hooks import briefing, lost_brief, recording
 from memloop.hooks.call import Call
 from memloop.model import files
+from memloop.places import locate, neighbours
+from memloop.places.folder import OUTSIDE_THE_CHECKOUT
 from memloop.recall.brief import Brief
+from memloop.safekeeping import local, upkeep
 from memloop.text import plain
 
 _WITHOUT_LIBRARIES = (

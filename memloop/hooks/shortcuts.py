@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, locate, shortcut
-from memloop.disk.folder import RELATIVE, Folder
+from memloop.disk import fs
 from memloop.hooks.call import Call
-from memloop.index import database, verdicts
+from memloop.index import database, shortcut, verdicts
 from memloop.index.tables import Term
 from memloop.model import layers
+from memloop.places import locate
+from memloop.places.folder import RELATIVE, Folder
 from memloop.store.store import Store
 from memloop.text import shell
 

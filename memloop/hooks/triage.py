@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from memloop import hosts
-from memloop.disk import shortcut
 from memloop.hosts.base import Hook, Host, command_in, failed_output, paths_in
+from memloop.index import shortcut
 from memloop.records import Any
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from itertools import islice
 
+from memloop import state
 from memloop.anchors.marks import Marks
-from memloop.disk import state
 from memloop.history import upkeep, wording
 from memloop.hooks.briefing import carry_over_for
 from memloop.hooks.call import Call

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from memloop.disk.state import ProjectLog
 from memloop.hooks import lost_brief, recording
 from memloop.hooks.call import Call
+from memloop.state import ProjectLog
 from memloop.text.speakers import Speaker, heard, is_steering
 
 _NUDGE = (

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from memloop import git
-from memloop.disk import fs, patches
+from memloop.disk import fs
 from memloop.importers import result
 from memloop.importers.result import ImportResult
 from memloop.model import files
@@ -21,6 +21,7 @@ from memloop.model.fields import as_moment, as_text, as_texts
 from memloop.model.schema import Schema
 from memloop.model.sections import FIXED_NAMES, USUAL_NAMES, Role
 from memloop.records import replace
+from memloop.store import patches
 
 FOLDER = ".change-memory"
 LOG = "changes.jsonl"

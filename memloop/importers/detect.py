@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from memloop.disk import fs, sync_copies
-from memloop.disk.folder import Folder
+from memloop.disk import fs
 from memloop.errors import MemloopError
 from memloop.hosts import transcripts
 from memloop.importers import (
@@ -22,6 +21,8 @@ from memloop.importers import (
 from memloop.importers.result import ImportResult
 from memloop.model import files
 from memloop.model.schema import Schema
+from memloop.places import sync_copies
+from memloop.places.folder import Folder
 
 _SQLITE_HEADER = b"SQLite format 3"
 _MOST_PEEKED = 20

@@ -6,8 +6,8 @@ import os
 from itertools import islice
 
 from memloop.disk import fs
-from memloop.disk.folder import Folder
 from memloop.hosts import claude
+from memloop.places.folder import Folder
 from memloop.records import Record
 
 GITMEM_CONFIG = "gitmem.config.json"

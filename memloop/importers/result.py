@@ -18,7 +18,7 @@ from memloop.model.entry import Entry
 from memloop.model.events import Event
 from memloop.model.ids import derived_id
 from memloop.records import replace
-from memloop.store.rules import tidy
+from memloop.store.admission import tidy
 from memloop.text import plain
 
 MAX_BYTES = 256 * 2**20

@@ -8,11 +8,11 @@ from contextlib import closing
 
 from memloop import __version__
 from memloop.disk import fs
-from memloop.disk.folder import Folder
 from memloop.index import tables
 from memloop.model import files
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.schema import Schema
+from memloop.places.folder import Folder
 
 Connection = sqlite3.Connection
 Failure = sqlite3.DatabaseError

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import lru_cache
 
 from memloop.disk import templates
-from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.format import comment, headings, typed_secrets
 from memloop.format.page import Page
@@ -18,6 +17,7 @@ from memloop.model.entry import Entry
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.schema import Schema
 from memloop.model.sections import NO_HEADING
+from memloop.places.folder import Folder
 from memloop.records import replace
 from memloop.secrets.redact import scrub, without
 from memloop.text import plain

@@ -7,7 +7,6 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from memloop.conflicts import contradiction
-from memloop.disk.checkout import NO_BRANCH
 from memloop.format.slots import as_part
 from memloop.index import verdicts
 from memloop.index.tables import Term
@@ -18,6 +17,7 @@ from memloop.model.entry import Entry, Kind, Status
 from memloop.model.fields import to_json
 from memloop.model.sections import Role
 from memloop.model.triggers import Cue, split
+from memloop.places.checkout import NO_BRANCH
 from memloop.text import cites, dates, plain, words
 
 _MAX_CHARS_FOR_NAMES = 5000

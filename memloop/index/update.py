@@ -5,7 +5,6 @@ from __future__ import annotations
 import sqlite3
 from hashlib import sha256
 
-from memloop.disk.folder import Folder
 from memloop.format.page import read_page
 from memloop.index import database, loading
 from memloop.index.copies import Copies
@@ -14,6 +13,7 @@ from memloop.model import files
 from memloop.model.files import MemoryFile
 from memloop.model.schema import Schema
 from memloop.model.sections import section_key
+from memloop.places.folder import Folder
 
 _CACHE_KB = 64_000  # it is used only as needed, and spares a rebuild most of its writes
 

@@ -12,10 +12,10 @@ from mcp.types import ToolAnnotations
 
 from memloop import __version__
 from memloop.disk import fs
-from memloop.disk.folder import Folder
-from memloop.disk.locate import find_folder, user_folder
 from memloop.errors import MemloopError
 from memloop.mcp_server import tools
+from memloop.places.folder import Folder
+from memloop.places.locate import find_folder, user_folder
 from memloop.store.store import Store
 
 _INSTRUCTIONS = (

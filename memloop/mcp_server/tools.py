@@ -12,25 +12,17 @@ from memloop.ops import changes as changes_op
 from memloop.ops import compress as compress_op
 from memloop.ops import history as history_op
 from memloop.ops import learn as learn_op
+from memloop.ops import lookup as show_op
 from memloop.ops import pull_request as pull_request_op
 from memloop.ops import recall as recall_op
 from memloop.ops import save as save_op
-from memloop.ops import show as show_op
 from memloop.ops import undo as undo_op
-from memloop.ops.archive import archive
+from memloop.ops.amending import confirm, edit, pin, unpin
 from memloop.ops.changes import patch
-from memloop.ops.confirm import confirm
-from memloop.ops.conflicts import conflicts
-from memloop.ops.done import done
-from memloop.ops.edit import edit
-from memloop.ops.list import list_entries
-from memloop.ops.merge import merge
+from memloop.ops.lookup import list_entries, related, trace
 from memloop.ops.move import move
-from memloop.ops.pin import pin, unpin
-from memloop.ops.related import related
-from memloop.ops.retract import retract
-from memloop.ops.stale import stale
-from memloop.ops.trace import trace
+from memloop.ops.retiring import archive, done, merge, retract
+from memloop.ops.review import conflicts, stale
 from memloop.results import Results
 from memloop.store.store import Store
 from memloop.text import plain

@@ -3,13 +3,11 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from memloop import git
+from memloop import git, state
 from memloop.anchors.finder import AnchorFinder
 from memloop.changes import snapshot
 from memloop.changes.heuristics import Observation, observe
 from memloop.changes.snapshot import Snapshot
-from memloop.disk import patches, state
-from memloop.disk.state import Session
 from memloop.errors import MemloopError
 from memloop.format.batch import Request
 from memloop.index.filter import Filter
@@ -22,7 +20,8 @@ from memloop.model.sections import Role
 from memloop.ops.save import Filing
 from memloop.records import replace
 from memloop.results import Results
-from memloop.store import commit, drafts
+from memloop.state import Session
+from memloop.store import commit, drafts, patches
 from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import Write, writing

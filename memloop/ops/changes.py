@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from memloop.changes import diff
-from memloop.disk import patches
 from memloop.errors import MemloopError
 from memloop.model.change import check_type
 from memloop.model.entry import Kind
 from memloop.records import replace
 from memloop.results import Results
 from memloop.search import entries, filters
+from memloop.store import patches
 from memloop.store.store import Store
 
 

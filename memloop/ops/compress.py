@@ -7,7 +7,6 @@ from hashlib import sha256
 
 from memloop.anchors.staleness import Staleness
 from memloop.disk import templates
-from memloop.disk.state import ProjectLog
 from memloop.format import rolling, schema_yaml
 from memloop.format.page import read_page
 from memloop.index.facts import lines_in_log
@@ -21,6 +20,7 @@ from memloop.model.sections import Role, Section
 from memloop.recall import priority
 from memloop.records import replace
 from memloop.results import Results
+from memloop.state import ProjectLog
 from memloop.store import lists, size
 from memloop.store.destination import Destination, Mode
 from memloop.store.store import Store

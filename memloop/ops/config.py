@@ -4,16 +4,18 @@ import os
 import shutil
 from contextlib import suppress
 
-from memloop.disk import patches, sharing, templates
-from memloop.disk.settings import save_setting
-from memloop.disk.sharing import Sharing
+from memloop.disk import templates
 from memloop.errors import MemloopError
 from memloop.format import schema_yaml
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
 from memloop.model import files
 from memloop.model.settings import SETTINGS, setting_named
+from memloop.safekeeping import sharing
+from memloop.safekeeping.sharing import Sharing
 from memloop.search import meaning
+from memloop.settings import save_setting
+from memloop.store import patches
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
 

@@ -2,13 +2,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from memloop.disk import patches
 from memloop.errors import MemloopError
 from memloop.importers import backup
 from memloop.model import files
 from memloop.model.entry import typed_ones_as_written
 from memloop.model.files import FileRole, MemoryFile
 from memloop.secrets.redact import scrub
+from memloop.store import patches
 from memloop.store.store import Store
 
 

@@ -6,13 +6,13 @@ import os
 from collections.abc import Sequence
 from itertools import count
 
-from memloop.disk import state
-from memloop.disk.folder import Folder
+from memloop import state
 from memloop.errors import MemloopError
 from memloop.history import edits, upkeep
 from memloop.history.records import History
 from memloop.history.upkeep import index_of, resolve_id
 from memloop.model.past import Passage, PastSession, Said
+from memloop.places.folder import Folder
 from memloop.records import Any
 from memloop.search import query
 from memloop.search.sessions import Listed, Only, best_passage, newest, ranked, terms_of

@@ -7,8 +7,6 @@ from functools import cache
 from typing import Any
 
 from memloop import git
-from memloop.disk.folder import Folder
-from memloop.disk.state import safe_id
 from memloop.errors import MemloopError, Progress
 from memloop.history import discovery, edits, upkeep
 from memloop.history.discovery import Owner
@@ -17,6 +15,8 @@ from memloop.history.records import History
 from memloop.history.upkeep import index_of
 from memloop.hosts import transcripts
 from memloop.hosts.transcripts.base import BaseReader, files_below
+from memloop.places.folder import Folder
+from memloop.state import safe_id
 from memloop.store.store import Store
 from memloop.text import dates
 

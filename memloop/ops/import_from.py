@@ -7,10 +7,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from memloop import state
 from memloop.anchors import fingerprints
 from memloop.changes import diff
-from memloop.disk import patches, sharing, state, templates
-from memloop.disk.sharing import Sharing
+from memloop.disk import templates
 from memloop.errors import MemloopError, Progress
 from memloop.format import schema_yaml
 from memloop.history import discovery
@@ -22,10 +22,12 @@ from memloop.model.entry import Entry
 from memloop.model.files import MemoryFile
 from memloop.ops.history_import import history_import
 from memloop.records import replace as replaced
+from memloop.safekeeping import sharing
+from memloop.safekeeping.sharing import Sharing
 from memloop.secrets.redact import scrub
-from memloop.store import size
+from memloop.store import patches, size
+from memloop.store.admission import cleaned
 from memloop.store.destination import Destination
-from memloop.store.rules import cleaned
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
 from memloop.text import plain

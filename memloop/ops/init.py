@@ -5,14 +5,16 @@ import shutil
 from typing import Any
 
 from memloop import git
-from memloop.disk import fs, leftovers, neighbours, sharing, templates, upkeep
-from memloop.disk.folder import Folder
-from memloop.disk.locate import folder_of
-from memloop.disk.sharing import Sharing
+from memloop.disk import fs, templates
 from memloop.errors import MemloopError
 from memloop.model import files
 from memloop.model.files import MemoryFile
-from memloop.store import branch_files, commit, create
+from memloop.places import neighbours
+from memloop.places.folder import Folder
+from memloop.places.locate import folder_of
+from memloop.safekeeping import sharing, upkeep
+from memloop.safekeeping.sharing import Sharing
+from memloop.store import branch_files, commit, create, leftovers
 from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import Write, writing

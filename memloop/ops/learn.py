@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from memloop.disk import state
+from memloop import state
 from memloop.errors import MemloopError
 from memloop.history import progress, upkeep
 from memloop.history.records import History

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from memloop.disk import fs
-from memloop.disk.folder import RELATIVE
 from memloop.format.merge import merge
 from memloop.model import files
+from memloop.places.folder import RELATIVE
 from memloop.text import plain
 
 

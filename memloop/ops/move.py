@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from memloop.disk.locate import folder_for
 from memloop.errors import MemloopError, unknown
 from memloop.model import files, schema
 from memloop.model.entry import Entry, Kind
 from memloop.model.events import Action
 from memloop.model.sections import PERSONAL_ROLES, Role, usual_role
+from memloop.places.locate import folder_for
 from memloop.records import replace
 from memloop.results import Result
 from memloop.store import drafts

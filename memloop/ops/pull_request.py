@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from memloop import git
 from memloop.anchors.marks import Marks
-from memloop.disk.folder import Folder
 from memloop.format.page import Page
 from memloop.index.filter import Filter
 from memloop.index.loading import load, safe_entry
@@ -18,6 +17,7 @@ from memloop.model.files import MemoryFile
 from memloop.model.schema import Schema
 from memloop.model.sections import Role
 from memloop.model.settle import settle
+from memloop.places.folder import Folder
 from memloop.records import Record, replace
 from memloop.results import Result
 from memloop.store.store import Store

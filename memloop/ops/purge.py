@@ -1,14 +1,15 @@
 from __future__ import annotations
 
-from memloop.disk import journal, neighbours, traces
-from memloop.disk.folder import Folder
 from memloop.history import purging
 from memloop.history.records import History
 from memloop.index.filter import EVERYTHING
 from memloop.index.tables import Term
 from memloop.model.entry import Entry, Status
+from memloop.places import neighbours
+from memloop.places.folder import Folder
 from memloop.records import replace
 from memloop.results import Result
+from memloop.store import journal, traces
 from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import writing

@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memloop.disk.state import Use
 from memloop.errors import Progress
 from memloop.index.filter import Filter
 from memloop.model.entry import WITHDRAWN, distinct
@@ -12,6 +11,7 @@ from memloop.search import entries, filters, meaning
 from memloop.search.filters import across
 from memloop.search.query import Query, excerpt
 from memloop.search.similarity import Subject
+from memloop.state import Use
 from memloop.store.store import Store
 from memloop.text import plain
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterator
 
-from memloop import git
+from memloop import git, state
 from memloop.conflicts import contradiction
-from memloop.disk import fs, state
-from memloop.disk.locate import find_folder
+from memloop.disk import fs
 from memloop.errors import MemloopError
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
@@ -17,6 +16,7 @@ from memloop.model import context, files
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.sections import Role
 from memloop.model.triggers import Cue
+from memloop.places.locate import find_folder
 from memloop.records import replace
 from memloop.results import Result, Results
 from memloop.search import entries

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memloop.anchors.finder import AnchorFinder
-from memloop.disk import neighbours
 from memloop.format.batch import Request, read_batch
 from memloop.index import rows
 from memloop.index.filter import CURRENT_NOTES
@@ -15,12 +14,13 @@ from memloop.model.anchor import Anchor
 from memloop.model.entry import Entry, distinct
 from memloop.model.sections import FIXED_NAMES, Role, usual_role
 from memloop.ops.receipt import receipt
+from memloop.places import neighbours
 from memloop.records import replace
 from memloop.results import Result, Results
 from memloop.secrets.redact import scrub
 from memloop.store import drafts
+from memloop.store.admission import tidy
 from memloop.store.destination import Mode
-from memloop.store.rules import tidy
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
 from memloop.text import plain

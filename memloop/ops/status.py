@@ -3,8 +3,9 @@ from __future__ import annotations
 import os
 from typing import Any
 
+from memloop import state
 from memloop.anchors.staleness import Staleness
-from memloop.disk import fs, sharing, state
+from memloop.disk import fs
 from memloop.history.records import History
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import CURRENT, SAVED_KINDS, Kind
@@ -12,6 +13,7 @@ from memloop.model.settings import HOOKS_ARE_OFF
 from memloop.ops.brief import summary
 from memloop.recall.brief import compose
 from memloop.records import replace
+from memloop.safekeeping import sharing
 from memloop.store.size import memory_chars, over_limits
 from memloop.store.store import Store
 

@@ -3,13 +3,13 @@ from __future__ import annotations
 from typing import Any
 
 from memloop import git
-from memloop.disk import fs, journal
-from memloop.disk.folder import Folder
+from memloop.disk import fs
 from memloop.errors import MemloopError
 from memloop.model import files
 from memloop.model.files import FileRole, MemoryFile
+from memloop.places.folder import Folder
 from memloop.results import Result
-from memloop.store import commit
+from memloop.store import commit, journal
 from memloop.store.commit import Replacement
 from memloop.store.store import Store
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import chain
 
-from memloop.disk import local, state
+from memloop import state
 from memloop.history import upkeep
 from memloop.index.filter import Filter
 from memloop.model.change import Change
@@ -17,6 +17,7 @@ from memloop.recall.budget import Budget, Listing, Measure, check_budget
 from memloop.recall.hand_off import HandOff
 from memloop.recall.sections import MemoryPart
 from memloop.records import Record
+from memloop.safekeeping import local
 from memloop.store.store import Store
 from memloop.text import plain
 from memloop.wording.frames import framed, framed_as_own

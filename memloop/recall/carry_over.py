@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from memloop.disk.state import Session
 from memloop.history.records import History
 from memloop.model.past import Said
 from memloop.recall.budget import Budget, Listing, Measure
+from memloop.state import Session
 from memloop.store.store import Store
 from memloop.text import plain
 from memloop.text.prompts import is_rule, typed_part, typed_sentences

@@ -6,10 +6,10 @@ import re
 import time
 from collections.abc import Collection, Iterator
 
-from memloop.disk.neighbours import place_of
 from memloop.history.records import History
 from memloop.model.entry import Kind
 from memloop.model.past import SHORT_ID, PastSession, Said
+from memloop.places.neighbours import place_of
 from memloop.recall.budget import Measure
 from memloop.records import Record
 from memloop.store.store import Store

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping, Sequence
 
-from memloop.disk import local
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
 from memloop.model.entry import STILL_TRUE, Entry, Kind
 from memloop.records import Record, replace
+from memloop.safekeeping import local
 from memloop.search.relevance import Overlap, by_chance
 from memloop.store.store import Store
 from memloop.text import cites, failures, plain, vocabulary

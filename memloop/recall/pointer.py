@@ -13,7 +13,7 @@ from memloop.search.query import Query
 from memloop.text import plain
 
 if TYPE_CHECKING:
-    from memloop.disk.folder import Folder
+    from memloop.places.folder import Folder
     from memloop.search.sessions import Listed
 
 _FEWEST_WORDS = 6

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 from zlib import crc32
 
-from memloop.disk import fs, state
-from memloop.disk.checkout import head_commit
+from memloop import state
+from memloop.disk import fs
 from memloop.index.filter import CURRENT_NOTES
 from memloop.index.tables import Term
 from memloop.model.change import Change
 from memloop.model.entry import Entry
 from memloop.model.sections import Role
+from memloop.places.checkout import head_commit
 from memloop.store.store import Store
 
 _MOST = 80  # of each kind; no brief has room for more

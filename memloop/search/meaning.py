@@ -5,10 +5,10 @@ from __future__ import annotations
 import time
 
 from memloop import libraries
-from memloop.disk import local
 from memloop.errors import MemloopError, Progress
 from memloop.index.filter import Filter
 from memloop.model.entry import STILL_TRUE
+from memloop.safekeeping import local
 from memloop.search import entries
 from memloop.store.store import Store
 

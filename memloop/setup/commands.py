@@ -11,9 +11,9 @@ import shlex
 import shutil
 from typing import Any
 
-from memloop.disk import clone_setup
-from memloop.disk.folder import Folder
 from memloop.hosts.base import Hook, Host, Shell
+from memloop.places.folder import Folder
+from memloop.safekeeping import clone_setup
 
 OUR_HOOK = re.compile(r"memloop\S* hook [a-z_]+ [a-z]+")
 _PLAIN_WORD = re.compile(r"[\w-]+", re.A)

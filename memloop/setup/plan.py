@@ -10,13 +10,14 @@ from contextlib import ExitStack, suppress
 from typing import Any, NamedTuple
 
 from memloop import hosts
-from memloop.disk import clone_setup, fs, home, sharing
-from memloop.disk.checkout import is_tracked
-from memloop.disk.folder import Folder
-from memloop.disk.locate import find_folder
+from memloop.disk import fs, home
 from memloop.errors import MemloopError
 from memloop.hosts import claude
 from memloop.hosts.base import Host
+from memloop.places.checkout import is_tracked
+from memloop.places.folder import Folder
+from memloop.places.locate import find_folder
+from memloop.safekeeping import clone_setup, sharing
 from memloop.setup import commands, json_settings, servers
 from memloop.setup.json_settings import member
 from memloop.text import plain

@@ -11,13 +11,13 @@ from collections import Counter
 from collections.abc import Iterable
 
 from memloop import git
-from memloop.disk.folder import Folder
-from memloop.disk.state import ProjectLog
 from memloop.model import files, layers
 from memloop.model.entry import Entry
 from memloop.model.events import Action
 from memloop.model.files import MemoryFile
 from memloop.model.ids import random_id
+from memloop.places.folder import Folder
+from memloop.state import ProjectLog
 from memloop.store.store import Store
 from memloop.text import dates, plain, words
 

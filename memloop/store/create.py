@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from memloop.disk import sharing, templates
-from memloop.disk.folder import Folder
-from memloop.disk.sharing import Sharing
+from memloop.disk import templates
 from memloop.format import schema_yaml
 from memloop.model import files
 from memloop.model.files import FileRole, MemoryFile
+from memloop.places.folder import Folder
+from memloop.safekeeping import sharing
+from memloop.safekeeping.sharing import Sharing
 from memloop.store import branch_files
 from memloop.store.commit import Replacement, commit
 from memloop.store.destination import Destination

@@ -6,12 +6,13 @@ a newer copy of each entry that changes, and readers settle the copies by id.
 
 from __future__ import annotations
 
-from memloop.disk import fs, locate
-from memloop.disk.folder import Folder
+from memloop.disk import fs
 from memloop.model import files, layers
 from memloop.model.entry import Entry, Kind
 from memloop.model.files import MemoryFile
 from memloop.model.sections import ARCHIVED_PREFIX, Role
+from memloop.places import locate
+from memloop.places.folder import Folder
 from memloop.records import Word
 from memloop.store import branch_files
 from memloop.store.store import Store

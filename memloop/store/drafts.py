@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from memloop.disk import checkout
 from memloop.errors import MemloopError, unknown
 from memloop.format import comment
 from memloop.format.batch import Request
@@ -16,9 +15,10 @@ from memloop.model.entry import Entry, Kind
 from memloop.model.files import FileRole
 from memloop.model.ids import random_id
 from memloop.model.sections import FIXED_NAMES, Role, Section, same_numbers, section_key
+from memloop.places import checkout
 from memloop.records import replace
 from memloop.secrets.private import without_private
-from memloop.store.rules import tidy
+from memloop.store.admission import tidy
 from memloop.store.store import Store
 from memloop.store.write import Write
 from memloop.text import dates

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
-from memloop.disk import sharing, templates
+from memloop.disk import templates
 from memloop.errors import EditedMeanwhile
 from memloop.format.editing import Revision
 from memloop.format.headings import heading_for
@@ -19,6 +19,7 @@ from memloop.model.entry import Entry
 from memloop.model.events import Action
 from memloop.model.files import FileRole, MemoryFile
 from memloop.records import replace
+from memloop.safekeeping import sharing
 from memloop.secrets.redact import scrub
 from memloop.store import branch_files
 from memloop.store.commit import Replacement

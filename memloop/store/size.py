@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from memloop.disk.state import ProjectLog
 from memloop.index.filter import CURRENT_NOTES
 from memloop.model import files
 from memloop.model.files import FileRole
 from memloop.records import replace
+from memloop.state import ProjectLog
 from memloop.store.store import Store
 
 _MANY_BRANCH_FILES = 30

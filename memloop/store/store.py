@@ -5,16 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
-from memloop import migrations
-from memloop.disk import clone_setup, fs, locate, neighbours, settings, state, upkeep
-from memloop.disk.folder import Folder
+from memloop import migrations, settings, state
+from memloop.disk import fs
 from memloop.errors import EditedMeanwhile, MemloopError, NoSuchEntry
 from memloop.index import database, tables
 from memloop.index.facts import Facts, Problem, joined
 from memloop.model.files import FileRole
 from memloop.model.schema import Grant, Schema
 from memloop.model.settings import SETTINGS
+from memloop.places import locate, neighbours
+from memloop.places.folder import Folder
 from memloop.records import TYPE_CHECKING, replace
+from memloop.safekeeping import clone_setup, upkeep
 
 if TYPE_CHECKING:
     from typing import TypeVar

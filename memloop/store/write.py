@@ -8,9 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from memloop import git
-from memloop.disk import fs, leftovers, local, locate, neighbours, patches, templates
-from memloop.disk.checkout import Checkout
-from memloop.disk.folder import Folder
+from memloop.disk import fs, templates
 from memloop.errors import MemloopError
 from memloop.format import typed_secrets
 from memloop.format.page import read_page
@@ -22,14 +20,27 @@ from memloop.model import files
 from memloop.model.entry import WITHDRAWN, Entry, distinct
 from memloop.model.events import Action, Event
 from memloop.model.files import FileRole, MemoryFile
+from memloop.places import locate, neighbours
+from memloop.places.checkout import Checkout
+from memloop.places.folder import Folder
 from memloop.records import replace
 from memloop.results import Result, Results
+from memloop.safekeeping import local
 from memloop.secrets.private import without_private
 from memloop.secrets.redact import redact, without
-from memloop.store import audit, branch_files, commit, destination, lists, rules
+from memloop.store import (
+    admission,
+    audit,
+    branch_files,
+    commit,
+    destination,
+    leftovers,
+    lists,
+    patches,
+)
+from memloop.store.admission import cleaned
 from memloop.store.destination import Mode
 from memloop.store.editor import Editor
-from memloop.store.rules import cleaned
 from memloop.store.store import Store
 from memloop.text import dates, plain
 
@@ -103,7 +114,7 @@ class Write:
     def add(self, entry: Entry, *, copied_from: Sequence[Entry] = ()) -> Entry:
         """File a new entry where its `file`, `section` and `is_cold` say."""
         entry = self._admit(entry)
-        rules.check_copied_text(entry, copied_from)
+        admission.check_copied_text(entry, copied_from)
         if self.store.principal and self.store.index.is_taken(entry.id):
             # The copy would have a say in the status of an entry that may not be the principal's.
             self.store.require_everything(f"reuse the id {entry.id}")
@@ -133,7 +144,7 @@ class Write:
             self.replace(each, each.with_event(self.event(action, detail)).in_archive())
 
     def supersede(self, old: Entry, new: Entry, reason: str = "") -> None:
-        rules.check_correction(old, new)
+        admission.check_correction(old, new)
         if old.status in WITHDRAWN:
             self.require_grant(old)
             self.notes.append(f"{old.id} was already {old.status}; see `memloop trace {old.id}`.")
@@ -296,7 +307,7 @@ class Write:
         leaving = [e for id, e in self._before.items() if e.is_typed and self._leaves(id)]
         for old in leaving:
             staying = [e for e in lists.introduced_by(index, old) if not self._leaves(e.id)]
-            rules.check_lead_may_leave(old, [entry for entry in staying if not entry.is_lead])
+            admission.check_lead_may_leave(old, [entry for entry in staying if not entry.is_lead])
         self._archive_emptied_leads(leaving)
 
     def _archive_emptied_leads(self, leaving: list[Entry]) -> None:
@@ -330,8 +341,8 @@ class Write:
         schema = self.store.schema
         arrivals = defaultdict(list)
         for id, entry in self._after.items():
-            seat = rules.single_seat(entry, schema)
-            if entry and seat and seat != rules.single_seat(self._before.get(id), schema):
+            seat = admission.single_seat(entry, schema)
+            if entry and seat and seat != admission.single_seat(self._before.get(id), schema):
                 arrivals[seat].append(entry)
         for seat, arrived in arrivals.items():
             if seated := self._still_seated(seat):
@@ -346,10 +357,10 @@ class Write:
             if (
                 entry.scope == scope
                 and after
-                and rules.single_seat(after, self.store.schema) == seat
+                and admission.single_seat(after, self.store.schema) == seat
             ):
                 seated.append(after)
-        return rules.replaceable(seated)
+        return admission.replaceable(seated)
 
     def _settle_seat(self, seated: list[Entry], arrived: list[Entry]) -> None:
         newest = max(arrived, key=lambda entry: entry.last_touched)

@@ -6,14 +6,14 @@ import os
 from collections import Counter
 from typing import Any
 
-from memloop.disk import state
+from memloop import state
 from memloop.history import upkeep
 from memloop.history.records import History
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import Kind
 from memloop.model.past import PastSession
 from memloop.ops.brief import SHORTENED, explain
-from memloop.ops.stale import stale
+from memloop.ops.review import stale
 from memloop.results import Result
 from memloop.store.store import Store
 from memloop.text import dates, plain, vocabulary, words

@@ -12,8 +12,9 @@ import webbrowser
 from pathlib import Path
 from typing import Any
 
-from memloop.disk import fs, local
+from memloop.disk import fs
 from memloop.errors import MemloopError
+from memloop.safekeeping import local
 from memloop.store.store import Store
 from memloop.viewer.data import gather
 

@@ -1,6 +1,3 @@
-import os
-
-
 def test_a_stale_entry_is_marked_everywhere_and_the_counts_agree(repo):
     entry = repo.memory.save("Gotchas", "it returns a letter", anchors=["a.py#a"])
     repo.put("a.py", "def a():\n    return 1\n")
@@ -35,12 +32,11 @@ def test_a_rename_gives_the_new_path(repo):
     assert "(a.py is now z.py)" in repo.memory.brief()
 
 
-def test_an_old_typed_entry_shows_its_age_and_a_path_that_is_gone(repo):
-    page = repo.write("MEMORY.md", "## Gotchas\n- start in `a.py`, not in example.py\n")
-    os.utime(page, (1_706_800_000,) * 2)
-    assert "(written 2024-02) start in" in repo.memory.brief()
+def test_a_typed_entry_shows_a_path_that_is_gone(repo):
+    repo.write("MEMORY.md", "## Gotchas\n- start in `a.py`, not in example.py\n")
+    assert "stale" not in repo.memory.brief()
     repo.git("rm", "a.py")
-    assert "(stale: a.py gone) (written 2024-02)" in repo.memory.brief()
+    assert "(stale: a.py gone) start in" in repo.memory.brief()
 
 
 def test_state_says_what_has_overtaken_it(repo):

@@ -6,10 +6,10 @@ import pytest
 from helpers import eventually, posix_only
 from transcripts import Transcript, found, home_holds, off_for_two_days, said
 
-from memloop.disk.locate import find_folder
 from memloop.history import upkeep
 from memloop.history.records import History
 from memloop.history.upkeep import Watched
+from memloop.places.locate import find_folder
 
 
 def test_each_turn_is_added_once_and_outlasts_the_transcript(project, memory):

@@ -24,7 +24,9 @@ LAYERS = """
     store
     migrations
     index results
-    disk conflicts
+    safekeeping state settings conflicts
+    places
+    disk
     git libraries
     format
     model

@@ -11,8 +11,8 @@ import pytest
 from helpers import Project, bullets, edit
 
 from memloop import Memory
-from memloop.disk import locate
 from memloop.index.database import FILE_NAME
+from memloop.places import locate
 from memloop.store.destination import Destination
 
 SEEDS = range(*map(int, os.environ.get("WALK_SEEDS", "0,6").split(",")))

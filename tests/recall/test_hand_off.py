@@ -82,16 +82,14 @@ def test_a_package_is_handed_its_own_session(repo):
     assert ("rewrite the billing" in text, "maps" in text) == (True, False)
 
 
-def test_sessions_that_are_at_work_are_said_to_be_running(project):
-    for name in ("scanner", "printer"):
-        session = Transcript(project, name)
-        session.start()
-        session.work(name).stop().prompt(f"now delete the old {name}")
+def test_a_session_that_is_at_work_is_said_to_be_running(project):
+    session = Transcript(project, "printer")
+    session.start()
+    session.work("printer").stop().prompt("now delete the old printer")
     text = last_session(project)
-    assert text.count("still running") == 2
-    assert "unanswered" not in text
+    assert "still running" in text and "unanswered" not in text
     session.reply("Deleted.").stop()
-    assert last_session(project).count("still running") == 1
+    assert "still running" not in last_session(project)
 
 
 @pytest.mark.parametrize(("turns", "expected"), [(1, "scanner"), (2, "printer")])

@@ -7,10 +7,10 @@ import os
 import zlib
 
 from memloop.disk import fs
-from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.model import files
 from memloop.model.files import MemoryFile
+from memloop.places.folder import Folder
 
 MAX_FILE_BYTES = 256 * 1024
 MAX_TOTAL_BYTES = 4 * 2**20

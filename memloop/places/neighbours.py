@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from memloop.disk import fs, registry
-from memloop.disk.checkout import Checkout
-from memloop.disk.folder import RELATIVE, Folder
-from memloop.disk.locate import folder_of
+from memloop.disk import fs
 from memloop.errors import MemloopError
+from memloop.places import registry
+from memloop.places.checkout import Checkout
+from memloop.places.folder import RELATIVE, Folder
+from memloop.places.locate import folder_of
 from memloop.records import replace
 
 _MANIFESTS = frozenset(

@@ -1,7 +1,11 @@
+"""List the entries that need a look: the contested and the stale."""
+
 from __future__ import annotations
 
+from collections import defaultdict
+
 from memloop.anchors import tracking
-from memloop.anchors.marks import Marks
+from memloop.anchors.marks import Marks, marked
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
 from memloop.model.entry import CURRENT, Entry
@@ -10,6 +14,16 @@ from memloop.results import Result, Results
 from memloop.store.store import Store
 
 _ANCHORED = Filter(statuses=CURRENT, has=Term.ANCHOR, on_any_branch=True)
+
+
+def conflicts(store: Store) -> Results:
+    """List the contested entries side by side. The `why` of each names its opponents."""
+    reasons = defaultdict(list)
+    for dispute in store.index.disputes():
+        reasons[dispute.one].append(f"against {dispute.other}: {dispute.why}")
+        reasons[dispute.other].append(f"against {dispute.one}: {dispute.why}")
+    found = (Result(store.index.get(id), why="; ".join(why)) for id, why in reasons.items())
+    return marked(store, Results(found))
 
 
 def stale(store: Store, *, diff: bool = False) -> Results:

@@ -7,9 +7,10 @@ import shlex
 from contextlib import suppress
 
 from memloop import __version__, libraries
-from memloop.disk import fs, home, sharing
-from memloop.disk.checkout import Checkout
-from memloop.disk.folder import Folder
+from memloop.disk import fs, home
+from memloop.places.checkout import Checkout
+from memloop.places.folder import Folder
+from memloop.safekeeping import sharing
 
 _PARTS = ("bin", "hooks", "memloop", "skills", "templates")
 _STAMP = "memloop-driver"

@@ -8,9 +8,10 @@ from __future__ import annotations
 import json
 import os
 
-from memloop.disk import fs, home, identity
-from memloop.disk.folder import Folder
+from memloop.disk import fs, home
 from memloop.model.settings import SETTINGS
+from memloop.places import identity
+from memloop.places.folder import Folder
 from memloop.records import Any
 from memloop.text import dates
 

@@ -9,10 +9,10 @@ import os
 import re
 
 from memloop.disk import fs
-from memloop.disk.checkout import is_tracked
 from memloop.model import files
 from memloop.model.files import MemoryFile
 from memloop.model.sections import FIXED_NAMES, Role
+from memloop.places.checkout import is_tracked
 
 _ORIGINALS = {
     file.name.removesuffix(".md"): file

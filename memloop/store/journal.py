@@ -10,9 +10,9 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from memloop.disk import fs
-from memloop.disk.folder import Folder
 from memloop.errors import MemloopError
 from memloop.model.entry import Entry
+from memloop.places.folder import Folder
 from memloop.secrets.redact import find_secrets, without
 from memloop.secrets.values import Finding
 

@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from memloop.disk import fs, home
-from memloop.disk.folder import Folder
+from memloop.places.folder import Folder
 from memloop.records import Record, Word
 from memloop.text import dates
 

@@ -10,11 +10,12 @@ import os
 import time
 from contextlib import suppress
 
-from memloop.disk import fs, home, registry, templates
-from memloop.disk.folder import Folder
+from memloop.disk import fs, home, templates
 from memloop.errors import MemloopError
 from memloop.model import files
 from memloop.model.files import MemoryFile
+from memloop.places import registry
+from memloop.places.folder import Folder
 
 _CURRENT = "current"
 _LOST = "lost-"

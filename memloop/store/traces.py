@@ -8,13 +8,17 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, journal, local, neighbours, registry, spare, state
-from memloop.disk.folder import Folder
-from memloop.disk.locate import user_folder
+from memloop import state
+from memloop.disk import fs
 from memloop.model.entry import Entry
 from memloop.model.files import MemoryFile
 from memloop.model.schema import Schema
+from memloop.places import neighbours, registry
+from memloop.places.folder import Folder
+from memloop.places.locate import user_folder
 from memloop.records import Record
+from memloop.safekeeping import local, spare
+from memloop.store import journal
 
 
 class Unwanted(Record):

@@ -11,11 +11,12 @@ from __future__ import annotations
 import os
 from zlib import crc32
 
-from memloop.disk import fs, sync_copies, templates
-from memloop.disk.folder import RELATIVE, Folder
+from memloop.disk import fs, templates
 from memloop.model import files, layers
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.layers import Place
+from memloop.places import sync_copies
+from memloop.places.folder import RELATIVE, Folder
 from memloop.records import Word
 
 _BEGIN = b"# memloop: begin (personal files)\n"

@@ -6,7 +6,7 @@ import pytest
 from helpers import Project, texts
 from transcripts import Transcript, found, home_holds
 
-from memloop.disk.identity import normal_remote
+from memloop.places.identity import normal_remote
 
 SHOP = "https://git.example.com/team/shop.git"
 

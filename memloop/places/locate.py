@@ -9,10 +9,10 @@ import errno
 import os
 
 from memloop.disk import fs, home, links
-from memloop.disk.checkout import Checkout
-from memloop.disk.folder import RELATIVE, Folder
 from memloop.errors import MemloopError
 from memloop.model import files
+from memloop.places.checkout import Checkout
+from memloop.places.folder import RELATIVE, Folder
 from memloop.records import replace
 
 _CLAUDES_SANDBOX = (

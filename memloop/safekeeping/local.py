@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, spare
-from memloop.disk.folder import RELATIVE, Folder
+from memloop.disk import fs
 from memloop.model import files, layers
+from memloop.places.folder import RELATIVE, Folder
+from memloop.safekeeping import spare
 from memloop.text import plain
 
 VECTORS = "vectors.sqlite"

@@ -17,8 +17,8 @@ from contextlib import suppress
 from zlib import crc32
 
 from memloop.disk import fs, home
-from memloop.disk.checkout import Checkout
-from memloop.disk.folder import Folder
+from memloop.places.checkout import Checkout
+from memloop.places.folder import Folder
 from memloop.records import Record, replace
 
 CLONES = "clones"  # in a history's folder, with a folder for what each checkout alone uses

@@ -1,4 +1,4 @@
-from memloop.disk import journal
+from memloop.store import journal
 
 
 def test_the_journal_is_bounded(project, memory, monkeypatch):

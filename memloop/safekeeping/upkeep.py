@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import shlex
 
-from memloop.disk import fs, local, sharing, spare
-from memloop.disk.folder import Folder
-from memloop.disk.locate import user_folder
+from memloop.disk import fs
+from memloop.places.folder import Folder
+from memloop.places.locate import user_folder
+from memloop.safekeeping import local, sharing, spare
 from memloop.text import plain
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from memloop.disk.locate import find_folder
-from memloop.disk.state import ProjectLog, Session, Use, UserLog
+from memloop.places.locate import find_folder
+from memloop.state import ProjectLog, Session, Use, UserLog
 
 
 @pytest.fixture

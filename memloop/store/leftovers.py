@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 
 from memloop.disk import fs
-from memloop.disk.folder import Folder
 from memloop.format import typed_secrets
 from memloop.format.page import read_page
 from memloop.markdown.splice import Edit, apply
 from memloop.model.files import MemoryFile
 from memloop.model.ids import random_id
+from memloop.places.folder import Folder
 
 
 def new_place(folder: Folder) -> str:

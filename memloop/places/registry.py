@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, home, identity
-from memloop.disk.folder import Folder
+from memloop.disk import fs, home
+from memloop.places import identity
+from memloop.places.folder import Folder
 
 _PATH = "path"  # names the directory that the memory is of
 
