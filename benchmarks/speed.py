@@ -175,23 +175,29 @@ def caught_up(where: Path) -> float:
     return timed([LAUNCHER, "list", "--limit", "1"], where)
 
 
+def drop_index(folder: Path) -> None:
+    for path in folder.glob(".local/index-*"):
+        path.unlink()
+
+
 def column(size: int, runs: int) -> dict[str, str]:
     with project() as where:
         folder = where / ".claude" / "memory"
         hot = f"## Decisions\n{bullets(40, 'd')}\n## Gotchas\n{bullets(40, 'g')}"
+        (folder / "archive.md").write_text(f"## Archived Gotchas\n{bullets(size, 'a')}")
+        timed([LAUNCHER, "compress"], where)  # which rolls a large archive into small files
         (folder / "MEMORY.md").write_text(f"{hot}- Ask first\n  - before running: `make deploy`\n")
         turns = [[(Said.PROMPT, sentence(_chance)) for _ in range(8)] for _ in range(100)]
         real.record(
             where, (real.session(str(n), dates.now(), said) for n, said in enumerate(turns))
         )
-        (folder / "archive.md").write_text(f"## Archived Gotchas\n{bullets(size, 'a')}")
         git(where, "config", "user.name", "Benchmark")
         git(where, "commit", "--allow-empty", "-m", "first")
+        drop_index(folder)
         found = {"Full index rebuild": f"{caught_up(where):.1f} s"}
         found.update({case.name: measure(case, where, runs) for case in cases(where)})
         caught_up(where)
-        for path in folder.glob(".local/index-*"):
-            path.unlink()
+        drop_index(folder)
         first = timed([LAUNCHER, "hook", "session_start"], where, '{"session_id": "cold"}')
         caught_up(where)
         return {**found, "SessionStart with no index": f"{first:.1f} s"}

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 
-from memloop.disk import fs, links
+from memloop.disk import fs
 from memloop.errors import MemloopError
 from memloop.model import files, layers
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.layers import Layer, Place
-from memloop.places import sync_copies
+from memloop.places import links, sync_copies
 from memloop.places.checkout import Checkout
 from memloop.records import Record
 from memloop.text import plain

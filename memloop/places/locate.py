@@ -8,9 +8,10 @@ from __future__ import annotations
 import errno
 import os
 
-from memloop.disk import fs, home, links
+from memloop.disk import fs, home
 from memloop.errors import MemloopError
 from memloop.model import files
+from memloop.places import links
 from memloop.places.checkout import Checkout
 from memloop.places.folder import RELATIVE, Folder
 from memloop.records import replace

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from memloop.disk import fs, home, links
+from memloop.disk import fs, home
 from memloop.errors import EditedMeanwhile, MemloopError
 from memloop.model import files, layers
 from memloop.model.files import MemoryFile
-from memloop.places import locate
+from memloop.places import links, locate
 from memloop.places.folder import OUTSIDE_THE_CHECKOUT, Folder
 from memloop.safekeeping import local, spare, upkeep
 from memloop.store import journal

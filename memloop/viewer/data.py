@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections import Counter
 from typing import Any
@@ -11,12 +12,14 @@ from memloop.history import upkeep
 from memloop.history.records import History
 from memloop.index.filter import EVERYTHING
 from memloop.model.entry import Kind
-from memloop.model.past import PastSession
+from memloop.model.past import Passage, PastSession, Said
 from memloop.ops.brief import SHORTENED, explain
 from memloop.ops.review import stale
 from memloop.results import Result
 from memloop.store.store import Store
 from memloop.text import dates, plain, vocabulary, words
+from memloop.text.stemming import stem
+from memloop.viewer.markup import as_html
 
 _MOST_SESSIONS = 500
 _MOST_CHARS_OF_SESSIONS = 20_000_000
@@ -28,7 +31,7 @@ def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
     stores = [store, *store.above()]
     entries = [entry for each in stores for entry in _entries(each, placings)]
     history = upkeep.current(store.folder) if with_history and store.uses_history else None
-    sessions = _latest_sessions(history) if history else []
+    sessions = [_session(store, each) for each in _latest_sessions(history)] if history else []
     return {
         "project": os.path.basename(store.folder.project),
         "made": dates.now(),
@@ -38,9 +41,10 @@ def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
         "problems": [problem.message for problem in store.problems()],
         "hasHistory": history is not None,
         "lacksLastSession": store.uses_history and not with_history,
-        "sessions": [_session(store, session) for session in sessions],
+        "sessions": sessions,
         "olderSessions": len(history.names) - len(sessions) if history else 0,
         "search": {
+            "stems": _stems([entries, sessions]),
             "stopWords": sorted(vocabulary.STOP_WORDS),
             "unspaced": words.UNSPACED,
             "russianEnding": words.RUSSIAN_ENDING,
@@ -59,6 +63,7 @@ def _entries(store: Store, placings: dict[str, dict[str, Any]]) -> list[dict[str
         fields = {
             **stale_by_id.get(entry.id, Result(entry, memory=store.label)).to_dict(),
             "text": text,
+            "html": as_html(text),
             "triggers": [plain.visible(trigger.line) for trigger in entry.triggers],
             "timesGiven": times_given[entry.id],
             "hasPatch": bool(entry.patch),
@@ -84,6 +89,13 @@ def _flags(store: Store) -> list[str]:
     if store.folder.is_user:
         return ["--user"]
     return ["-C", os.path.relpath(store.folder.project, store.folder.start)] if store.label else []
+
+
+def _stems(items: object) -> dict[str, str]:
+    """Map each word on the page to its stem, so that the page finds what `recall` does."""
+    pieces = " ".join(set(json.dumps(items, ensure_ascii=False).replace("\\n", " ").split()))
+    found = {*words.tokens(pieces), *map(str.lower, words.identifier_parts(pieces))}
+    return {word: stem(word) for word in sorted(found) if word.isascii() and word.isalpha()}
 
 
 def _lacking(brief: dict[str, Any], entries: list[dict[str, Any]]) -> list[str]:
@@ -115,10 +127,6 @@ def _latest_sessions(history: History) -> list[PastSession]:
 
 def _session(store: Store, session: PastSession) -> dict[str, Any]:
     log = state.Session(store.folder, session.id)
-    passages = [
-        {"kind": passage.kind.lower(), "time": passage.time, "text": plain.visible(passage.text)}
-        for passage in session.passages
-    ]
     return {
         "id": session.id,
         "kind": "session",
@@ -128,6 +136,12 @@ def _session(store: Store, session: PastSession) -> dict[str, Any]:
         "branch": session.branch,
         "files": session.paths,
         "saved": session.saved,
-        "passages": passages,
+        "passages": list(map(_passage, session.passages)),
         "given": {"sizes": log.added(), "entries": log.given()},
     }
+
+
+def _passage(passage: Passage) -> dict[str, str]:
+    text = plain.visible(passage.text)
+    html = "" if passage.kind in (Said.PROMPT, Said.FAILURE) else as_html(text)
+    return {"kind": passage.kind.lower(), "time": passage.time, "text": text, "html": html}

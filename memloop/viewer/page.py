@@ -19,7 +19,7 @@ from memloop.store.store import Store
 from memloop.viewer.data import gather
 
 _HERE = Path(__file__).parent
-_SCRIPTS = "parts markdown stem search links detail session review views main".split()
+_SCRIPTS = "parts search links detail session review views main".split()
 
 
 def write(store: Store, path: str = "", *, history: bool = False, personal: bool = False) -> str:

@@ -1,6 +1,6 @@
 "use strict";
 // The data, and the pieces that every view is made of.
-// People's text enters the page as text nodes.
+// People's text enters the page as text nodes, or as the HTML that markup.py has escaped it into.
 const memory = JSON.parse(document.getElementById("data").textContent);
 const byId = new Map([...memory.sessions, ...memory.entries].map((item) => [item.id, item]));
 const PAGE_SIZE = 100;
@@ -50,14 +50,27 @@ function facts(item, note, when = localTime(item.time)) {
     html("code", {}, item.id.slice(0, 13)), words.filter(Boolean).map((word) => html("span", {}, word)));
 }
 
-function row(item, note, { gist = inline(oneLine(item, 300), { withLinks: false }), match, when } = {}) {
+function rendered(item) {
+  if (!item.html) return item.text;
+  const node = html("div", { class: "rendered" });
+  node.innerHTML = item.html;
+  node.querySelectorAll("a").forEach((link) => Object.assign(link, { rel: "noreferrer", target: "_blank" }));
+  return node;
+}
+
+function gistOf(item) {
+  const isAllOfIt = item.html && !item.html.includes("<a ") && oneLine(item, 300) === item.text;
+  return isAllOfIt ? rendered(item) : oneLine(item, 300);
+}
+
+function row(item, note, { gist = gistOf(item), match, when } = {}) {
   const attributes = { class: "row", "data-id": item.id, "aria-current": item.id === place.entry };
   return html("button", { ...attributes, click: (event) => openEntry(item.id, event.currentTarget) },
     gist && html("span", { class: "gist" }, gist), match && html("span", { class: "match" }, match), facts(item, note, when));
 }
 
 const body = (entry) =>
-  [entry.context && hint(`${entry.context.join(" › ")} ›`), html("div", { class: "text" }, markdown(entry.text))];
+  [entry.context && hint(`${entry.context.join(" › ")} ›`), html("div", { class: "text" }, rendered(entry))];
 
 function fieldList(fields) {
   const given = Object.entries(fields).filter(([, value]) => value || value === 0);

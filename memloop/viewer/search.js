@@ -9,6 +9,21 @@ const BEFORE_A_MATCH = 30;
 const SHORTEST_START = 3; // of a word, for it to find the words that start with it
 const WORTH_OF_A_START = 0.01; // so that they come after every whole word
 
+const STEMS = new Map(Object.entries(memory.search.stems));
+const KNOWN_STEMS = new Set(STEMS.values());
+const ENDING = /^(.?(e?s|ed|ings?|ers?|ly|ness|ments?|at(e[ds]?|ing|ions?|ors?)|ions?|al|[ai]ble)|e|y)$/;
+
+// Python has stemmed the page's own words. A typed one that is not among them may share a stem with one.
+function stem(word) {
+  if (STEMS.has(word) || !/^[a-z]+$/.test(word)) return STEMS.get(word) ?? word;
+  for (let length = word.length; length >= 3; length -= 1) {
+    const root = word.slice(0, length);
+    const known = [root, root.replace(/y$/, "i"), `${root}e`].find((each) => KNOWN_STEMS.has(each)) ?? STEMS.get(root);
+    if (known && (root === word || ENDING.test(word.slice(length)))) return known;
+  }
+  return word;
+}
+
 function fold(text) {
   const bare = text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f\u200c\u200d]/g, "");
   return bare.replace(/[đłøıß]/g, (letter) => STROKED[letter]).normalize("NFC");

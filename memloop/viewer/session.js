@@ -1,12 +1,11 @@
 // One past session, whole: who said what, and what memloop gave it.
 
 const SPEAKERS = { prompt: "You", reply: "Agent", failure: "A command failed" };
-const WRITTEN_BY_A_MODEL = ["reply", "plan", "summary"];
 
-function passageOf({ kind, time, text }) {
-  const content = WRITTEN_BY_A_MODEL.includes(kind) ? markdown(text) : text;
+function passageOf(passage) {
+  const { kind, time } = passage;
   return html("div", { class: `passage ${kind}` },
-    html("h3", {}, SPEAKERS[kind] ?? kind, " ", quiet(localTime(time))), html("div", { class: "text" }, content));
+    html("h3", {}, SPEAKERS[kind] ?? kind, " ", quiet(localTime(time))), html("div", { class: "text" }, rendered(passage)));
 }
 
 function givenTo(session) {

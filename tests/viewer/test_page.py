@@ -86,7 +86,7 @@ def test_every_view_shows_text_as_text(browser, project, memory):
     page = Page(browser, project, f"#entry={new.id}")
     for name in ("Brief", "Entries", "History", "Timeline"):
         assert "<img src=x" in page.tab(name)
-    assert page.text("aside strong") == page.text("main .row strong") == "bold"
+    assert page.text("aside strong") == "bold"
     assert [link.get_attribute("href")[:4] for link in page.all("a")] == ["http"]
     assert (page.all("img"), browser.title) == ([], "project · memloop")
 
