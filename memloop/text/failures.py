@@ -42,10 +42,10 @@ _COMPLAINT = (
 _SAME_EACH_TIME = r"Exit code \d+$|[$>] (?! *\d+ ?\|)\S|.{0,60}(?:\(pass\)|[✓✔]) |ok |.* PASSED\b"
 # These print other people's errors without having failed.
 _SHOWS_TEXT = (
-    r"(?:cat|grep|rg|sed|awk|head|tail|less|find|curl|jq|gh|memloop|journalctl|Get-Content"
+    r"(?:cat|grep|rg|sed|awk|head|tail|less|find|curl|jq|gh|memloop|journalctl|get-content"
     r"|git (?:log|diff|show|grep|blame)|\w+ (?:compose )?logs)(?: |$)"
 )
-_DOES_NO_WORK = frozenset("cd echo printf ls pwd export set sleep true Write-Host".split())
+_DOES_NO_WORK = frozenset("cd echo printf ls pwd export set sleep true write-host".split())
 
 
 def error_line(output: str) -> str:
@@ -64,6 +64,13 @@ def error_line(output: str) -> str:
 
 def says_no_cause(line: str) -> bool:
     return re.search(_SAYS_NO_CAUSE, line) is not None
+
+
+def as_printed(output: str) -> str:
+    """Put an output, or an `on error:` text, in the form in which the two are compared."""
+    if len(output) > 20 * _ENOUGH:
+        output = f"{output[: 10 * _ENOUGH]}\n{output[-10 * _ENOUGH :]}"
+    return plain.one_line(plain.visible(output)).casefold()
 
 
 def _powershell_error(lines: list[str]) -> str:
@@ -96,17 +103,28 @@ def has_failed(command: str, output: str, *, exit_code: int | None) -> bool:
 
     An exit code of 0 proves nothing for a line such as `make | tail`, so there the output decides.
     """
-    if exit_code:
-        return True
-    if not _reports_failure(output):
-        return False
+    return bool(exit_code) or (_reports_failure(output) and may_hide_failure(command, exit_code))
+
+
+def may_hide_failure(command: str, exit_code: int | None) -> bool:
+    """Tell whether what a line printed is its own, and may be a failure that its status hides."""
     from memloop.text import shell  # most commands succeed, and must not pay for this
 
-    sources = [each for each in shell.commands(command) if not each.is_piped_into]
+    found = shell.commands(command)
+    sources = [each for each in found if not each.is_piped_into]
     if any(re.match(_SHOWS_TEXT, " ".join([each.program, *each.words[1:3]])) for each in sources):
         return False
-    working = [each for each in sources if each.program not in _DOES_NO_WORK]
-    return any(exit_code is None or not each.decides_status for each in working)
+    hidden = found if exit_code is None else shell.with_hidden_status(found)
+    return any(not each.is_piped_into and each.program not in _DOES_NO_WORK for each in hidden)
+
+
+def has_findings(output: str) -> bool:
+    """Tell whether a check's output has a failure, a linter's finding or a count of them."""
+    counted = re.search(
+        r"(?i)\b[1-9]\d* (?:failed|failing|errors?|issues?|problems?)\b", output[-2000:]
+    )
+    is_found = any(re.match(_FINDING, line) for line in _lines(output))
+    return bool(counted) or is_found or _reports_failure(output)
 
 
 def _reports_failure(output: str) -> bool:

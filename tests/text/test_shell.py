@@ -14,7 +14,7 @@ from memloop.text import shell
         ("make \\\n  all # and; then", ["make all"]),
         ("if true; then sudo reboot; fi", ["true", "reboot", "fi"]),
         ("(cd x; make)", ["cd x", "make"]),
-        ("$env:CI=1; & git `\n push @'\nrm x\n'@", ["git push "]),
+        ("$env:CI=1; & git `\n push @'\nrm x\n'@", ["$env:CI=1", "git push "]),
         ("", []),
     ],
 )
@@ -24,4 +24,4 @@ def test_a_line_is_split_into_its_commands(line, expected):
 
 def test_only_a_command_that_ands_follow_decides_the_status():
     found = shell.commands("a | b; c && d")
-    assert [command.decides_status for command in found] == [False, False, True, True]
+    assert [command.program for command in shell.with_hidden_status(found)] == ["a", "b"]
