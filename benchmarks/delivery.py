@@ -22,7 +22,8 @@ from benchmarks.recall import fill, read
 from benchmarks.scratch import print_table, project
 from memloop import Memory
 from memloop.places.locate import find_folder
-from memloop.recall import notes, reminders
+from memloop.recall import notes
+from memloop.rules import in_force
 from memloop.store.store import Store
 
 Rows = list[dict[str, Any]]
@@ -38,7 +39,7 @@ def given_for(store: Store, corpus: Rows, kind: str, text: str) -> set[str]:
     if kind == "prompt":
         found = notes.for_prompt(store, text)
     else:
-        found = reminders.for_error(store, text)
+        found = in_force.for_error(store, text)
         found += notes.for_failure(store, text)
     return {corpus[int(note.entry.id[1:])]["id"] for note in found[: notes.AT_ONCE]}
 

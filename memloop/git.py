@@ -86,6 +86,12 @@ def project_files(where: str) -> list[str]:
     return _fields(where, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 
 
+def uncommitted_files(top: str) -> list[str]:
+    options = ["--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules"]
+    records = _fields(top, "status", *options, timeout=_SECONDS_IN_A_HOOK)
+    return [record[len("XY ") :] for record in records]
+
+
 def tracked(where: str, *paths: str) -> list[str]:
     return _fields(where, "ls-files", "-z", "--cached", "--", *paths)
 

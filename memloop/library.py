@@ -28,6 +28,7 @@ from memloop.ops.purge import purge
 from memloop.ops.recall import recall
 from memloop.ops.retiring import archive, done, merge, retract
 from memloop.ops.review import conflicts, stale
+from memloop.ops.rules import rules, rules_try
 from memloop.ops.save import checkpoint, save, save_batch
 from memloop.ops.status import status
 from memloop.ops.undo import undo
@@ -126,6 +127,9 @@ class Memory:
     changes = _method(changes)
     patch = _method(patch)
     pull_request = _method(pull_request)
+
+    rules = _method(rules)
+    rules_try = _method(rules_try)
 
     history = _method(history)
     history_show = _method(history_show)

@@ -17,6 +17,9 @@ from memloop.records import Record, Word
 from memloop.text import dates
 
 DAY = 86400  # seconds
+# Events of a session that several modules go by.
+EDITED = "edited"  # with a file's absolute path
+TURN = "turn began"  # with the exact time
 _NAME = "state.log"
 _GIVEN = "given.log"  # apart from the rest, as it grows quickly and no hook reads it
 _MOST_BYTES_GIVEN = 200_000
@@ -40,7 +43,7 @@ class Event(Record):
 
 
 class Log:
-    """`is_kept` is False where noting something would create a folder that nobody asked for."""
+    """`is_kept` is False where noting would create a folder. A log with no path is in memory."""
 
     def __init__(self, path: str, *, is_kept: bool) -> None:
         self.path = path
@@ -85,7 +88,7 @@ class Log:
     def _add(self, events: list[Event]) -> bool:
         self._rows += [[event.kind, str(event.time), event.value] for event in events]
         if not self._is_kept:
-            return False
+            return not self.path
         try:
             os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
             with open(self.path, "ab") as log:

@@ -6,13 +6,14 @@ import os
 import time
 
 from memloop.disk import fs
-from memloop.index import shortcut, verdicts
+from memloop.index import verdicts
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
 from memloop.model.anchor import Anchor, Verdict
 from memloop.model.entry import CURRENT, STILL_TRUE, Entry
 from memloop.places import checkout
 from memloop.records import TYPE_CHECKING
+from memloop.rules import shortcut
 from memloop.store.store import Store
 from memloop.text import dates
 

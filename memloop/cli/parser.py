@@ -111,14 +111,8 @@ def _hint(typed: str) -> str:
     """Suggest the nearest command, unless it writes: a model would run it without thinking."""
     from difflib import get_close_matches
 
-    reading_ones = [
-        *_in_group(reading.__name__),
-        "history",
-        "learn",
-        "conflicts",
-        "stale",
-        "status",
-    ]
+    reading_ones = _in_group(reading.__name__)
+    reading_ones += ["history", "learn", "rules", "conflicts", "stale", "status"]
     for name in get_close_matches(typed.casefold(), [*COMMANDS, "search"], n=1):
         if name in (*reading_ones, "search"):
             return f"did you mean {name.replace('search', 'recall')!r}?"

@@ -8,11 +8,13 @@ from memloop.cli.command import (
     IDS,
     WRITER,
     Output,
+    argument,
     command,
     switch,
     written,
 )
-from memloop.cli.terminal import paint
+from memloop.cli.terminal import paint, standard_input
+from memloop.errors import unknown
 from memloop.store.store import Store
 from memloop.text import plain
 from memloop.wording import report
@@ -62,3 +64,26 @@ def run_confirm(store: Store, given: Namespace) -> Output:
     from memloop.ops.amending import confirm
 
     return written("Confirmed", confirm(store, given.ids, no_secret=given.no_secret))
+
+
+@command(
+    "rules try 'before running: `git commit` needs `make lint`'",
+    argument(
+        "words",
+        "`try TEXT` replays a rule over recent transcripts (- for standard input)",
+        nargs="*",
+    ),
+    takes_any_words=True,
+)
+def run_rules(store: Store, given: Namespace) -> Output:
+    """List the rules and how they have fared, or try one on past sessions."""
+    from memloop.ops.rules import rules, rules_try
+
+    verb, *words = given.words or ["list"]
+    if verb == "try":
+        tried = rules_try(store, standard_input() if words == ["-"] else " ".join(words))
+        return Output(tried, report.trial(tried))
+    if verb != "list":
+        raise unknown("rules command", verb, ["list", "try"])
+    found = rules(store)
+    return Output(found, report.rules(found))

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from memloop import __version__, git, state
-from memloop.doctor import triggers
 from memloop.format import typed_secrets
 from memloop.format.page import read_page
 from memloop.history import upkeep
@@ -18,16 +17,17 @@ from memloop.importers import detect, nearby
 from memloop.index import checks, database, loading
 from memloop.index.filter import Filter
 from memloop.model import files
-from memloop.model.entry import STILL_TRUE, Kind
+from memloop.model.entry import STILL_TRUE
 from memloop.model.settings import HOOKS_ARE_OFF
 from memloop.places import neighbours
 from memloop.places.folder import OUTSIDE_THE_CHECKOUT, Folder
+from memloop.rules import doubts as rule_doubts
 from memloop.safekeeping import local, sharing
 from memloop.safekeeping import upkeep as disk_upkeep
 from memloop.store.store import Store
 from memloop.text import plain
 
-_WITH_LABELS = Filter(statuses=STILL_TRUE, kinds=(Kind.NOTE,), text_contains=":")
+_WITH_LABELS = Filter(statuses=STILL_TRUE, text_contains=":")
 _FIX = "run `memloop doctor --fix`"
 _typed_in = lru_cache(maxsize=8)(typed_secrets.secrets_in_page)  # asked for problems, and for notes
 
@@ -45,7 +45,7 @@ def problems(store: Store) -> list[str]:
 
 def notes(store: Store) -> list[str]:
     doubts = [*_secrets(store, certain=False), *_dangling_links(store)]
-    doubts += triggers.warnings(store, store.index.select(_WITH_LABELS))
+    doubts += rule_doubts.warnings(store.index.select(_WITH_LABELS))
     return [*_install(store), *doubts, *_other_stores(store)]
 
 

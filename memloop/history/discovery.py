@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice, takewhile
 
 from memloop import git
 from memloop.disk import fs
@@ -71,24 +73,36 @@ class Owners:
 def count_unrecorded(history: History, but: str, seconds: float) -> tuple[int, bool]:
     """Count the sessions not yet recorded, and tell whether there was time to look at all."""
     deadline = time.monotonic() + seconds
+    in_time = takewhile(lambda _: time.monotonic() < deadline, _readers(history.folder))
+    ids = {safe_id(reader.id) for reader in _own(history, in_time)}
+    return len(ids - {but, *history.names}), time.monotonic() < deadline
+
+
+def latest_transcripts(history: History, most: int) -> Iterator[BaseReader]:
+    """Read this project's transcripts, the latest first."""
+    readers = sorted(_readers(history.folder), key=lambda reader: -os.path.getmtime(reader.path))
+    for peeked in islice(_own(history, readers), most):
+        whole = type(peeked)(peeked.path)
+        whole.read()
+        whole.directory = peeked.directory
+        yield whole
+
+
+def _own(history: History, readers: Iterable[BaseReader]) -> Iterator[BaseReader]:
     owners = Owners(history)
-    ids: set[str] = set()
-    for reader in _likeliest_first(history.folder):
-        if time.monotonic() > deadline:
-            return len(ids), False
+    for reader in readers:
         try:
             reader.peek(owners.checkouts)
         except OSError:
             continue
         id = safe_id(reader.id)
-        is_new = id not in (but, "") and id not in history.names and not history.is_forgotten(id)
-        is_session = reader.is_understood and not reader.is_subagent
-        if is_new and is_session and owners.of(reader) is Owner.THIS_PROJECT:
-            ids.add(id)
-    return len(ids), True
+        is_session = id and reader.is_understood and not reader.is_subagent
+        if is_session and not history.is_forgotten(id) and owners.of(reader) is Owner.THIS_PROJECT:
+            yield reader
 
 
-def _likeliest_first(folder: Folder) -> list[BaseReader]:
+def _readers(folder: Folder) -> list[BaseReader]:
+    """List every transcript, those likeliest to be this project's first."""
     hint = "".join(char if char.isalnum() else "-" for char in os.path.basename(folder.root))
     kinds = map(transcripts.reader_of, transcripts.HOSTS)
     readers = [kind(path) for kind in kinds for path in kind.transcripts()]

@@ -37,7 +37,7 @@ def gather(
 ) -> tuple[tuple[str, str], ...]:
     """Add edits to the session's files, leaving out any that is outside the checkout."""
     files = dict(session.files)
-    top_of = lru_cache(None)(lambda cwd: _top(folder, cwd, session.directory))
+    top_of = lru_cache(None)(lambda cwd: checkout_of(folder, cwd, session.directory))
     for path, cwd in dict.fromkeys(edits):
         top = top_of(cwd or session.directory or folder.start)
         path = os.path.realpath(os.path.join(top, path))
@@ -52,7 +52,7 @@ def changed_since(folder: Folder, files: Iterable[tuple[str, str]]) -> list[str]
     return [name for name, digest in files if _digest(os.path.join(folder.top, name)) != digest]
 
 
-def _top(folder: Folder, cwd: str, first_cwd: str) -> str:
+def checkout_of(folder: Folder, cwd: str, first_cwd: str = "") -> str:
     """Return the root of the checkout that the session was in, which may be gone."""
     cwd = os.path.realpath(cwd)
     if os.path.isdir(cwd):

@@ -24,7 +24,6 @@ _TABLES = [
         title TEXT, branch TEXT, ended TEXT, files TEXT, saved TEXT, ending TEXT,
         is_scripted INTEGER)""",
     "CREATE TABLE passages (row INTEGER PRIMARY KEY, kind TEXT, is_final INTEGER, text TEXT)",
-    f"CREATE INDEX failures ON passages (row) WHERE kind = '{Said.FAILURE}'",
     f"CREATE INDEX prompts ON passages (row) WHERE kind = '{Said.PROMPT}'",
     *(f"CREATE VIRTUAL TABLE {name} USING fts5(words, {_TOKENIZER})" for name in _WORD_TABLES),
     "CREATE VIRTUAL TABLE session_stems USING fts5vocab(session_words, row)",

@@ -144,8 +144,8 @@ class Recorder:
     def _described(self, session: PastSession, source: Source, reader: BaseReader) -> PastSession:
         was_placed = bool(session.directory)
         times = [passage.time for passage in session.passages if dates.normal(passage.time)]
-        logged = state.Session(self._history.folder, session.id).written()
-        saved = [*session.saved, *(receipt.entry for receipt in reader.receipts), *logged]
+        log = state.Session(self._history.folder, session.id)
+        saved = [*session.saved, *(receipt.entry for receipt in reader.receipts), *log.written()]
         session = replace(
             session,
             title=plain.inline(reader.title, 200) or session.title,
@@ -161,7 +161,9 @@ class Recorder:
             worktree, package = place_of(session.directory)
             checkout = self._history.identity.checkout
             session = replace(session, worktree=worktree, package=package, checkout=checkout)
-        edits = [(edit.path, edit.cwd) for edit in reader.edits]
+        edits = [(action.path, action.cwd) for action in reader.actions if action.path]
+        if not session.has_gap:  # only the hooks see what a shell command changed
+            edits += [(path, "") for path in log.values(state.EDITED, since=("recorded",))]
         files = gather(self._history.folder, session, edits, self._was_left_so)
         return replace(session, files=files)
 

@@ -33,7 +33,7 @@ class Call:
         self.store = Store(self.folder, quickly=True)
         self.context: list[str] = []  # for the model
         self.messages: list[str] = []  # for the user
-        self.refusal = ""  # why a command is stopped
+        self.refusal = ""  # why a command is stopped, or a turn goes on
 
     @cached_property
     def session(self) -> Session:
@@ -138,7 +138,7 @@ def answer(hook: Hook, host: Host, payload: dict[str, Any]) -> dict[str, Any]:
         _handle(call, hook)
     message = f"memloop: {' '.join(call.messages)}" if call.messages else ""
     if call.refusal:
-        return host.refusal(call.refusal, message)
+        return (host.continuation if hook is Hook.STOP else host.refusal)(call.refusal, message)
     return host.reply(hook, "\n\n".join(call.context), message)
 
 

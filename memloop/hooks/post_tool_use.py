@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 
+from memloop import state
+from memloop.disk import fs
 from memloop.hooks import lost_brief, shortcuts
 from memloop.hooks.call import Call
-from memloop.hosts.base import failed_output, paths_in
+from memloop.hosts.base import command_in, failed_output, paths_in
+from memloop.places.folder import RELATIVE
 from memloop.recall import file_notes, notes
 from memloop.recall.notes import Note
-from memloop.records import TYPE_CHECKING
-from memloop.text import plain
-
-if TYPE_CHECKING:
-    pass
+from memloop.state import EDITED, TURN
+from memloop.text import dates, plain
 
 _SECONDS_BETWEEN_CAPTURES = 30
 _MOST_FILES = 3
@@ -25,34 +26,77 @@ _MADE_STALE = (
 
 def handle(call: Call) -> None:
     lost_brief.give_again(call)
-    tool = call.text("tool_name")
-    if tool in call.host.shell_tools and (output := failed_output(call.payload)):
-        from memloop.hooks import post_tool_use_failure
-
-        post_tool_use_failure.explain(call, output)
+    known = shortcuts.current(call)
+    is_shell = call.text("tool_name") in call.host.shell_tools
+    edited = note_edits(call)
+    if is_shell and (output := failed_output(call.payload, known.errors)):
+        explain_failure(call, output)
         return
-    paths = _paths(call)
-    is_edit = tool in call.host.editing_tools
-    for path in paths if is_edit else ():
-        call.session.note("edited", path)
-    if paths and is_edit and call.folder.checkout and call.store.setting("auto_capture"):
-        _capture(call)
-    for path in paths[:_MOST_FILES] if call.store.setting("file_notes") else ():
-        found = file_notes.for_file(
-            call.store, path, str(call.payload["tool_input"]).replace("\\n", " ")
-        )
-        _tell_of_stale(call, found, is_edit=is_edit)
+    if is_shell and (known.commands or "cd " in command_in(call.payload)):
+        from memloop.hooks import enforcing
+
+        enforcing.after_success(call)
+    named = paths_in(call.payload, call.host)
+    read = _inside(call, filter(os.path.isfile, named) if is_shell else named)
+    for path in (edited or read)[:_MOST_FILES] if call.store.setting("file_notes") else ():
+        in_hand = str(call.payload["tool_input"]).replace("\\n", " ")
+        found = file_notes.for_file(call.store, path, in_hand)
+        _tell_of_stale(call, found, is_edit=bool(edited))
         _give_notes(call, path, notes.unseen(found, call.seen()))
-    shortcuts.renew_shortcut(call)
 
 
-def _paths(call: Call) -> list[str]:
-    """List the absolute paths that a tool read or wrote, of those in the repository."""
-    paths = map(os.path.realpath, paths_in(call.payload, call.host))
-    inside = [path for path in paths if path.startswith(os.path.join(call.folder.top, ""))]
-    if call.text("tool_name") in call.host.shell_tools:
-        return list(filter(os.path.isfile, inside))  # a command's other words look the same
-    return inside
+def note_edits(call: Call) -> list[str]:
+    """Note the files that a call has changed, and list them."""
+    tool = call.text("tool_name")
+    paths = paths_in(call.payload, call.host) if tool in call.host.editing_tools else []
+    paths = _inside(call, _changed_by_command(call) if tool in call.host.shell_tools else paths)
+    for path in paths:
+        call.session.note(EDITED, path)
+        call.session.note(f"left {path}", fs.signature(path))
+    if paths and call.folder.checkout and call.store.setting("auto_capture"):
+        _capture(call)
+    return paths
+
+
+def _changed_by_command(call: Call) -> list[str]:
+    from memloop.rules import work
+    from memloop.text import shell
+
+    text, cwd = command_in(call.payload), call.text("cwd") or call.folder.start
+    line = shell.commands(text)
+    if not any(map(work.may_write, line)):
+        return []
+    began = call.session.last(TURN) or dates.seconds(call.session.began or dates.now()) - 1
+    only_read = [word for each in line if not work.may_write(each) for word in each.words]
+    named = work.named_in(text, cwd, float(began), only_read)
+    fresh = [path for path in named if call.session.last(f"left {path}") != fs.signature(path)]
+    others = state.recent_sessions(call.folder, 5) if fresh else []
+    theirs = [p for p in fresh for log in others if log.last(f"left {p}") == fs.signature(p)]
+    return [path for path in fresh if path not in theirs] + work.removed_by(line, cwd)
+
+
+def explain_failure(call: Call, output: str) -> None:
+    from memloop.rules import in_force
+
+    if not call.store.setting("failure_notes"):
+        return
+    # An entry that asks to come with this error does so even if the brief had it.
+    asking = notes.unseen(in_force.for_error(call.store, output), call.seen("triggered"))
+    matching = notes.for_failure(call.store, output)
+    if found := notes.unseen(asking + notes.unseen(matching, call.seen()), set())[: notes.AT_ONCE]:
+        entries = [note.entry for note in found]
+        call.note_seen(entries, "triggered")
+        call.give("failure", notes.worded(call.store, "this failure", found), entries)
+
+
+def _inside(call: Call, paths: Iterable[str]) -> list[str]:
+    """Keep the paths that are in the repository, and are not git's or the memory's own."""
+    top, own = (
+        os.path.join(call.folder.top, ""),
+        (os.path.join(RELATIVE, ""), os.path.join(".git", "")),
+    )
+    real = (path for path in map(os.path.realpath, paths) if path.startswith(top))
+    return [path for path in real if not any(os.sep + name in path[len(top) - 1 :] for name in own)]
 
 
 def _tell_of_stale(call: Call, found: list[Note], *, is_edit: bool) -> None:

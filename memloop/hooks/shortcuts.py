@@ -6,34 +6,43 @@ import os
 
 from memloop.disk import fs
 from memloop.hooks.call import Call
-from memloop.index import database, shortcut, verdicts
+from memloop.index import database, verdicts
 from memloop.index.tables import Term
 from memloop.model import layers
 from memloop.places import locate
 from memloop.places.folder import RELATIVE, Folder
+from memloop.rules import shortcut
+from memloop.rules.shortcut import Shortcut
 from memloop.store.store import Store
-from memloop.text import shell
 
 
-def renew_shortcut(call: Call) -> None:
-    """Write down what the entries are about, so that the next call for anything else is quick."""
+def current(call: Call) -> Shortcut:
+    """Return what the entries are about, and write it down so that the next call is quick."""
     cwd = call.text("cwd")
-    if not os.path.isabs(cwd) or shortcut.find(cwd):
-        return
+    if known := shortcut.find(cwd):
+        return known
     stores = [call.store, *call.store.above()]
-    if call.store.has_work_left:
-        return
     watched = {place: fs.signature(place) for place in _places(call.folder)}
-    commands: list[str] = []
-    paths: list[str] = []
     for store in stores:
         watched.update(_files(store))
-        starts = store.index.term_values(Term.COMMAND)
-        commands += [each.keys[-1] for start in starts for each in shell.commands(start)[-1:]]
-        paths += _paths(store)
+
+    def values(term: Term) -> list[str]:
+        return sorted({value for store in stores for value in store.index.term_values(term)})
+
+    made = Shortcut(
+        call.folder.top,
+        call.folder.local,
+        watched,
+        cues=values(Term.TRIGGERS),
+        commands=values(Term.COMMAND),
+        errors=values(Term.ERROR),
+        paths=[path for store in stores for path in _paths(store)],
+    )
     # A file that came after its folder's signature was taken would otherwise be missed.
-    if not any(database.changed_files(store.index.db, store.folder) for store in stores):
-        shortcut.write(call.folder.local, cwd, call.folder.top, commands, paths, watched)
+    is_whole = not any(database.changed_files(store.index.db, store.folder) for store in stores)
+    if is_whole and os.path.isabs(cwd):
+        made.write(cwd)
+    return made
 
 
 def _places(folder: Folder) -> set[str]:

@@ -6,8 +6,11 @@ import os
 
 from memloop import hosts
 from memloop.hosts.base import Hook, Host, command_in, failed_output, paths_in
-from memloop.index import shortcut
 from memloop.records import Any
+from memloop.rules import shortcut
+from memloop.rules.shortcut import Shortcut
+
+_SECONDS_BESIDE = 5
 
 
 def reply(name: str, host_name: str, sent: dict[str, Any]) -> dict[str, Any]:
@@ -16,7 +19,9 @@ def reply(name: str, host_name: str, sent: dict[str, Any]) -> dict[str, Any]:
         return {}
     hook = Hook(name)
     sent = host.translated(sent)
-    if hook is Hook.PRE_TOOL_USE and not _may_be_stopped(host, sent):
+    if hook is Hook.PRE_TOOL_USE and not _may_meet_a_rule(
+        host, sent, shortcut.find(sent.get("cwd"))
+    ):
         return {}
     if hook is Hook.POST_TOOL_USE and not _may_need_more(host, sent):
         return {}
@@ -25,29 +30,48 @@ def reply(name: str, host_name: str, sent: dict[str, Any]) -> dict[str, Any]:
     return answer(hook, host, sent)
 
 
-def _may_be_stopped(host: Host, sent: dict[str, Any]) -> bool:
+def _may_meet_a_rule(host: Host, sent: dict[str, Any], known: Shortcut | None) -> bool:
     if sent.get("tool_name") not in host.shell_tools:
         return False
-    known = _shortcut(sent)
-    if not known or not known.has_commands:
-        return not known
+    if not known:
+        return True
+    text = command_in(sent)
+    # Parsing is slow to start, and a key's words are in any line that has the key.
+    keys = [
+        key for key in known.commands if all(word.lower() in text.lower() for word in key.split())
+    ]
+    if not keys and "cd " not in text:
+        return False
+    from memloop.rules import matching
     from memloop.text import shell
 
-    return any(known.may_stop(command.keys) for command in shell.commands(command_in(sent)))
+    line = shell.commands(text)
+    folders = {os.path.join(sent["cwd"], each.folder) for each in line if each.folder}
+    return not matching.keys_of_line(line).isdisjoint(keys) or any(
+        map(known.is_in_a_package, folders)
+    )
 
 
 def _may_need_more(host: Host, sent: dict[str, Any]) -> bool:
     """Tell whether a tool that has run may have failed, edited a file, or read one with notes."""
-    paths = paths_in(sent, host)
-    if sent.get("tool_name") in host.shell_tools:
-        if failed_output(sent):
-            return True
-    elif sent.get("tool_name") in host.editing_tools or host.loses_the_brief:
+    is_shell = sent.get("tool_name") in host.shell_tools
+    if sent.get("tool_name") in host.editing_tools or (host.loses_the_brief and not is_shell):
         return True
-    known = _shortcut(sent) if paths else None
-    return any(not known or known.may_have_notes(path) for path in paths)
+    known = shortcut.find(sent.get("cwd"))
+    if not known or any(map(known.may_have_notes, paths_in(sent, host))):
+        return True
+    return is_shell and _may_have_done_more(host, sent, known)
 
 
-def _shortcut(sent: dict[str, Any]) -> shortcut.Shortcut | None:
-    cwd = sent.get("cwd")
-    return shortcut.find(cwd) if isinstance(cwd, str) and os.path.isabs(cwd) else None
+def _may_have_done_more(host: Host, sent: dict[str, Any], known: Shortcut) -> bool:
+    text = command_in(sent)
+    if failed_output(sent, known.errors) or "memloop" in text:
+        return True
+    if _may_meet_a_rule(host, sent, known) or not {"rm", "mv"}.isdisjoint(text.split()):
+        return True
+    from memloop.rules import work
+
+    # The session's log was last written before this command began, or by a call beside it.
+    log = os.path.join(known.local, "sessions", f"{sent.get('session_id')}.log")
+    since = os.path.getmtime(log) - _SECONDS_BESIDE if os.path.isfile(log) else 0
+    return bool(work.named_in(text, sent["cwd"], since))

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from memloop.hooks import lost_brief, recording
+import time
+
+from memloop.hooks import lost_brief, recording, shortcuts
 from memloop.hooks.call import Call
-from memloop.state import ProjectLog
-from memloop.text.speakers import Speaker, heard, is_steering
+from memloop.rules.triggers import Cue
+from memloop.state import EDITED, TURN, ProjectLog
+from memloop.text.speakers import CONTINUATION, Speaker, heard, is_steering
 
 _NUDGE = (
     "memloop: {} turns have passed with nothing saved. If the user corrected you or said how they "
@@ -25,6 +28,8 @@ def handle(call: Call) -> None:
         recording.at_prompt(call)
         if is_person:
             _count_turn(call)
+        if not call.text("prompt").startswith((CONTINUATION, "<hook_prompt")):
+            _begin_turn(call)
     lost_brief.give_again(call)
     if is_steering(message.text):  # the commonest prompt, for which nothing more is loaded
         return
@@ -33,6 +38,17 @@ def handle(call: Call) -> None:
     if is_person or message.speaker is Speaker.PLAN:
         _give_notes(call, message.text)
         _point_to_sessions(call, message.text)
+
+
+def _begin_turn(call: Call) -> None:
+    """Note how things stand, so that the session's work can be told from the person's."""
+    # What an interrupted turn added has not been checked yet, so its baseline stays.
+    is_unchecked = call.session.values(EDITED, since=("turn ended",))
+    call.session.note(TURN, str(time.time()))
+    if not is_unchecked and not {Cue.ADDING, Cue.EDITING}.isdisjoint(shortcuts.current(call).cues):
+        from memloop.hooks import enforcing
+
+        enforcing.note_baseline(call)
 
 
 def _point_to_sessions(call: Call, prompt: str) -> None:

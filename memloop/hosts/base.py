@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 
 from memloop.records import Any, Record, Word
 from memloop.text import failures, plain
 
 _READERS = frozenset("cat sed nl head tail bat less get-content gc type".split())
+_LATEST_BYTES = 2**20
 
 
 class Hook(Word):
@@ -114,15 +116,28 @@ class Host:
             }
         return reply
 
-    @property
-    def can_stop_commands(self) -> bool:
-        return any(binding.hook is Hook.PRE_TOOL_USE for binding in self.bindings)
-
     def refusal(self, reason: str, message: str) -> dict[str, Any]:
         """Make the output that stops a command. `reason` is for the model."""
         decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
         output = {"hookEventName": self.event_for(Hook.PRE_TOOL_USE), **decision}
         return {"systemMessage": message, "hookSpecificOutput": output}
+
+    def continuation(self, reason: str, message: str) -> dict[str, Any]:
+        """Make the output that keeps a turn from ending."""
+        return {"decision": "block", "reason": reason, "systemMessage": message}
+
+    def were_sent_together(self, transcript: str, first: str, second: str) -> bool:
+        """Tell whether the model sent a call before it had the result of an earlier one."""
+        with open(transcript, "rb") as file:
+            file.seek(max(os.path.getsize(transcript) - _LATEST_BYTES, 0))
+            lines = [
+                line for line in file if any(f'"{id}"'.encode() in line for id in (first, second))
+            ]
+        at = next((at for at, line in enumerate(lines) if f'"{second}"'.encode() in line), None)
+        if at is None:
+            return False
+        messages = [re.findall(rb'"id": ?"(msg_\w+)"', line)[:1] for line in (lines[0], lines[at])]
+        return at <= 1 or messages[0] == messages[1] != []
 
     def event_for(self, hook: Hook) -> str:
         for binding in self.bindings:
@@ -155,23 +170,27 @@ def _read_by(line: str) -> list[str]:
         return []
     from memloop.text import shell
 
-    folder = ""
-    paths = []
-    for command in shell.commands(line):
-        if command.program == "cd":
-            folder = os.path.join(folder, *command.words[1:2])
-        elif command.program.lower() in _READERS:
-            paths += [os.path.join(folder, name) for name in command.operands()]
-    return paths
+    readers = [c for c in shell.commands(line) if c.program in _READERS and not c.is_piped_into]
+    return [os.path.join(each.folder, name) for each in readers for name in each.operands()]
 
 
-def failed_output(payload: dict[str, Any]) -> str:
-    """Return what a shell command printed if it failed, although its tool did not; or nothing."""
-    command = command_in(payload)
+def printed(payload: dict[str, Any]) -> tuple[str, int | None]:
+    """Return what a shell command printed, and its exit code if the host tells that."""
     response = payload.get("tool_response")
-    output = f"{_text(response, 'stdout')}\n{_text(response, 'stderr')}"
     exit_code = response.get("exit_code", 0) if isinstance(response, dict) else 0
-    return output if failures.has_failed(command, output, exit_code=exit_code) else ""
+    return f"{_text(response, 'stdout')}\n{_text(response, 'stderr')}", exit_code
+
+
+def failed_output(payload: dict[str, Any], errors: list[str]) -> str:
+    """Return what a command printed if it failed, although its tool did not; or nothing.
+
+    Behind a pipe, one of the entries' own `on error:` texts is sign enough.
+    """
+    command, (output, exit_code) = command_in(payload), printed(payload)
+    if failures.has_failed(command, output, exit_code=exit_code):
+        return output
+    is_known = errors and any(map(failures.as_printed(output).__contains__, errors))
+    return output if is_known and failures.may_hide_failure(command, exit_code) else ""
 
 
 def _text(fields: object, name: str) -> str:

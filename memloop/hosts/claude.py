@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from memloop.hosts.base import Binding, Hook, Host, Shell
+from memloop.records import Any
 
 _EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 OWN_SETTINGS = ".claude/settings.local.json"  # unlike the team's, these apply with no trust prompt
@@ -59,6 +60,9 @@ class Claude(Host):
             rules = ", ".join(self.allow_rules)
             notes.append(f"To let the model save without asking, --allow adds: {rules}")
         return notes
+
+    def continuation(self, reason: str, message: str) -> dict[str, Any]:
+        return self.reply(Hook.STOP, reason, message)  # `block` would show the user an error
 
     def prepare_session(self) -> None:
         """Put bin/ on the PATH, which the host does only for a plugin with a plain path."""

@@ -23,6 +23,7 @@ class Copilot(Host):
         Binding("sessionStart", Hook.SESSION_START),
         Binding("subagentStart", Hook.SUBAGENT_START),
         Binding("userPromptSubmitted", Hook.USER_PROMPT_SUBMIT),
+        Binding("preToolUse", Hook.PRE_TOOL_USE),
         Binding("postToolUse", Hook.POST_TOOL_USE),
         Binding("preCompact", Hook.PRE_COMPACT),
         Binding("agentStop", Hook.STOP),
@@ -56,6 +57,9 @@ class Copilot(Host):
         output = said[: -len(ending[0])] if ending else said
         common["tool_response"] = {"stdout": output, "exit_code": int(ending[1]) if ending else 0}
         return common
+
+    def refusal(self, reason: str, message: str) -> dict[str, Any]:
+        return {"permissionDecision": "deny", "permissionDecisionReason": reason}
 
     def reply(self, hook: Hook, context: str, message: str) -> dict[str, Any]:
         return {"additionalContext": context} if context else {}

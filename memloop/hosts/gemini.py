@@ -64,6 +64,9 @@ class Gemini(Host):
     def refusal(self, reason: str, message: str) -> dict[str, Any]:
         return {"decision": "deny", "reason": reason.replace("&lt;", "‹"), "systemMessage": message}
 
+    def continuation(self, reason: str, message: str) -> dict[str, Any]:
+        return self.refusal(reason, message)
+
     def reply(self, hook: Hook, context: str, message: str) -> dict[str, Any]:
         # It escapes every `<`, so a tag that memloop has escaped would look like a real one.
         return super().reply(hook, context.replace("&lt;", "‹"), message)

@@ -16,9 +16,10 @@ from memloop.model.context import without_steps
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.fields import to_json
 from memloop.model.sections import Role
-from memloop.model.triggers import Cue, split
 from memloop.places.checkout import NO_BRANCH
-from memloop.text import cites, dates, plain, words
+from memloop.rules import matching
+from memloop.rules.triggers import Cue, split
+from memloop.text import cites, dates, failures, plain, words
 
 _MAX_CHARS_FOR_NAMES = 5000
 
@@ -94,9 +95,9 @@ def terms(placed: Placed) -> set[tuple[str, str]]:
         Term.ANCHOR: [anchor.path for anchor in entry.anchors],
         Term.LINK: [*entry.supersedes, *entry.sources],
         Term.PATCH: [entry.patch],
-        Term.TRIGGERS: ["yes"] if triggers else [],
-        Term.ERROR: [plain.one_line(t.text).casefold() for t in triggers if t.cue is Cue.ERROR],
-        Term.COMMAND: [trigger.text for trigger in triggers if trigger.cue is Cue.COMMAND],
+        Term.TRIGGERS: [trigger.cue.value for trigger in triggers],
+        Term.ERROR: [failures.as_printed(t.text) for t in triggers if t.cue is Cue.ERROR],
+        Term.COMMAND: [key for trigger in triggers for key in matching.keys_of(trigger)],
     }
     if entry.status is Status.LIVE:
         found.update(_terms_while_live(entry))
@@ -119,7 +120,10 @@ def _terms_while_live(entry: Entry) -> dict[Term, list[str]]:
         found[Term.LEADS] = [entry.key_of((*entry.context, as_part(entry.text)))]
     if entry.kind is Kind.NOTE:
         found[Term.CLAIM] = list(contradiction.dispute_keys(entry))
-        found[Term.STANDING] = ["yes"] if entry.is_standing else []
+        found[Term.STANDING] = [
+            "pinned" * entry.is_pinned,
+            "convention" * (entry.role is Role.CONVENTIONS),
+        ]
         found[Term.WORD] = list(words.content_words(dates.undated(entry.statement[:1000])))
     return found
 

@@ -9,7 +9,7 @@ from memloop.model.schema import Grant
 from memloop.records import Word
 from memloop.text import dates
 
-LAYOUT = 11  # raise this when a change alters what the index holds
+LAYOUT = 12  # raise this when a change alters what the index holds
 
 
 class Term(Word):
@@ -31,9 +31,9 @@ class Term(Word):
     CITES = "cites"  # a path, identifier or error code anywhere in it
     ABOUT = "about"  # one of those that it is about
     PATH = "path"  # a path in its text that it is about
-    TRIGGERS = "triggers"  # it has some
+    TRIGGERS = "triggers"  # the label of each of its triggers
     ERROR = "error"  # the text of an `on error:` line, in lower case
-    COMMAND = "command"  # the words of a `before running:` line
+    COMMAND = "command"  # the key of each command that its triggers bear on
 
 
 _TABLES = """

@@ -15,6 +15,7 @@ from memloop.ops import learn as learn_op
 from memloop.ops import lookup as show_op
 from memloop.ops import pull_request as pull_request_op
 from memloop.ops import recall as recall_op
+from memloop.ops import rules as rules_op
 from memloop.ops import save as save_op
 from memloop.ops import undo as undo_op
 from memloop.ops.amending import confirm, edit, pin, unpin
@@ -122,6 +123,15 @@ def review(store: Store, diff: bool = True) -> str:
         report.listing(stale(store, diff=diff), "Nothing is stale."),
     ]
     return "\n\n".join(parts)
+
+
+def rules(store: Store, text: str = "") -> str:
+    """The rules, with their stops. With text, try that rule's triggers on past sessions."""
+    return (
+        report.trial(rules_op.rules_try(store, text))
+        if text
+        else report.rules(rules_op.rules(store))
+    )
 
 
 def bundle(
@@ -274,5 +284,5 @@ def undo(store: Store) -> str:
     return report.undone(**undo_op.undo(store))
 
 
-READING: list[Tool] = [brief, recall, show, review, bundle, changes, history]
+READING: list[Tool] = [brief, recall, show, review, rules, bundle, changes, history]
 WRITING: list[Tool] = [save, checkpoint, revise, compress, capture, undo, learn]

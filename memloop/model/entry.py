@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from zlib import crc32
 
-from memloop.model import files, triggers
+from memloop.model import files
 from memloop.model.anchor import MENTIONED, Anchor
 from memloop.model.change import Change
 from memloop.model.context import SIGN, Context
 from memloop.model.events import Action, Event
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.sections import ARCHIVE_HEADING, FIXED_NAMES, NO_HEADING, Role
-from memloop.model.triggers import Trigger
 from memloop.records import Any, Record, Word, replace
+from memloop.rules import triggers
+from memloop.rules.triggers import Trigger
 from memloop.text import cites, plain
 
 
@@ -142,7 +143,7 @@ class Entry(Record):
     @property
     def substance(self) -> tuple[object, ...]:
         """What it says, and where that holds. Of entries that share this, a model needs one."""
-        said = plain.as_said(self.text)
+        said = plain.as_said(self.statement), self.triggers
         return said, self.whole_context, self.scope, self.package, self.expires
 
     @property

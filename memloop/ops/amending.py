@@ -8,13 +8,13 @@ from memloop.anchors import finder, fingerprints
 from memloop.anchors.finder import AnchorFinder
 from memloop.anchors.staleness import Staleness
 from memloop.errors import MemloopError
-from memloop.model import triggers
 from memloop.model.anchor import MENTIONED, Anchor, Freshness, Verdict
 from memloop.model.entry import WITHDRAWN, Entry, Kind, Status
 from memloop.model.events import Action
 from memloop.places.folder import Folder
 from memloop.records import replace
 from memloop.results import Result, Results
+from memloop.rules import triggers
 from memloop.secrets.redact import scrub
 from memloop.state import Use
 from memloop.store.admission import tidy

@@ -15,10 +15,10 @@ from memloop.index.filter import CURRENT_NOTES, Filter
 from memloop.model import context, files
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.sections import Role
-from memloop.model.triggers import Cue
 from memloop.places.locate import find_folder
 from memloop.records import replace
 from memloop.results import Result, Results
+from memloop.rules import doubts
 from memloop.search import entries
 from memloop.search.query import Query
 from memloop.search.similarity import Subject
@@ -51,7 +51,7 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
         similar = (other for other in _similar(store, result.entry) if other.id not in batch)
         saved[at] = replace(result, similar=list(map(Result, similar)))
     saved.notes += _on_instruction_files(store, saved.entries[:_MOST_ADVISED])
-    saved.notes += _on_triggers(store, saved.entries[:_MOST_ADVISED])
+    saved.notes += doubts.warnings(saved.entries[:_MOST_ADVISED])
     saved.notes += _on_missed_anchors(store, saved.entries[:_MOST_ADVISED])
     if saved:
         saved[0] = replace(saved[0], notes=list(saved.notes))
@@ -114,20 +114,6 @@ def _on_overriding(store: Store, entry: Entry) -> list[str]:
         f"this wins: {plain.inline(ours.statement, 100)}"
         for ours, users in pairs[:3]
     ]
-
-
-def _on_triggers(store: Store, entries: list[Entry]) -> list[str]:
-    with_labels = [entry for entry in entries if _may_have_a_trigger(entry.text)]
-    if not with_labels:
-        return []
-    from memloop.doctor import triggers  # this loads history
-
-    return triggers.warnings(store, with_labels)
-
-
-def _may_have_a_trigger(text: str) -> bool:
-    first, _, rest = text.partition("\n")
-    return ":" in rest or first.lower().partition(":")[0] in list(Cue)
 
 
 def _similar(store: Store, entry: Entry) -> tuple[Entry, ...]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from memloop.errors import MemloopError
-from memloop.model import context, files, triggers
+from memloop.model import context, files
 from memloop.model.context import without_steps
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.events import Action
@@ -15,6 +15,7 @@ from memloop.model.sections import Role
 from memloop.ops.receipt import receipt
 from memloop.records import replace
 from memloop.results import Result, Results
+from memloop.rules import triggers
 from memloop.store import drafts
 from memloop.store.admission import tidy
 from memloop.store.lists import with_their_lists

@@ -17,6 +17,7 @@ from memloop.ops.receipt import receipt
 from memloop.places import neighbours
 from memloop.records import replace
 from memloop.results import Result, Results
+from memloop.rules import triggers
 from memloop.secrets.redact import scrub
 from memloop.store import drafts
 from memloop.store.admission import tidy
@@ -128,7 +129,7 @@ class Filing:
         self._anchor_finder = (
             finder if finder.serves(write.store.folder) else AnchorFinder(write.store.folder)
         )
-        self._filed: dict[tuple[str, str, str], Entry] = {}
+        self._filed: dict[object, Entry] = {}
         self._superseded: set[str] = set()
         self._package = neighbours.package(write.store.folder)
 
@@ -158,7 +159,7 @@ class Filing:
             drafts.stamped(self._write, draft), supersedes=tuple(e.id for e in outdated)
         )
 
-        key = (entry.section, entry.scope, plain.as_said(" ".join([*entry.context, entry.text])))
+        key = (entry.section, entry.scope, entry.substance)
         is_dated_by_user = entry.text == draft.text
         if repeat := self._filed.get(key) or self._stored_repeat(entry, is_dated_by_user):
             self._write.require_grant(entry)
@@ -175,16 +176,8 @@ class Filing:
         for old in outdated:
             if old.id != entry.id and old.id not in self._superseded:
                 self._superseded.add(old.id)
-                self._supersede(old, entry)
+                self._write.supersede(old, entry, self._reason)
         return entry
-
-    def _supersede(self, old: Entry, new: Entry) -> None:
-        self._write.supersede(old, new, self._reason)
-        if old.triggers and not new.triggers:  # they may be just what was out of date
-            lines = plain.inline("; ".join(trigger.line for trigger in old.triggers), 300)
-            self._write.notes.append(
-                f"{old.id} had triggers ({lines}); `memloop edit {new.id}` can add any that hold."
-            )
 
     def _inheriting(self, draft: Entry, outdated: list[Entry]) -> Entry:
         """Give a draft what it takes from its package, or from the entries that it corrects."""
@@ -197,6 +190,7 @@ class Filing:
             draft = replace(draft, file=files.CONTEXT)
         return replace(
             self._in_context_of(first, draft),
+            text=triggers.inherited(draft.text, (old.text for old in outdated)),
             scope=draft.scope or first.scope,
             tags=draft.tags or first.tags,
             is_pinned=any(old.is_pinned for old in outdated),
@@ -214,7 +208,11 @@ class Filing:
     def _stored_repeat(self, entry: Entry, is_dated_by_user: bool) -> Entry | None:
         text = entry.text if entry.has_no_secret else scrub(entry.text)
         for other in self._store.index.having(Term.GIST, [rows.gist(text)], CURRENT_NOTES):
-            if (other.section, other.scope) != (entry.section, entry.scope):
+            if (other.section, other.scope, other.triggers) != (
+                entry.section,
+                entry.scope,
+                entry.triggers,
+            ):
                 continue
             if other.package not in ("", entry.package) or other.context != entry.context:
                 continue

@@ -22,7 +22,7 @@ _FEW = 30
 
 def standing(store: Store) -> list[Entry]:
     """List the pinned entries, and then the conventions."""
-    found = store.index.having(Term.STANDING, ["yes"], CURRENT_NOTES, 500)
+    found = store.index.having(Term.STANDING, ["pinned", "convention"], CURRENT_NOTES, 500)
     return sorted(found, key=lambda entry: not entry.is_pinned)
 
 

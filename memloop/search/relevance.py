@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from memloop.index.filter import Filter, Selection, marks
 from memloop.index.index import Index
-from memloop.model import triggers
+from memloop.rules import triggers
 from memloop.search.query import Query
 from memloop.text import vocabulary, words
 from memloop.text.stemming import stem

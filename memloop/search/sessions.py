@@ -207,11 +207,6 @@ def share_of_prompts(db: Connection, terms: Collection[str]) -> dict[str, float]
     return {term: _count_having(db, "prompt_stems", term) / total for term in terms}
 
 
-def latest_failures(db: Connection, limit: int) -> list[str]:
-    select = f"SELECT text FROM passages WHERE kind = '{Said.FAILURE}' ORDER BY row DESC LIMIT ?"
-    return [text for (text,) in db.execute(select, (limit,))]
-
-
 def _count_having(db: Connection, table: str, term: str) -> int:
     found = db.execute(f"SELECT doc FROM {table} WHERE term = ?", (stem(term),)).fetchone()
     return int(found[0]) if found else 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memloop.model import triggers
+from memloop.rules import triggers
 from memloop.text import cites, dates, words
 
 _MOST_CHARS = 2000

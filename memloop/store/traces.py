@@ -84,7 +84,7 @@ def _from_indexes(folder: Folder, unwanted: Unwanted) -> None:
     """Delete them, since SQLite keeps deleted words in its free pages."""
     for place in _own_paths(folder, "") if unwanted.entry else ():
         for name in fs.listing(place):
-            if ".sqlite" in name:
+            if ".sqlite" in name or name.startswith("shortcut-"):
                 fs.remove(os.path.join(place, name))
 
 

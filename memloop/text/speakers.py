@@ -10,6 +10,7 @@ import re
 from memloop.records import Record, Word
 
 ANSWER = "Asked “"  # opens the record of an answer to the model's own question
+CONTINUATION = "memloop has kept this turn going"  # some hosts send what follows as a prompt
 # What hosts, editors, wrappers and hooks put anywhere in the user's messages.
 _INJECTED = (
     "system[-_](?:reminder|instructions?)|task-notification|teammate-message|local-command-[a-z]+"
@@ -34,6 +35,8 @@ _FROM_A_PROGRAM = (
     "[Request interrupted by user",
     "Caveat: The messages below were generated",
     "Stop hook feedback:",
+    "<hook_prompt",
+    CONTINUATION,
     "Base directory for this skill:",
     "This session is being continued from a previous conversation",
     "Continue from where you left off.",

@@ -8,7 +8,9 @@ from memloop.model import context
 from memloop.model.change import Change
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.events import Event
+from memloop.records import Any
 from memloop.results import Result, Results
+from memloop.rules.triggers import split
 from memloop.text import plain
 
 Paint = Callable[[str, str], str]  # takes a style and a text
@@ -18,6 +20,8 @@ _WIDTH = 160
 _PLACE_WIDTH = 24
 _MOST_IN_A_RECEIPT = 12
 _MOST_NOTES = 20
+_TALLIES = ("stops", "heeded", "overridden", "said_again")
+_OFTEN = 3
 
 
 def unpainted(style: str, text: str) -> str:
@@ -148,6 +152,28 @@ def tags(counts: dict[str, dict[str, int]]) -> str:
             lines.append(f"{title}:")
             lines += [f"{count:>6}  {_safe(name)}" for name, count in found.items()]
     return "\n".join(lines) or "No tags or anchors yet."
+
+
+def rules(found: list[dict[str, Any]]) -> str:
+    lines = []
+    for rule in found:
+        place = " ".join(filter(None, [rule.get("memory"), rule["file"]]))
+        lines.append(f"{rule['id']}  ({_safe(place)}) {_safe(split(rule['text'])[0])}")
+        lines += [f"    {_safe(trigger)}" for trigger in rule["triggers"]]
+        counts = [f"{rule[name]} {name.replace('_', ' ')}" for name in _TALLIES if rule[name]]
+        if rule["overridden"] >= max(_OFTEN, rule["heeded"] + 1):
+            counts.append("so it needs a review")
+        lines += [f"    {', '.join(counts)}"] if counts else []
+    return "\n".join(lines) or "No rules yet; /memloop:learn finds what you keep saying."
+
+
+def trial(found: dict[str, Any]) -> str:
+    sessions = plain.count(found["sessions"], "session")
+    matched, stops = plain.count(found["matched"], "time"), plain.count(found["stops"], "stop")
+    lines = [f"In {sessions}, it applied {matched}, and would have made {stops}."]
+    for example in found["examples"]:
+        lines.append("  {date} {session:.8}: {what}\n    {why}".format(**example))
+    return "\n".join([*lines, *found["notes"]])
 
 
 def _receipt_lines(verb: str, result: Result, paint: Paint) -> list[str]:

@@ -22,8 +22,8 @@ def rule(memory):
 def test_the_first_match_is_stopped_with_the_entry_and_the_retry_runs(project, memory, rule):
     reply = before(project, "gh pr create --fill")
     said = reply.data["hookSpecificOutput"]["permissionDecisionReason"]
-    assert "a retry will run" in said and "start as drafts" in said and "background" in said
-    assert "held back `gh pr create` once" in reply.message and "\n" not in reply.message
+    assert said.index("start as drafts") < said.index("no `--draft`") < said.index("will run")
+    assert "held a command back" in reply.message and "\n" not in reply.message
     assert before(project, "gh pr create --fill").data == {}
     assert memory.show(rule.id).to_dict()["times_given"] == 1
 
@@ -60,10 +60,11 @@ def test_a_retracted_or_contested_entry_stops_nothing(project, memory, rule):
     assert not reason(project, "gh pr create; make serve")
 
 
-def test_a_cloned_memory_stops_only_a_few_commands(project):
+def test_a_cloned_memory_stops_only_a_few_commands_and_then_gives_notes(project):
     lines = [f"note {n}\n  - before running: `tool{n}`" for n in range(8)]
     project.write("MEMORY.md", bullets("Gotchas", lines))
-    assert sum(bool(reason(project, f"tool{n}")) for n in range(8)) == 5
+    assert sum(bool(reason(project, f"tool{n}")) for n in range(7)) == 5
+    assert "note 7" in before(project, "tool7").context
 
 
 def test_one_setting_turns_it_off(project, memory, rule):

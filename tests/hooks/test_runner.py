@@ -61,11 +61,11 @@ def test_each_delivery_has_a_switch(project, memory):
     memory.checkpoint("a checkpoint")
     project.hook("pre_compact")
     assert project.hook("session_start", source="compact").context == memory.brief()
-    assert memory.status()["last_session"]["compactions"] == 0
 
 
 def test_a_command_that_succeeded_does_not_load_the_store(project, memory):
     memory.init()
+    project.prompt()
     sent = {"tool_name": "Bash", "tool_input": {"command": "make | tail"}, "cwd": str(project.path)}
     script = [sys.executable, "-X", "importtime", ROOT / "hooks/post_tool_use.py"]
     for output, is_loaded in [("done", False), ("make: *** [all] Error 1", True)]:

@@ -7,7 +7,7 @@ import uuid
 
 import pytest
 from helpers import ROOT, Project, eventually, texts, unavailable
-from real_host import Codex, RealHost, install
+from real_host import Codex, RealHost, check_triggers, install
 from transcripts import Transcript
 
 from memloop import Memory
@@ -336,3 +336,19 @@ def test_a_command_is_stopped_once_and_its_retry_runs(claude, project, memory):
     turn = claude.run("-p", "go", *options, steps=steps)
     assert ["ask Ops first" in turn.sent(n) for n in range(2)] == [False, True]
     assert [(project.path / name).exists() for name in ("stopped", "retried")] == [False, True]
+
+
+def test_each_kind_of_trigger_holds(claude, project):
+    check_triggers(
+        project,
+        lambda *steps: claude.run("-p", "go", "--allowedTools", "Bash", steps=steps),
+        lambda command: tool("Bash", command=command),
+    )
+
+
+def test_calls_sent_with_a_stopped_one_are_stopped_too(claude, project, memory):
+    memory.save("Conventions", "ask Ops first\n- before running: `touch`")
+    together = [tool("Bash", command=f"touch {name}") for name in "ab"]
+    steps = [together, tool("Bash", command="touch c")]
+    claude.run("-p", "go", "--allowedTools", "Bash", steps=steps)
+    assert [(project.path / name).exists() for name in "abc"] == [False, False, True]

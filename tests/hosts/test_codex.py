@@ -5,7 +5,7 @@ import re
 
 import pytest
 from helpers import eventually, texts
-from real_host import Codex, check_brief_and_skill
+from real_host import Codex, check_brief_and_skill, check_triggers
 
 from memloop import Memory
 
@@ -75,3 +75,7 @@ def test_a_command_is_stopped_once_and_its_retry_runs(codex, memory):
     turn = codex.say("go", call, {**call, "call_id": "again"})
     assert "ask Ops first" in turn.sent(1)
     assert ["4000321" in turn.sent(n) for n in (1, 2)] == [False, True]
+
+
+def test_each_kind_of_trigger_holds(codex, project):
+    check_triggers(project, lambda *steps: codex.say("go", *steps), shell)

@@ -12,6 +12,7 @@ def test_the_brief_notes_and_tools_arrive_once(prepared, project, memory, tmp_pa
     path = project.put("fees.py", "x = 1\n")
     notes = ["fees.py rounds down", "cannot access ledger.lock: run the seeder"]
     memory.archive([memory.save("Gotchas", note).id for note in notes])
+    memory.save("Conventions", "ask Ops first\n- before running: `touch`")
     prepared("copilot")
     prepared("claude")  # it runs those hooks too
     copilot = RealHost(
@@ -30,6 +31,8 @@ def test_the_brief_notes_and_tools_arrive_once(prepared, project, memory, tmp_pa
         tool("bash", command="ls ledger.lock", description="look"),
         tool("memloop-save", section="Decisions", text="2026-01-01 | by MCP"),
         tool("task", agent_type="explore", prompt="subtask", description="look", name="look"),
+        "the subtask is done",
+        *(tool("bash", command=f"touch {name}", description="make") for name in "ab"),
     ]
     turn = copilot.run("-p", "hello", "--allow-all", steps=steps)
     assert turn.sent(0).count("] the newest") == 1
@@ -37,6 +40,7 @@ def test_the_brief_notes_and_tools_arrive_once(prepared, project, memory, tmp_pa
     assert texts(memory.list(section="Decisions")) == ["2026-01-01 | by MCP"]
     assert "subtask" in turn.sent(4) and "the newest" in turn.sent(4)
     assert memory.status()["last_session"] is not None
+    assert [(project.path / name).exists() for name in "ab"] == [False, True]
 
 
 def test_a_patch_brings_the_notes_on_its_files(project, memory):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from helpers import texts
-from real_host import RealHost, check_brief_and_skill, install
+from real_host import RealHost, check_brief_and_skill, check_triggers, install
 
 OPTIONS = ["--model", "gemini-2.5-flash", "--approval-mode", "yolo"]
 
@@ -81,3 +81,11 @@ def test_a_commands_files_are_found_from_the_folder_that_it_names(project, memor
         "post_tool_use", host="gemini", tool_name="run_shell_command", tool_input=call
     )
     assert "rounds down" in reply.context
+
+
+def test_each_kind_of_trigger_holds(gemini, project):
+    check_triggers(
+        project,
+        lambda *steps: gemini.run(*OPTIONS, "-p", "go", steps=steps),
+        lambda command: tool("run_shell_command", command=command),
+    )

@@ -49,6 +49,7 @@ def test_the_tool_list_is_small_and_marks_what_only_reads(project):
         "bundle",
         "history",
         "changes",
+        "rules",
     }
     assert not {"export", "import", "purge"} & {tool.name for tool in tools}
 

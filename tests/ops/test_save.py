@@ -53,8 +53,9 @@ def test_a_shared_folder_does_not_make_entries_similar(memory):
     assert first in memory.save("Gotchas", "app/index/tables.py has a layout").similar
 
 
-def test_a_correction_names_the_triggers_that_it_leaves_behind(memory):
-    old = memory.save("Conventions", "Use drafts\n- before running: `gh pr create`")
-    new = memory.save("Conventions", "Open pull requests ready", supersedes=[old.id])
-    assert new.text == "Open pull requests ready"
-    assert any("had triggers (before running: gh pr create)" in note for note in new.notes)
+def test_a_correction_keeps_the_triggers_unless_it_has_its_own(memory):
+    old = memory.save("Conventions", "Ask Ops\n- before running: `deploy`")
+    new = memory.save("Conventions", "Ask Release", supersedes=[old.id])
+    assert new.text == "Ask Release\n- before running: `deploy`"
+    last = memory.save("Conventions", "Ask\n- before running: `ship`", supersedes=[new.id])
+    assert "deploy" not in last.text

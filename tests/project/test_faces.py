@@ -17,11 +17,13 @@ COMMAND_OF = {
     "configure": "config",
     "import_from": "import",
     "patch": "show",
+    "rules_try": "rules",
     "pull_request": "changes",
     **dict.fromkeys(["history_show", "history_import", "history_forget"], "history"),
 }
 TOOL_OF = {
     "history_show": "history",
+    "rules_try": "rules",
     **dict.fromkeys(["retract", "confirm", "done", "archive", "merge", "move"], "revise"),
     **dict.fromkeys(["edit", "pin", "unpin"], "revise"),
     **dict.fromkeys(["trace", "related", "patch"], "show"),
@@ -42,7 +44,7 @@ IN_THE_CLI = {
     "name": "words",
     "value": "words",
 }
-AMONG_THE_WORDS = {"history": {"id", "ids", "path"}}
+AMONG_THE_WORDS = {"history": {"id", "ids", "path"}, "rules": {"text"}}
 IN_MCP = {"progress": None, "semantic": None, "no_secret": None, "tags": "tag", "id": "ids"}
 IN_MCP_TOOL = {
     "save": {"author": None},
@@ -51,7 +53,7 @@ IN_MCP_TOOL = {
 }
 
 # The CLI's own: they shape its output, or are the same for every command.
-ONLY_IN_THE_CLI = {"run", "author", "explain", "check", "patch", "path"}
+ONLY_IN_THE_CLI = {"run", "author", "explain", "check", "patch", "path", "words"}
 
 
 def options(method):

@@ -15,7 +15,9 @@ LAYERS = """
     mcp_server library
     hooks viewer setup
     ops
-    doctor recall
+    doctor
+    rules
+    recall
     search
     history
     wording
@@ -25,12 +27,13 @@ LAYERS = """
     migrations
     index results
     safekeeping state settings conflicts
-    places
+    places rules.shortcut
     disk
     git libraries
     format
     model
-    markdown secrets
+    rules.matching
+    markdown secrets rules.triggers
     text
     errors records
 """.strip().splitlines()
@@ -56,7 +59,13 @@ def strings(path):
 
 
 def part(path):
-    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+    return layer_of(".".join(path.relative_to(PACKAGE).with_suffix("").parts))
+
+
+def layer_of(name):
+    """A package is one layer, but for the modules of it that LAYERS names."""
+    module = ".".join(name.split(".")[:2])
+    return module if module in " ".join(LAYERS).split() else name.split(".")[0]
 
 
 def test_imports_run_one_way():
@@ -64,7 +73,7 @@ def test_imports_run_one_way():
     for path in SOURCES:
         if part(path) == "migrations":  # it reaches whatever an earlier release stored
             continue
-        used = {name.split(".")[1] for name in imports(path) if name.startswith("memloop.")}
+        used = {layer_of(name[8:]) for name in imports(path) if name.startswith("memloop.")}
         used -= {part(path), "__version__"}
         assert [name for name in used if depth[name] <= depth[part(path)]] == [], path
 

@@ -104,3 +104,28 @@ def check_brief_and_skill(sent):
         not in sent.partition("Project notes from")[2].partition("searches all of the memory")[0]
     )
     assert "memloop/SKILL.md" in sent
+
+
+def check_triggers(project, say, run):
+    """Break each kind of rule through the shell. `say` takes the model's steps for one turn."""
+    rules = [
+        "Check first\n- before running: `git commit` needs `sort -c app.py` in `*.py`",
+        "Ask each time\n- before running: `expr` every time",
+        "No Any\n- on adding: `Any` in `*.py`",
+        "Generated\n- on editing: `gen/`",
+        "Count at the end\n- before finishing: needs `wc`",
+    ]
+    project.put("app.py", "x = 1\n")
+    project.commit()
+    for rule in rules:
+        project.memory.save("Conventions", rule)
+    steps = ["echo 'y = 2' >> app.py", "git commit -am one", "expr 1"]
+    steps += ["mkdir gen && echo 'z: Any' > gen/api.py"]
+    turn = say(*map(run, steps), "done", run("wc app.py"), "done now")
+    assert "`sort -c app.py` has not succeeded since app.py changed" in turn.sent(2)
+    assert "this runs `expr`" in turn.sent(3)
+    findings = ["gained the line: z: Any", "gen/api.py was changed", "`wc` has not succeeded"]
+    assert [text for text in findings if text not in turn.sent(5)] == []
+    assert turn.sent().count("`wc` has not succeeded") == 1
+    heeded = [rule["text"] for rule in project.memory.rules() if rule["heeded"]]
+    assert heeded == rules[-1:]

@@ -27,35 +27,28 @@ def stream(events):
     return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
 
 
-def anthropic(step):
+def anthropic_block(step):
     if isinstance(step, str):
-        opening, piece = {"type": "text", "text": ""}, {"type": "text_delta", "text": step}
-    else:
-        opening = {
-            "type": "tool_use",
-            "id": f"toolu_{uuid4().hex}",
-            "name": step["tool"],
-            "input": {},
-        }
-        piece = {"type": "input_json_delta", "partial_json": json.dumps(step["input"])}
+        return {"type": "text", "text": ""}, {"type": "text_delta", "text": step}
+    opening = {"type": "tool_use", "id": f"toolu_{uuid4().hex}", "name": step["tool"], "input": {}}
+    return opening, {"type": "input_json_delta", "partial_json": json.dumps(step["input"])}
+
+
+def anthropic(step):
+    """A step is a text, a tool call, or a list of calls that are sent together."""
     usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {
-        "id": f"msg_{uuid4().hex}",
-        "role": "assistant",
-        "model": "scripted",
-        "content": [],
-        "usage": usage,
-    }
+    message = {"id": f"msg_{uuid4().hex}", "role": "assistant", "model": "scripted", "content": []}
+    events = [("message_start", {"message": {**message, "usage": usage}})]
+    for index, each in enumerate(step if isinstance(step, list) else [step]):
+        opening, piece = anthropic_block(each)
+        events += [
+            ("content_block_start", {"index": index, "content_block": opening}),
+            ("content_block_delta", {"index": index, "delta": piece}),
+            ("content_block_stop", {"index": index}),
+        ]
     ending = {"stop_reason": "end_turn" if isinstance(step, str) else "tool_use"}
-    events = {
-        "message_start": {"message": message},
-        "content_block_start": {"index": 0, "content_block": opening},
-        "content_block_delta": {"index": 0, "delta": piece},
-        "content_block_stop": {"index": 0},
-        "message_delta": {"delta": ending, "usage": usage},
-        "message_stop": {},
-    }
-    return stream({"type": name, **fields} for name, fields in events.items())
+    events += [("message_delta", {"delta": ending, "usage": usage}), ("message_stop", {})]
+    return stream({"type": name, **fields} for name, fields in events)
 
 
 def openai(step):

@@ -25,10 +25,16 @@ _MESSAGE = r"""\bgit commit\b[^\n]*? -\w*m ?["'](?:\$\(cat <<\S+\n)?([^"'\n]+)""
 _RECEIPT = r"\b(?:Saved|Recorded) ([a-z0-9]{8}) in [^\n]{1,100}\.md"
 
 
-class Edit(Record):
-    path: str
+class Action(Record):
+    """A command that was run, or else a file that was edited."""
+
+    turn: int  # as counted in this reading
     cwd: str
     time: str
+    command: str = ""
+    path: str = ""
+    text: str = ""  # what the command printed, or what the edit wrote
+    has_failed: bool = False
 
 
 class Receipt(Record):
@@ -59,7 +65,7 @@ class BaseReader:
         self.places: dict[str, int] = {}  # where each passage is in the file, by its key
         self.private: list[str] = []  # what was left out of them for being private
         self.not_typed: list[str] = []  # prompts that a program sent in the person's place
-        self.edits: list[Edit] = []
+        self.actions: list[Action] = []
         self.receipts: list[Receipt] = []
         self.offset = 0
 
@@ -67,6 +73,7 @@ class BaseReader:
         self._cwd = ""
         self._name = ""
         self._time = ""
+        self._turn = 0
         self._line_start = 0
         self._started_at = 0
         self._is_from_windows = False
@@ -95,7 +102,7 @@ class BaseReader:
 
     def drop_work(self, start: str, end: str) -> None:
         """Forget the edits and saves of a span of time."""
-        self.edits = [edit for edit in self.edits if not start <= edit.time < end]
+        self.actions = [action for action in self.actions if not start <= action.time < end]
         self.receipts = [receipt for receipt in self.receipts if not start <= receipt.time < end]
 
     def _records(self) -> Iterator[None]:
@@ -131,6 +138,7 @@ class BaseReader:
         self._say(Said.PLAN if message.speaker is Speaker.PLAN else Said.PROMPT, message.text)
         if message.text:
             self.is_turn_over = None
+            self._turn += 1
         return bool(message.text)
 
     def _rewind_to(self, count: int) -> None:
@@ -158,17 +166,21 @@ class BaseReader:
     def _answered(self, id: str) -> Fields:
         return self._open_calls.pop(id, (0, {}))[1]
 
-    def _edited(self, path: str) -> None:
+    def _edited(self, path: str, written: str = "") -> None:
         if path.isprintable():
             path = os.path.join(self._cwd, self._local(path))
-            self.edits.append(Edit(path, self._cwd, self._moment()))
+            self.actions.append(Action(self._turn, self._cwd, self._moment(), "", path, written))
 
     def _ran(self, command: str, output: str, *, failed: bool) -> None:
         if "memloop" in command:
             self._note_receipts(output)
         if "commit" in command and "git " in command:
             self._note_commits(command, output, failed)
-        if failures.has_failed(command, output, exit_code=int(failed)):
+        failed = failures.has_failed(command, output, exit_code=int(failed))
+        self.actions.append(
+            Action(self._turn, self._cwd, self._moment(), command, "", output, failed)
+        )
+        if failed:
             error = failures.error_line(private.without_private(output))
             if error:  # with nothing to say, it was a test such as `grep -q`
                 self._say(Said.FAILURE, f"$ {_outline(command)}\n{error}")
@@ -203,3 +215,10 @@ def _outline(command: str) -> str:
     joined = private.without_private(command).replace("\\\n", " ").strip()
     first, _, rest = joined.partition("\n")
     return plain.one_line(first) + (" …" if rest else "")
+
+
+def new_lines(given: Fields) -> str:
+    """Return the lines that an editing tool's arguments add."""
+    old = set(text_of(given.get("old_string")).split("\n"))
+    new = text_of(given.get("new_string") or given.get("content") or given.get("new_source"))
+    return "\n".join(line for line in new.split("\n") if line not in old)

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from memloop.hosts.claude import HOST, projects_folder
 from memloop.hosts.transcripts import lines
-from memloop.hosts.transcripts.base import ODD_SHAPE, BaseReader, files_below, text_of
+from memloop.hosts.transcripts.base import ODD_SHAPE, BaseReader, files_below, new_lines, text_of
 from memloop.model.past import Said
 from memloop.records import TYPE_CHECKING
 from memloop.text import speakers
@@ -159,7 +159,7 @@ class Reader(BaseReader):
                 output = output.partition("\n")[2]
             self._ran(given["command"], output, failed=failed)
         elif tool in HOST.editing_tools and not failed:
-            self._edited(given.get("file_path") or given["notebook_path"])
+            self._edited(given.get("file_path") or given["notebook_path"], new_lines(given))
         elif "memloop" in tool:
             self._note_receipts(output)
 

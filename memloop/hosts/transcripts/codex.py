@@ -103,8 +103,10 @@ class Reader(BaseReader):
             self._ran(_script(event["command"]), output, failed=bool(event.get("exit_code")))
         elif kind in ("patch_apply_end", "FileChange"):
             is_applied = event.get("success") or event.get("status") == "completed"
-            for path in event["changes"] if is_applied else ():
-                self._edited(path)
+            for path, change in event["changes"].items() if is_applied else ():
+                self._edited(
+                    path, text_of(change.get("content")) + _added(change.get("unified_diff"))
+                )
 
     def _say_once(self, kind: Said, text: str) -> None:
         """Keep a message once, since some versions report one in two ways."""
@@ -133,8 +135,9 @@ class Reader(BaseReader):
             self._note_receipts(output)
         elif re.search(_APPLIED, output):  # the only sign of an edit in versions such as 0.104
             patch = text_of(call.get("input")) or call["arguments"].replace("\\n", "\n")
-            for path in patched_files(patch.replace("\\\\", "\\")):
-                self._edited(path)
+            for part in re.split(r"(?m)^(?=\*\*\* \w+ File)", patch.replace("\\\\", "\\")):
+                for path in patched_files(part):
+                    self._edited(path, _added(part))
         elif "arguments" in call and (code := re.search(_EXIT_CODE, output)):
             self._ran(_command_in(call["arguments"]), _printed(output), failed=code[1] != "0")
 
@@ -158,3 +161,7 @@ def _printed(output: str) -> str:
     if output.startswith("{"):
         return text_of(json.loads(output)["output"])
     return output.partition("Output:\n")[2]
+
+
+def _added(patch: object) -> str:
+    return "\n".join(re.findall(r"(?m)^\+(.*)", text_of(patch)))

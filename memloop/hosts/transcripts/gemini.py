@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from memloop.hosts.gemini import HOST
-from memloop.hosts.transcripts.base import ODD_SHAPE, BaseReader, files_below, text_of
+from memloop.hosts.transcripts.base import ODD_SHAPE, BaseReader, files_below, new_lines, text_of
 from memloop.model.past import Said
 from memloop.records import TYPE_CHECKING
 
@@ -96,7 +96,7 @@ class Reader(BaseReader):
             failed = failed or (code is not None and code[1] != "0")
             self._ran(given["command"], printed.replace("(empty)", ""), failed=failed)
         elif tool in HOST.editing_tools and not failed:
-            self._edited(given["file_path"])
+            self._edited(given["file_path"], new_lines(given))
         elif "memloop" in tool:
             self._note_receipts(output)
 

@@ -7,7 +7,7 @@ from helpers import bullets
     [
         ("on eror: `(errcheck)`", "write `on error:`"),
         ("before run: `make`", "write `before running:`"),
-        ("applies when:", "nothing after it"),
+        ("applies when:", "lacks its text"),
         ("on error: `error`", "too common"),
         ("before running: `git`", "too common"),
     ],

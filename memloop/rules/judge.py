@@ -1,0 +1,162 @@
+"""Decide whether a session is breaking a rule, from the log of what it has done.
+
+The hooks and the replay of old transcripts both ask here, so that they cannot disagree.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from zlib import crc32
+
+from memloop.records import Record
+from memloop.rules import matching
+from memloop.rules.triggers import Cue, Trigger
+from memloop.state import EDITED, TURN, Log
+from memloop.text import failures, shell
+from memloop.text.shell import Command
+
+BASELINE = "baseline"  # an event of the log, after which what is added is the session's own
+HEEDED, OVERRIDDEN = "heeded", "overridden"
+ABOUT_FILES = (Cue.ADDING, Cue.EDITING)
+
+# Takes a trigger and a file. Lists the lines that were added there, or the file if it was changed.
+Findings = Callable[[Trigger, str], list[str]]
+
+
+class Rule(Record):
+    id: str
+    triggers: tuple[Trigger, ...]
+    root: str  # the folder that its globs start from
+    is_confined: bool = False  # it is a package's, and holds only for commands that run there
+
+
+class Breach(Record):
+    words: str
+    key: str = ""  # if it has one, it is given only once
+
+
+class Judge:
+    def __init__(self, log: Log, findings: Findings, agent: str = "") -> None:
+        self._log = log
+        self._findings = findings
+        self._agent = agent
+        self._stops: list[str] = []
+        self.times_applied = 0
+        self.outcomes: list[tuple[str, str]] = []  # how a stop ended, and its rule's id
+
+    def before_command(
+        self, rule: Rule, line: list[Command], cwd: str, *, has_seen_the_stop: bool = True
+    ) -> list[str]:
+        """Say how a line breaks a rule, if it is to be stopped for that."""
+        matches = [
+            (trigger, line[: at + 1])
+            for trigger in rule.triggers
+            for at in matching.positions(matching.command_of(trigger), line)[:20]
+            if not rule.is_confined or _name(rule, os.path.join(cwd, line[at].folder, "x"))
+        ]
+        if not matches:
+            return []
+        breaches = [each for match in matches for each in self._breaches(rule, *match)]
+        if not has_seen_the_stop and self._was_stopped(rule, "command"):
+            return _words(breaches)
+        can_tell = any(each.unless or each.needs or each.cue in ABOUT_FILES for each, _ in matches)
+        return self._verdict(rule, "command", breaches, can_tell=can_tell)
+
+    def after_success(
+        self, rule: Rule, line: list[Command], output: str, *, has_status: bool = True
+    ) -> None:
+        """Note the commands that a rule needs. Where there is no status, the output decides."""
+        hidden = len(shell.with_hidden_status(line) if has_status else line)
+        for needed in {text for trigger in rule.triggers for text in trigger.needs}:
+            found = matching.positions(needed, line, through_wrappers=True)
+            if found and (found[-1] >= hidden or not failures.has_findings(output)):
+                self._log.note(f"ran {needed}")
+
+    def before_finishing(self, rule: Rule, *, is_continued: bool) -> list[str]:
+        """Say how a turn breaks a rule. One that was continued already is only judged."""
+        changed = [_name(rule, path) for path in self._log.values(EDITED, since=(TURN,))]
+        triggers = [
+            trigger
+            for trigger in rule.triggers
+            if trigger.cue in (Cue.FINISHING, *ABOUT_FILES)
+            and any(map(trigger.covers, filter(None, changed)))
+        ]
+        if not triggers or (is_continued and not self._was_stopped(rule, "turn")):
+            return []
+        if not is_continued and self._was_stopped(rule, "turn"):  # that turn was interrupted
+            self._log.note(f"passed turn {self._agent} {rule.id}")
+        breaches = [each for trigger in triggers for each in self._breaches(rule, trigger, [])]
+        return self._verdict(rule, "turn", breaches, can_tell=True)
+
+    def withdraw_stops(self) -> None:
+        """Note that what this judge asked for was not stopped after all, so no retry follows."""
+        while self._stops:
+            self._log.note(f"passed {self._stops.pop()}")
+
+    def _verdict(
+        self, rule: Rule, what: str, breaches: list[Breach], *, can_tell: bool
+    ) -> list[str]:
+        """Stop for what is new, unless this is the attempt after a stop, which always runs."""
+        self.times_applied += 1
+        if self._was_stopped(rule, what):
+            self._log.note(f"passed {what} {self._agent} {rule.id}")
+            self.outcomes += [(OVERRIDDEN if breaches else HEEDED, rule.id)] if can_tell else []
+            return []
+        given = self._log.values("breach", since=("emptied",))
+        fresh = [each for each in breaches if each.key not in given]
+        for key in filter(None, (each.key for each in fresh)):
+            self._log.note("breach", key)
+        # Unless the stop is on record, the retry would be stopped too.
+        if fresh and self._log.note(f"stopped {what} {self._agent} {rule.id}"):
+            self._stops.append(f"{what} {self._agent} {rule.id}")
+            return _words(fresh)
+        return []
+
+    def _was_stopped(self, rule: Rule, what: str) -> bool:
+        subject = f"{what} {self._agent} {rule.id}"
+        return bool(self._log.values(f"stopped {subject}", since=(f"passed {subject}", "emptied")))
+
+    def _breaches(self, rule: Rule, trigger: Trigger, line: list[Command]) -> list[Breach]:
+        """List how a trigger is broken. `line` ends with the command that it matched, if any."""
+        if trigger.cue in ABOUT_FILES:
+            return self._in_files(rule, trigger)
+        if line and any(matching.has(line[-1].forms[0], each) for each in trigger.unless):
+            return []
+        if trigger.needs:
+            return self._unmet_need(rule, trigger, line)
+        if trigger.unless:
+            return [Breach(f"`{trigger.text}` has no `{'` or `'.join(trigger.unless)}`")]
+        once = "" if trigger.every_time else f"{self._agent} {rule.id}"
+        return [Breach(f"this runs `{trigger.text}`", once)]
+
+    def _unmet_need(self, rule: Rule, trigger: Trigger, line: list[Command]) -> list[Breach]:
+        breaks = [at for at, each in enumerate(line) if each.operator not in ("&&", "|", "|&")]
+        chain = line[max(breaks, default=0) : -1]
+        if any(matching.positions(text, chain, through_wrappers=True) for text in trigger.needs):
+            return []
+        since = tuple(f"ran {text}" for text in trigger.needs)
+        names = (_name(rule, path) for path in reversed(self._log.values(EDITED, since=since)))
+        changed = next((name for name in names if name and trigger.covers(name)), "")
+        needed = "` or `".join(trigger.needs)
+        return [Breach(f"`{needed}` has not succeeded since {changed} changed")] if changed else []
+
+    def _in_files(self, rule: Rule, trigger: Trigger) -> list[Breach]:
+        breaches = []
+        for path in dict.fromkeys(self._log.values(EDITED, since=(BASELINE,))):
+            name = _name(rule, path)
+            for found in self._findings(trigger, path) if name and trigger.covers(name) else ():
+                key = f"{rule.id} {crc32(f'{path} {found}'.encode('utf-8', 'replace'))}"
+                what = f"gained the line: {found}" if trigger.cue is Cue.ADDING else "was changed"
+                breaches.append(Breach(f"{name} {what}", key))
+        return breaches
+
+
+def _words(breaches: list[Breach]) -> list[str]:
+    return list(dict.fromkeys(each.words for each in breaches))
+
+
+def _name(rule: Rule, path: str) -> str:
+    """Return a path from the rule's root; nothing, if it is outside."""
+    path, root = os.path.normpath(path), os.path.join(rule.root, "")
+    return path[len(root) :].replace(os.sep, "/") if path.startswith(root) else ""
