@@ -49,7 +49,7 @@ class Result(Record):
     date = _stored(lambda entry: entry.date)
     time = _stored(lambda entry: entry.time)
     author = _stored(lambda entry: entry.author)
-    file = _stored(lambda entry: entry.file.name)
+    file = _stored(lambda entry: str(entry.file))
     tags = _stored(lambda entry: list(entry.tags))
     scope = _stored(lambda entry: entry.scope)
     anchors = _stored(lambda entry: entry.targets)

@@ -163,6 +163,7 @@ def run_changes(store: Store, given: Namespace) -> Output:
     "brief --explain",
     option("--budget", "N", "its size in characters, 10,000 at most", type=int, default=None),
     switch("--explain", "say why each entry is in or out"),
+    option("--host", "HOST", "as this host would get it", default="claude"),
 )
 def run_brief(store: Store, given: Namespace) -> Output:
     """Print exactly what a session is given at its start."""
@@ -170,9 +171,9 @@ def run_brief(store: Store, given: Namespace) -> Output:
     from memloop.recall.brief import compose
 
     if not given.explain:
-        summary = brief.summary(compose(store, given.budget))
+        summary = brief.summary(compose(store, given.budget, host=given.host))
         return Output(summary, summary["text"])
-    found = brief.explain(store, given.budget)
+    found = brief.explain(store, given.budget, host=given.host)
     rows = []
     for entry in found["entries"]:
         place = "in" if entry["included"] else "out"

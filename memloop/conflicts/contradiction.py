@@ -8,7 +8,7 @@ from itertools import combinations, product
 from memloop.conflicts import lexicon
 from memloop.conflicts.claim import NAME, PLACE, Claim, Value, Words
 from memloop.conflicts.claims import claims
-from memloop.model.entry import Entry
+from memloop.model.entry import Entry, Kind
 from memloop.model.schema import scope_covers
 from memloop.model.sections import Role
 
@@ -162,14 +162,15 @@ def dispute_keys(entry: Entry) -> set[str]:
     """Return the keys that a live note shares with every note that it could be at odds with."""
     found = {_VERSION_OF + (entry.rival_of or entry.id)}
     found.update(_CORRECTION_OF + id for id in entry.supersedes)
-    if entry.role is not Role.COMPLETED and not entry.is_lead:  # the past contradicts nothing
-        for claim in _claims(entry.statement):
+    is_a_claim = not entry.is_lead or (entry.kind is Kind.SOURCE and entry.text.endswith("."))
+    if entry.role is not Role.COMPLETED and is_a_claim:  # the past contradicts nothing
+        for claim in _claims_of(entry):
             found |= _cached_keys(claim)
     return found
 
 
 def _claims_with(key: str, entry: Entry) -> list[Claim]:
-    return [claim for claim in _claims(entry.statement) if key in _cached_keys(claim)]
+    return [claim for claim in _claims_of(entry) if key in _cached_keys(claim)]
 
 
 def at_odds(key: str, entries: dict[int, Entry]) -> list[tuple[int, int, str]]:
@@ -193,13 +194,14 @@ def at_odds(key: str, entries: dict[int, Entry]) -> list[tuple[int, int, str]]:
 
 def contradict(first: Entry, second: Entry) -> bool:
     """Judge whether two entries contradict each other by their words alone, wherever they stand."""
-    both = product(_claims(first.statement), _claims(second.statement))
+    both = product(_claims_of(first), _claims_of(second))
     return any(_cached_keys(a) & _cached_keys(b) and _judge(a, b) for a, b in both)
 
 
 def _are_compatible(first: Entry, second: Entry) -> bool:
     is_confirmed = first.id in second.compatible_with or second.id in first.compatible_with
-    return is_confirmed or first.text == second.text
+    # In real instruction files, every contradiction between two of their lines was a false one.
+    return is_confirmed or first.text == second.text or first.kind is second.kind is Kind.SOURCE
 
 
 def _apply_together(first: Entry, second: Entry) -> bool:
@@ -212,6 +214,8 @@ def _apply_together(first: Entry, second: Entry) -> bool:
 
 def _are_in_different_contexts(first: Entry, second: Entry) -> bool:
     """Tell whether both have a context, and not the same. One with none holds anywhere."""
+    if Kind.SOURCE in (first.kind, second.kind):  # its headings only sort its rules
+        return False
     if first.is_typed and second.is_typed:
         is_a_log = first.role is Role.OTHER and _differ(first.date, second.date)
         return is_a_log or first.whole_context != second.whole_context
@@ -221,6 +225,11 @@ def _are_in_different_contexts(first: Entry, second: Entry) -> bool:
 
 def _differ(ours: str, theirs: str) -> bool:
     return bool(ours and theirs) and ours != theirs
+
+
+def _claims_of(entry: Entry) -> list[Claim]:
+    texts = entry.sentences if entry.kind is Kind.SOURCE else [entry.statement]
+    return [claim for text in texts for claim in _claims(text)]
 
 
 @lru_cache(maxsize=20_000)

@@ -11,14 +11,14 @@ from memloop.format.slots import Shape, Slot, parted
 from memloop.markdown import containers
 from memloop.markdown.outline import Block, outline
 from memloop.markdown.splice import WALL
-from memloop.model import context
+from memloop.model import context, layers
 from memloop.model.files import FileRole, MemoryFile
-from memloop.model.sections import section_key
+from memloop.model.sections import CONVENTIONS, section_key
 from memloop.text import dates, plain
 
 # Not YAML: Cursor writes `globs: *.ts`, which no parser of that accepts.
 _FRONT_MATTER_FIELD = re.compile(
-    r"(?m)^ *([\w-]+):[ \t]*(?:[>|][-+]?)?(.*(?:\n[ \t]+(?![ \t]|[\w-]+:(?: |$)).*)*)"
+    r"(?m)^ *([\w-]+):[ \t]*(?:[>|][-+]?)?(.*(?:\n(?:[ \t]+|(?=- ))(?![ \t]|[\w-]+:(?: |$)).*)*)"
 )
 
 
@@ -28,6 +28,8 @@ _EMPTY_ITEM = re.compile(r"(?:[-*+]|\d+[.)])(?:\s+\[ \])?(?:\s+<!--[^>]*-->)?")
 _COMPACTION_MARKER = re.compile(r"###[^\n]*compaction \(\w+\)")
 _OPENS_REGION = re.compile(r"\b(?:begin|start)\b", re.I)
 _NAMES_A_FILE = re.compile(r"\b(?:memory|archive|context)\b", re.I)
+_LINK_TO_A_NOTE = re.compile(r"[-*+] \[[^\]\n]*\]\([^):\n]+\.md\)")
+WAYS_OF_WORKING = ("feedback", "user")  # two of the types of Claude Code's own notes
 
 
 def front_matter_fields(front_matter: str) -> dict[str, str]:
@@ -76,6 +78,8 @@ class Page:
             at = self._take(at)
         self._end_passage()
         self._mark_repeated_headings()
+        if file.layer is layers.AUTO and self.front.get("type") and self.blocks:
+            self._take_as_one()
         self.slots = [slot for part in self.parts for slot in part.slots]
 
     def text(self, block: Block) -> str:
@@ -92,6 +96,17 @@ class Page:
             layer = headings.is_cold(self.file, part.heading)
             found.setdefault((part.key, layer), []).extend(part.slots)
         return list(filter(None, found.values()))
+
+    @property
+    def globs(self) -> list[str]:
+        """The files that a rule is for, as Claude Code, Copilot and Cursor write them."""
+        given = " ".join(self.front.get(key, "") for key in ("paths", "applyto", "globs"))
+        found = re.findall(r"""(?:[^\s,"'\[\]{}]|\{[^{}]*\})+""", given)
+        return [glob for glob in found if glob not in ("-", "**", "**/*")]
+
+    @property
+    def reach(self) -> context.Context:
+        return (context.part(f"For {', '.join(self.globs)}"),) if self.globs else ()
 
     def _take(self, at: int) -> int:
         """File the block at this index, and any that belong with it. Returns the next index."""
@@ -136,6 +151,7 @@ class Page:
             for heading in self._trail
             if heading.start != part.start and heading != self._title
         ]
+        above[:0] = self.reach if self.file.role is FileRole.SOURCE else ()
         for slot in slots.in_context(self._passage, tuple(filter(None, above))):
             part.slots.append(slot if slot.id else self._counted(slot))
         self._passage = []
@@ -202,6 +218,8 @@ class Page:
             self._passage += parted(self.source, slot)
         elif _PLACEHOLDER.fullmatch(raw):
             part.placeholders.append(Block(shape, start, end))
+        elif self.file.layer is layers.AUTO and _LINK_TO_A_NOTE.match(raw):
+            pass  # a line of its index
         elif not (_EMPTY_ITEM.fullmatch(raw) or _COMPACTION_MARKER.fullmatch(raw)):
             self._passage.append(slot)
 
@@ -212,6 +230,16 @@ class Page:
         for part in self.parts:
             if counts[part.key] > 1:
                 part.slots = [slot._replace(heading_repeats=True) for slot in part.slots]
+
+    def _take_as_one(self) -> None:
+        """Make one entry of an auto memory's note, whose later paragraphs explain its first."""
+        body, about = self.source[self.body_start :].strip(), self.front.get("description", "")
+        text = body if plain.as_said(about) in plain.as_said(body) else f"{about}\n\n{body}"
+        heading = CONVENTIONS.name if self.front["type"] in WAYS_OF_WORKING else ""
+        self.parts = [Part(heading, 0, self.body_start, self.body_start)]
+        self.parts[0].slots = [
+            Slot(self.body_start, len(self.source), Shape.PROSE, heading, "", text)
+        ]
 
 
 def _title(top_headings: list[Block]) -> Block | None:

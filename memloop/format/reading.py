@@ -27,17 +27,21 @@ _KINDS = {
     FileRole.PINNED: Kind.PINNED,
     FileRole.CHANGES: Kind.CHANGE,
     FileRole.TOPIC: Kind.TOPIC,
+    FileRole.SOURCE: Kind.SOURCE,
 }
 
 
 def read_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
     text, stated = _content(slot)
+    if file.role is FileRole.SOURCE:  # a pasted comment must not make it a copy of another entry
+        stated = Entry()
     is_cold = headings.is_cold(file, slot.heading)
     section, group, is_strayed = _place(file, slot, stated, schema)
     if stated.history and stated.history[-1].action is Action.DELETED and not is_cold:
         is_cold = is_strayed = True  # a merge can write to one file only, so it is not archived yet
     role = schema.section(section).role
-    if role in PERSONAL_ROLES and not file.is_personal:  # it is only a heading of that name
+    if role in PERSONAL_ROLES and file.role is not FileRole.CONTEXT and not file.is_automatic:
+        # It is only a heading of that name.
         role = Role.OTHER
 
     above, text = _context(slot, stated, text, section, group)
@@ -117,7 +121,7 @@ def _id_from_content(
     file: MemoryFile, slot: Slot, section: str, group: str, time: str, text: str
 ) -> str:
     parts = [section_key(section), group, time, plain.one_line(text)]
-    if file.role is FileRole.TOPIC and "/" in file.public.name:
+    if file.role in (FileRole.TOPIC, FileRole.SOURCE) and "/" in file.public.name:
         parts.append(file.name)
     if slot.twins_before:
         parts.append(str(slot.twins_before))

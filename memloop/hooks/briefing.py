@@ -6,6 +6,7 @@ import json
 
 from memloop import libraries
 from memloop.history.records import History
+from memloop.hooks import news
 from memloop.hooks.call import Call
 from memloop.hosts import transcripts
 from memloop.model.past import Said
@@ -49,11 +50,12 @@ def _give(call: Call, source: str, last_session: HandOff | None) -> Brief:
         brief, carried = _after_compaction(call, budget)
     else:
         outside = _earlier_outside_facts(call) if source == "resume" else None
-        brief = Brief(call.store, budget, (), call.host.size, last_session, outside)
+        brief = Brief(call.store, budget, call.host, (), last_session, outside)
     if source != "resume":
         call.session.note("emptied")
     call.session.note("basis", json.dumps(vars(brief.outside)))
     call.give("brief", brief.text, brief.shown_whole)
+    news.note_known(call, [entry for part in brief.parts for _, entry in part.standing])
     if how_to_run:
         call.context.append(how_to_run)
     if carried:
@@ -86,7 +88,7 @@ def _after_compaction(call: Call, budget: int) -> tuple[Brief, str]:
     """Make the brief and the carry-over, which gets a third of the budget and what is left."""
     carry_over, size = carry_over_for(call), call.host.size
     first_claim = carry_over.within(budget // 3)
-    brief = Brief(call.store, budget - (size(first_claim) + 2 if first_claim else 0), size=size)
+    brief = Brief(call.store, budget - (size(first_claim) + 2 if first_claim else 0), call.host)
     return brief, carry_over.within(budget - size(brief.text) - 2)
 
 

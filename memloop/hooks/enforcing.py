@@ -10,8 +10,10 @@ import os
 from memloop.hooks.call import Call
 from memloop.hosts.base import command_in, printed
 from memloop.index.tables import Term
+from memloop.model.entry import Kind
 from memloop.recall import notes
 from memloop.recall.notes import Note
+from memloop.records import replace
 from memloop.rules import in_force, matching
 from memloop.rules.judge import ABOUT_FILES, Judge, Rule
 from memloop.rules.tree import Tree
@@ -117,7 +119,11 @@ def _judge(call: Call) -> Judge:
 def _rule(call: Call, note: Note) -> Rule:
     root = call.folder.top if note.store.folder.is_user else note.store.folder.project
     is_below = note.store not in [call.store, *call.store.above()]
-    return Rule(note.entry.id, note.entry.triggers, root, is_confined=is_below)
+    triggers = note.entry.triggers
+    if note.entry.kind is Kind.SOURCE:  # its file may be for some paths only
+        globs = tuple(note.store.index.facts()[note.entry.file].text.split())
+        triggers = tuple(replace(each, within=each.within or globs) for each in triggers)
+    return Rule(note.entry.id, triggers, root, is_confined=is_below)
 
 
 def _about_line(call: Call, line: list[shell.Command]) -> list[Note]:

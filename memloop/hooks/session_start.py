@@ -69,7 +69,7 @@ def handle(call: Call) -> None:
 def _give_users_part(call: Call) -> None:
     if locate.user_folder(call.folder.start).exists:
         libraries.require("core")
-        brief = Brief(call.store, call.store.setting("brief_budget"), size=call.host.size)
+        brief = Brief(call.store, call.store.setting("brief_budget"), call.host)
         if text := brief.users_part:
             call.give("brief", text)
 

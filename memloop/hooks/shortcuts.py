@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 
 from memloop.disk import fs
+from memloop.hooks import news
 from memloop.hooks.call import Call
 from memloop.index import database, verdicts
 from memloop.index.tables import Term
-from memloop.model import layers
+from memloop.model import files, layers
 from memloop.places import locate
 from memloop.places.folder import RELATIVE, Folder
 from memloop.rules import shortcut
@@ -21,6 +22,8 @@ def current(call: Call) -> Shortcut:
     cwd = call.text("cwd")
     if known := shortcut.find(cwd):
         return known
+    from memloop.recall import priority
+
     stores = [call.store, *call.store.above()]
     watched = {place: fs.signature(place) for place in _places(call.folder)}
     for store in stores:
@@ -37,6 +40,7 @@ def current(call: Call) -> Shortcut:
         commands=values(Term.COMMAND),
         errors=values(Term.ERROR),
         paths=[path for store in stores for path in _paths(store)],
+        conventions=news.keys([entry for store in stores for entry in priority.standing(store)]),
     )
     # A file that came after its folder's signature was taken would otherwise be missed.
     is_whole = not any(database.changed_files(store.index.db, store.folder) for store in stores)
@@ -54,8 +58,13 @@ def _places(folder: Folder) -> set[str]:
 
 def _files(store: Store) -> dict[str, str]:
     folder = store.folder
-    paths = [folder.location(file) for file in folder.pages() if not file.is_automatic]
+    paths = [folder.location(file) for file in folder.signatures() if not file.is_automatic]
     paths += {*map(os.path.dirname, paths), os.path.join(folder.team, layers.BRANCH.prefix)}
+    if not folder.is_user:  # the project's own folder changes too often to be watched
+        paths = [path for path in paths if path != folder.project] + [folder.place_of(layers.AUTO)]
+        paths += [
+            os.path.join(folder.project, n) for n in (*files.INSTRUCTIONS, files.RULES_FOLDER)
+        ]
     return {path: fs.signature(path) for path in paths}
 
 

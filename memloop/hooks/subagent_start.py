@@ -9,7 +9,7 @@ from memloop.recall.brief import for_subagent
 def handle(call: Call) -> None:
     if not call.store.setting("subagent_brief"):
         return
-    brief = for_subagent(call.store)
+    brief = for_subagent(call.store, call.host)
     if brief.shown or brief.has_pinned_text:
         # With no id for the subagent, these would count as seen by the main agent.
         call.give("subagent", brief.text, brief.shown_whole if call.text("agent_id") else [])

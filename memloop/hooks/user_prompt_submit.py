@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from memloop.hooks import lost_brief, recording, shortcuts
+from memloop.hooks import lost_brief, news, recording, shortcuts
 from memloop.hooks.call import Call
 from memloop.rules.triggers import Cue
 from memloop.state import EDITED, TURN, ProjectLog
@@ -31,6 +31,7 @@ def handle(call: Call) -> None:
         if not call.text("prompt").startswith((CONTINUATION, "<hook_prompt")):
             _begin_turn(call)
     lost_brief.give_again(call)
+    news.give(call, shortcuts.current(call).conventions)
     if is_steering(message.text):  # the commonest prompt, for which nothing more is loaded
         return
     if is_person and call.store.setting("keep_instructions"):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from memloop.hosts.base import Host
 from memloop.records import Any
 
@@ -14,6 +16,11 @@ def named(name: str) -> Host:
     module = name if name in NAMES else "claude"
     host: Host = __import__(f"memloop.hosts.{module}", fromlist=["HOST"]).HOST
     return host
+
+
+def running() -> Host:
+    """Return the host that runs this command; in a terminal, Claude Code."""
+    return next((h for h in map(named, NAMES) if os.environ.get(h.shell_variable)), named("claude"))
 
 
 def calling(name: str, payload: dict[str, Any]) -> Host | None:

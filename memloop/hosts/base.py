@@ -43,6 +43,8 @@ class Binding(Record):
 
 class Host:
     name: str
+    title: str
+    shell_variable = ""  # it is set for the commands that the host runs
 
     # Where `setup` writes, from the project's root.
     hooks_file: str
@@ -59,6 +61,8 @@ class Host:
     editing_tools: tuple[str, ...] = ()
     shell_tools: tuple[str, ...] = ()
     allow_rules: tuple[str, ...] = ()
+    instruction_files: tuple[str, ...] = ("AGENTS.md",)  # that it loads, from the project's root
+    has_auto_memory = False
     how_to_import = "`memloop import --dry-run` previews an import"
     how_to_learn = "asking the agent to run `memloop learn`"
     last_reply_field = "last_assistant_message"  # in the payload at the end of a turn
@@ -103,6 +107,10 @@ class Host:
 
     def prepare_session(self) -> None:
         """Do what this host needs as each session starts."""
+
+    def loaded_files(self, project: str) -> list[str]:
+        """List the instruction files that it loads. One that ends in a slash is a whole folder."""
+        return list(self.instruction_files)
 
     def reply(self, hook: Hook, context: str, message: str) -> dict[str, Any]:
         """Make a hook's output. `context` is for the model, and `message` for the user."""

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 
+from memloop.disk import fs
 from memloop.hosts.base import Binding, Hook, Host, Shell
 from memloop.records import Any
 
 _EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
-OWN_SETTINGS = ".claude/settings.local.json"  # unlike the team's, these apply with no trust prompt
 WRITABLE_IN_SANDBOX = "sandbox.filesystem.allowWrite"
 _SHELLS = ("Bash", "PowerShell")
 # What the skill and memloop's own messages lead the model to run. `undo` takes back each write.
@@ -33,6 +34,7 @@ _ALLOWED_COMMANDS = (
 
 class Claude(Host):
     name = "claude"
+    title = "Claude Code"
     hooks_file = ".claude/settings.json"
     servers_file = ".mcp.json"
     skills_folder = ".claude/skills"
@@ -52,6 +54,8 @@ class Claude(Host):
     windows_shell = Shell.EITHER
     project_variable = "CLAUDE_PROJECT_DIR"
     puts_memloop_on_path = True
+    instruction_files = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", ".claude/rules/")
+    has_auto_memory = True
     allow_rules = tuple(f"{shell}(memloop {c}:*)" for shell in _SHELLS for c in _ALLOWED_COMMANDS)
 
     def advice(self, *, has_allow_rules: bool) -> list[str]:
@@ -77,16 +81,11 @@ class Claude(Host):
             with open(script, "a", encoding="utf-8") as file:
                 file.write(f'export PATH="$PATH":{shlex.quote(folder)}\n')
 
-
-def projects_folder() -> str:
-    root = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join("~", ".claude")
-    return os.path.join(os.path.expanduser(root), "projects")
-
-
-def own_memory(project: str) -> str:
-    """Return where Claude Code keeps its auto memory for a project."""
-    name = "".join(char if char.isascii() and char.isalnum() else "-" for char in project)
-    return os.path.join(projects_folder(), name, "memory")
+    def loaded_files(self, project: str) -> list[str]:
+        paths = [os.path.join(project, name) for name in self.instruction_files]
+        texts = [fs.read_bytes(path) or b"" for path in paths if os.path.isfile(path)]
+        has_agents = not texts or any(re.search(rb"@[./]*AGENTS\.md", text) for text in texts)
+        return [*self.instruction_files, *["AGENTS.md"] * has_agents]
 
 
 HOST = Claude()

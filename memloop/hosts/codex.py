@@ -16,6 +16,8 @@ _PASSED_ON = "MEMLOOP_DIR MEMLOOP_HOME MEMLOOP_CACHE MEMLOOP_PYTHON XDG_DATA_HOM
 
 class Codex(Host):
     name = "codex"
+    title = "Codex"
+    shell_variable = "CODEX_THREAD_ID"
     hooks_file = ".codex/hooks.json"
     servers_file = ".codex/config.toml"
     bindings = (

@@ -17,6 +17,8 @@ _EXIT_CODE = r"<(?:shellId: \S+ completed|exited) with exit code (\d+)>\s*$"
 
 class Copilot(Host):
     name = "copilot"
+    title = "Copilot"
+    instruction_files = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
     hooks_file = ".github/hooks/memloop.json"
     servers_file = ".github/mcp.json"
     bindings = (

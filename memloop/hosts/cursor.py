@@ -10,6 +10,7 @@ _EDITING_TOOLS = ("Write", "Edit")
 
 class Cursor(Host):
     name = "cursor"
+    title = "Cursor"
     hooks_file = ".cursor/hooks.json"
     servers_file = ".cursor/mcp.json"
     bindings = (

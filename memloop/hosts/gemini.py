@@ -18,6 +18,8 @@ _AROUND_THE_OUTPUT = r"(?m)^(?:Output: |(?:Exit Code|Process Group PGID): \d+$|<
 
 class Gemini(Host):
     name = "gemini"
+    title = "Gemini CLI"
+    shell_variable = "GEMINI_CLI"
     hooks_file = ".gemini/settings.json"
     servers_file = hooks_file
     bindings = (
@@ -32,6 +34,7 @@ class Gemini(Host):
     editing_tools = _EDITING_TOOLS
     shell_tools = (_SHELL,)
     last_reply_field = "prompt_response"
+    instruction_files = ("GEMINI.md",)
     loses_the_brief = True
 
     def translated(self, payload: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,6 @@ import os
 from itertools import islice
 
 from memloop.disk import fs
-from memloop.hosts import claude
 from memloop.places.folder import Folder
 from memloop.records import Record
 
@@ -48,8 +47,6 @@ def importable(folder: Folder) -> list[Find]:
     for name, what in _DOCUMENTS.items():
         if _has_markdown(path := os.path.join(project, name)):
             found.append(Find(f"{what} in {name}", path))
-    if _has_markdown(own_memory := claude.own_memory(folder.root)):
-        found.insert(0, Find("Claude Code's auto memory", own_memory))
     return found
 
 

@@ -104,14 +104,14 @@ class _Notes:
     def _whole(self, page: Page) -> Entry:
         front = page.front
         text = f"{front_matter_summary(front)}\n{page.source[page.body_start :]}"
-        globs = front.get("globs", "").strip("[]")
-        is_rule = front.get("alwaysapply", "").lower() == "true"
+        is_always = front.get("alwaysapply", "").lower() == "true"
+        is_rule = is_always or front.get("type") == "feedback"
         return Entry(
             id=self._found.id_for(plain.one_line(text)),
             text=text,
             tags=(front.get("type", ""),),
             section=self._schema.name_for(Role.CONVENTIONS) if is_rule else "",
-            context=(context.part(f"For {globs}"),) if globs and not is_rule else (),
+            context=() if is_always else page.reach,
         )
 
     def _is_long_document(self, name: str, page: Page) -> bool:
@@ -143,7 +143,7 @@ class _Notes:
     def _entries(self, path: Path, page: Page) -> list[Entry]:
         """List a file's entries. A sentence that introduces a list goes in front of each."""
         entries = [read_entry(page.file, slot, self._schema) for slot in page.slots]
-        entries = [entry for entry in entries if not entry.is_lead]
+        entries = [replace(e, context=page.reach + e.context) for e in entries if not e.is_lead]
         if description := page.front.get("description"):
             about = Entry(id=self._found.id_for(description), text=description, file=page.file)
             entries.insert(0, about)
@@ -179,6 +179,8 @@ class _Notes:
         is_shared = self._team and not entry.is_personal and path not in self._personal
         if is_shared and (entry.is_cold or self._schema.find(entry.section)):
             return entry
+        if entry.section == self._schema.name_for(Role.CONVENTIONS):
+            return replace(entry, file=files.CONTEXT)
         return replace(
             entry,
             kind=Kind.NOTE,

@@ -22,7 +22,7 @@ from memloop.index import rows
 from memloop.index.index import entry_from
 from memloop.index.loading import safe_entry
 from memloop.index.tables import Term
-from memloop.model.entry import Entry
+from memloop.model.entry import Entry, Kind
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.schema import Schema
 from memloop.model.sections import Role
@@ -90,8 +90,9 @@ def _judge_disputes(db: sqlite3.Connection, keys: set[str]) -> None:
             continue
         entries = {row: entry_from(*columns) for row, *columns in sharing}
         for one, other, why in contradiction.at_odds(key, entries):
-            both_ways = [(one, other, key, why), (other, one, key, why)]
-            db.executemany("INSERT INTO disputes VALUES (?, ?, ?, ?)", both_ways)
+            for pair in [(one, other), (other, one)]:
+                if entries[pair[0]].kind is not Kind.SOURCE:  # the host gives that, come what may
+                    db.execute("INSERT INTO disputes VALUES (?, ?, ?, ?)", (*pair, key, why))
 
 
 class _Known(NamedTuple):

@@ -95,9 +95,8 @@ def changed_files(db: Connection, folder: Folder) -> dict[MemoryFile, str]:
     """Return each file that was added, changed or removed, with its present signature."""
     known = dict(db.execute("SELECT name, signature FROM files"))
     changed = {}
-    for file in [files.SCHEMA, *folder.pages()]:
-        applying = folder.schema_file if file is files.SCHEMA else file
-        signature = fs.signature(folder.location(applying))
+    schema = fs.signature(folder.location(folder.schema_file))
+    for file, signature in {files.SCHEMA: schema, **folder.signatures()}.items():
         if known.pop(file.name, None) != signature:
             changed[file] = signature
     for name in known:

@@ -19,7 +19,7 @@ class Facts(Record):
     problems: tuple[Problem, ...] = ()
     chars: int = 0  # of a file of notes, without its comments
     headings: tuple[str, ...] = ()  # of a file of notes, in order
-    text: str = ""  # of the pinned file; or what a topic file is about
+    text: str = ""  # of the pinned file; what a topic file is about; or a source's globs
     checkpoints: int = 0  # in the personal log
     log_lines: int = 0
 

@@ -9,6 +9,7 @@ from memloop.model.entry import CURRENT, Kind, Status
 from memloop.model.files import MemoryFile
 from memloop.model.sections import Role
 from memloop.records import Record
+from memloop.rules.triggers import Cue
 from memloop.text import plain
 
 
@@ -37,12 +38,14 @@ class Filter(Record):
     is_strayed: bool = False
     is_doubtful: bool | None = None
     without_leads: bool = False
+    without_plain_sources: bool = False  # those with no `applies when:`, which hosts load anyway
     # Only a person who is looking for entries sees the state of other branches.
     on_any_branch: bool = False
 
 
 EVERYTHING = Filter(on_any_branch=True)
 CURRENT_NOTES = Filter(statuses=CURRENT, kinds=(Kind.NOTE,))
+OWN_KINDS = tuple(kind for kind in Kind if kind is not Kind.SOURCE)
 
 _HAS_TERM = "row IN (SELECT row FROM terms WHERE type = ?"
 _IS_CURRENT = "status = 'live' AND NOT expired"
@@ -82,7 +85,9 @@ class Selection:
         self._add_one_of("kind", only.kinds)
         self._add_one_of("section", only.sections)
         self._add_one_of("role", only.roles)
-        self._add_one_of("file", only.files)
+        self._add_one_of("file", [file.name for file in only.files])
+        if only.without_plain_sources:
+            self._add(f"(kind <> 'source' OR {_HAS_TERM} AND term = ?))", Term.TRIGGERS, Cue.PROMPT)
 
     def _add_labels(self, only: Filter) -> None:
         if tags := {tag.casefold() for tag in only.all_tags}:

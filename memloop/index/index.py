@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from memloop.errors import MemloopError, NoSuchEntry
 from memloop.index.facts import Facts
-from memloop.index.filter import EVERYTHING, Filter, Selection, marks
+from memloop.index.filter import EVERYTHING, OWN_KINDS, Filter, Selection, marks
 from memloop.index.tables import Term
 from memloop.model import files
 from memloop.model.entry import Entry, Status, distinct
@@ -28,6 +28,13 @@ class Dispute(Record):
     one: str
     other: str
     why: str
+    other_file: str
+
+    @property
+    def other_named(self) -> str:
+        """The other's id, with its file if that is read in place."""
+        file = files.named(self.other_file)
+        return f"{self.other} in {file}" if file.role is files.FileRole.SOURCE else self.other
 
 
 class Copy(Record):
@@ -96,10 +103,10 @@ class Index:
         return self._tally("section", only)
 
     def count_by_status(self) -> dict[str, int]:
-        return self._tally(_STATUS, EVERYTHING)
+        return self._tally(_STATUS, replace(EVERYTHING, kinds=OWN_KINDS))
 
     def is_empty(self) -> bool:
-        return self.db.execute("SELECT 1 FROM readable LIMIT 1").fetchone() is None
+        return self.db.execute("SELECT 1 FROM readable WHERE kind <> 'source'").fetchone() is None
 
     # By id
 
@@ -222,7 +229,7 @@ class Index:
 
     def disputes(self) -> list[Dispute]:
         """List each two entries that are at odds, once."""
-        return self._disputes("first.id < second.id")
+        return self._disputes("(first.id < second.id OR second.kind = 'source')")
 
     def disputes_of(self, id: str) -> list[Dispute]:
         return self._disputes("first.id = ?", id)
@@ -261,7 +268,7 @@ class Index:
         return dict(self.db.execute(select, wanted.values))
 
     def _disputes(self, condition: str, *values: str) -> list[Dispute]:
-        select = f"""SELECT first.id, second.id, min(why) FROM disputes
+        select = f"""SELECT first.id, second.id, min(why), second.file FROM disputes
             JOIN readable first ON first.row = one JOIN readable second ON second.row = other
             WHERE {condition} AND NOT first.expired AND NOT second.expired
             GROUP BY 1, 2 ORDER BY 1, 2"""

@@ -28,7 +28,7 @@ def load(folder: Folder, file: MemoryFile) -> tuple[str, Problem | None]:
     try:
         return folder.text(file), None
     except MemloopError as error:
-        return "", Problem(str(error), is_unread=True)
+        return "", Problem(str(error), is_unread=file.role is not FileRole.SOURCE)
     except OSError as error:
         return "", Problem(f"{file} cannot be read: {error.strerror}", is_unread=True)
 
@@ -60,6 +60,8 @@ def facts_of(page: Page) -> Facts:
         return replace(facts, text=plain.for_model(safe)[: files.MAX_ENTRY_CHARS])
     if page.file.role is FileRole.TOPIC:
         return replace(facts, text=scrub(_description(page))[:200])
+    if page.file.role is FileRole.SOURCE:
+        return Facts(text="\n".join(page.globs))
     if page.file.role is FileRole.CONTEXT:
         log = [slot for slot in page.slots if headings.is_log(slot.heading)]
         return replace(facts, checkpoints=len(log), log_lines=_log_lines(log))

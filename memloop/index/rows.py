@@ -13,7 +13,7 @@ from memloop.index.tables import Term
 from memloop.model import identity
 from memloop.model.change import Change
 from memloop.model.context import without_steps
-from memloop.model.entry import Entry, Kind, Status
+from memloop.model.entry import Entry, Kind, Status, saying
 from memloop.model.fields import to_json
 from memloop.model.sections import Role
 from memloop.places.checkout import NO_BRANCH
@@ -103,6 +103,8 @@ def terms(placed: Placed) -> set[tuple[str, str]]:
         found.update(_terms_while_live(entry))
     if entry.kind is Kind.CHANGE:
         found[Term.CHANGED] = Change.parse(entry.text).files
+    elif entry.kind is Kind.SOURCE:
+        found[Term.SAYING] = list(map(saying, entry.sentences))
     else:
         found.update(_names(entry))
     named = ((term.value, values) for term, values in found.items() if values)
@@ -118,12 +120,13 @@ def _terms_while_live(entry: Entry) -> dict[Term, list[str]]:
     }
     if entry.is_lead:
         found[Term.LEADS] = [entry.key_of((*entry.context, as_part(entry.text)))]
-    if entry.kind is Kind.NOTE:
+    if entry.kind in (Kind.NOTE, Kind.SOURCE):
         found[Term.CLAIM] = list(contradiction.dispute_keys(entry))
         found[Term.STANDING] = [
             "pinned" * entry.is_pinned,
             "convention" * (entry.role is Role.CONVENTIONS),
         ]
+    if entry.kind is Kind.NOTE:
         found[Term.WORD] = list(words.content_words(dates.undated(entry.statement[:1000])))
     return found
 

@@ -25,6 +25,7 @@ class Term(Word):
     LINK = "link"  # the id of an entry that it supersedes or derives from
     CLAIM = "claim"  # a key that entries which could contradict it share
     GIST = "gist"  # the same for its exact repeats
+    SAYING = "saying"  # of a source, and of each of its sentences
     PATCH = "patch"
     WORD = "word"  # a stem, for finding similar notes
     CHANGED = "changed"  # a path in a change record

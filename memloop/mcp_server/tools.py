@@ -40,9 +40,9 @@ _FOR_SEVERAL: dict[str, tuple[str, Callable[[Store, list[str]], Results]]] = {
 }
 
 
-def brief(store: Store, budget: Optional[int] = None) -> str:
-    """The project's current notes: state, goals, decisions, gotchas and recent changes."""
-    return brief_op.brief(store, budget)
+def brief(store: Store, budget: Optional[int] = None, host: str = "claude") -> str:
+    """The project's current notes. Give your `host`: claude, codex, copilot, cursor or gemini."""
+    return brief_op.brief(store, budget, host=host)
 
 
 def recall(

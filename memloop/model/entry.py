@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from zlib import crc32
 
@@ -24,6 +25,7 @@ class Kind(Word):
     CHANGE = "change"
     PINNED = "pinned"
     TOPIC = "topic"
+    SOURCE = "source"
 
 
 class Status(Word):
@@ -43,6 +45,8 @@ WITHDRAWN = (Status.SUPERSEDED, Status.RETRACTED)
 
 _DOUBTFUL_BELOW = 0.5
 _MOST_MENTIONED = 5
+_MOST_SENTENCES = 20
+_QUALIFIES = r"(?i)^(?:for|if|when)\b|\b(?:not|never|don.?ts?|avoid|anti|bad|wrong|forbidden)\b"
 _LABELS = ("author", "section", "group", "scope", "branch", "saved_on", "package")
 _STATUS_AFTER: dict[str, Status] = {
     Action.ARCHIVED: Status.ARCHIVED,
@@ -141,6 +145,20 @@ class Entry(Record):
         return f"{crc32(self.wording.encode('utf-8', 'replace')):08x}"
 
     @property
+    def saying(self) -> str:
+        """The same for any entry with the same words, wherever it is written."""
+        return saying(self.statement)
+
+    @property
+    def sentences(self) -> list[str]:
+        """What a source states outright: nothing, if it is under "Avoid" or for some paths."""
+        if any(re.search(_QUALIFIES, part) for part in self.whole_context):
+            return []
+        prose = self.statement.partition("```")[0].replace("**", "")
+        parts = re.split(r"(?<=[.!?])\s+|\n(?=\s*[-*\n])", prose)[:_MOST_SENTENCES]
+        return list(dict.fromkeys(filter(str.strip, [prose, *parts])))
+
+    @property
     def substance(self) -> tuple[object, ...]:
         """What it says, and where that holds. Of entries that share this, a model needs one."""
         said = plain.as_said(self.statement), self.triggers
@@ -154,7 +172,7 @@ class Entry(Record):
     @property
     def whole_context(self) -> Context:
         """Its context for showing it away from its section, whose heading may be its subject."""
-        is_own_heading = self.role is Role.OTHER or self.kind is Kind.TOPIC
+        is_own_heading = self.role is Role.OTHER or self.kind in (Kind.TOPIC, Kind.SOURCE)
         if is_own_heading and self.section not in (NO_HEADING, ARCHIVE_HEADING):
             return self.section, *self.context
         return self.context
@@ -305,6 +323,11 @@ def distinct(entries: Iterable[Entry]) -> list[Entry]:
     for entry in entries:
         found.setdefault(entry.id, entry)
     return list(found.values())
+
+
+def saying(text: str) -> str:
+    bare = plain.as_said(text.replace("*", "").replace("`", ""))
+    return f"{crc32(bare.encode('utf-8', 'replace')):08x}{len(bare)}"
 
 
 def typed_ones_as_written(entries: Iterable[Entry]) -> list[Entry]:

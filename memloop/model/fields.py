@@ -127,5 +127,5 @@ def _plain(name: str, value: Any) -> object:
     if name == "unknown":
         return list(map(list, value))
     if name in ("file", "kind"):
-        return str(value)
+        return value.name if name == "file" else str(value)
     return list(value) if isinstance(value, tuple) else value

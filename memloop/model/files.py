@@ -25,6 +25,7 @@ class FileRole(Word):
     PENDING = "pending"  # what one write on a branch added and retired
     PINNED = "pinned"  # given to the model whole
     TOPIC = "topic"  # searched, and never rewritten
+    SOURCE = "source"  # an instruction file, or a note of a host's own memory
     SCHEMA = "schema"
     PATCH = "patch"
     GIT = "git"  # tells git how to treat the others
@@ -81,8 +82,17 @@ class MemoryFile(Record):
         """Whether hooks write to it unasked."""
         return self.role is FileRole.CHANGES and self.is_personal
 
+    @property
+    def path_in_place(self) -> str:
+        """Its path from the folder that its layer lives in."""
+        is_source = self.role is FileRole.SOURCE
+        return self.name.removeprefix(self.layer.prefix) if is_source else self.target.name
+
     def __str__(self) -> str:
-        return self.name
+        """Name it for people."""
+        if self.role is not FileRole.SOURCE:
+            return self.name
+        return "auto memory/" * (self.layer is layers.AUTO) + self.path_in_place
 
 
 _WRITABLE_ROLES = (
@@ -107,6 +117,7 @@ PENDING_KEEPER = MemoryFile(f"{layers.BRANCH.prefix}.gitkeep", FileRole.GIT, lay
 
 # Not the memory's: hosts load these by themselves, from the project's root.
 INSTRUCTIONS = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md")
+RULES_FOLDER = ".claude/rules/"
 
 PERSONAL = (CONTEXT, AUTO_CHANGES)
 _GIT_FILES = (IGNORE, ATTRIBUTES, PENDING_KEEPER)
@@ -121,6 +132,9 @@ _ARCHIVE_PART = r"archive/part-[0-9a-f]{12}\.md"
 def named(name: str) -> MemoryFile:
     if name in _FIXED:
         return _FIXED[name]
+    for layer in layers.SOURCES:
+        if name.startswith(layer.prefix):
+            return MemoryFile(name, FileRole.SOURCE, layer)
     if name.startswith(layers.HELD.prefix):
         return held(named(name.removeprefix(layers.HELD.prefix)))
     if name.endswith(_PATCH_SUFFIX):
@@ -161,6 +175,14 @@ def archive_part(digest: str) -> MemoryFile:
     return named(f"archive/part-{digest[:12]}.md")
 
 
+def instructions(path: str) -> MemoryFile | None:
+    """Return the instruction file at a path from the project's root, if that is where one goes."""
+    is_rule = path.startswith(RULES_FOLDER) and path.endswith(".md") and ".." not in path.split("/")
+    if not (is_rule or path in INSTRUCTIONS):
+        return None
+    return named((layers.OWN_RULES if path.endswith(".local.md") else layers.RULES).prefix + path)
+
+
 def is_topic_name(name: str) -> bool:
     """Tell whether a name from outside, as in a backup, is a topic file's in the folder."""
     *folders, _ = name.split("/")
@@ -176,6 +198,8 @@ def holds_topics(folder: str) -> bool:
 
 def is_ours(name: str) -> bool:
     """Tell whether memloop could have written a file that an undo record names."""
+    if named(name).role is FileRole.SOURCE:
+        return named(name) == instructions(named(name).path_in_place)
     name = name.removeprefix(layers.HELD.prefix)
     digest = name.rpartition("/")[2].removesuffix(_PATCH_SUFFIX)
     patches = [patch(digest, is_personal=personal).name for personal in (True, False)]

@@ -11,6 +11,8 @@ class Place(Word):
     TEAM = "the team's folder"
     OWN = "the personal folder"
     GIT = "a folder under .git"
+    PROJECT = "the project's root"
+    HOST = "Claude Code's folder for the project"
 
 
 class Readers(Word):
@@ -37,6 +39,13 @@ PRIVATE  = Layer("private",  Place.OWN,  ".private/", Readers.USER,  False, True
 PERSONAL = Layer("personal", Place.OWN,  "",          Readers.USER,  False, True,  0)
 LOCAL    = Layer("local",    Place.OWN,  ".local/",   Readers.USER,  False, False, 0)
 HELD     = Layer("held",     Place.GIT,  ".held/",    Readers.LATER, False, False, 3)
+# Sources are not the memory's own. People and hosts write them, and they are read in place.
+RULES    = Layer("rules",    Place.PROJECT, ".rules/", Readers.TEAM, True,  False, 0)
+OWN_RULES = Layer("own rules", Place.PROJECT, ".own-rules/", Readers.USER, False, False, 0)
+AUTO     = Layer("auto",     Place.HOST, ".auto/",    Readers.USER,  False, False, 0)
 # fmt: on
 
 ALL = (TEAM, BRANCH, PRIVATE, PERSONAL, LOCAL, HELD)
+
+
+SOURCES = (RULES, OWN_RULES, AUTO)

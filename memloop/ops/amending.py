@@ -108,6 +108,8 @@ def confirm(store: Store, ids: str | Sequence[str], *, no_secret: bool = False) 
     with writing(store, "confirm") as write:
         entries = store.index.get_all(ids)
         for entry in entries:
+            if entry.kind is Kind.SOURCE and len(entries) > 1:
+                continue  # it is only named as the other's opponent
             if no_secret:
                 write.replace(entry, replace(entry, has_no_secret=True))
             else:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from memloop.index.filter import EVERYTHING
+from memloop.index.filter import EVERYTHING, OWN_KINDS
 from memloop.model.entry import CURRENT, Entry, Kind, Status
 from memloop.model.sections import FIXED_NAMES, Role
 from memloop.recall import hand_off
@@ -26,9 +26,9 @@ _WHY_KIND_IS_OUT = {
 }
 
 
-def brief(store: Store, budget: int | None = None) -> str:
-    """Return exactly what a session is given at its start, in 10,000 characters at most."""
-    return compose(store, budget).text
+def brief(store: Store, budget: int | None = None, *, host: str = "claude") -> str:
+    """Return exactly what a host's session is given at its start, in 10,000 characters at most."""
+    return compose(store, budget, host=host).text
 
 
 def summary(brief: Brief) -> dict[str, Any]:
@@ -50,10 +50,10 @@ def summary(brief: Brief) -> dict[str, Any]:
 
 
 def explain(
-    store: Store, budget: int | None = None, *, with_history: bool = True
+    store: Store, budget: int | None = None, *, host: str = "claude", with_history: bool = True
 ) -> dict[str, Any]:
     """Return the summary, and every current or expired entry with `included` and `why`."""
-    brief = compose(store, budget, with_history=with_history)
+    brief = compose(store, budget, host=host, with_history=with_history)
     rows = [row for part in brief.parts for row in _rows(brief, part)]
     rows.sort(key=lambda row: not row["included"])
     return {**summary(brief), "entries": rows}
@@ -65,7 +65,8 @@ def _rows(brief: Brief, part: MemoryPart) -> list[dict[str, Any]]:
         reasons[entry.id] = f"{reasons[entry.id]}; {SHORTENED}".removeprefix(f"{_FITS}; ")
     rows = []
     store = part.store
-    for entry in store.index.select(replace(EVERYTHING, statuses=(*CURRENT, Status.EXPIRED))):
+    only = replace(EVERYTHING, statuses=(*CURRENT, Status.EXPIRED), kinds=OWN_KINDS)
+    for entry in store.index.select(only):
         why_in = reasons.get(entry.id) or _why_in_a_block(brief, part, entry)
         result = part.wording.marks.on(Result(entry, why=why_in or _why_out(brief, part, entry)))
         rows.append({**result.to_dict(), "included": bool(why_in)})

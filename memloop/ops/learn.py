@@ -25,7 +25,9 @@ _FOR_ERRORS = 4000
 _FOR_THE_ENDING = 600
 _MOST_LABELS = 3
 _SHARE_COVERED = 0.6
-_NOTES = replace(EVERYTHING, statuses=STILL_TRUE, kinds=(Kind.NOTE, Kind.PINNED, Kind.TOPIC))
+_NOTES = replace(
+    EVERYTHING, statuses=STILL_TRUE, kinds=(Kind.NOTE, Kind.PINNED, Kind.TOPIC, Kind.SOURCE)
+)
 _MESSAGES = f"The user's own messages, the likeliest to be rules first ({CAUTION}).\n"
 _ERRORS = "\nErrors that came up in several sessions, and that no entry explains:\n"
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from memloop.anchors.marks import Marks, marked
 from memloop.history import upkeep
 from memloop.history.upkeep import index_of
-from memloop.index.filter import EVERYTHING
+from memloop.index.filter import EVERYTHING, OWN_KINDS
 from memloop.index.tables import Term
 from memloop.model.entry import Entry
 from memloop.records import replace
@@ -47,7 +47,7 @@ def list_entries(
 
     def read(store: Store) -> Results:
         only = filters.parse(store, tags=tags, since=since, before=before, **typed)
-        return filters.newest(store, only, limit)
+        return filters.newest(store, replace(only, kinds=OWN_KINDS), limit)
 
     return across([store, *store.above()], read, lambda result: result.entry.rank, limit)
 

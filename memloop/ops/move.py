@@ -7,6 +7,7 @@ from memloop.model import files, schema
 from memloop.model.entry import Entry, Kind
 from memloop.model.events import Action
 from memloop.model.sections import PERSONAL_ROLES, Role, usual_role
+from memloop.ops.instruction_files import to_file
 from memloop.places.locate import folder_for
 from memloop.records import replace
 from memloop.results import Result
@@ -22,10 +23,13 @@ def move(
 ) -> Result:
     """Change an entry's section or scope. A cold one is restored, unless only a scope is given.
 
-    Only `to` changes who reads it: "team", "personal" (you, here) or "user" (you, everywhere).
+    Only `to` changes who reads it: "team", "personal" (you, here), "user" (you, everywhere),
+    or an instruction file such as "CLAUDE.md".
     """
+    if file := files.instructions(to.replace("\\", "/").removeprefix("./")):
+        return _memory(store, user=False).run(lambda project: to_file(project, id, file))
     if to and to not in READERS:
-        raise unknown("reader", to, READERS)
+        raise unknown("reader", to, [*READERS, *files.INSTRUCTIONS, f"{files.RULES_FOLDER}NAME.md"])
     if not to:
         return _within(store, id, section, scope, to)
     project = _memory(store, user=False)

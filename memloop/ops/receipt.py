@@ -2,17 +2,11 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from memloop import git, state
-from memloop.conflicts import contradiction
-from memloop.disk import fs
-from memloop.errors import MemloopError
-from memloop.format.page import Page
-from memloop.format.reading import read_entry
 from memloop.index.filter import CURRENT_NOTES, Filter
-from memloop.model import context, files
+from memloop.index.tables import Term
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.sections import Role
 from memloop.places.locate import find_folder
@@ -22,7 +16,6 @@ from memloop.rules import doubts
 from memloop.search import entries
 from memloop.search.query import Query
 from memloop.search.similarity import Subject
-from memloop.secrets.redact import scrub
 from memloop.store import overrides
 from memloop.store.store import Store
 from memloop.store.write import Write
@@ -34,8 +27,6 @@ _MOST_SIMILAR = 4
 # The other sections go by the size of the whole file, which is the one measure that people see.
 _REMEDIES = {Role.GOALS: "`memloop done ID` closes one", Role.OTHER: "/compress makes room"}
 _SAID_BEFORE = Filter(kinds=(Kind.NOTE,), statuses=(Status.ARCHIVED, Status.RETRACTED))
-_MAX_BYTES = 300_000
-_SAME_WORDS = 0.8
 
 
 def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -> Results:
@@ -48,9 +39,9 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
     for at, result in enumerate(saved[:_MOST_ADVISED]):
         saved.notes += _on_status(store, result.entry)
         saved.notes += _on_overriding(store, result.entry)
+        saved.notes += _on_sources(store, result.entry)
         similar = (other for other in _similar(store, result.entry) if other.id not in batch)
         saved[at] = replace(result, similar=list(map(Result, similar)))
-    saved.notes += _on_instruction_files(store, saved.entries[:_MOST_ADVISED])
     saved.notes += doubts.warnings(saved.entries[:_MOST_ADVISED])
     saved.notes += _on_missed_anchors(store, saved.entries[:_MOST_ADVISED])
     if saved:
@@ -96,6 +87,7 @@ def _on_status(store: Store, entry: Entry) -> list[str]:
         f"{entry.id} and {dispute.other} are contested ({dispute.why}); "
         f"retract one, or `memloop confirm {entry.id} {dispute.other}`."
         for dispute in store.index.disputes_of(entry.id)[:3]
+        if dispute.other_named == dispute.other
     ]
 
 
@@ -138,46 +130,12 @@ def _said_before(store: Store, entry: Entry) -> list[Entry]:
     return [other for other in found if other.id not in entry.sources]
 
 
-def _on_instruction_files(store: Store, entries: list[Entry]) -> list[str]:
-    notes = [entry for entry in entries if entry.kind is Kind.NOTE]
-    lines = [(*line, Subject(line[1].text)) for line in _instruction_lines(store)] if notes else []
-    found = []
-    for entry in notes:
-        ours = Subject(entry.text)
-        for place, line, theirs in lines:
-            if relation := _relation(entry, line, ours, theirs):
-                said = plain.inline(scrub(context.before(line.context, line.text)), 120)
-                found.append(f"{entry.id} {relation} {place}, which the host loads: {said}")
-                break
-    return found
-
-
-def _relation(entry: Entry, line: Entry, ours: Subject, theirs: Subject) -> str:
-    if ours.stems.isdisjoint(theirs.stems):
-        return ""
-    if contradiction.contradict(entry, line):
-        return "contradicts"
-    return "repeats" if ours.likeness(theirs) >= _SAME_WORDS else ""
-
-
-def _instruction_lines(store: Store) -> Iterator[tuple[str, Entry]]:
-    """Yield each line and sentence that the host loads by itself, with its file and number."""
-    folder = store.folder
-    paths = {
-        os.path.realpath(os.path.join(place, name)): name
-        for place in (folder.top, folder.project)
-        for name in reversed(files.INSTRUCTIONS)
-    }
-    for path, name in paths.items():
-        if not os.path.isfile(path) or not fs.is_within(path, folder.top):
-            continue
-        try:
-            page = Page(files.MEMORY, fs.read_text(path, _MAX_BYTES))
-        except (MemloopError, OSError):
-            continue  # it is not memloop's file, and the save has been made
-        for slot in page.slots:
-            entry = read_entry(page.file, slot, store.schema)
-            text = entry.text.replace("**", "")
-            sentences = text.replace(". ", ".\n").split("\n") if "```" not in text else []
-            for said in dict.fromkeys([text, *sentences[:20]]):
-                yield f"{name}:{page.line_at(slot.start)}", replace(entry, text=said)
+def _on_sources(store: Store, entry: Entry) -> list[str]:
+    """Name a line of an instruction file or of auto memory that the entry repeats or denies."""
+    found = [("repeats", twin) for twin in store.index.having(Term.SAYING, [entry.saying])]
+    found += [("contradicts", store.index.get(d.other)) for d in store.index.disputes_of(entry.id)]
+    return [
+        f"{entry.id} {relation} {line.file}: {plain.inline(line.statement, 120)}"
+        for relation, line in found
+        if line.kind is Kind.SOURCE
+    ][:1]

@@ -33,7 +33,7 @@ def undo(store: Store) -> dict[str, Any]:
     return {
         "action": record.action,
         "ids": record.ids,
-        "files": [file.name for file, _, _ in changes if file.role is not FileRole.GIT],
+        "files": [str(file) for file, _, _ in changes if file.role is not FileRole.GIT],
         "removed": [Result(e).to_dict() for e in written if not store.index.exact(e.id)],
     }
 

@@ -9,7 +9,7 @@ from memloop.errors import MemloopError
 from memloop.model import files, layers
 from memloop.model.files import FileRole, MemoryFile
 from memloop.model.layers import Layer, Place
-from memloop.places import links, sync_copies
+from memloop.places import links, sources, sync_copies
 from memloop.places.checkout import Checkout
 from memloop.records import Record
 from memloop.text import plain
@@ -119,13 +119,15 @@ class Folder(Record):
             return os.path.join(self.local, file.name)
         if file.is_automatic:
             return self.own(os.path.basename(file.name))
-        if file.is_shared and file.role is not FileRole.TOPIC and file.name.endswith(".md"):
+        if file.name in files.USUAL_CASE.values():
             return _as_on_disk(self.team, file.name)
-        return os.path.join(self.place_of(file.layer), *file.target.name.split("/"))
+        return os.path.join(self.place_of(file.layer), *file.path_in_place.split("/"))
 
     def place_of(self, layer: Layer) -> str:
         if layer.place is Place.GIT:
             return self.held
+        if layer in layers.SOURCES:
+            return self.project if layer.place is Place.PROJECT else sources.auto_memory(self.root)
         return self.team if layer.place is Place.TEAM else self.personal
 
     def _has_teams_context(self) -> bool:
@@ -137,7 +139,7 @@ class Folder(Record):
     def path(self, file: MemoryFile) -> str:
         """Return where to read or write a file: its location, or a safe link's target."""
         path = self.location(file)
-        if file.is_held or os.path.realpath(path) == path:
+        if file.is_held or file.layer is layers.AUTO or os.path.realpath(path) == path:
             return path
         self.check_inside(path, file.name)
         return links.followed(path, file, self.place_of(file.layer))
@@ -170,6 +172,24 @@ class Folder(Record):
             return shared
         personal = [file for file in files.PERSONAL if self.has(file)]
         return shared + _below(self.private, layers.PRIVATE.prefix) + personal + self.held_pages()
+
+    def sources(self) -> list[MemoryFile]:
+        """List the files that are read in place. What is to be passed on has none."""
+        if self.is_user or self.is_for_sharing:
+            return []
+        place = self.place_of(layers.AUTO)
+        has_auto = self.project == self.top and place not in (self.team, self.personal)
+        return sources.instruction_files(self.project) + (
+            sources.auto_notes(place) if has_auto else []
+        )
+
+    def signatures(self) -> dict[MemoryFile, str]:
+        """Return the signature of each page and each source."""
+        found = {file: fs.signature(self.location(file)) for file in self.pages()}
+        places = {layer: self.place_of(layer) for layer in layers.SOURCES}
+        for file in self.sources():
+            found[file] = fs.signature(os.path.join(places[file.layer], file.path_in_place))
+        return found
 
     def spared(self) -> list[MemoryFile]:
         """List the files that there are in the layers that have a spare copy."""

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from itertools import chain
 
-from memloop import state
+from memloop import hosts, state
 from memloop.history import upkeep
+from memloop.hosts.base import Host
 from memloop.index.filter import Filter
 from memloop.model.change import Change
-from memloop.model.entry import CURRENT, Kind
+from memloop.model.entry import CURRENT, Kind, Status
 from memloop.model.files import FileRole
 from memloop.model.sections import FIXED_NAMES, Role
 from memloop.model.settings import MAX_BRIEF
 from memloop.recall import hand_off, priority
 from memloop.recall.budget import Budget, Listing, Measure, check_budget
 from memloop.recall.hand_off import HandOff
+from memloop.recall.loaded import Loaded
 from memloop.recall.sections import MemoryPart
 from memloop.records import Record
 from memloop.safekeeping import local
@@ -55,19 +57,21 @@ class OutsideFacts(Record):
     overtaken: dict[str, list[str]]
 
 
-def compose(store: Store, budget: int | None = None, *, with_history: bool = True) -> Brief:
+def compose(
+    store: Store, budget: int | None = None, *, host: str = "claude", with_history: bool = True
+) -> Brief:
     if budget is None:
         budget = store.setting("brief_budget")
     check_budget(budget)
     last_session = None
     if with_history and store.uses_history and not store.folder.is_user:
         last_session = hand_off.choose(upkeep.current(store.folder), state.current_session_id())
-    return Brief(store, min(budget, MAX_BRIEF), last_session=last_session)
+    return Brief(store, min(budget, MAX_BRIEF), hosts.named(host), last_session=last_session)
 
 
-def for_subagent(store: Store) -> Brief:
+def for_subagent(store: Store, host: Host) -> Brief:
     budget = min(_SUBAGENT_BUDGET, store.setting("brief_budget"))
-    return Brief(store, budget, roles=(Role.GOTCHAS, Role.DECISIONS))
+    return Brief(store, budget, host, roles=(Role.GOTCHAS, Role.DECISIONS))
 
 
 class Brief:
@@ -77,16 +81,19 @@ class Brief:
         self,
         store: Store,
         budget: int,
+        host: Host,
         roles: tuple[Role, ...] = (),
-        size: Measure = plain.units,
         last_session: HandOff | None = None,
         outside: OutsideFacts | None = None,
     ) -> None:
         self.budget = budget
-        self._size = size
+        self._size = size = host.size
         self._store = store
         stores = [store, *store.above()]
-        self.parts = [MemoryPart(s, stores, () if s.folder.is_user else roles) for s in stores]
+        self._loaded = Loaded(stores, host)
+        self.parts = [
+            MemoryPart(s, stores, () if s.folder.is_user else roles, host) for s in stores
+        ]
         self._projects = [part for part in self.parts if not part.store.folder.is_user]
         self._user = next((s for s in self.parts if s.store.folder.is_user), None)
         self._here = self.parts[0]
@@ -96,7 +103,9 @@ class Brief:
         self._here.wording.overtaken = self.outside.overtaken
         self._problem = "".join(problem.message for problem in store.problems()[:1])
         counts = {
-            "contested": len({id for d in store.index.disputes() for id in (d.one, d.other)}),
+            "contested": store.index.count(
+                Filter(statuses=(Status.CONTESTED,), on_any_branch=True)
+            ),
             "stale": self._here.wording.marks.staleness.count(),
         }
         self.to_review = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
@@ -204,7 +213,7 @@ class Brief:
         with_changes: bool = False,
     ) -> int:
         """Fill some memories' parts by the steps in delivery.md, and return the room taken."""
-        budget, size = Budget(room, self._size), self._size
+        budget, size = Budget(room, self._size, self._loaded), self._size
         for part in parts:
             budget.room -= part.fit_pinned(budget.room - room // 3, size)
         budget.grant(chain.from_iterable(part.standing for part in parts), budget.room)

@@ -10,6 +10,7 @@ from memloop.model import context
 from memloop.model.entry import Entry
 from memloop.model.sections import Role
 from memloop.model.settings import MIN_BRIEF
+from memloop.recall.loaded import Loaded
 from memloop.text import plain
 from memloop.wording.frames import Wording
 
@@ -114,7 +115,10 @@ def check_budget(budget: int) -> None:
 
 
 class Budget:
-    def __init__(self, room: int, size: Measure = plain.units) -> None:
+    def __init__(
+        self, room: int, size: Measure = plain.units, loaded: Loaded | None = None
+    ) -> None:
+        self._loaded = loaded
         self.room = room
         self._size = size
         self._longest = min(_VERY_LONG, max(room // 4, 120))
@@ -158,6 +162,9 @@ class Budget:
             return True
         if like := self._said.get(entry.substance):
             self.repeats[entry.id] = like
+            return True
+        if self._loaded and not entry.context and (twin := self._loaded.twin_of(entry)):
+            self.repeats[entry.id] = str(twin.file)
             return True
         whole = listing.wording.line(entry)
         line = self._first_form(listing, entry, whole)

@@ -7,7 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 
 from memloop.index.filter import Filter
 from memloop.index.tables import Term
+from memloop.model import layers
 from memloop.model.entry import STILL_TRUE, Entry, Kind
+from memloop.places.checkout import is_tracked
 from memloop.records import Record, replace
 from memloop.safekeeping import local
 from memloop.search.relevance import Overlap, by_chance
@@ -16,7 +18,10 @@ from memloop.text import cites, failures, plain, vocabulary
 
 AT_ONCE = 3
 WORTH_GIVING = Filter(
-    statuses=STILL_TRUE, kinds=(Kind.NOTE, Kind.CHECKPOINT, Kind.TOPIC), without_leads=True
+    statuses=STILL_TRUE,
+    kinds=(Kind.NOTE, Kind.CHECKPOINT, Kind.TOPIC, Kind.SOURCE),
+    without_leads=True,
+    without_plain_sources=True,
 )
 
 _MOST_FOR_ALL = 1800
@@ -52,7 +57,9 @@ class Note(Record):
     @property
     def is_users_own(self) -> bool:
         """Whether only this user can have written it, unlike a note that came with a clone."""
-        folder = self.store.folder
+        folder, file = self.store.folder, self.entry.file
+        if file.layer is layers.OWN_RULES:
+            return not is_tracked(folder.location(file))
         return folder.is_user or (self.entry.is_personal and not local.tracking_warning(folder))
 
 
@@ -79,6 +86,8 @@ def worded(
     own, others = "", ""
     for note in notes:
         line = Wording(note.store, [store, *store.above()]).line_alone(note.entry).rstrip()
+        if note.entry.kind is Kind.SOURCE:
+            line = line.replace("] ", f"] (in {plain.inline(str(note.entry.file), 80)}) ", 1)
         if note.is_users_own and (note.store.folder.is_user or note.entry.is_standing):
             own += _shortened(line, note.entry, len(notes)) + after_each(note)
             continue

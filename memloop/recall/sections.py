@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from itertools import filterfalse
 
+from memloop.hosts.base import Host
 from memloop.index.filter import CURRENT_NOTES, Filter
-from memloop.model import files
+from memloop.index.tables import Term
+from memloop.model import files, layers
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.files import FileRole
 from memloop.model.sections import CONVENTIONS, FIXED_NAMES, Role
@@ -28,7 +30,9 @@ _NOT_STATE = replace(_LISTED, roles=tuple(role for role in Role if role is not R
 class MemoryPart:
     """With `roles`, the other sections offer only their standing entries."""
 
-    def __init__(self, store: Store, beside: list[Store], roles: tuple[Role, ...] = ()) -> None:
+    def __init__(
+        self, store: Store, beside: list[Store], roles: tuple[Role, ...], host: Host
+    ) -> None:
         self.store = store
         self.wording = Wording(store, beside)
         self.pinned = ""
@@ -45,6 +49,9 @@ class MemoryPart:
         self.own_rules = Listing(f"{self._title(CONVENTIONS.name)} (yours)", (), self.wording)
         self.listings = [self.own_rules, *filter(None, [self.state]), *self._by_section.values()]
         self.standing = [(self._listing_of(e), e) for e in self._placed(priority.standing(store))]
+        notes = [] if host.has_auto_memory else _auto_notes(store, [e for _, e in self.standing])
+        self.standing += [(self.own_rules, note) for note in notes]
+        self.total += len(notes)
 
     @property
     def shown(self) -> list[Entry]:
@@ -127,3 +134,10 @@ class MemoryPart:
 
 def _is_own_rule(entry: Entry) -> bool:
     return entry.role is Role.CONVENTIONS and entry.is_personal
+
+
+def _auto_notes(store: Store, standing: list[Entry]) -> list[Entry]:
+    """List how the user works, as Claude Code noted it, unless an entry says the same."""
+    notes = store.index.having(Term.STANDING, ["convention"], Filter(kinds=(Kind.SOURCE,)), 500)
+    saved = store.index.having(Term.SAYING, [entry.saying for entry in standing])
+    return [note for note in notes if note.file.layer is layers.AUTO and note not in saved]

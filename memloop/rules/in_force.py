@@ -27,7 +27,8 @@ def having(
         for entry in store.index.having(term, known, _MAY_HOLD):
             is_wanted = with_contested and entry.status is Status.CONTESTED
             if is_wanted or is_in_force(stores, store, entry):
-                found.setdefault(entry.substance, Note(store, entry))
+                key = entry.saying, entry.triggers, entry.scope, entry.package
+                found.setdefault(key, Note(store, entry))
     return list(found.values())
 
 

@@ -15,7 +15,7 @@ from memloop.disk import fs
 from memloop.records import Record
 
 _PREFIX = "shortcut-"
-_VERSION = "3"
+_VERSION = "4"
 _MEMORY = os.path.join(".claude", "memory")
 _SETTINGS = ("CLAUDE_PROJECT_DIR", "MEMLOOP_DIR", "MEMLOOP_HOME", "CLAUDE_CONFIG_DIR")
 
@@ -28,6 +28,7 @@ class Shortcut(Record):
     commands: list[str]
     errors: list[str]
     paths: list[str]
+    conventions: list[str]
 
     def may_have_notes(self, path: str) -> bool:
         """Tell whether an entry may be about a file or its folder."""

@@ -17,6 +17,7 @@ from memloop.hosts.base import Host
 from memloop.places.checkout import is_tracked
 from memloop.places.folder import Folder
 from memloop.places.locate import find_folder
+from memloop.places.sources import OWN_SETTINGS
 from memloop.safekeeping import clone_setup, sharing
 from memloop.setup import commands, json_settings, servers
 from memloop.setup.json_settings import member
@@ -61,7 +62,7 @@ def set_up(
         project = folder.top
         edits = (allow_rules if what == "permissions" else sandbox)(folder, remove=remove)
         if is_adding:
-            sharing.exclude(folder, [f"**/{claude.OWN_SETTINGS}".encode()])
+            sharing.exclude(folder, [f"**/{OWN_SETTINGS}".encode()])
         if is_adding and what == "sandbox":
             home.make(home.path("user"))  # a sandbox can open only what exists
     if not dry_run:
@@ -177,9 +178,9 @@ def allow_rules(folder: Folder, *, remove: bool) -> list[FileEdit]:
 
 def sandbox(folder: Folder, *, remove: bool) -> list[FileEdit]:
     """Let commands write the memory from anywhere in the project, and the user's own."""
-    if not remove and is_tracked(os.path.join(folder.top, claude.OWN_SETTINGS)):
+    if not remove and is_tracked(os.path.join(folder.top, OWN_SETTINGS)):
         raise MemloopError(
-            f"git tracks {claude.OWN_SETTINGS}, and this would add paths of this machine to it; "
+            f"git tracks {OWN_SETTINGS}, and this would add paths of this machine to it; "
             "`git rm --cached` that file first"
         )
     outermost = find_folder(folder.top)
@@ -190,7 +191,7 @@ def sandbox(folder: Folder, *, remove: bool) -> list[FileEdit]:
 def _listing(
     folder: Folder, path: list[str], values: Sequence[str], remove: bool
 ) -> list[FileEdit]:
-    name = claude.OWN_SETTINGS
+    name = OWN_SETTINGS
     old = read(folder.top, name)
     settings = json_settings.load(name, old)
     with ExitStack() as opened:

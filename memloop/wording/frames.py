@@ -58,7 +58,7 @@ class Wording:
         if self._projects and (ours := overrides.overriding(self._projects, self.store, entry)):
             marks.append(f"overridden here by {ours[0].id}")
         if entry.status is Status.CONTESTED:
-            opponents = [dispute.other for dispute in self.store.index.disputes_of(entry.id)]
+            opponents = [dispute.other_named for dispute in self.store.index.disputes_of(entry.id)]
             marks.append(f"contested by {', '.join(opponents[:3])}")
         elif entry.status is not Status.LIVE:
             marks.append(str(entry.status))

@@ -111,7 +111,7 @@ def whole(result: Result, paint: Paint = unpainted) -> str:
         ("saved", " by ".join(filter(None, [entry.time or entry.date, entry.author]))),
         ("session", ": ".join(filter(None, [result.session, result.session_title]))),
         ("given", plain.count(result.times_given, "time") if result.times_given else ""),
-        ("file", entry.file.name),
+        ("file", str(entry.file)),
         ("scope", entry.scope),
         ("tags", ", ".join(entry.tags)),
         ("anchors", ", ".join(entry.targets)),
@@ -178,7 +178,7 @@ def trial(found: dict[str, Any]) -> str:
 
 def _receipt_lines(verb: str, result: Result, paint: Paint) -> list[str]:
     entry = result.entry
-    file = f"{entry.file}, personal" if entry.is_personal else entry.file.name
+    file = f"{entry.file}, personal" if entry.is_personal else entry.file
     lines = [
         f"{verb} {paint('id', entry.id)} in {_safe(entry.section)} ({file}): {_gist(entry, 100)}"
     ]
@@ -193,7 +193,7 @@ def _receipt_lines(verb: str, result: Result, paint: Paint) -> list[str]:
 
 def _context_of(entry: Entry) -> str:
     """Write an entry's context, with its section where the column for that has no room."""
-    is_cut = entry.kind is Kind.TOPIC or len(entry.section) > _PLACE_WIDTH
+    is_cut = entry.kind in (Kind.TOPIC, Kind.SOURCE) or len(entry.section) > _PLACE_WIDTH
     parts = entry.whole_context if is_cut else entry.context
     return context.before(tuple(_safe(part, context.LONGEST_PART) for part in parts), "")
 
@@ -201,8 +201,8 @@ def _context_of(entry: Entry) -> str:
 def _place(result: Result) -> str:
     entry = result.entry
     place = (
-        _safe(entry.file.name, 60)
-        if entry.kind is Kind.TOPIC
+        _safe(str(entry.file), 60)
+        if entry.kind in (Kind.TOPIC, Kind.SOURCE)
         else _safe(entry.section, _PLACE_WIDTH)
     )
     where = result.whose or entry.package

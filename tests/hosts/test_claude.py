@@ -11,7 +11,7 @@ from real_host import Codex, RealHost, check_triggers, install
 from transcripts import Transcript
 
 from memloop import Memory
-from memloop.hosts.claude import own_memory
+from memloop.places.sources import auto_memory
 
 
 class Claude(RealHost):
@@ -127,10 +127,10 @@ def test_the_first_day(claude, project, memory, monkeypatch, tmp_path):
         claude.say("Why are bind mounts reported twice?", "mtab repeats them; use mountinfo.")
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "home" / ".claude"))
     note = "---\nname: Style\ndescription: terse answers\ntype: feedback\n---\nNo summaries.\n"
-    project.put(f"{own_memory(str(project.path))}/style.md", note)
+    project.put(f"{auto_memory(str(project.path))}/style.md", note)
 
     claude.new_session()
-    assert "Found 1 past session, Claude Code's auto memory" in claude.say("hello").output
+    assert "Found 1 past session;" in claude.say("hello").output
     commands = ["memloop import --dry-run", "memloop import"]
     turn = claude.say("/memloop:import", *(tool("Bash", command=line) for line in commands))
     assert "1 past session would go to history" in turn.sent(1)
@@ -138,7 +138,7 @@ def test_the_first_day(claude, project, memory, monkeypatch, tmp_path):
     claude.new_session()
     last = claude.say("hello")
     assert "Found" not in last.output
-    assert "No summaries." in last.sent()
+    assert "No summaries." not in last.sent() and memory.recall("summaries")
 
 
 def test_a_pointer_to_an_earlier_session_reaches_the_model(claude, project, memory):
@@ -352,3 +352,31 @@ def test_calls_sent_with_a_stopped_one_are_stopped_too(claude, project, memory):
     steps = [together, tool("Bash", command="touch c")]
     claude.run("-p", "go", "--allowedTools", "Bash", steps=steps)
     assert [(project.path / name).exists() for name in "abc"] == [False, False, True]
+
+
+def test_a_correction_goes_to_claude_md_comes_once_and_still_stops(claude, project, memory):
+    save = "memloop save Conventions 'Ask Ops first\n- before running: `touch`' --personal"
+    allowed = ["--allowedTools", "Bash"]
+    claude.say("no, ask Ops first", tool("Bash", command=save), options=allowed)
+    move = f"memloop move {memory.rules()[0]['id']} --to CLAUDE.md"
+    claude.say("that is the team's rule", tool("Bash", command=move), options=allowed)
+    memory.configure("history", False)
+    turn = claude.run("-p", "go", *allowed, steps=[tool("Bash", command="touch a")])
+    assert turn.sent(0).count("Ask Ops first") == 1
+    assert "(in CLAUDE.md)" in turn.sent(1) and not (project.path / "a").exists()
+
+
+@pytest.mark.parametrize("folder", ["short", "long " * 45])
+def test_a_note_of_its_auto_memory_reaches_codex(unplugged, tmp_path, monkeypatch, folder):
+    project = Project.create(tmp_path / folder.strip())
+    unplugged.cwd, config = project.path, tmp_path / "home" / ".claude"
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(config))
+    note = (
+        "---\nname: tabs\ndescription: tabs\nmetadata:\n  type: feedback\n---\nIndent with tabs\n"
+    )
+    path = f"{auto_memory(str(project.path))}/tabs.md"
+    assert auto_memory(str(project.path)) in unplugged.say(
+        "no, tabs", tool("Write", file_path=path, content=note)
+    ).sent(0)
+    project.cli("setup", "codex")
+    assert Codex(tmp_path / "home", project).say("hello").sent().count("Indent with tabs") == 1

@@ -13,6 +13,8 @@ def test_the_brief_notes_and_tools_arrive_once(prepared, project, memory, tmp_pa
     notes = ["fees.py rounds down", "cannot access ledger.lock: run the seeder"]
     memory.archive([memory.save("Gotchas", note).id for note in notes])
     memory.save("Conventions", "ask Ops first\n- before running: `touch`")
+    for name in ("AGENTS.md", "CLAUDE.md", "GEMINI.md"):
+        project.put(name, f"- {memory.save('Conventions', f'a rule of {name[:6]}').text}\n")
     prepared("copilot")
     prepared("claude")  # it runs those hooks too
     copilot = RealHost(
@@ -36,6 +38,7 @@ def test_the_brief_notes_and_tools_arrive_once(prepared, project, memory, tmp_pa
     ]
     turn = copilot.run("-p", "hello", "--allow-all", steps=steps)
     assert turn.sent(0).count("] the newest") == 1
+    assert turn.sent(0).count("a rule of") == 3
     assert [sum(note in turn.sent(n) for note in notes) for n in range(3)] == [0, 1, 2]
     assert texts(memory.list(section="Decisions")) == ["2026-01-01 | by MCP"]
     assert "subtask" in turn.sent(4) and "the newest" in turn.sent(4)

@@ -6,10 +6,11 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
-from memloop.hosts.claude import HOST, projects_folder
+from memloop.hosts.claude import HOST
 from memloop.hosts.transcripts import lines
 from memloop.hosts.transcripts.base import ODD_SHAPE, BaseReader, files_below, new_lines, text_of
 from memloop.model.past import Said
+from memloop.places.sources import claude_folder
 from memloop.records import TYPE_CHECKING
 from memloop.text import speakers
 
@@ -38,7 +39,7 @@ class Reader(BaseReader):
 
     @staticmethod
     def transcripts() -> Iterator[str]:
-        return files_below(projects_folder(), ".jsonl")
+        return files_below(os.path.join(claude_folder(), "projects"), ".jsonl")
 
     def _take(self, record: Fields) -> None:
         kind = record["type"]
