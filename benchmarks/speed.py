@@ -180,6 +180,40 @@ def drop_index(folder: Path) -> None:
         path.unlink()
 
 
+def with_rules(where: Path, runs: int) -> dict[str, str]:
+    """Time a start with large instruction files, and a turn's end with triggers in a large tree."""
+
+    def hook(event: str, **fields: object) -> Case:
+        payload = json.dumps({"session_id": "rules", "cwd": str(where), **fields})
+        return Case(event, lambda: hook_command(event), payload)
+
+    def edit() -> None:
+        tool = {"tool_name": "Write", "tool_input": {"file_path": str(where / "src/0/0.py")}}
+        timed(hook_command("UserPromptSubmit"), where, hook("", prompt="go on").stdin)
+        (where / "src/0/0.py").write_text(f"x = {next(_serial)}\n")
+        timed(hook_command("PostToolUse"), where, hook("", **tool).stdin)
+        time.sleep(1)  # for the capture that an edit starts
+
+    start = hook("SessionStart", source="startup")
+    found = {"SessionStart, just before": measure(start, where, runs)}
+    (where / "CLAUDE.md").write_text(bullets(2000, "c")[:100_000])
+    found["SessionStart with 100 KB of instructions"] = measure(start, where, runs)
+    for n in range(20_000):
+        (where / f"src/{n // 100}").mkdir(parents=True, exist_ok=True)
+        (where / f"src/{n // 100}/{n}.py").write_text(f"x = {n}\n")
+    forms = [
+        "on adding: `bad{}`",
+        "on editing: `gen{}/**`",
+        "before finishing: needs `t{}` in `*.go`",
+    ]
+    rules = (f"- Rule {n}\n  - {forms[n % 3].format(n)}\n" for n in range(20))
+    (where / "CLAUDE.md").write_text("".join(rules))
+    git(where, "add", "src")
+    git(where, "commit", "-m", "more")
+    found["Stop with 20 triggers"] = measure(hook("Stop")._replace(prepare=edit), where, runs)
+    return found
+
+
 def column(size: int, runs: int) -> dict[str, str]:
     with project() as where:
         folder = where / ".claude" / "memory"
@@ -196,6 +230,7 @@ def column(size: int, runs: int) -> dict[str, str]:
         drop_index(folder)
         found = {"Full index rebuild": f"{caught_up(where):.1f} s"}
         found.update({case.name: measure(case, where, runs) for case in cases(where)})
+        found.update(with_rules(where, runs))
         caught_up(where)
         drop_index(folder)
         first = timed([LAUNCHER, "hook", "session_start"], where, '{"session_id": "cold"}')
