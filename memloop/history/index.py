@@ -10,13 +10,15 @@ from collections.abc import Callable
 from memloop.disk import fs, home
 from memloop.errors import Progress
 from memloop.index import database
-from memloop.model.past import PastSession, Said
-from memloop.text import plain, words
+from memloop.model.past import Passage, PastSession, Said
+from memloop.text import plain, sayings, words
+from memloop.text.sayings import Saying
 
 Load = Callable[[str], "PastSession | None"]
 
-LAYOUT = 2
+LAYOUT = 3
 PLACES = 2**20  # a passage's row is its session's times this, plus its number in the session
+SAYINGS = 32  # a saying's row is its passage's times this, plus its number in the passage
 _WORD_TABLES = ("final_words", "session_words", "passage_words", "prompt_words")
 _TOKENIZER = "tokenize = \"porter unicode61 remove_diacritics 0 categories 'L* N* M*'\""
 _TABLES = [
@@ -26,12 +28,14 @@ _TABLES = [
     "CREATE TABLE passages (row INTEGER PRIMARY KEY, kind TEXT, is_final INTEGER, text TEXT)",
     f"CREATE INDEX prompts ON passages (row) WHERE kind = '{Said.PROMPT}'",
     *(f"CREATE VIRTUAL TABLE {name} USING fts5(words, {_TOKENIZER})" for name in _WORD_TABLES),
+    "CREATE VIRTUAL TABLE sayings USING fts5(stems, day UNINDEXED, fields UNINDEXED)",
     "CREATE VIRTUAL TABLE session_stems USING fts5vocab(session_words, row)",
     "CREATE VIRTUAL TABLE prompt_stems USING fts5vocab(prompt_words, row)",
     f"PRAGMA user_version = {LAYOUT}",
 ]
 _MONTHS = "january february march april may june july august september october november december"
 _SECONDS_TO_WAIT = 60
+_MOST_NEAR = 20
 
 
 def connect(
@@ -111,7 +115,7 @@ def _update(
 
 def _erase_deleted_words(db: database.Connection) -> None:
     """Erase the words of deleted rows, which until then are only marked as deleted."""
-    for table in _WORD_TABLES:
+    for table in (*_WORD_TABLES, "sayings"):
         db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
 
 
@@ -125,8 +129,9 @@ def _remove(db: database.Connection, id: str) -> None:
     (row,) = db.execute("SELECT row FROM sessions WHERE id = ?", (id,)).fetchone()
     for table in ("sessions", "final_words", "session_words"):
         db.execute(f"DELETE FROM {table} WHERE rowid = ?", (row,))
-    for table in ("passages", "passage_words", "prompt_words"):
-        span = (row * PLACES, (row + 1) * PLACES)
+    for table in ("passages", "passage_words", "prompt_words", "sayings"):
+        places = PLACES * SAYINGS if table == "sayings" else PLACES
+        span = (row * places, (row + 1) * places)
         db.execute(f"DELETE FROM {table} WHERE rowid >= ? AND rowid < ?", span)
 
 
@@ -150,11 +155,34 @@ def _add(db: database.Connection, session: PastSession, signature: str) -> None:
 
     asked = [(at, prepared[at]) for at, p in passages.items() if p.kind is Said.PROMPT]
     db.executemany("INSERT INTO prompt_words (rowid, words) VALUES (?, ?)", asked)
+    for at, _ in [] if session.is_scripted else asked:
+        _add_sayings(db, at, passages[at])
+
     labels = _prepared(" ".join([session.title, session.branch, *session.paths]))
     final_words = [labels, *(prepared[at] for at, p in passages.items() if id(p) in is_final)]
     all_words = [labels, _date_in_words(session.ended), *prepared.values()]
     for table, texts in [("final_words", final_words), ("session_words", all_words)]:
         db.execute(f"INSERT INTO {table} (rowid, words) VALUES (?, ?)", (row, "\n".join(texts)))
+
+
+def _add_sayings(db: database.Connection, row: int, prompt: Passage) -> None:
+    insert = "INSERT INTO sayings (rowid, stems, day, fields) VALUES (?, ?, ?, ?)"
+    for at, each in enumerate(sayings.in_prompt(prompt.text), row * SAYINGS):
+        fields = json.dumps([each.text, each.is_whole, each.is_in_long])
+        db.execute(insert, (at, " ".join(each.stems), prompt.time[:10], fields))
+
+
+def sayings_near(db: database.Connection, ours: Saying, but: str) -> list[tuple[str, str, Saying]]:
+    """List the sayings that have most of this one's stems, each after its session and its day."""
+    select = f"""SELECT id, day, stems, fields FROM sayings
+        JOIN sessions ON row = sayings.rowid / {PLACES * SAYINGS}
+        WHERE sayings MATCH ? AND id <> ? ORDER BY rank LIMIT {_MOST_NEAR}"""
+    rows = db.execute(select, (" OR ".join(f'"{stem}"' for stem in ours.stems), but))
+    found = []
+    for id, day, stems, fields in rows:
+        text, *place = json.loads(fields)
+        found.append((id, day, Saying(text, frozenset(stems.split()), *place)))
+    return found
 
 
 def _prepared(text: str) -> str:

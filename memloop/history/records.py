@@ -124,6 +124,12 @@ class History:
     def ended_since(self, day: str) -> list[str]:
         return [id for id, name in self.names.items() if name >= day]
 
+    def modified(self, id: str) -> float:
+        try:
+            return os.path.getmtime(self.path(self.names[id]))
+        except OSError:  # another process may have just renamed it
+            return 0
+
     def past_limit(self, days: int) -> list[str]:
         oldest_day = dates.days_from_now(-days)
         return [id for id, name in self.names.items() if name < oldest_day]

@@ -36,6 +36,8 @@ def handle(call: Call) -> None:
         return
     if is_person and call.store.setting("keep_instructions"):
         _keep_words(call, message.text)
+    if message.speaker in (Speaker.PERSON, Speaker.COMMAND) and call.store.uses_history:
+        _give_cue(call, message.text)
     if is_person or message.speaker is Speaker.PLAN:
         _give_notes(call, message.text)
         _point_to_sessions(call, message.text)
@@ -50,6 +52,13 @@ def _begin_turn(call: Call) -> None:
         from memloop.hooks import enforcing
 
         enforcing.note_baseline(call)
+
+
+def _give_cue(call: Call, prompt: str) -> None:
+    from memloop.recall import cue
+
+    if found := cue.for_prompt(call.store, prompt, call.session.name):
+        call.give("cue", cue.as_text(found))
 
 
 def _point_to_sessions(call: Call, prompt: str) -> None:

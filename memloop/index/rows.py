@@ -126,7 +126,7 @@ def _terms_while_live(entry: Entry) -> dict[Term, list[str]]:
             "pinned" * entry.is_pinned,
             "convention" * (entry.role is Role.CONVENTIONS),
         ]
-    if entry.kind is Kind.NOTE:
+    if entry.kind in (Kind.NOTE, Kind.SOURCE, Kind.PINNED):
         found[Term.WORD] = list(words.content_words(dates.undated(entry.statement[:1000])))
     return found
 

@@ -113,7 +113,11 @@ def _similar(store: Store, entry: Entry) -> tuple[Entry, ...]:
     if entry.kind is not Kind.NOTE:
         return ()
     ours = Subject(entry.text)
-    others = [other for other in store.index.sharing_words(ours.stems, 12) if other.id != entry.id]
+    others = [
+        e
+        for e in store.index.sharing_words(ours.stems, 12)
+        if e.id != entry.id and e.kind is Kind.NOTE
+    ]
     likeness = {other: ours.likeness(Subject(other.text)) for other in others}
     nearest = sorted(filter(likeness.get, others), key=lambda other: -likeness[other])
     return (*nearest[:_MOST_SIMILAR], *_said_before(store, entry))

@@ -16,6 +16,12 @@ _IN_BACKTICKS = r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)"
 _QUOTES = "\"'“”‘’"
 _KEYWORD = r"(?i)(?<![^\s(*_,])(unless|needs|in|every time)(?![^\s)*_.,])"
 _REMARK = r"(?i)\s\((?!\W*(?:unless|needs|in|every time)\b)[^()]*\)|\s[—–-]\s.*"
+FORMS = (
+    "``- before running: `gh pr create` unless `--draft` ``, "
+    "``- before running: `git commit` needs `make lint` ``, "
+    "``- before finishing: needs `pytest` ``, ``- on adding: `Any` in `*.py` `` and "
+    "``- on editing: `gen/**` ``."
+)
 
 
 class Cue(Word):

@@ -56,7 +56,7 @@ _SAID_OF_A_PATH = frozenset(
     endpoint route page folder directory""".split()
 )
 # A message of nothing but these moves the work along, and does not say what the work is.
-_STEERING = frozenset(
+STEERING = frozenset(
     """a again ahead all also amend an and awesome branch bye can carry change changes commit
     continue cool could create do done everything fine for go going good great hello hey hi is it
     its just keep let's lets lgtm looks main make me merge much my new next nice no now ok okay on
@@ -115,7 +115,7 @@ def is_steering(text: str) -> bool:
         word in ("no", "keep") and following not in (",", "going", "thanks")
         for word, following in zip(words, words[1:])
     )
-    return not sets_a_rule and _STEERING.issuperset(set(words) - {","})
+    return not sets_a_rule and STEERING.issuperset(set(words) - {","})
 
 
 def has_preamble(sent: str) -> bool:

@@ -66,7 +66,7 @@ _GRAMMAR_SETS = [frozenset(listed.split()) for listed in GRAMMAR.values()]
 
 
 # Words of any talk about software.
-_EVERYDAY = frozenset(
+EVERYDAY = frozenset(
     """above actually add again against almost along already always another anything around ask
     away back bad because below best better between big bit both break broken call cannot case
     change check chose clean code come create current day default different doing don done down
@@ -111,10 +111,10 @@ def without_attached_grammar(text: str) -> str:
 
 def is_everyday(word: str) -> bool:
     """Tell whether a word in lower case is a form of one that any talk about software has."""
-    return word in STOP_WORDS or word in _EVERYDAY or stem(word) in _everyday_stems(word[:2])
+    return word in STOP_WORDS or word in EVERYDAY or stem(word) in _everyday_stems(word[:2])
 
 
 @cache
 def _everyday_stems(start: str) -> frozenset[str]:
     """Stem only the words that start alike, since stemming them all would slow a hook."""
-    return frozenset(stem(word) for word in _EVERYDAY if word.startswith(start))
+    return frozenset(stem(word) for word in EVERYDAY if word.startswith(start))
