@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable
 
 from memloop import state
 from memloop.disk import fs
 from memloop.hooks import lost_brief, shortcuts
 from memloop.hooks.call import Call
-from memloop.hosts.base import command_in, failed_output, paths_in
+from memloop.hosts.base import command_in, failed_output, paths_in, printed
 from memloop.places.folder import RELATIVE
 from memloop.recall import file_notes, notes
 from memloop.recall.notes import Note
@@ -29,6 +30,8 @@ def handle(call: Call) -> None:
     known = shortcuts.current(call)
     is_shell = call.text("tool_name") in call.host.shell_tools
     edited = note_edits(call)
+    if is_shell and "memloop" in command_in(call.payload):
+        _tell_of_saves(call)
     if is_shell and (output := failed_output(call.payload, known.errors)):
         explain_failure(call, output)
         return
@@ -56,6 +59,20 @@ def note_edits(call: Call) -> list[str]:
     if paths and call.folder.checkout and call.store.setting("auto_capture"):
         _capture(call)
     return paths
+
+
+def _tell_of_saves(call: Call) -> None:
+    """Show the user what the agent has saved, since the host shows only that a command ran."""
+    printed_ids = re.findall(r"(?m)^Saved (\w+) in ", printed(call.payload)[0][:20_000])
+    ids = [*" ".join(call.session.values("wrote", seconds=60)).split(), *printed_ids]
+    owners = {id: call.store.holding(id) for id in ids[-50:] if call.session.first_time(id)}
+    saved = [(entry, store) for id, store in owners.items() if (entry := store.index.exact(id))]
+    if saved:
+        entry, store = saved[-1]
+        more = f", and {len(saved) - 1} more" if saved[1:] else ""
+        undo = "memloop undo" + " --user" * store.folder.is_user
+        said = plain.inline(entry.statement, 120)
+        call.messages.append(f"Remembered: “{said}”{more}. `{undo}` takes it back.")
 
 
 def _changed_by_command(call: Call) -> list[str]:

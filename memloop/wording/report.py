@@ -8,9 +8,10 @@ from memloop.model import context
 from memloop.model.change import Change
 from memloop.model.entry import Entry, Kind, Status
 from memloop.model.events import Event
+from memloop.model.sections import Role
 from memloop.records import Any
 from memloop.results import Result, Results
-from memloop.rules.triggers import split
+from memloop.rules.triggers import FORMS, split
 from memloop.text import plain
 
 Paint = Callable[[str, str], str]  # takes a style and a text
@@ -19,6 +20,10 @@ MATCHES_BUDGET = 6000
 _WIDTH = 160
 _PLACE_WIDTH = 24
 _MOST_IN_A_RECEIPT = 12
+_TEACHING = (
+    "If one command or edit would show this rule being broken, memloop can stop that: add a second "
+    "line with `memloop edit {} TEXT`. Most rules need none. The forms are {}"
+)
 _MOST_NOTES = 20
 _TALLIES = ("stops", "heeded", "overridden", "said_again")
 _OFTEN = 3
@@ -79,6 +84,9 @@ def receipt(verb: str, written: Result | Results, paint: Paint = unpainted) -> s
         lines += _receipt_lines("Already have" if result.was_there else verb, result, paint)
     if len(results) > len(shown):
         lines.append(f"… and {len(results) - len(shown):,} more.")
+    rules = [each.entry for each in shown if each.entry.role is Role.CONVENTIONS]
+    if verb == "Saved" and (bare := [rule.id for rule in rules if not rule.triggers]):
+        lines.append(_TEACHING.format(bare[0], FORMS))
     if any(other.entry.is_current for result in shown for other in result.similar):
         lines.append(
             "If a similar entry is now outdated, `memloop retract ID REASON` or merge the two."
