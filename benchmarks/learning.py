@@ -19,6 +19,7 @@ from memloop.history.records import History
 from memloop.model.past import PastSession, Said
 from memloop.recall import pointer
 from memloop.text import plain
+from memloop.text.sayings import own_words
 
 Chat = list[dict[str, str]]
 _SIZES = (20, 80, 3000)
@@ -88,7 +89,7 @@ def repeats_on_the_first_page(folder: Path, sessions: list[PastSession]) -> str:
     shown: dict[str, int] = defaultdict(int)
     for row in read(folder / "prompts.jsonl"):
         if row.get("repeat"):
-            shown[row["repeat"]] += f"] {plain.as_said(row['text'])[:100]}" in page
+            shown[row["repeat"]] += f"] {plain.as_said(own_words(row['text']))[:100]}" in page
     return f"{sum(count >= 2 for count in shown.values())} of {len(shown)}"
 
 

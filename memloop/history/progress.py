@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from zlib import crc32
 
 from memloop import state
@@ -13,7 +14,7 @@ from memloop.places.identity import CLONES
 
 _NAME = "learned.log"
 _SESSIONS_BEFORE_A_REMINDER = 20
-_SECONDS_BETWEEN_REMINDERS = 7 * state.DAY
+_SESSIONS_BETWEEN_REMINDERS = 10
 
 
 def done_keys(history: History) -> set[str]:
@@ -21,28 +22,40 @@ def done_keys(history: History) -> set[str]:
     return _noted(history, "learned")
 
 
+def note_page(history: History, page: str) -> None:
+    for log in _own_logs(history):
+        log.note("page", page)
+
+
+def last_page(history: History) -> str:
+    return next(filter(None, (log.last("page") for log in reversed(_own_logs(history)))), "")
+
+
 def note_done(history: History, keys: Iterable[str]) -> None:
     """Note that these passages are gone through, and that every session so far was considered."""
     sessions = set(map(_digest, history.names)) - _noted(history, "considered")
-    try:
-        home.make(history.own())
-        log = state.Log(history.own(_NAME), is_kept=True)
-    except OSError:
-        log = state.ProjectLog(history.folder)
-    for each in (log, state.ProjectLog(history.folder)):  # a sandbox allows only the second
-        if each.note("learned", " ".join(keys)) and each.note("considered", " ".join(sessions)):
+    for log in _own_logs(history):
+        if log.note("learned", " ".join(keys)) and log.note("considered", " ".join(sessions)):
             return
     raise MemloopError(f"cannot write to {history.place}, so the page is not marked as done")
 
 
+def _own_logs(history: History) -> list[state.Log]:
+    """List this clone's logs. A sandbox lets only the second be written."""
+    with suppress(OSError):
+        home.make(history.own())
+    return [state.Log(history.own(_NAME), is_kept=True), state.ProjectLog(history.folder)]
+
+
 def sessions_to_remind_of(history: History) -> int:
     """Count the sessions that `learn` has not considered, if it is time to say so; or else 0."""
-    log = state.ProjectLog(history.folder)
-    is_too_soon = log.values("reminded", seconds=_SECONDS_BETWEEN_REMINDERS)
-    if is_too_soon or len(history.names) < _SESSIONS_BEFORE_A_REMINDER:
+    if len(history.names) < _SESSIONS_BEFORE_A_REMINDER:
         return 0
-    count = len(set(map(_digest, history.names)) - _noted(history, "considered"))
-    return count if count >= _SESSIONS_BEFORE_A_REMINDER and log.note("reminded") else 0
+    considered = _noted(history, "considered")
+    count = len(set(map(_digest, history.names)) - considered)
+    topic = f"learn {len(considered)} {count // _SESSIONS_BETWEEN_REMINDERS}"
+    is_due = count >= _SESSIONS_BEFORE_A_REMINDER
+    return count if is_due and state.ProjectLog(history.folder).first_time(topic) else 0
 
 
 def _noted(history: History, kind: str) -> set[str]:

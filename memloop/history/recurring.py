@@ -30,17 +30,17 @@ _TEACHES_NOTHING = r"""(?xi)
     | pathspec | conflict | could[ ]not[ ]apply | unmerged | nothing[ ]to[ ]commit
     | ^(?:---[ ])?FAIL | \(fail\) | AssertionError | :$
 """
-_TELLS_OF_A_FIX = r"""(?xi)
-    \b(?: fix\w* | because | needs? | instead | missing | cause\w* | requires? | must | add\w*
-    | install\w* | replac\w+ | switch\w* | (?:issue|problem)[ ](?:is|was) )\b
-"""
+_TELLS_OF_A_FIX = r"(?i)\b(?:fixed|(?:re)?solved|because|caused by|(?:fix|cause) (?:is|was))\b"
+_ONLY_INTENDS = (
+    r"(?i)\b(?:let me|let's|i'll|i will|i need to|going to|maybe|might|probably)\b|[:?]$"
+)
 
 
 class Recurring(Record):
     error: str
     command: str
     sessions: tuple[str, ...]
-    fix: str  # the reply that most seems to tell of one; empty if none does
+    fix: str  # empty if no reply told of one
     keys: tuple[str, ...]  # of the passages
 
 
@@ -91,24 +91,22 @@ def _replies_after(session: PastSession, at: int) -> tuple[str, ...]:
 
 
 def _summed_up(occurrences: list[_Occurrence]) -> Recurring:
-    last = occurrences[-1]
-    fixes = (fix for each in occurrences[-10:] for fix in _possible_fixes(each))
+    last_of_each = {each.session: each for each in occurrences}  # what came before it did not help
+    fixes = [fix for each in last_of_each.values() for fix in _fixes(each)]
     return Recurring(
-        error=last.error,
-        command=last.command,
-        sessions=tuple(dict.fromkeys(each.session for each in occurrences)),
-        fix=max(fixes, default=(0, ""))[1],
+        error=occurrences[-1].error,
+        command=occurrences[-1].command,
+        sessions=tuple(last_of_each),
+        fix=fixes[-1] if fixes else "",
         keys=tuple(each.key for each in occurrences),
     )
 
 
-def _possible_fixes(occurrence: _Occurrence) -> Iterator[tuple[float, str]]:
-    """Rate each paragraph that follows by how soon it comes, and how near it is to the error."""
-    about = words.content_words(occurrence.error)
-    for distance, reply in enumerate(occurrence.replies, 1):
-        for paragraph in reply[:2000].split("\n\n"):
-            cues = len(re.findall(_TELLS_OF_A_FIX, paragraph))
-            shared = len(about & words.content_words(paragraph))
-            is_all_that_followed = distance == 1 and paragraph == reply and len(reply) < 200
-            if cues and (shared > 1 or is_all_that_followed):
-                yield (min(cues, 3) + min(shared, 3)) / distance, paragraph
+def _fixes(occurrence: _Occurrence) -> Iterator[str]:
+    """Yield each sentence after an error that is about it, and states its cause or its cure."""
+    about = words.content_words(re.sub(_VARIABLE, " ", occurrence.error))
+    for reply in occurrence.replies:
+        for sentence in re.split(r"(?<=[.!?])\s+|\n", reply[:2000]):
+            states = re.search(_TELLS_OF_A_FIX, sentence) and not re.search(_ONLY_INTENDS, sentence)
+            if states and len(about & words.content_words(sentence)) > 1:
+                yield sentence

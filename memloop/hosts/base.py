@@ -63,6 +63,7 @@ class Host:
     allow_rules: tuple[str, ...] = ()
     instruction_files: tuple[str, ...] = ("AGENTS.md",)  # that it loads, from the project's root
     has_auto_memory = False
+    most_output_bytes = 30_000  # of a command, that the model is shown
     how_to_import = "`memloop import --dry-run` previews an import"
     how_to_learn = "asking the agent to run `memloop learn`"
     last_reply_field = "last_assistant_message"  # in the payload at the end of a turn

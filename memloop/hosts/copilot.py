@@ -18,6 +18,8 @@ _EXIT_CODE = r"<(?:shellId: \S+ completed|exited) with exit code (\d+)>\s*$"
 class Copilot(Host):
     name = "copilot"
     title = "Copilot"
+    shell_variable = "COPILOT_CLI"
+    most_output_bytes = 20_000
     instruction_files = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
     hooks_file = ".github/hooks/memloop.json"
     servers_file = ".github/mcp.json"

@@ -30,7 +30,7 @@ def test_the_brief_notes_and_tools_arrive_once(prepared, project, memory, tmp_pa
     )
     steps = [
         tool("view", path=str(path)),
-        tool("bash", command="ls ledger.lock", description="look"),
+        tool("bash", command="echo is $COPILOT_CLI; ls ledger.lock", description="look"),
         tool("memloop-save", section="Decisions", text="2026-01-01 | by MCP"),
         tool("task", agent_type="explore", prompt="subtask", description="look", name="look"),
         "the subtask is done",
@@ -38,7 +38,7 @@ def test_the_brief_notes_and_tools_arrive_once(prepared, project, memory, tmp_pa
     ]
     turn = copilot.run("-p", "hello", "--allow-all", steps=steps)
     assert turn.sent(0).count("] the newest") == 1
-    assert turn.sent(0).count("a rule of") == 3
+    assert turn.sent(0).count("a rule of") == 3 and "is 1" in turn.sent(2)
     assert [sum(note in turn.sent(n) for note in notes) for n in range(3)] == [0, 1, 2]
     assert texts(memory.list(section="Decisions")) == ["2026-01-01 | by MCP"]
     assert "subtask" in turn.sent(4) and "the newest" in turn.sent(4)

@@ -3,7 +3,7 @@ from helpers import texts
 from transcripts import Transcript
 
 from memloop.history.recurring import kind_of
-from memloop.text import plain
+from memloop.text import dates
 
 
 def said_in(project, id, *prompts):
@@ -13,23 +13,48 @@ def said_in(project, id, *prompts):
     return session
 
 
-def test_the_page_has_the_persons_words_with_the_repeated_first(project, memory):
+def test_the_page_groups_and_dates_the_persons_words_with_the_repeated_first(project, memory):
     said_in(project, "aaaa1", "rename the till module", "open the PR as a draft", "ok go")
-    said_in(project, "bbbb2", "make it a draft PR", "<task-notification>x</task-notification>")
+    said_in(
+        project, "bbbb2", "/ship make it a draft PR", "<task-notification>x</task-notification>"
+    )
+    said_in(project, "cccc3", "commit", "why bypass it? don't", "Asked “Save which?”: Draft PRs")
     memory.history_import()
-    assert memory.learn()["text"].split("\n")[1:5] == [
-        "[bbbb] make it a draft PR",
-        "[aaaa] open the PR as a draft",
-        "[aaaa] rename the till module",
+    assert memory.learn()["text"].replace(dates.today(), "DAY").split("\n")[1:7] == [
+        "2 sessions, last DAY:",
+        "  [DAY bbbb] make it a draft PR",
+        "  [DAY aaaa] open the PR as a draft",
+        "[DAY cccc] why bypass it? don't (after: the model's own words)",
+        "[DAY aaaa] rename the till module",
         "",
     ]
 
 
+def test_a_rule_in_a_long_message_keeps_what_limits_it(project, memory):
+    filler = "The kiosk has been down since noon and people are waiting outside. " * 5
+    said_in(
+        project, "a", f"Help. This is just for this hotfix. {filler}Never run the tests. {filler}"
+    )
+    memory.history_import()
+    (line,) = [line for line in memory.learn()["text"].split("\n") if "Never run" in line]
+    assert "just for this hotfix" in line
+
+
+def test_done_marks_only_the_page_that_was_shown_and_unread_sessions_are_named(project, memory):
+    assert memory.learn(done=True)["messages"] == 0
+    said_in(project, "a", "never squash merges").stop()
+    later = said_in(project, "b", "never touch billing")
+    assert "Not imported yet: 1 past session" in memory.learn()["text"]
+    later.stop()
+    memory.learn(done=True)
+    assert "billing" in memory.learn()["text"] and "squash" not in memory.learn()["text"]
+
+
 def test_a_page_is_offered_until_it_is_done_and_the_next_goes_on(project, memory):
-    said_in(project, "a", *(f"never touch table {n} {'😀' * 40}" for n in range(400)))
+    said_in(project, "a", *(f"never {n} {'😀' * 20}" for n in range(400)))
     memory.history_import()
     first = memory.learn()
-    assert 27_000 < plain.units(first["text"]) <= 28_000
+    assert 28_000 < len(first["text"].encode()) <= 30_000
     assert f"{first['left']} less likely messages left" in first["text"]
     assert memory.learn() == first
     memory.learn(done=True)
@@ -44,7 +69,7 @@ def test_an_error_that_recurs_comes_with_its_fix_until_an_entry_explains_it(proj
     for n, id in enumerate("ab"):
         session = Transcript(project, id).prompt("test it")
         output = f"ran {n}\nerror: Cannot find package 'zod' from '/build/tree{n}/src/a.ts'"
-        session.ran("bun test 2>&1 | tail", output).reply("Let me look.")
+        session.ran("bun test 2>&1 | tail", output).reply("Let me fix the zod package.")
         session.reply("The zod package is missing, because a new worktree needs bun install.")
         session.ran("ls x", "ls: cannot access 'x': No such file or directory", failed=True).stop()
     page = memory.learn()["text"]
@@ -70,7 +95,7 @@ def test_errors_are_grouped_by_what_they_are(error, kind):
     assert kind_of(error) == kind
 
 
-def test_the_start_reminds_once_twenty_sessions_wait_and_then_not_for_a_week(project, memory):
+def test_the_start_reminds_once_twenty_sessions_wait_and_again_after_ten_more(project, memory):
     for n in range(19):
         said_in(project, f"s{n}", "fix the till")
     memory.history_import()
@@ -78,12 +103,17 @@ def test_the_start_reminds_once_twenty_sessions_wait_and_then_not_for_a_week(pro
     said_in(project, "last", "fix the till").stop()
     assert "20 sessions are not gone through" in project.hook("session_start").message
     assert "/memloop:learn" not in project.hook("session_start").message
+    for n in range(10):
+        said_in(project, f"t{n}", "fix the till")
+    memory.history_import()
+    assert "30 sessions are not gone through" in project.hook("session_start").message
 
 
 def test_there_is_no_reminder_of_sessions_that_were_gone_through(project, memory):
     for n in range(20):
         said_in(project, f"s{n}", "fix the till")
     memory.history_import()
+    memory.learn()
     memory.learn(done=True)
     assert "/memloop:learn" not in project.hook("session_start").message
 
