@@ -118,7 +118,7 @@ def as_text(cue: Cue) -> str:
     if not cue.rule:
         return f"{opening}\n{_SAVE}"
     entry, option = cue.rule.entry, " --user" * cue.rule.store.folder.is_user
-    how = f"add a trigger now, as a second line in `memloop edit {entry.id} TEXT{option}`"
+    how = f"give `memloop edit {entry.id} TEXT{option}` the rule with a trigger line under it"
     if not entry.file.is_writable:
         how = "offer to type a trigger under it, as an indented bullet"
     rule = f"[{entry.id}] in {plain.inline(str(entry.file), 80)}"

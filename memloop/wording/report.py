@@ -21,8 +21,9 @@ _WIDTH = 160
 _PLACE_WIDTH = 24
 _MOST_IN_A_RECEIPT = 12
 _TEACHING = (
-    "If one command or edit would show this rule being broken, memloop can stop that: add a second "
-    "line with `memloop edit {} TEXT`. Most rules need none. The forms are {}"
+    "If one command or edit would show this rule being broken, memloop can stop that. Give "
+    "`memloop edit {} TEXT` the rule again, with a trigger line under it. Most rules need none.\n"
+    "The forms are {}"
 )
 _MOST_NOTES = 20
 _TALLIES = ("stops", "heeded", "overridden", "said_again")
