@@ -129,16 +129,19 @@ class Session(Log):
             tally["chars"] += int(size) if size.isdecimal() else 0
         return added
 
-    def given(self) -> list[str]:
-        """List the ids of the entries that its main agent was given whole."""
-        return list(dict.fromkeys(" ".join(self.values("seen ")).split()))
+    def note_lines(self, lines: dict[str, str]) -> None:
+        self._add([Event("gave", int(time.time()), f"{id} {line}") for id, line in lines.items()])
+
+    def given(self) -> dict[str, str]:
+        """Map each entry that it was given to the words that it last got."""
+        return {id: line for id, _, line in (v.partition(" ") for v in self.values("gave"))}
 
     def written(self) -> list[str]:
         """List the ids of the entries that it is known to have saved."""
         return " ".join(self.values("wrote")).split()
 
-    def forget(self, text: str) -> None:
-        """Drop the user's kept sentences that repeat the text; with no text, all of them."""
+    def forget(self, text: str, id: str = "") -> None:
+        """Drop the kept sentences and entries' lines that repeat the text; with no text, all."""
         from memloop.secrets import echoes
 
         unwanted = echoes.digests([text], echoes.PURGED_RUN)
@@ -147,7 +150,8 @@ class Session(Log):
             is_part = sentence.casefold() in text.casefold()
             return is_part or echoes.without_echoes(sentence, unwanted, "") != sentence
 
-        self._drop(e for e in self.events("instruction") if not text or repeats(e.value))
+        kept = [*self.events("instruction"), *self.events("gave")]
+        self._drop(e for e in kept if not text or repeats(e.value) or e.value.startswith(f"{id} "))
 
 
 class Use(Word):

@@ -24,6 +24,7 @@ from memloop.records import Any
 from memloop.safekeeping.sharing import Sharing
 from memloop.store.store import Store
 from memloop.text import plain
+from memloop.wording import report
 
 _OVERRULED = (
     "It is stored, but overruled here: by the environment, by this project's own value, or for "
@@ -94,6 +95,8 @@ def _size_rows(store: Store, found: dict[str, Any]) -> Iterator[tuple[str, str]]
     if others := [other.name for other in store.above() if not other.index.is_empty()]:
         brief += f", counting the {' and '.join(others)} memory"
     yield "Brief", brief
+    if found["rules"]:
+        yield "Rules", report.month(found["rules"])
 
 
 def _history_row(history: dict[str, Any]) -> tuple[str, str]:
@@ -104,9 +107,6 @@ def _history_row(history: dict[str, Any]) -> tuple[str, str]:
 def _session_rows(session: dict[str, Any]) -> Iterator[tuple[str, str]]:
     turns = plain.count(session["turns"], "turn")
     yield "Last session", f"{turns}, {plain.count(session['compactions'], 'compaction')}"
-    for kind, tally in session["added"].items():
-        times = plain.count(tally["times"], "time")
-        yield f"  {kind}", f"{tally['chars']:,} characters added, {times}"
 
 
 @command(

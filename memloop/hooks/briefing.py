@@ -54,7 +54,7 @@ def _give(call: Call, source: str, last_session: HandOff | None) -> Brief:
     if source != "resume":
         call.session.note("emptied")
     call.session.note("basis", json.dumps(vars(brief.outside)))
-    call.give("brief", brief.text, brief.shown_whole)
+    call.give("brief", brief.text, brief.given_whole)
     news.note_known(call, [entry for part in brief.parts for _, entry in part.standing])
     if how_to_run:
         call.context.append(how_to_run)

@@ -57,7 +57,19 @@ class Call:
         self.session.note("added", f"{kind} {len(text)}")
         if entries:
             self.note_seen(entries)
-            note_given(self.folder, [entry.id for entry in entries])
+        # The text itself says what was given, and in which words. Only PINNED.md's has no ids.
+        lines = {
+            entry.id: plain.inline(entry.statement, 300)
+            for entry in entries
+            if entry.kind == "pinned"
+        }
+        for line in (line.strip() for line in text.split("\n") if line.lstrip().startswith("- [")):
+            id, _, said = line.removeprefix("- [").partition("] ")
+            if id.isalnum() and len(id) > 1:  # unlike a checkbox
+                lines[id] = said[:300]
+        if lines:
+            self.session.note_lines(lines)
+            note_given(self.folder, list(lines))
 
     def note_seen(self, entries: Sequence[Entry], how: str = "seen") -> bool:
         ids = " ".join(entry.id for entry in entries)

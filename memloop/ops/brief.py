@@ -80,17 +80,13 @@ def _why_in(brief: Brief, entry: Entry) -> str:
 
 
 def _why_in_a_block(brief: Brief, part: MemoryPart, entry: Entry) -> str:
-    if entry.kind is Kind.PINNED and _is_whole_in(part.pinned, entry):
+    if entry.kind is Kind.PINNED and entry in part.pinned_entries:
         return "pinned"
     if entry.kind is Kind.CHANGE and f"[{entry.id}]" in brief.changes:
         return "a recent change"
     if entry.is_lead and any(e in part.shown for e in introduced_by(part.store.index, entry)):
         return "it introduces entries that are in"
     return ""
-
-
-def _is_whole_in(pinned: str, entry: Entry) -> bool:
-    return f" {plain.one_line(plain.for_model(entry.text))} " in f" {plain.one_line(pinned)} "
 
 
 def _why_out(brief: Brief, part: MemoryPart, entry: Entry) -> str:

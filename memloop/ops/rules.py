@@ -51,6 +51,10 @@ def tallies(store: Store, days: int = 0) -> dict[str, Counter[str]]:
     return {name: Counter(log.values(kind, seconds=days * DAY)) for name, kind in _EVENTS.items()}
 
 
+def this_month(store: Store) -> dict[str, int]:
+    return {name: sum(counts.values()) for name, counts in tallies(store, 30).items()}
+
+
 def rules_try(store: Store, text: str) -> dict[str, Any]:
     """Replay a rule's triggers over the hosts' recent transcripts. Nothing is stored."""
     store.require_everything("read transcripts")

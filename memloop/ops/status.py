@@ -11,6 +11,7 @@ from memloop.index.filter import EVERYTHING
 from memloop.model.entry import CURRENT, SAVED_KINDS, Kind
 from memloop.model.settings import HOOKS_ARE_OFF
 from memloop.ops.brief import summary
+from memloop.ops.rules import this_month
 from memloop.recall.brief import compose
 from memloop.records import replace
 from memloop.safekeeping import sharing
@@ -35,6 +36,7 @@ def status(store: Store) -> dict[str, Any]:
         "memory_chars": None if store.principal else memory_chars(store),
         "last_session": None if store.principal else _last_session(store),
         "history": None if store.principal else _history(store),
+        "rules": None if store.principal else this_month(store),
         "trigger_chars": store.setting("trigger_chars"),
         "warnings": warnings,
     }

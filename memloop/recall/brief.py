@@ -9,7 +9,7 @@ from memloop.history import upkeep
 from memloop.hosts.base import Host
 from memloop.index.filter import Filter
 from memloop.model.change import Change
-from memloop.model.entry import CURRENT, Kind, Status
+from memloop.model.entry import CURRENT, Entry, Kind, Status
 from memloop.model.files import FileRole
 from memloop.model.sections import FIXED_NAMES, Role
 from memloop.model.settings import MAX_BRIEF
@@ -128,6 +128,10 @@ class Brief:
         """Whether the project has nothing to say, whatever the user's own memory has."""
         has_text = any(part.total or part.pinned for part in self._projects)
         return self._store.index.is_empty() and not (has_text or self.hand_off or self._problem)
+
+    @property
+    def given_whole(self) -> list[Entry]:
+        return self.shown_whole + [entry for part in self.parts for entry in part.pinned_entries]
 
     @property
     def text(self) -> str:

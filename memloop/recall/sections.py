@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from itertools import filterfalse
 
 from memloop.hosts.base import Host
@@ -60,6 +61,13 @@ class MemoryPart:
     @property
     def shown_whole(self) -> list[Entry]:
         return [e for listing in self.listings for e in listing.lines if e not in listing.shortened]
+
+    @cached_property
+    def pinned_entries(self) -> list[Entry]:
+        """The lines of PINNED.md that are in whole."""
+        lines = self.store.index.select(Filter(kinds=(Kind.PINNED,))) if self.pinned else []
+        given = f" {plain.one_line(self.pinned)} "
+        return [e for e in lines if f" {plain.one_line(plain.for_model(e.text))} " in given]
 
     @property
     def has_personal_entries(self) -> bool:

@@ -98,7 +98,7 @@ def _from_session_state(folder: Folder, unwanted: Unwanted) -> None:
         if session.name in unwanted.sessions:
             session.forget("")
         elif unwanted.entry:
-            session.forget(unwanted.entry.text)
+            session.forget(unwanted.entry.text, unwanted.entry.id)
 
 
 def _from_copies(folder: Folder, unwanted: Unwanted) -> None:

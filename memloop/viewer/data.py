@@ -8,28 +8,37 @@ from collections import Counter
 from typing import Any
 
 from memloop import state
+from memloop.errors import MemloopError
 from memloop.history import upkeep
 from memloop.history.records import History
 from memloop.index.filter import EVERYTHING
-from memloop.model.entry import Kind
+from memloop.model import layers
+from memloop.model.entry import Entry, Kind
 from memloop.model.past import Passage, PastSession, Said
+from memloop.ops import rules as rules_op
 from memloop.ops.brief import SHORTENED, explain
 from memloop.ops.review import stale
 from memloop.results import Result
+from memloop.store import overrides, patches
 from memloop.store.store import Store
 from memloop.text import dates, plain, vocabulary, words
 from memloop.text.stemming import stem
 from memloop.viewer.markup import as_html
+from memloop.wording import report
 
 _MOST_SESSIONS = 500
 _MOST_CHARS_OF_SESSIONS = 20_000_000
+_MOST_CHARS_OF_DIFFS = 5_000_000
+_MOST_CHARS_OF_A_DIFF = 100_000
+_OF_A_RULE = ("id", "stops", "heeded", "overridden", "said_again")
 
 
-def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
+def gather(store: Store, *, with_history: bool, is_a_copy: bool = False) -> dict[str, Any]:
     brief = explain(store, with_history=with_history)
     placings = {row["id"]: row for row in brief.pop("entries")}
     stores = [store, *store.above()]
-    entries = [entry for each in stores for entry in _entries(each, placings)]
+    rules = {rule["id"]: rule for rule in rules_op.rules(store)}
+    entries = [entry for each in stores for entry in _entries(each, stores, placings, is_a_copy)]
     history = upkeep.current(store.folder) if with_history and store.uses_history else None
     sessions = [_session(store, each) for each in _latest_sessions(history)] if history else []
     return {
@@ -37,6 +46,12 @@ def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
         "made": dates.now(),
         "brief": {**brief, "lacking": _lacking(brief, entries)},
         "entries": entries,
+        "rules": [
+            {name: rules[entry["id"]][name] for name in _OF_A_RULE}
+            for entry in entries
+            if entry["id"] in rules
+        ],
+        "month": report.month(rules_op.this_month(store)),
         "disputes": [(d.one, d.other, d.why) for each in stores for d in each.index.disputes()],
         "problems": [problem.message for problem in store.problems()],
         "hasHistory": history is not None,
@@ -52,21 +67,32 @@ def gather(store: Store, *, with_history: bool) -> dict[str, Any]:
     }
 
 
-def _entries(store: Store, placings: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
+def _entries(
+    store: Store, stores: list[Store], placings: dict[str, dict[str, Any]], is_a_copy: bool
+) -> list[dict[str, Any]]:
     stale_by_id = {result.entry.id: result for result in stale(store, diff=True)}
     uses = state.ProjectLog(store.folder).use_counts() if not store.principal else Counter()
-    times_given = state.times_given(store.folder) if not store.principal else Counter()
+    times_given = state.times_given(stores[0].folder) if not store.principal else Counter()
     found = []
+    room = 0 if store.folder.is_for_sharing else _MOST_CHARS_OF_DIFFS
     for entry in store.index.select(EVERYTHING):
+        if is_a_copy and entry.file.layer is layers.AUTO:
+            continue
+        patch = _patch(store, entry) if entry.patch and room > 0 else ""
+        room -= len(patch)
+        overriding = overrides.overriding(stores, store, entry) if store.folder.is_user else []
         text = plain.visible(entry.text)
         placing = placings.get(entry.id, {})
         fields = {
             **stale_by_id.get(entry.id, Result(entry, memory=store.label)).to_dict(),
             "text": text,
             "html": as_html(text),
+            "statement": plain.inline(entry.statement, 300),
             "triggers": [plain.visible(trigger.line) for trigger in entry.triggers],
             "timesGiven": times_given[entry.id],
             "hasPatch": bool(entry.patch),
+            "patch": patch,
+            "overriddenBy": [other.id for other in overriding if entry.is_current],
             "kind": entry.kind,
             "personal": entry.is_personal or store.folder.is_user,
             "flags": _flags(store),
@@ -89,6 +115,14 @@ def _flags(store: Store) -> list[str]:
     if store.folder.is_user:
         return ["--user"]
     return ["-C", os.path.relpath(store.folder.project, store.folder.start)] if store.label else []
+
+
+def _patch(store: Store, entry: Entry) -> str:
+    try:
+        whole = patches.read(store.folder, entry.patch) or ""
+    except MemloopError as error:
+        return str(error)
+    return plain.shorten(plain.visible(whole), _MOST_CHARS_OF_A_DIFF)
 
 
 def _stems(items: object) -> dict[str, str]:
@@ -137,7 +171,7 @@ def _session(store: Store, session: PastSession) -> dict[str, Any]:
         "files": session.paths,
         "saved": session.saved,
         "passages": list(map(_passage, session.passages)),
-        "given": {"sizes": log.added(), "entries": log.given()},
+        "given": list(log.given().items()) if log.began else None,
     }
 
 

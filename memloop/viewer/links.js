@@ -26,6 +26,7 @@ function links(entry) {
   const successors = new Set([...known([entry.successor]), ...pointingAt(entry, "supersedes")]);
   const replaced = known(entry.supersedes);
   return [
+    linkedRows("Overridden in this project by", known(entry.overriddenBy)),
     linkedRows("Replaced by", [...successors], () => replacement(entry, "put in its place")),
     linkedRows("Replaces", replaced, (old) => replacement(old)),
     linkedRows("Derives from", known(entry.sources)),

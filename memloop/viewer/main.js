@@ -1,13 +1,13 @@
 // Where the reader is, which the address keeps; and the keys that move around.
 
-const VIEWS = { Brief: briefView, Entries: entriesView, History: historyView, Timeline: timelineView, Review: reviewView };
-const START = { tab: "Brief", q: "", entry: "", day: "", ...NO_FILTERS };
+const VIEWS = { Brief: briefView, Rules: rulesView, Entries: entriesView, History: historyView, Timeline: timelineView, Review: reviewView };
+const START = { tab: "Brief", q: "", entry: "", on: "", day: "", ...NO_FILTERS };
 const searchBox = document.getElementById("search");
 const view = document.getElementById("view");
 const panel = document.getElementById("detail");
 const narrow = matchMedia("(max-width: 900px)");
 let place = { ...START };
-let opener; // the row that the open entry was opened from
+const rowsInView = () => [...view.querySelectorAll(".row")];
 
 function placeInAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
@@ -23,12 +23,15 @@ function notePosition() {
 
 function returnToPosition(isFirst) {
   const { top, rows, panelTop } = history.state ?? {};
+  const wasOpen = place.entry;
   show(placeInAddress(), isFirst);
   if (top === undefined) return;
   const more = () => [...view.querySelectorAll(".more")].findLast((button) => !button.hidden);
   while (view.querySelectorAll(".row").length < rows && more()) more().click();
   scrollTo(0, top);
   panel.scrollTop = panelTop;
+  if (place.entry) panel.focus({ preventScroll: true });
+  else if (wasOpen) focusOpener(wasOpen);
 }
 
 function go(changes, { replacing = false } = {}) {
@@ -38,7 +41,7 @@ function go(changes, { replacing = false } = {}) {
     history.replaceState(history.state, "", address);
   } else if (address !== (location.hash || "#")) {
     notePosition();
-    history.pushState({ canGoBack: true }, "", address);
+    history.pushState({ canGoBack: true, opener: history.state?.opener }, "", address);
   }
   show(next);
 }
@@ -56,11 +59,12 @@ function show(next, isFirst = false) {
   const changed = Object.keys(START).filter((name) => isFirst || next[name] !== place[name]);
   place = next;
   if (searchBox.value !== place.q) searchBox.value = place.q;
-  if (changed.some((name) => name !== "entry")) {
+  if (changed.some((name) => name !== "entry" && name !== "on")) {
     view.replaceChildren(html("div", {}, VIEWS[place.tab]()));
     document.querySelectorAll("nav button").forEach((tab) => tab.setAttribute("aria-current", tab.value === place.tab));
   }
-  if (changed.includes("entry")) showPanel();
+  const hasMarks = byId.get(place.entry)?.kind === "session";
+  if (changed.includes("entry") || (hasMarks && (changed.includes("q") || changed.includes("on")))) showPanel();
 }
 
 function showPanel() {
@@ -70,42 +74,55 @@ function showPanel() {
   view.querySelectorAll(".row").forEach((item) => item.setAttribute("aria-current", item.dataset.id === place.entry));
   keepFocusInSight();
   panel.scrollTop = 0;
-  const marks = [...panel.querySelectorAll(".best mark"), ...panel.querySelectorAll(".passage mark")];
-  const mark = marks.find((node) => node.offsetParent);
-  if (mark) panel.scrollTop = mark.getBoundingClientRect().top - panel.getBoundingClientRect().top - panel.clientHeight / 3;
+  if (place.on && panel.querySelector(".best")) scrollPanelTo(panel.querySelector(".best"), 60);
+  goToMatch(0);
 }
 
-function openEntry(id, from) {
-  if (view.contains(from ?? null)) opener = from;
-  go({ entry: id });
+// The number of the row that an entry was opened from is kept in the browser's history too.
+function openEntry(id, from, on) {
+  const opener = rowsInView().indexOf(from);
+  if (opener >= 0) history.replaceState({ ...history.state, opener }, "");
+  go({ entry: id, on: on || "" });
   panel.focus({ preventScroll: true });
 }
 
+function focusOpener(id) {
+  const rows = rowsInView();
+  (rows[history.state?.opener] ?? rows.find((each) => each.dataset.id === id) ?? searchBox).focus();
+}
+
 function closeEntry() {
-  go({ entry: "" });
-  (opener?.isConnected ? opener : searchBox).focus();
+  const id = place.entry;
+  go({ entry: "", on: "" });
+  focusOpener(id);
 }
 
 function onSearch() {
-  const tab = place.tab === "History" ? "History" : "Entries";
+  const query = parseQuery(searchBox.value);
+  const named = /\d/.test(query.id) && [...byId.values()].find((item) => hasId(item, query));
+  const tab = (named ? named.kind === "session" : place.tab === "History") ? "History" : "Entries";
   // One search is one step back, however many letters it took.
-  go({ q: searchBox.value, tab }, { replacing: place.q !== "" && place.tab === tab });
+  go({ q: searchBox.value, tab, on: "" }, { replacing: place.q !== "" && place.tab === tab });
 }
 
 function onKey(event) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const isInList = event.target === searchBox || (view.contains(event.target) && event.target.matches(".row"));
   if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "/" && event.target !== searchBox) {
+  const isTyping = event.target.matches("input, select");
+  if (event.key === "/" && !isTyping) {
+    if (document.querySelector("header").inert) closeEntry();
     searchBox.select();
     searchBox.focus();
+  } else if (["n", "N"].includes(event.key) && !isTyping && matchesInSight().length) {
+    goToMatch(event.key === "n" ? 1 : -1);
   } else if (event.key === "Escape" && place.entry && event.target !== searchBox) {
     closeEntry();
   } else if (event.key === "Enter" && event.target === searchBox) {
     onSearch();
     view.querySelector(".row")?.click();
   } else if (step && isInList) {
-    const rows = [...view.querySelectorAll(".row")];
+    const rows = rowsInView();
     (rows[rows.indexOf(event.target) + step] ?? (step < 0 ? searchBox : event.target)).focus();
   } else {
     return;

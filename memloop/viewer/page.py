@@ -19,7 +19,7 @@ from memloop.store.store import Store
 from memloop.viewer.data import gather
 
 _HERE = Path(__file__).parent
-_SCRIPTS = "parts search links detail session review views main".split()
+_SCRIPTS = "parts search marks links detail session review rules views main".split()
 
 
 def write(store: Store, path: str = "", *, history: bool = False, personal: bool = False) -> str:
@@ -29,7 +29,9 @@ def write(store: Store, path: str = "", *, history: bool = False, personal: bool
         raise MemloopError("there is no writable memory folder to put the page in; give --output")
     # A page that is put elsewhere may be shared.
     source = store if personal or not path else store.as_the_team_sees_it()
-    data = source.run(lambda source: gather(source, with_history=history or not path))
+    data = source.run(
+        lambda source: gather(source, with_history=history or not path, is_a_copy=bool(path))
+    )
     path = os.path.abspath(path or store.folder.own(local.PAGE))
     fs.replace(path, render(data).encode("utf-8", "replace"))
     return path

@@ -46,7 +46,7 @@ function facts(item, note, when = localTime(item.time)) {
     item.uses && `used ${counted(item.uses, "time")}`, note,
   ];
   return html("span", { class: "facts" },
-    badge(item.status ?? "session"), item.stale && badge("stale"), item.pinned && badge("pinned"),
+    badge(item.overriddenBy ? "overridden" : item.status ?? "session"), item.stale && badge("stale"), item.pinned && badge("pinned"),
     html("code", {}, item.id.slice(0, 13)), words.filter(Boolean).map((word) => html("span", {}, word)));
 }
 
@@ -63,9 +63,9 @@ function gistOf(item) {
   return isAllOfIt ? rendered(item) : oneLine(item, 300);
 }
 
-function row(item, note, { gist = gistOf(item), match, when } = {}) {
+function row(item, note, { gist = gistOf(item), match, when, on } = {}) {
   const attributes = { class: "row", "data-id": item.id, "aria-current": item.id === place.entry };
-  return html("button", { ...attributes, click: (event) => openEntry(item.id, event.currentTarget) },
+  return html("button", { ...attributes, click: (event) => openEntry(item.id, event.currentTarget, on) },
     gist && html("span", { class: "gist" }, gist), match && html("span", { class: "match" }, match), facts(item, note, when));
 }
 
@@ -89,6 +89,7 @@ function command(label, words, entry = {}, placeholder = "") {
   function write() {
     const typed = blank ? blank.value.trim().replace(/^-+\s*/, "") : ""; // a leading dash would make it an option
     const filled = words.map((word) => (word === BLANK ? typed : word));
+    button.textContent = "Copy";
     button.disabled = Boolean(blank) && !typed;
     code.textContent = button.disabled ? "" : ["memloop", ...filled, ...(entry.flags ?? [])].map(quoted).join(" ");
   }

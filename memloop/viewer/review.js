@@ -29,7 +29,7 @@ function contested({ ids, whys }) {
   const sides = known(ids);
   const side = (entry) => [
     row(entry, "", { gist: withDifferences(entry, sides.filter((other) => other !== entry)) }),
-    command("If it is wrong", ["retract", entry.id, "it is wrong"], entry),
+    entry.kind === "source" ? hint(`If it is wrong, edit ${entry.file}.`) : command("If it is wrong", ["retract", entry.id, "it is wrong"], entry),
   ];
   return html("div", { class: "case" }, html("h3", {}, whys.join("; ")), sides.map(side),
     command(sides.length > 2 ? "If all stand" : "If both stand", ["confirm", ...ids], sides[0]));

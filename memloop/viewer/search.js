@@ -5,7 +5,6 @@ const UNSPACED = new RegExp(`[${memory.search.unspaced}]+`, "g");
 const RUSSIAN_ENDING = new RegExp(memory.search.russianEnding.replace("\\b", "(?![а-я])"), "g");
 const STROKED = { đ: "d", ł: "l", ø: "o", ı: "i", ß: "ss" };
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
-const BEFORE_A_MATCH = 30;
 const SHORTEST_START = 3; // of a word, for it to find the words that start with it
 const WORTH_OF_A_START = 0.01; // so that they come after every whole word
 
@@ -71,7 +70,10 @@ function preparedFor(item) {
 // A little at a time, so that the first keystroke does not have to wait for it.
 function prepareWhileIdle(items) {
   const deadline = performance.now() + 15;
-  while (items.length && performance.now() < deadline) preparedFor(items.pop());
+  while (items.length && performance.now() < deadline) {
+    const item = items.pop();
+    (item.kind === "session" ? tallied : preparedFor)(item);
+  }
   if (items.length) setTimeout(prepareWhileIdle, 0, items);
 }
 
@@ -82,19 +84,54 @@ function hasPhrases(item, phrases) {
   return phrases.every((phrase) => own.inOrder.includes(phrase));
 }
 
+// A path as people paste one, with `./` or a line number; then each shorter ending of it that still has a folder.
+function pathsIn(piece) {
+  const folders = piece.replaceAll("\\", "/").replace(/(:\d+)+:?$|#l\d+.*$/, "").split("/").filter((part) => !/^\.*$/.test(part));
+  if (folders.length < 2 || !/\.\w/.test(folders.at(-1))) return [];
+  return folders.slice(0, -1).map((_, at) => folders.slice(at).join("/"));
+}
+
 function parseQuery(typed) {
-  const every = wordsOf(typed);
+  const bare = typed.replace(/(\.\w+)(:\d+)+/g, "$1");
+  const every = wordsOf(bare);
   const telling = every.filter((word) => !STOP_WORDS.has(word));
-  const quoted = [...typed.matchAll(/["“]([^"”]+)["”]/g)].map((found) => tokens(found[1]).map(stem).join(" "));
-  const pieces = fold(typed).split(/[\s"]+/).filter(Boolean);
+  const asPhrases = (texts) => texts.map(tokens).filter((each) => each.length).map((each) => ` ${each.map(stem).join(" ")} `);
+  const pieces = fold(bare).split(/[\s"]+/).filter(Boolean);
+  const paths = pieces.length === 1 ? pathsIn(pieces[0]) : [];
   return {
     stems: new Set((telling.length ? telling : every).map(stem)),
     starts: telling.filter((word) => word.length >= SHORTEST_START && /^\p{L}+$/u.test(word)),
-    path: pieces.length === 1 && /\w\/\S*\.\w/.test(pieces[0]) && pieces[0],
-    phrases: quoted.filter(Boolean).map((phrase) => ` ${phrase} `),
+    paths: typed.trim().startsWith("/") ? paths : paths.slice(0, 1),
+    phrases: asPhrases([...typed.matchAll(/["“]([^"”]+)["”]/g)].map((found) => found[1])),
+    names: asPhrases(bare.match(/\w{2,}(?:[._]\w+)+/g) ?? []),
     pieces,
-    id: typed.trim().replace(/^\[|\]$/g, ""),
+    id: typed.trim().replace(/^\[|\]$/g, "").toLowerCase(),
   };
+}
+
+const hasId = (item, query) => query.id.length >= 4 && item.id.toLowerCase().startsWith(query.id);
+
+// How often a session has each stem, in all of it and in the last reply of each turn.
+function tallied(session) {
+  const tally = (texts) => {
+    const counts = new Map();
+    const all = wordsOf(texts.join("\n"));
+    for (const word of all) counts.set(stem(word), (counts.get(stem(word)) ?? 0) + 1);
+    return { counts, length: all.length };
+  };
+  const spoken = session.passages.filter(({ kind }) => kind === "prompt" || kind === "reply");
+  const finals = spoken.filter(({ kind }, at) => kind === "reply" && spoken[at + 1]?.kind !== "reply");
+  return (preparedFor(session).tallies ??= [tally(textsOf(session)), tally([session.text, ...finals.map(({ text }) => text)])]);
+}
+
+// BM25, with the weights of memloop/search/sessions.py: a passing mention counts for little.
+function sessionScorer(sessions, rarity) {
+  const averages = [0, 1].map((at) => sessions.reduce((sum, each) => sum + tallied(each)[at].length, 0) / sessions.length || 1);
+  const bm25 = ({ counts, length }, average) => [...rarity].reduce((sum, [word, worth]) => {
+    const count = counts.get(word) ?? 0;
+    return sum + (worth * count) / (count + 1.2 * (0.25 + (0.75 * length) / average));
+  }, 0);
+  return (session) => 0.45 * bm25(tallied(session)[0], averages[0]) + bm25(tallied(session)[1], averages[1]);
 }
 
 // Best first: an id, then those with the quoted phrases, then by the rarity of the words shared.
@@ -102,84 +139,32 @@ function search(items, query) {
   if (!query.pieces.length) return items.map((item) => ({ item }));
   const has = (item, piece) => preparedFor(item).folded.some((text) => text.includes(piece));
   // A path is one thing, and its folders' names say nothing apart from it.
-  if (query.path) return items.filter((item) => has(item, query.path)).map((item) => ({ item }));
+  if (query.paths.length) {
+    const path = query.paths.find((each) => items.some((item) => has(item, each)));
+    return items.filter((item) => path && has(item, path)).map((item) => ({ item }));
+  }
   const rarity = new Map([...query.stems].map((word) => {
     const having = items.filter((item) => preparedFor(item).stems.has(word)).length;
     return [word, Math.log(1 + items.length / (having || 1))];
   }));
-  const scored = items.map((item) => {
-    const { stems: own, words } = preparedFor(item);
-    const forStarts = WORTH_OF_A_START * query.starts.filter((start) => words.includes(` ${start}`)).length;
-    return {
-      item,
-      hasId: query.id.length >= 4 && /\d/.test(query.id) && item.id.startsWith(query.id),
-      lacksPhrase: !hasPhrases(item, query.phrases),
-      isWithdrawn: ["superseded", "retracted"].includes(item.status),
-      score: [...rarity].reduce((sum, [word, worth]) => sum + (own.has(word) ? worth : 0), forStarts),
-    };
-  });
-  const found = scored.filter(({ hasId, score }) => hasId || score).sort((a, b) =>
+  const areSessions = items[0]?.kind === "session";
+  const byStems = (item) => [...rarity].reduce((sum, [word, worth]) => sum + (preparedFor(item).stems.has(word) ? worth : 0), 0);
+  const scoreOf = areSessions ? sessionScorer(items, rarity) : byStems;
+  const forStarts = (item) => WORTH_OF_A_START * query.starts.filter((start) => preparedFor(item).words.includes(` ${start}`)).length;
+  // As in `history search`, a session must have a phrase if any has. So must it a name that is all of the query.
+  const wanted = areSessions ? [...query.phrases, ...(query.pieces.length === 1 ? query.names : [])] : [];
+  const required = wanted.filter((phrase) => items.some((item) => hasPhrases(item, [phrase])));
+  const scored = items.map((item) => ({
+    item,
+    hasId: hasId(item, query),
+    lacksPhrase: !hasPhrases(item, query.phrases),
+    isWithdrawn: ["superseded", "retracted"].includes(item.status),
+    score: hasPhrases(item, required) ? scoreOf(item) + forStarts(item) : 0,
+  }));
+  const found = scored.filter((each) => each.hasId || each.score).sort((a, b) =>
     b.hasId - a.hasId || a.lacksPhrase - b.lacksPhrase || a.isWithdrawn - b.isWithdrawn || b.score - a.score);
   if (found.length) return found;
   const hasPieces = (item) => query.pieces.every((piece) => has(item, piece));
   const isByAuthor = (item) => fold(item.author ?? "").split(" <")[0] === query.pieces.join(" ");
   return items.filter((item) => hasPieces(item) || isByAuthor(item)).map((item) => ({ item }));
-}
-
-// The item's own words that the query found it by, folded; or else the pieces of the query itself.
-function matchingWords(item, query) {
-  const isMatch = (word) => query.stems.has(stem(word)) || query.starts.some((start) => word.startsWith(start));
-  const found = query.path ? [] : preparedFor(item).words.split(" ").filter((word) => word && isMatch(word));
-  return found.length ? found : query.pieces;
-}
-
-// The number of the item's text that has most of the words; -1 if none has any.
-function bestText(item, words) {
-  const counts = preparedFor(item).folded.map((text) => new Set(words.filter((word) => text.includes(word)).map(stem)).size);
-  const most = counts.reduce((a, b) => Math.max(a, b), 0);
-  // A session's title repeats its first prompt, which is the better place to open it at.
-  const inPassage = item.kind === "session" ? counts.indexOf(most, 1) : -1;
-  return most ? (inPassage > 0 ? inPassage : counts.indexOf(most)) : -1;
-}
-
-// A text in pieces, of which every second is a match.
-function splitAtMatches(text, words) {
-  const wanted = new Set(words);
-  const pieces = [""];
-  const hasWord = (word) => words.some((each) => fold(word).includes(each));
-  const isWhole = (word) => hasWord(word) && wordsOf(word).some((part) => wanted.has(part));
-  const parts = text.split(/([\p{L}\p{N}\p{M}]+)/u);
-  const matches = parts.some(isWhole) ? isWhole : hasWord;
-  for (const [at, part] of parts.entries()) {
-    if (at % 2 && matches(part)) pieces.push(part, "");
-    else pieces[pieces.length - 1] += part;
-  }
-  return pieces;
-}
-
-const marked = (pieces) => pieces.map((piece, at) => (at % 2 ? html("mark", {}, piece) : piece));
-
-function markWithin(element, words) {
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  const nodes = [];
-  while (walker.nextNode()) nodes.push(walker.currentNode);
-  nodes.forEach((node) => node.replaceWith(...marked(splitAtMatches(node.data, words.flatMap(inLetters)))));
-}
-
-const inLetters = (piece) => piece.match(WORD)?.slice(-2) ?? [];
-
-// The part of the item that matched, with the matching words marked.
-function matchingPart(item, query) {
-  const words = matchingWords(item, query);
-  const text = textsOf(item)[bestText(item, words)];
-  if (!text) return item.kind !== "session" && oneLine(item, 300);
-  const [before, ...rest] = splitAtMatches(text, words.flatMap(inLetters));
-  const opening = before.length > 2 * BEFORE_A_MATCH && rest.length ? `…${before.slice(-BEFORE_A_MATCH)}` : before;
-  let room = 300;
-  const kept = [opening, ...rest].map((piece) => {
-    const part = piece.replace(/\s+/g, " ").slice(0, Math.max(room, 0));
-    room -= part.length;
-    return part;
-  });
-  return marked(kept.slice(0, kept.findLastIndex(Boolean) + 1));
 }

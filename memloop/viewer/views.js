@@ -123,9 +123,11 @@ function timelineView() {
     .sort((a, b) => b.day.localeCompare(a.day) || b.time.localeCompare(a.time));
   const draw = ({ item, day, time, action, author }, previous) => [
     day !== previous?.day && html("h3", {}, day),
-    row(item, [localTime(time).slice(11), action, author && `by ${author}`].filter(Boolean).join(" "), { when: "" }),
+    row(item, [localTime(time).slice(11), action, author && `by ${author}`].filter(Boolean).join(" "), { when: "", on: item.kind === "session" && day }),
   ];
-  const list = () => paged(events.filter(({ day }) => !place.day || day <= place.day), draw, "Nothing was saved by then.");
+  const nothing = memory.hasHistory && !memory.olderSessions ? "Nothing was saved by then." : "This page has nothing from by then.";
+  const older = memory.olderSessions > 0 && hint(`${counted(memory.olderSessions, "older session")} not on this page; \`memloop history\` has all.`);
+  const list = () => paged(events.filter(({ day }) => !place.day || day <= place.day), draw, nothing);
   let shown = list();
   // Only the list is drawn again, so that the date can go on being typed.
   function change({ target }) {
@@ -134,5 +136,5 @@ function timelineView() {
     shown.replaceWith((shown = list()));
   }
   const chooser = html("label", {}, "Go to a day ", html("input", { id: "day", type: "date", value: place.day, change }));
-  return card("Timeline", events.length > 0 && [activity(events), chooser], shown);
+  return card("Timeline", older, events.length > 0 && [activity(events), chooser], shown);
 }

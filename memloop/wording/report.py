@@ -88,10 +88,6 @@ def receipt(verb: str, written: Result | Results, paint: Paint = unpainted) -> s
     rules = [each.entry for each in shown if each.entry.role is Role.CONVENTIONS]
     if verb == "Saved" and (bare := [rule.id for rule in rules if not rule.triggers]):
         lines.append(_TEACHING.format(bare[0], FORMS))
-    if any(other.entry.is_current for result in shown for other in result.similar):
-        lines.append(
-            "If a similar entry is now outdated, `memloop retract ID REASON` or merge the two."
-        )
     lines += [paint("notice", _safe(note, 400)) for note in written.notes[:_MOST_NOTES]]
     return "\n".join(lines)
 
@@ -183,6 +179,11 @@ def trial(found: dict[str, Any]) -> str:
     for example in found["examples"]:
         lines.append("  {date} {session:.8}: {what}\n    {why}".format(**example))
     return "\n".join([*lines, *found["notes"]])
+
+
+def month(counts: dict[str, int]) -> str:
+    stops, repeats = plain.count(counts["stops"], "stop"), plain.count(counts["said_again"], "time")
+    return f"In 30 days: {stops}, {counts['heeded']:,} heeded; a rule was said again {repeats}"
 
 
 def _receipt_lines(verb: str, result: Result, paint: Paint) -> list[str]:

@@ -287,7 +287,7 @@ def test_an_entry_has_every_character_that_the_model_gets(browser, project, memo
     assert re.search(r"Triggers\son error: EPIPE\sGiven\s.* 1 time", page.text("aside"))
     page = Page(browser, project, "#entry=past")
     page.all("aside summary")[-1].click()
-    assert re.search(r"brief: \d+ characters.*__init__", page.text("aside"), re.S)
+    assert re.search(r"gave this session \(1\).*__init__", page.text("aside"), re.S)
 
 
 def test_an_open_entry_has_its_remedies_and_a_blank_must_be_filled_in(browser, repo):
@@ -347,3 +347,103 @@ def test_the_timeline_goes_to_a_day_and_goes_by_when_things_happened(browser, pr
     browser.execute_script(choose + "d.dispatchEvent(new Event('change'))")
     assert [day.text for day in page.all("main h3")] == ["2026-03-01"]
     assert page.text("main .row").count("12:00") == 1
+
+
+def focused(page):
+    return page.script("document.activeElement.dataset.id")
+
+
+@pytest.mark.parametrize("width", [1300, 400])
+def test_a_slash_can_be_typed_into_a_blank(browser, repo, width):
+    repo.put("src/fees.py", "def late_fee():\n    return 1\n")
+    repo.commit()
+    entry = repo.memory.save("Gotchas", "late_fee in src/fees.py gives one day")
+    repo.put("src/fees.py", "def late_fee():\n    return 2\n")
+    page = Page(browser, repo, f"#tab=Review&entry={entry.id}", width)
+    page.all("aside .command input")[0].click()
+    page.press("src/fees.py gives two")
+    button = page.all("aside .command:has(input) button")[0]
+    browser.execute_script("arguments[0].textContent = 'Copied'", button)
+    page.press(" days")
+    assert "'src/fees.py gives two days'" in page.text("aside") and button.text == "Copy"
+
+
+def test_what_was_given_is_what_the_hook_gave(browser, repo):
+    memory = repo.memory
+    own = Memory.open(repo.path, user=True).save("Conventions", "The API port is 8080")
+    memory.save_batch(bullets("Gotchas", [f"Trap {n} is here. {'More. ' * 60}" for n in range(40)]))
+    edited = memory.save("Conventions", "The API port is 9090")
+    repo.write("PINNED.md", "- Back up first\n")
+    repo.put("a.py", "x = 1\n")
+    (change,) = memory.capture("a reason")
+    session = Transcript(repo, "past")
+    brief = session.start().context
+    session.work("scanner").stop()
+    memory.edit(edited.id, "The API port is 7070")
+
+    page = Page(browser, repo, "#entry=past")
+    page.all(".given summary")[0].click()
+    listed = {row.get_attribute("data-id") for row in page.all(".given .row")}
+    pinned = memory.recall("back up first")[0].id
+    assert listed == {pinned, *re.findall(r"(?m)^- \[(\w+)\]", brief)}
+    assert "9090" in page.text(".given") and "7070" not in page.text(".given")
+    opened = {
+        id: Page(browser, repo, f"#entry={id}").text("aside") for id in (own.id, pinned, change.id)
+    }
+    assert all("here 1 time" in text for text in list(opened.values())[:2])
+    assert "overridden" in opened[own.id] and "+x = 1" in opened[change.id]
+
+
+def test_history_is_ranked_as_the_command_ranks_it_and_opens_at_the_match(browser, project, memory):
+    about = Transcript(project, "about1", days_ago=9).prompt("the worktree is broken")
+    about.reply("A worktree needs its own install, so each worktree now gets one.").stop()
+    long = Transcript(project, "5905150d-aaaa").prompt("a specific late bill, and its fee; go on")
+    for n in range(40):
+        long.reply(f"go step {n}").prompt("go on")
+    long.reply("CI broke in pkg/__init__.py, in a worktree").prompt("CI again?").reply("No.").stop()
+    Transcript(project, "named1").prompt("is late_fee right?").reply("Yes.").stop()
+    page = Page(browser, project, "#tab=History")
+    assert page.search("worktree") == [each["id"] for each in memory.history("worktree")]
+    assert page.search("late_fee") == ["named1"]
+    for query in ("./pkg/__init__.py", "pkg/__init__.py:12", "5905"):
+        assert page.search(query) == ["5905150d-aaaa"]
+
+    page.search("")
+    page.press("/", "CI", Keys.ENTER)
+    assert [mark.text for mark in page.all("aside mark")] == ["CI", "CI"]
+    page.press("n")
+    assert page.text(".matches [role=status]") == "2 of 2"
+    title = page.script("document.querySelector('aside h2').getBoundingClientRect().top")
+    assert page.script("panel.scrollTop") > 1000 and 0 < title < 150
+    page.press("/", '"step 7"')
+    assert [mark.text for mark in page.all("aside mark")] == ["step 7"]
+
+
+def test_a_session_opens_on_the_day_and_leaving_it_gives_the_focus_back(browser, project):
+    session = Transcript(project, "long", days_ago=3)
+    for n in range(30):
+        session.prompt(f"early {n}").reply("ok")
+    session.age *= 0
+    session.prompt("late words").reply("ok " * 900).stop()
+    page = Page(browser, project, "#tab=Timeline")
+    page.all("main .row")[0].send_keys(Keys.ENTER)
+    assert "late words" in page.text("aside .best") and page.script("panel.scrollTop") > 1000
+    browser.back()
+    assert focused(page) == "long"
+    page.press(Keys.ARROW_DOWN, Keys.ENTER)
+    browser.refresh()
+    assert "early 0" in page.text("aside .best")
+    page.press(Keys.ESCAPE)
+    assert page.script("rowsInView().indexOf(document.activeElement)") == 1
+
+
+def test_rules_say_where_each_is_written_and_what_came_of_it(browser, project, memory):
+    project.put(
+        "CLAUDE.md", "- Drafts first\n  - before running: `gh pr create` unless `--draft`\n"
+    )
+    memory.save("Conventions", "Be brief")
+    for command in ("gh pr create", "gh pr create --draft"):
+        project.hook("pre_tool_use", tool_name="Bash", tool_input={"command": command})
+    shown = Page(browser, project).tab("Rules")
+    assert "CLAUDE.md · 1 stop · 1 heeded" in shown and "Be brief" in shown
+    assert "1 stop, 1 heeded" in shown and "1 stop, 1 heeded" in project.cli("status")
