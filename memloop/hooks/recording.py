@@ -12,10 +12,7 @@ from memloop.hooks.call import Call
 from memloop.hosts import transcripts
 from memloop.state import UserLog, safe_id
 
-_NOTICE = (
-    "A redacted record of each session's prompts and replies is kept on this machine; "
-    "`memloop config history off` stops that (with --user, in every project)."
-)
+_NOTICE = "Sessions are recorded on this machine; `memloop config history off` stops that."
 _SECONDS_FOR_A_BACKLOG = 2
 
 

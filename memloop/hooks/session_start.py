@@ -91,7 +91,7 @@ def _create(call: Call) -> list[str]:
 
 def _summary(brief: Brief, is_new: bool) -> str:
     if is_new:
-        return "created .claude/memory; /save keeps what matters from this session."
+        return "created .claude/memory; /save keeps a note."
     if brief.is_empty:
         return "the memory is empty; /save keeps what matters from this session."
     parts = [

@@ -49,7 +49,7 @@ class Claude(Host):
     )
     editing_tools = _EDITING_TOOLS
     shell_tools = _SHELLS
-    how_to_import = "/memloop:import previews an import"
+    how_to_import = "see /memloop:import"
     how_to_learn = "/memloop:learn"
     windows_shell = Shell.EITHER
     project_variable = "CLAUDE_PROJECT_DIR"

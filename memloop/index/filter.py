@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from memloop.index.tables import Term
 from memloop.model.entry import CURRENT, Kind, Status
-from memloop.model.files import MemoryFile
+from memloop.model.files import AUTO_CHANGES, MemoryFile
 from memloop.model.sections import Role
 from memloop.records import Record
 from memloop.rules.triggers import Cue
@@ -38,6 +38,7 @@ class Filter(Record):
     is_strayed: bool = False
     is_doubtful: bool | None = None
     without_leads: bool = False
+    without_automatic: bool = False  # the change records that hooks write
     without_plain_sources: bool = False  # those with no `applies when:`, which hosts load anyway
     # Only a person who is looking for entries sees the state of other branches.
     on_any_branch: bool = False
@@ -80,6 +81,8 @@ class Selection:
             self._add("strayed")
         if only.is_doubtful is not None:
             self._add("doubtful = ?", only.is_doubtful)
+        if only.without_automatic:
+            self._add("file <> ?", AUTO_CHANGES.name)
         if only.without_leads:
             self._add("NOT lead")
         self._add_one_of("kind", only.kinds)

@@ -14,7 +14,7 @@ from memloop.places.folder import Folder
 from memloop.places.locate import folder_of
 from memloop.safekeeping import sharing, upkeep
 from memloop.safekeeping.sharing import Sharing
-from memloop.store import branch_files, commit, create, leftovers
+from memloop.store import commit, create, leftovers
 from memloop.store.destination import Mode
 from memloop.store.store import Store
 from memloop.store.write import Write, writing
@@ -38,8 +38,6 @@ def init(
     with commit.lock(folder):
         created = _create(folder, schema, private=bool(private))
     notes = _notes_on_private_mode(folder) if private else []
-    if created and not private and store.refresh() and store.setting("branch_files"):
-        notes += filter(None, [branch_files.notice(store)])
     if private is False and sharing.state(folder) is Sharing.PRIVATE:
         notes = _end_private_mode(store)
     return {

@@ -47,7 +47,9 @@ def list_entries(
 
     def read(store: Store) -> Results:
         only = filters.parse(store, tags=tags, since=since, before=before, **typed)
-        return filters.newest(store, replace(only, kinds=OWN_KINDS), limit)
+        return filters.newest(
+            store, replace(only, kinds=OWN_KINDS, without_automatic=not section), limit
+        )
 
     return across([store, *store.above()], read, lambda result: result.entry.rank, limit)
 

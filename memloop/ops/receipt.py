@@ -118,7 +118,7 @@ def _similar(store: Store, entry: Entry) -> tuple[Entry, ...]:
         for e in store.index.sharing_words(ours.stems, 12)
         if e.id != entry.id and e.kind is Kind.NOTE
     ]
-    likeness = {other: ours.likeness(Subject(other.text)) for other in others}
+    likeness = {other: ours.nearness(Subject(other.text)) for other in others}
     nearest = sorted(filter(likeness.get, others), key=lambda other: -likeness[other])
     return (*nearest[:_MOST_SIMILAR], *_said_before(store, entry))
 
