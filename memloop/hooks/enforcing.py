@@ -121,7 +121,7 @@ def _rule(call: Call, note: Note) -> Rule:
     is_below = note.store not in [call.store, *call.store.above()]
     triggers = note.entry.triggers
     if note.entry.kind is Kind.SOURCE:  # its file may be for some paths only
-        globs = tuple(note.store.index.facts()[note.entry.file].text.split())
+        globs = tuple(note.store.index.facts[note.entry.file].text.split())
         triggers = tuple(replace(each, within=each.within or globs) for each in triggers)
     return Rule(note.entry.id, triggers, root, is_confined=is_below)
 

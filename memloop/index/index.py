@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 
 from memloop.errors import MemloopError, NoSuchEntry
 from memloop.index.facts import Facts
@@ -248,6 +249,7 @@ class Index:
                 pass  # the index is busy or read-only, so git is asked again next time
         return dict(answer)
 
+    @cached_property
     def facts(self) -> dict[MemoryFile, Facts]:
         found = self.db.execute("SELECT name, facts FROM files")
         return {files.named(name): Facts.from_json(facts) for name, facts in found}

@@ -250,7 +250,7 @@ def topic_files(store: Store, room: int, size: Measure) -> str:
     if store.principal:
         return ""
     room = min(room, _MOST_FOR_TOPIC_FILES)
-    facts = store.index.facts()
+    facts = store.index.facts
     topics = sorted((file.name, facts[file].text) for file in facts if file.role is FileRole.TOPIC)
     heading = f"\n## {TOPICS_TITLE} (in .claude/memory)\n"
     names = [plain.inline(name, 100) for name, _ in topics[:100]]

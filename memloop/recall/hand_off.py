@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from memloop.history.records import History
 from memloop.model.entry import Kind
@@ -23,6 +23,7 @@ _MOST_FILES = 5
 _LONGEST_ASIDE = 80  # a closing reply this short, such as "See you!", says little alone
 _HAND_OFF_DAYS = 14
 _MOST_CONSIDERED = 100
+_READ_AT_ONCE = 10
 _SECONDS_SILENT = 30 * 60  # after this, a session in the middle of a turn has probably been closed
 # Below these, a session that changed nothing was a greeting or a passing question.
 _WORDS_ASKED = 6
@@ -40,7 +41,7 @@ def choose(history: History, but: str) -> HandOff | None:
     """Choose the latest session of this branch, worktree and package."""
     latest = _latest(history, _HAND_OFF_DAYS, {but})
     worktree, package = place_of(history.folder.start)
-    here = [s for s in latest if s.package == package and _is_same_work(s, history, worktree)]
+    here = (s for s in latest if s.package == package and _is_same_work(s, history, worktree))
     best = _best(history, here)
     since = dates.moment(time.time() - _SECONDS_SILENT)
     return HandOff(best, best.is_mid_turn and best.ended >= since) if best else None
@@ -53,7 +54,7 @@ def _is_same_work(session: PastSession, history: History, worktree: str) -> bool
     return session.worktree == worktree
 
 
-def _best(history: History, latest_first: list[PastSession]) -> PastSession | None:
+def _best(history: History, latest_first: Iterable[PastSession]) -> PastSession | None:
     """Choose the latest session of substance; or else a slight one, or else a script's."""
     slight = scripted = None
     for session in _whole(history, latest_first):
@@ -220,19 +221,15 @@ def _words_asked(session: PastSession) -> int:
     return len(words.tokens(" ".join(text[:200] for text in session.requests[:10])))
 
 
-def _latest(history: History, days: int, but: Collection[str]) -> list[PastSession]:
-    """List the latest sessions without their passages, newest first."""
-    ids = sorted(history.ended_since(dates.days_from_now(-days)), key=history.names.__getitem__)
-    found = (history.front_matter(id) for id in _cut_at_a_day(history, ids) if id not in but)
-    return sorted(filter(None, found), key=lambda session: session.ended, reverse=True)
+def _latest(history: History, days: int, but: Collection[str]) -> Iterator[PastSession]:
+    """Yield the latest sessions without their passages, newest first, reading few at a time."""
+    ids = [id for id in history.ended_since(dates.days_from_now(-days)) if id not in but]
+    # Names do not order one day's sessions. The times of their files nearly do.
+    ids.sort(key=lambda id: (history.names[id][:10], history.modified(id)), reverse=True)
+    for at in range(0, min(len(ids), _MOST_CONSIDERED), _READ_AT_ONCE):
+        found = filter(None, map(history.front_matter, ids[at : at + _READ_AT_ONCE]))
+        yield from sorted(found, key=lambda session: session.ended, reverse=True)
 
 
-def _cut_at_a_day(history: History, ids: list[str]) -> list[str]:
-    """Keep the last hundred or so. Names do not order one day's sessions, so a day stays whole."""
-    if len(ids) <= _MOST_CONSIDERED:
-        return ids
-    return history.ended_since(history.names[ids[-_MOST_CONSIDERED]][:10])
-
-
-def _whole(history: History, sessions: list[PastSession]) -> Iterator[PastSession]:
+def _whole(history: History, sessions: Iterable[PastSession]) -> Iterator[PastSession]:
     return filter(None, (history.load(session.id) for session in sessions))

@@ -28,7 +28,7 @@ class Loaded:
 
 def at_the_start(store: Store, host: Host) -> list[MemoryFile]:
     """List the sources that a host loads whole. A rule for some files only comes with those."""
-    facts = store.index.facts()
+    facts = store.index.facts
     whole = [file for file in facts if file.role is FileRole.SOURCE and not facts[file].text]
     index = [file for file in whole if file.name == layers.AUTO.prefix + files.MEMORY.name]
     return [file for file in whole if loads(host, store, file)] + index * host.has_auto_memory

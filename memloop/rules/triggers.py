@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from memloop.records import Record, Word, replace
 
@@ -59,6 +60,7 @@ class Trigger(Record):
         return [line.strip() for line in lines if self.text in line]
 
 
+@lru_cache(maxsize=256)
 def split(text: str) -> tuple[str, tuple[Trigger, ...]]:
     """Return what an entry says without its trigger lines, and its triggers."""
     lower = text.lower() if "\n" in text else ""

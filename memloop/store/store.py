@@ -148,10 +148,10 @@ class Store:
 
     def facts(self, role: FileRole) -> Facts:
         """Return the facts of the file with this role, together with its private counterpart."""
-        return joined(facts for file, facts in self.index.facts().items() if file.role is role)
+        return joined(facts for file, facts in self.index.facts.items() if file.role is role)
 
     def problems(self) -> list[Problem]:
-        return [problem for facts in self.index.facts().values() for problem in facts.problems]
+        return [problem for facts in self.index.facts.values() for problem in facts.problems]
 
     def require_schema(self) -> None:
         """Refuse a broken schema. Reading makes do with the default, but writing cannot."""

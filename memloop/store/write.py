@@ -194,7 +194,7 @@ class Write:
 
     def fold(self, overlays: Sequence[MemoryFile]) -> None:
         """Move what these files hold to the usual ones, and remove them."""
-        facts = self.store.index.facts()
+        facts = self.store.index.facts
         readable = [file for file in overlays if file in facts and not facts[file].problems]
         for file in readable:  # first, so that no entry is taken to stay in one
             self._editor.set(file, None)
