@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from difflib import SequenceMatcher
+import re
+from difflib import unified_diff
 from functools import cache
+from itertools import compress
 
 from memloop import git
 from memloop.anchors import fingerprints, lines
@@ -18,7 +20,7 @@ _MAX_CANDIDATES = 300
 _MAX_COMMITS = 30
 
 
-_MAX_COMMITS_FOR_A_DIFF = 30
+_CONTEXT = 2  # lines around a change
 _MAX_BYTES = 500_000
 _MOST_LINES = 40
 
@@ -134,20 +136,26 @@ def diff(folder: Folder, verdict: Verdict, since: str) -> str:
 
 def _lines_about(name: str, old: list[str], new: list[str]) -> list[str]:
     """List the lines of the hunks near a name; or of all the hunks, if none is near it."""
-    hunks = _hunks(old, new)
-    near = [hunk for hunk, surroundings in hunks if name in surroundings]
-    chosen = near or [hunk for hunk, _ in hunks]
-    lines = [plain.shorten(line, 200) for hunk in chosen for line in hunk]
-    if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES:] = [f"… and {len(lines) - _MOST_LINES} more lines"]
-    return lines
+    hunks: list[list[str]] = []
+    near = []
+    for line in list(unified_diff(old, new, n=_CONTEXT, lineterm=""))[2:]:
+        if start := re.match(r"@@ \S+ \+(\d+)", line):
+            hunks.append([f"@@ line {start[1]}"])
+            near.append(name in "\n".join(lines.enclosing(new, int(start[1]) - 1 + _CONTEXT)))
+        else:
+            hunks[-1].append(plain.shorten(line, 200))
+            near[-1] |= name in line and not line.startswith(" ")
+    shown = [line for hunk in list(compress(hunks, near)) or hunks for line in hunk]
+    if more := len(shown[_MOST_LINES:]):
+        shown[_MOST_LINES:] = [f"… and {more} more lines"]
+    return shown
 
 
 def _as_it_was(folder: Folder, verdict: Verdict, since: str) -> bytes | None:
     anchor = verdict.anchor
     paths = list(dict.fromkeys([verdict.path, anchor.path]))
     before_the_save = None
-    for commit in git.commits(folder.project, paths, _MAX_COMMITS_FOR_A_DIFF):
+    for commit in git.commits(folder.project, paths, _MAX_COMMITS):
         versions = (git.file_at(folder.project, commit.hash, path) for path in paths)
         data = next(filter(None, versions), None)
         if data and fingerprints.matches(verdict.path, data, anchor):
@@ -155,23 +163,3 @@ def _as_it_was(folder: Folder, verdict: Verdict, since: str) -> bytes | None:
         if before_the_save is None and commit.time <= since:
             before_the_save = data
     return before_the_save
-
-
-def _hunks(old: list[str], new: list[str]) -> list[tuple[list[str], str]]:
-    """List the hunks, each with the text that says what it is a part of."""
-    hunks = []
-    for group in SequenceMatcher(None, old, new).get_grouped_opcodes(2):
-        hunk = [f"@@ line {group[0][3] + 1}"]
-        surroundings = []
-        for change, old_start, old_end, new_start, new_end in group:
-            if change == "equal":
-                hunk += [f" {line}" for line in old[old_start:old_end]]
-                continue
-            edited = [f"-{line}" for line in old[old_start:old_end]]
-            edited += [f"+{line}" for line in new[new_start:new_end]]
-            hunk += edited
-            surroundings += (
-                edited + lines.enclosing(old, old_start) + lines.enclosing(new, new_start)
-            )
-        hunks.append((hunk, "\n".join(surroundings)))
-    return hunks
