@@ -32,7 +32,7 @@ function entryDetail(entry) {
   return [
     facts(entry), entry.kind === "change" ? changeFields(entry) : body(entry),
     remedies(entry), entryFields(entry), links(entry),
-    html("h3", {}, "History"), historyOf(entry), html("h3", {}, "Neighbours"), graph(entry),
+    html("h3", {}, "History"), historyOf(entry),
   ];
 }
 

@@ -15,8 +15,6 @@ function build(node, attributes, children) {
 }
 
 const html = (tag, attributes, ...children) => build(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) =>
-  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const card = (title, ...children) => html("section", { class: "card" }, html("h2", {}, title), children);
 const quiet = (text) => html("span", { class: "quiet" }, text);
 const hint = (...text) => html("p", { class: "quiet" }, text);
