@@ -14,7 +14,7 @@ from benchmarks import real
 from benchmarks.recall import read
 from benchmarks.scratch import print_table, project
 from memloop.places.locate import find_folder
-from memloop.recall import cue
+from memloop.recall import past
 from memloop.store.store import Store
 from memloop.text.speakers import Speaker, heard
 
@@ -35,7 +35,7 @@ def replay(folder: Path) -> dict[str, Counter[str]]:
             for row in rows[name]:
                 if heard(row["text"]).speaker not in (Speaker.PERSON, Speaker.COMMAND):
                     continue
-                is_given = bool(cue.for_prompt(store, row["text"], session.id))
+                is_given = bool(past.cue_for(store, row["text"], session.id))
                 count.update(prompts=1, cues=is_given)
                 instruction = row.get("repeat")
                 if instruction and first_session.setdefault(instruction, name) != name:

@@ -17,7 +17,7 @@ from benchmarks.scratch import print_table, project
 from memloop import Memory
 from memloop.history.records import History
 from memloop.model.past import PastSession, Said
-from memloop.recall import pointer
+from memloop.recall import past
 from memloop.text import plain
 from memloop.text.sayings import own_words
 
@@ -32,7 +32,7 @@ def as_session(name: str, day: int, chat: Chat) -> PastSession:
 
 def named(history: History, prompt: str) -> list[str]:
     found = (
-        pointer.matching(history.folder, prompt, "") if pointer.is_worth_a_search(prompt) else []
+        past.sessions_matching(history.folder, prompt, "") if past.is_worth_a_search(prompt) else []
     )
     return [session.id for session in found]
 

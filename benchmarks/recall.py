@@ -18,9 +18,9 @@ from typing import Any
 
 from benchmarks.scratch import print_table, project
 from memloop import Memory
+from memloop.base import replace
 from memloop.places.locate import find_folder
 from memloop.recall import notes
-from memloop.records import replace
 from memloop.store.store import Store
 from memloop.text import dates
 

@@ -8,14 +8,13 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
-import subprocess
-import threading
 from collections.abc import Iterator
 
-from memloop.errors import MemloopError
-from memloop.records import Record
+from memloop.base import TYPE_CHECKING, MemloopError, Record
 from memloop.text import dates
+
+if TYPE_CHECKING:
+    import subprocess  # slow to load, and most hooks start no git
 
 TIMEOUT = 30
 _SECONDS_IN_A_HOOK = 2
@@ -55,11 +54,13 @@ def user_name(where: str) -> str:
 def refusal(where: str) -> str:
     """Say why git will not read this repository; empty if it will, or if there is no git."""
     try:
-        process = _start(where, ["rev-parse", "--git-dir"], subprocess.PIPE)
+        process = _start(where, ["rev-parse", "--git-dir"], with_errors=True)
     except OSError:
         return ""
     if b"safe.directory" not in process.communicate()[1]:
         return ""
+    import shlex
+
     return (
         "git refuses this repository, which another user owns; if you trust it, run "
         f"`git config --global --add safe.directory {shlex.quote(where)}`"
@@ -87,9 +88,7 @@ def project_files(where: str) -> list[str]:
 
 
 def uncommitted_files(top: str) -> list[str]:
-    options = ["--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules"]
-    records = _fields(top, "status", *options, timeout=_SECONDS_IN_A_HOOK)
-    return [record[len("XY ") :] for record in records]
+    return _uncommitted(top, _SECONDS_IN_A_HOOK, untracked="all")
 
 
 def tracked(where: str, *paths: str) -> list[str]:
@@ -236,6 +235,8 @@ def status(where: str) -> list[str]:
 
 def diff_lines(where: str, commit: str, longest: int) -> Iterator[bytes]:
     """Stream the tracked changes since a commit. A line over `longest` comes in pieces."""
+    import threading
+
     options = ["-p", "-M", "--relative", "--ignore-submodules", *_NO_PROGRAMS]
     with _start(where, [*_OPTIONS, "diff-index", *options, commit, "--"]) as process:
         timer = threading.Timer(TIMEOUT, process.kill)
@@ -257,17 +258,17 @@ def unquote(path: str) -> str:
     return escaped.encode("latin-1", "replace").decode("utf-8", "replace")
 
 
-def _uncommitted(where: str, timeout: float) -> list[str]:
-    """List the tracked files below a directory that differ from HEAD, by their paths from there."""
-    options = ["--porcelain", "-z", "--untracked-files=no", "--no-renames", "--ignore-submodules"]
+def _uncommitted(where: str, timeout: float, untracked: str = "no") -> list[str]:
+    """List the files below a directory that differ from HEAD, by their paths from there."""
+    options = ["--porcelain", "-z", f"-u{untracked}", "--no-renames", "--ignore-submodules"]
     records = _fields(where, "status", *options, "--", ".", timeout=timeout)
     prefix = _text(where, "rev-parse", "--show-prefix").removesuffix("\n") if records else ""
     return [record[len("XY ") :].removeprefix(prefix) for record in records]
 
 
-def _start(
-    where: str, arguments: list[str], stderr: int = subprocess.DEVNULL
-) -> subprocess.Popen[bytes]:
+def _start(where: str, arguments: list[str], with_errors: bool = False) -> subprocess.Popen[bytes]:
+    import subprocess
+
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
     return subprocess.Popen(
         ["git", *arguments],
@@ -275,12 +276,14 @@ def _start(
         env={**environment, "GIT_NO_LAZY_FETCH": "1"},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
-        stderr=stderr,
+        stderr=subprocess.PIPE if with_errors else subprocess.DEVNULL,
     )
 
 
 def _run(where: str, arguments: list[str], timeout: float = TIMEOUT) -> bytes | None:
     """Run git and return its output; None if it is missing, fails or takes too long."""
+    import subprocess
+
     try:
         process = _start(where, arguments)
     except OSError:

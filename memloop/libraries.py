@@ -4,13 +4,11 @@ Installed with pip, memloop has them already. The launcher instead starts Python
 site-packages, and this module installs them into a per-user cache on first use.
 """
 
-from __future__ import annotations
-
 import os
 import sys
 from zlib import crc32
 
-from memloop.errors import MemloopError
+from memloop.base import MemloopError
 
 REQUIREMENTS = {
     "core": ["mistune>=3.3,<4", "ruamel.yaml>=0.18,<0.20", "filelock>=3.12,<5", "tomlkit>=0.12,<1"],

@@ -7,33 +7,9 @@ from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from memloop.ops.amending import confirm, edit, pin, unpin
-from memloop.ops.brief import brief
-from memloop.ops.bundle import bundle
-from memloop.ops.capture import capture
-from memloop.ops.changes import changes, patch
-from memloop.ops.compress import compress
-from memloop.ops.config import configure, settings
-from memloop.ops.doctor import doctor
-from memloop.ops.export import export
-from memloop.ops.history import history, history_forget, history_show
-from memloop.ops.history_import import history_import
-from memloop.ops.import_from import import_from
-from memloop.ops.init import init
-from memloop.ops.learn import learn
-from memloop.ops.lookup import list_entries, related, show, tags, trace
-from memloop.ops.move import move
-from memloop.ops.pull_request import pull_request
-from memloop.ops.purge import purge
-from memloop.ops.recall import recall
-from memloop.ops.retiring import archive, done, merge, retract
-from memloop.ops.review import conflicts, stale
-from memloop.ops.rules import rules, rules_try
-from memloop.ops.save import checkpoint, save, save_batch
-from memloop.ops.status import status
-from memloop.ops.undo import undo
+from memloop import ops
 from memloop.places.locate import find_folder, folder_for
-from memloop.store.store import Store
+from memloop.store import Store
 
 if TYPE_CHECKING:
     from typing_extensions import Concatenate, ParamSpec
@@ -88,54 +64,54 @@ class Memory:
         """
         return cls(project, author=author, principal=principal, user=user)
 
-    init = _method(init)
-    settings = _method(settings)
-    configure = _method(configure)
-    status = _method(status)
-    doctor = _method(doctor)
+    init = _method(ops.config.init)
+    settings = _method(ops.config.settings)
+    configure = _method(ops.config.configure)
+    status = _method(ops.status.status)
+    doctor = _method(ops.doctor.doctor)
 
-    save = _method(save)
-    save_batch = _method(save_batch)
-    checkpoint = _method(checkpoint)
-    done = _method(done)
-    edit = _method(edit)
-    pin = _method(pin)
-    unpin = _method(unpin)
+    save = _method(ops.save.save)
+    save_batch = _method(ops.save.save_batch)
+    checkpoint = _method(ops.save.checkpoint)
+    done = _method(ops.revising.done)
+    edit = _method(ops.revising.edit)
+    pin = _method(ops.revising.pin)
+    unpin = _method(ops.revising.unpin)
 
-    compress = _method(compress)
-    archive = _method(archive)
-    merge = _method(merge)
-    retract = _method(retract)
-    move = _method(move)
-    purge = _method(purge)
-    undo = _method(undo)
+    compress = _method(ops.compress.compress)
+    archive = _method(ops.revising.archive)
+    merge = _method(ops.revising.merge)
+    retract = _method(ops.revising.retract)
+    move = _method(ops.move.move)
+    purge = _method(ops.taking_back.purge)
+    undo = _method(ops.taking_back.undo)
 
-    brief = _method(brief)
-    bundle = _method(bundle)
-    recall = _method(recall)
-    list = _method(list_entries)
-    show = _method(show)
-    trace = _method(trace)
-    related = _method(related)
-    tags = _method(tags)
+    brief = _method(ops.brief.brief)
+    bundle = _method(ops.brief.bundle)
+    recall = _method(ops.lookup.recall)
+    list = _method(ops.lookup.list_entries)
+    show = _method(ops.lookup.show)
+    trace = _method(ops.lookup.trace)
+    related = _method(ops.lookup.related)
+    tags = _method(ops.lookup.tags)
 
-    conflicts = _method(conflicts)
-    stale = _method(stale)
-    confirm = _method(confirm)
+    conflicts = _method(ops.status.conflicts)
+    stale = _method(ops.status.stale)
+    confirm = _method(ops.revising.confirm)
 
-    capture = _method(capture)
-    changes = _method(changes)
-    patch = _method(patch)
-    pull_request = _method(pull_request)
+    capture = _method(ops.changes.capture)
+    changes = _method(ops.changes.changes)
+    patch = _method(ops.changes.patch)
+    pull_request = _method(ops.changes.pull_request)
 
-    rules = _method(rules)
-    rules_try = _method(rules_try)
+    rules = _method(ops.rules.rules)
+    rules_try = _method(ops.rules.rules_try)
 
-    history = _method(history)
-    history_show = _method(history_show)
-    history_import = _method(history_import)
-    learn = _method(learn)
-    history_forget = _method(history_forget)
+    history = _method(ops.history.history)
+    history_show = _method(ops.history.history_show)
+    history_import = _method(ops.history_import.history_import)
+    learn = _method(ops.rules.learn)
+    history_forget = _method(ops.history.history_forget)
 
-    export = _method(export)
-    import_from = _method(import_from)
+    export = _method(ops.transfer.export)
+    import_from = _method(ops.transfer.import_from)

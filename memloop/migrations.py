@@ -4,8 +4,6 @@ Each migration runs once for a memory on a machine, in order. Add a new one at t
 processes may run the same one at once, and one that is cut short is run again.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable
@@ -13,8 +11,7 @@ from collections.abc import Callable
 from memloop import settings
 from memloop.disk import fs, home
 from memloop.model import files
-from memloop.places import locate, registry
-from memloop.places.folder import Folder
+from memloop.places import Folder, identity, locate
 from memloop.safekeeping import sharing, spare
 
 
@@ -30,7 +27,7 @@ def _move_settings_to_the_home(folder: Folder) -> None:
 
 def _redact_history_again(folder: Folder) -> None:
     """Up to 0.3, history was redacted with no more suspicion than an entry is."""
-    from memloop.history.records import History
+    from memloop.history import History
     from memloop.secrets.redact import scrub_record
 
     history = History(folder)
@@ -61,9 +58,9 @@ def _refile_spare_copies(folder: Folder) -> None:
     checksum = "-" + home.name_for("", folder.personal).rpartition("-")[2]
     for name in fs.listing(home.path("spare")):
         old = home.path("spare", name)
-        if name.endswith(checksum) and old != registry.place(folder):
+        if name.endswith(checksum) and old != identity.spare_place(folder):
             for file in fs.files_below(old):
-                target = os.path.join(registry.place(folder), file)
+                target = os.path.join(identity.spare_place(folder), file)
                 if not os.path.exists(target):
                     os.renames(os.path.join(old, file), target)
                 fs.remove_with_empty_folders(os.path.join(old, file))

@@ -3,16 +3,13 @@
 The environment comes first, then this project's, then those for every project.
 """
 
-from __future__ import annotations
-
 import json
 import os
 
+from memloop.base import Any
 from memloop.disk import fs, home
-from memloop.model.settings import SETTINGS
-from memloop.places import identity
-from memloop.places.folder import Folder
-from memloop.records import Any
+from memloop.model.schema import SETTINGS
+from memloop.places import Folder, identity
 from memloop.text import dates
 
 _VARIABLES = {

@@ -11,9 +11,9 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 
+from memloop.base import Record, Word
 from memloop.disk import fs, home
-from memloop.places.folder import Folder
-from memloop.records import Record, Word
+from memloop.places import Folder
 from memloop.text import dates
 
 DAY = 86400  # seconds

@@ -10,10 +10,11 @@ from itertools import islice
 
 from memloop import git
 from memloop.anchors import fingerprints, lines
-from memloop.errors import MemloopError
-from memloop.model.anchor import LINES_WITH, Anchor
-from memloop.places import neighbours
-from memloop.places.folder import RELATIVE, Folder
+from memloop.base import MemloopError
+from memloop.model import Anchor
+from memloop.model.anchor import LINES_WITH
+from memloop.places import Folder, locate
+from memloop.places.folder import RELATIVE
 from memloop.secrets.redact import holds_secrets
 from memloop.text import cites, vocabulary, words
 
@@ -92,7 +93,7 @@ class AnchorFinder:
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self._package = neighbours.package(folder)
+        self._package = locate.package(folder)
         self.named_in = cache(self._named_in)
 
     def serves(self, folder: Folder) -> bool:

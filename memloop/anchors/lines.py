@@ -1,7 +1,5 @@
 """Find the lines of a file that a word stands for: a key and its value, or a name's uses."""
 
-from __future__ import annotations
-
 import re
 
 SETTINGS = frozenset("cfg conf env ini json jsonc properties tf toml yaml yml mod".split())

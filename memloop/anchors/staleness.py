@@ -1,21 +1,17 @@
-"""Whether anchored code is still what it was. A verdict lasts until the file changes."""
+"""Whether anchored code is still what it was, and the marks that say so on an entry."""
 
 from __future__ import annotations
 
 import os
 import time
 
+from memloop.base import TYPE_CHECKING, replace
 from memloop.disk import fs
-from memloop.index import verdicts
-from memloop.index.filter import Filter
-from memloop.index.tables import Term
-from memloop.model.anchor import Anchor, Verdict
-from memloop.model.entry import CURRENT, STILL_TRUE, Entry
+from memloop.index import Filter, Term, verdicts
+from memloop.model import CURRENT, STILL_TRUE, Anchor, Entry, Result, Results, Role, Verdict
 from memloop.places import checkout
-from memloop.records import TYPE_CHECKING
 from memloop.rules import shortcut
-from memloop.store.store import Store
-from memloop.text import dates
+from memloop.store import Store
 
 if TYPE_CHECKING:
     from memloop.anchors.tracking import Tracker
@@ -26,6 +22,8 @@ _CAN_GO_STALE = Filter(statuses=CURRENT, on_any_branch=True)
 _MOST_FILES = 1000
 _MOST_MOVED = 100
 _MOST_CHECKED = 300
+_SECONDS_FOR_ANCHORS = 60
+_SECONDS_FOR_ANCHORS_QUICKLY = 0.6
 
 
 class Staleness:
@@ -54,16 +52,14 @@ class Staleness:
         return verdicts.depending_on(index, stale, _CAN_GO_STALE)
 
     def count(self) -> int:
-        """Count the stale entries. Past so many files, a hook trusts the last verdicts."""
+        """Count the stale entries. Past so many files, a hook leaves the rest to a later check."""
         if self._store.folder.is_user:
             return 0
         index = self._store.index
         known = verdicts.of_current_entries(index, _MOST_CHECKED if self._store.quickly else -1)
         if len(known) < _MOST_CHECKED or not self._store.quickly:
             return len(self.stale_entries())
-        for verdict in known:
-            self._verdict(*verdict)
-        self._store.is_behind |= self._is_full_check_due()
+        self._store.is_behind = True
         return verdicts.count_stale(index, _CAN_GO_STALE)
 
     def follow_renames(self) -> None:
@@ -73,14 +69,6 @@ class Staleness:
         missing = [path for path in anchored if not self._signature_of(path)]
         for entry in index.having(Term.ANCHOR, missing, Filter(statuses=STILL_TRUE), _MOST_MOVED):
             self.verdicts(entry)
-
-    def _is_full_check_due(self) -> bool:
-        """Return True once an hour, and once for each commit that is checked out."""
-        repository = self._store.folder.checkout
-        hour = dates.now()[:13]
-        key = f"{hour} {checkout.head_commit(repository) if repository else ''}"
-        now = {"asked": str(time.time())}
-        return self._store.index.remembered("full check", key, lambda: now) == now
 
     def _verdict(self, known: Verdict, known_signature: str | None) -> Verdict:
         if self._signature(known) == known_signature:
@@ -115,3 +103,41 @@ class Staleness:
         if path not in self._signatures:
             self._signatures[path] = fs.signature(os.path.join(self._store.folder.project, path))
         return self._signatures[path]
+
+
+class Marks:
+    def __init__(self, store: Store) -> None:
+        seconds = _SECONDS_FOR_ANCHORS_QUICKLY if store.quickly else _SECONDS_FOR_ANCHORS
+        self.staleness = Staleness(store, seconds)
+        self._store = store
+
+    def on(self, result: Result) -> Result:
+        entry = result.entry
+        if entry.status not in STILL_TRUE:
+            return replace(result, memory=self._store.label)
+        verdicts = self.staleness.verdicts(entry)
+        moves = [f"{v.anchor.path} is now {v.path}" for v in verdicts if v.is_renamed]
+        remarks = [*dict.fromkeys(moves), *self._on_its_age(entry)]
+        return replace(
+            result,
+            memory=self._store.label,
+            stale="; ".join(verdict.explanation for verdict in verdicts if verdict.is_stale),
+            remarks=remarks,
+        )
+
+    def _on_its_age(self, entry: Entry) -> list[str]:
+        folder = self._store.folder
+        if entry.role is not Role.STATE or not (
+            entry.time and folder.checkout and entry.is_current
+        ):
+            return []
+        remarks = []
+        if entry.saved_on not in ("", folder.branch):
+            remarks.append(f"saved on the branch {entry.saved_on}")
+        if checkout.has_commits_since(folder.checkout, entry.time, entry.commit):
+            remarks.append("there are commits since")
+        return remarks
+
+
+def marked(store: Store, results: Results) -> Results:
+    return Results(map(Marks(store).on, results), more=results.more, notes=results.notes)

@@ -10,8 +10,9 @@ from itertools import compress
 
 from memloop import git
 from memloop.anchors import fingerprints, lines
-from memloop.model.anchor import LINES_WITH, MENTIONED, Anchor, Freshness, Verdict
-from memloop.places.folder import Folder
+from memloop.model import Anchor, Freshness, Verdict
+from memloop.model.anchor import LINES_WITH, MENTIONED
+from memloop.places import Folder
 from memloop.secrets.redact import holds_secrets, scrub
 from memloop.text import plain
 

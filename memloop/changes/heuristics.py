@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 
+from memloop.base import Record
 from memloop.changes import diff
-from memloop.changes.snapshot import COMMIT_DIGITS, FileChange, Snapshot
-from memloop.model.change import ARROW, MORE, Change, as_code
-from memloop.model.entry import Entry, Kind
-from memloop.model.sections import FIXED_NAMES, Role
-from memloop.places.folder import Folder
-from memloop.records import Record
+from memloop.changes.diff import COMMIT_DIGITS, FileChange, Snapshot
+from memloop.model import FIXED_NAMES, Change, Entry, Kind, Role
+from memloop.model.change import ARROW, MORE, as_code
+from memloop.places import Folder
 from memloop.text import plain
 
 _MAX_LISTED = 100

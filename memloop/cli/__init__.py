@@ -1,12 +1,10 @@
 """The command line. A command loads only its own operation."""
 
-from __future__ import annotations
-
 import gc
 import sys
 
 from memloop import libraries
-from memloop.errors import MemloopError
+from memloop.base import MemloopError
 
 
 def main() -> int:

@@ -1,27 +1,17 @@
-"""The commands that find and show entries."""
-
-from __future__ import annotations
+"""The commands that find and show entries and past sessions."""
 
 import os
 from argparse import Namespace
 
-from memloop.cli.command import (
-    ID,
-    Output,
-    UsageError,
-    argument,
-    as_text,
-    command,
-    limit,
-    listed,
-    option,
-    picked,
-    repeated,
-    switch,
-)
-from memloop.cli.terminal import ProgressLine, paint, table
+from memloop import ops
+from memloop.base import MemloopError, unknown
+from memloop.cli.arguments import ID, argument, limit, option, repeated, switch
+from memloop.cli.command import Output, UsageError, command, picked
+from memloop.cli.terminal import ProgressLine, paint, standard_input, table
+from memloop.history import wording
+from memloop.model import Results
 from memloop.model.change import TYPES
-from memloop.store.store import Store
+from memloop.store import Store
 from memloop.text import plain
 from memloop.wording import report
 
@@ -55,8 +45,6 @@ _FILTERS = (
 def run_recall(store: Store, given: Namespace) -> Output:
     """Search all of the memory, best match first."""
     from memloop.history import wording
-    from memloop.ops.history import beside_entries
-    from memloop.ops.recall import recall
 
     if not given.words:
         raise UsageError("give the words to search for")
@@ -64,24 +52,22 @@ def run_recall(store: Store, given: Namespace) -> Output:
     query = " ".join(given.words)
     filters = picked(given, *_FILTER_NAMES)
     how = picked(given, "limit", "substring", "semantic")
-    found = recall(store, query, progress=ProgressLine(), **how, **filters)
+    found = ops.lookup.recall(store, query, progress=ProgressLine(), **how, **filters)
     text = report.matches(found, query, paint)
     if not found and any(filters.values()):
         text += " Filters were applied."
     if not given.json and not any(filters.values()):  # sessions have none of these to filter by
-        text = wording.under_entries(text, beside_entries(store, query), paint)
+        text = wording.under_entries(text, ops.history.beside_entries(store, query), paint)
     return Output(found, text)
 
 
 @command("list --section Gotchas", limit(None), *_FILTERS)
 def run_list(store: Store, given: Namespace) -> Output:
     """List the live and contested entries, newest first."""
-    from memloop.ops.lookup import list_entries
-
-    found = list_entries(store, limit=given.limit, **picked(given, *_FILTER_NAMES))
+    found = ops.lookup.list_entries(store, limit=given.limit, **picked(given, *_FILTER_NAMES))
     if given.json:  # wording every row of a large memory would be most of the time
         return Output(found, "")
-    return listed(found, "No entries.")
+    return _listed(found, "No entries.")
 
 
 @command(
@@ -92,39 +78,30 @@ def run_list(store: Store, given: Namespace) -> Output:
 )
 def run_show(store: Store, given: Namespace) -> Output:
     """Show one entry whole."""
-    from memloop.ops.changes import patch
-    from memloop.ops.lookup import show
-
-    found = show(store, given.id)
+    found = ops.lookup.show(store, given.id)
     if not (given.patch or given.file):
         return Output(found, report.whole(found, paint))
-    diff = patch(store, found.entry.id, given.file)
+    diff = ops.changes.patch(store, found.entry.id, given.file)
     return Output({**found.to_dict(), "patch": diff}, report.patch(diff))
 
 
 @command("trace k3f9", ID)
 def run_trace(store: Store, given: Namespace) -> Output:
     """Show an entry's history, in both directions."""
-    from memloop.ops.lookup import trace
-
-    chain = trace(store, given.id)
+    chain = ops.lookup.trace(store, given.id)
     return Output(chain, report.chain(chain, paint))
 
 
 @command("related k3f9", ID, limit(10))
 def run_related(store: Store, given: Namespace) -> Output:
     """List an entry's neighbours, and why each is one."""
-    from memloop.ops.lookup import related
-
-    return listed(related(store, given.id, limit=given.limit), "Nothing is related.")
+    return _listed(ops.lookup.related(store, given.id, limit=given.limit), "Nothing is related.")
 
 
 @command("tags")
 def run_tags(store: Store, given: Namespace) -> Output:
     """List the tags and anchored files, with counts."""
-    from memloop.ops.lookup import tags
-
-    counts = tags(store)
+    counts = ops.lookup.tags(store)
     return Output(counts, report.tags(counts))
 
 
@@ -144,19 +121,16 @@ def run_tags(store: Store, given: Namespace) -> Output:
 )
 def run_changes(store: Store, given: Namespace) -> Output:
     """List or search the change log, or sum up a branch."""
-    from memloop.ops.changes import changes
-    from memloop.ops.lookup import show
-    from memloop.ops.pull_request import pull_request
-
     verb, *rest = given.words or [""]
     if verb == "pr" and len(rest) <= 1:
-        return as_text(pull_request(store, rest[0] if rest else given.branch))
+        text = ops.changes.pull_request(store, rest[0] if rest else given.branch)
+        return Output({"text": text}, text)
     if verb == "show" and len(rest) == 1:
-        record = show(store, rest[0])
+        record = ops.lookup.show(store, rest[0])
         return Output(record, report.whole(record, paint))
     query = " ".join(rest if verb in ("search", "list") else given.words)
     filters = picked(given, "file", "type", "branch", "author", "status", "limit")
-    return listed(changes(store, query, **filters), "No changes match.")
+    return _listed(ops.changes.changes(store, query, **filters), "No changes match.")
 
 
 @command(
@@ -197,9 +171,8 @@ def run_brief(store: Store, given: Namespace) -> Output:
 )
 def run_bundle(store: Store, given: Namespace) -> Output:
     """Write a hand-over note."""
-    from memloop.ops.bundle import bundle
-
-    return as_text(bundle(store, **picked(given, "tags", "scope", "budget", "personal")))
+    text = ops.brief.bundle(store, **picked(given, "tags", "scope", "budget", "personal"))
+    return Output({"text": text}, text)
 
 
 @command(
@@ -218,3 +191,96 @@ def run_view(store: Store, given: Namespace) -> Output:
     if not given.no_open and not given.json:
         page.open_in_browser(path)
     return Output({"path": path}, f"Wrote {path}")
+
+
+@command(
+    "history search flaky mount detection --since 90d",
+    argument(
+        "words",
+        (
+            "`list`, `search WORDS` (or - for standard input), `show ID [WORDS]`, "
+            "`import [PATH]` or `forget ID...`"
+        ),
+        nargs="*",
+    ),
+    limit(10),
+    option("--since", "DATE", "only from this date on: YYYY-MM-DD, or a span such as 7d"),
+    option("--branch", "NAME", "only sessions that ended on this branch"),
+    option("--file", "PATH", "only sessions that edited a path that contains this"),
+    option("--passage", "N", "show: read on from this passage", type=int, default=0),
+    option("--budget", "N", "show: about this many characters", type=int, default=6000),
+    switch("--all", "forget: every session of this project"),
+    takes_any_words=True,
+)
+def run_history(store: Store, given: Namespace) -> Output:
+    """List, search, show, import or forget past sessions."""
+    verb, *words = given.words or ["list"]
+    if verb not in _VERBS:
+        raise unknown("history command", verb, _VERBS)
+    return _VERBS[verb](store, given, words)
+
+
+@command(
+    "learn --done",
+    switch("--done", "mark the page as gone through, so that the next one is offered"),
+)
+def run_learn(store: Store, given: Namespace) -> Output:
+    """Print what you keep telling the agent, for it to propose rules from."""
+    page = ops.rules.learn(store, done=given.done)
+    return Output(page, page["text"])
+
+
+def _list(store: Store, given: Namespace, words: list[str]) -> Output:
+    if words:
+        raise MemloopError(f"history list does not take {words[0][:60]!r}; use `history search`")
+    return _sessions(store, given, "")
+
+
+def _search(store: Store, given: Namespace, words: list[str]) -> Output:
+    query = standard_input() if words == ["-"] else " ".join(words)
+    if not query.strip():
+        raise MemloopError("give the words to search for")
+    return _sessions(store, given, query)
+
+
+def _sessions(store: Store, given: Namespace, query: str) -> Output:
+    found = ops.history.history(store, query, **picked(given, "limit", "since", "branch", "file"))
+    nothing = (
+        "No past session matches. `memloop history import` takes in those that the hosts have."
+    )
+    if not found and not store.setting("history"):
+        nothing = "No past session matches, and history is off."
+    return Output(found, wording.listing(found, nothing, paint))
+
+
+def _show(store: Store, given: Namespace, words: list[str]) -> Output:
+    if not words:
+        raise MemloopError("give the id of a session; `memloop history` lists them")
+    how = picked(given, "passage", "budget")
+    session = ops.history.history_show(store, words[0], " ".join(words[1:]), **how)
+    return Output(session, wording.whole(session, paint))
+
+
+def _import(store: Store, given: Namespace, words: list[str]) -> Output:
+    if len(words) > 1:
+        raise MemloopError("history import takes one path; name the folder that has them all")
+    path = os.path.join(store.folder.start, os.path.expanduser(words[0])) if words else ""
+    if words and not os.path.exists(path):  # from here, and not from -C
+        path = words[0]
+    done = ops.history_import.history_import(store, path, progress=ProgressLine())
+    return Output(done, wording.imported(done))
+
+
+def _forget(store: Store, given: Namespace, words: list[str]) -> Output:
+    ids = ops.history.history_forget(store, words, all=given.all)
+    text = (
+        f"Erased {plain.count(len(ids), 'session')} for good. The host keeps its own transcripts."
+    )
+    return Output(ids, text)
+
+
+_VERBS = {"list": _list, "search": _search, "show": _show, "import": _import, "forget": _forget}
+
+
+def _listed(results: Results, nothing: str) -> Output:
+    return Output(results, report.listing(results, nothing, paint))

@@ -1,14 +1,12 @@
 """Colour, progress, tables and standard input."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys
 from collections.abc import Sequence
 from functools import lru_cache
 
-from memloop.errors import MemloopError
+from memloop.base import MemloopError
 from memloop.text import plain
 
 _DIM = 2

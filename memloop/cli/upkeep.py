@@ -1,28 +1,21 @@
-"""The commands that create, check, configure and copy a memory."""
-
-from __future__ import annotations
+"""The commands that create, check, review, configure, connect and copy a memory."""
 
 import json
 import os
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
-from memloop.cli.command import (
-    Output,
-    argument,
-    command,
-    option,
-    picked,
-    switch,
-)
-from memloop.cli.terminal import ProgressLine, paint, table
+from memloop import hosts, libraries, ops
+from memloop.base import Any, MemloopError, unknown
+from memloop.cli.arguments import IDS, WRITER, argument, option, switch
+from memloop.cli.command import Output, command, picked, written
+from memloop.cli.terminal import ProgressLine, paint, standard_input, table
 from memloop.disk import fs
-from memloop.errors import MemloopError
 from memloop.model import files
-from memloop.model.settings import SETTINGS, setting_named
-from memloop.records import Any
+from memloop.model.schema import SETTINGS, setting_named
 from memloop.safekeeping.sharing import Sharing
-from memloop.store.store import Store
+from memloop.store import Store
 from memloop.text import plain
 from memloop.wording import report
 
@@ -43,9 +36,7 @@ _MOST_NAMED = 100
 )
 def run_init(store: Store, given: Namespace) -> Output:
     """Create the memory."""
-    from memloop.ops.init import init
-
-    made = init(store, schema=given.schema, private=given.private, here=given.here)
+    made = ops.config.init(store, schema=given.schema, private=given.private, here=given.here)
     where = _where(store, made)
     if made["created"]:
         line = f"Created {', '.join(made['created'])} in {where}."
@@ -57,9 +48,7 @@ def run_init(store: Store, given: Namespace) -> Output:
 @command("status")
 def run_status(store: Store, given: Namespace) -> Output:
     """Show sizes, counts and the budget used."""
-    from memloop.ops.status import status
-
-    found = status(store)
+    found = ops.status.status(store)
     rows = [("Folder", _where(store, found)), *_count_rows(found), *_size_rows(store, found)]
     if found["history"] and not store.folder.is_user:
         rows.append(_history_row(found["history"]))
@@ -115,9 +104,7 @@ def _session_rows(session: dict[str, Any]) -> Iterator[tuple[str, str]]:
 )
 def run_doctor(store: Store, given: Namespace) -> Output:
     """Check the install, the hooks and the files."""
-    from memloop.ops.doctor import doctor
-
-    found = doctor(store, fix=given.fix)
+    found = ops.doctor.doctor(store, fix=given.fix)
     lines = [
         *_labelled("fixed", "live", found["fixed"]),
         *_labelled("note", "quiet", found["notes"]),
@@ -144,13 +131,11 @@ def _labelled(label: str, style: str, lines: list[str]) -> list[str]:
 )
 def run_config(store: Store, given: Namespace) -> Output:
     """List, read or change settings."""
-    from memloop.ops.config import configure, settings
-
     words = given.words[1:] if given.words[:1] in (["get"], ["set"]) else given.words
     typed, _, value = " ".join(words).replace("=", " ").partition(" ")
-    wanted = configure(store, typed, value) if value else None
+    wanted = ops.config.configure(store, typed, value) if value else None
     chosen = typed and setting_named(typed)
-    values = {chosen: store.setting(chosen)} if chosen else settings(store)
+    values = {chosen: store.setting(chosen)} if chosen else ops.config.settings(store)
     rows = []
     for name, current in values.items():
         setting = SETTINGS[name]
@@ -168,9 +153,7 @@ def run_config(store: Store, given: Namespace) -> Output:
 )
 def run_export(store: Store, given: Namespace) -> Output:
     """Write everything as versioned JSON."""
-    from memloop.ops.export import export
-
-    data = export(store)
+    data = ops.transfer.export(store)
     text = json.dumps(data, ensure_ascii=False, indent=1)
     if given.path == "-":
         return Output(data, text)
@@ -195,18 +178,18 @@ def run_export(store: Store, given: Namespace) -> Output:
 )
 def run_import(store: Store, given: Namespace) -> Output:
     """Restore a backup, or take over another tool's store."""
-    from memloop.ops.import_from import import_found, import_from
-
     if given.path is None:
         if given.replace or given.project:
             raise MemloopError("--replace and --project need a path; give one")
-        done = import_found(store, dry_run=given.dry_run, team=given.team, progress=ProgressLine())
+        done = ops.transfer.import_found(
+            store, dry_run=given.dry_run, team=given.team, progress=ProgressLine()
+        )
         return Output(done, plain.visible(_report_of_all(done, given.dry_run)))
     path = os.path.join(store.folder.start, os.path.expanduser(given.path))
     if not os.path.exists(path) and os.path.exists(given.path):  # from here, and not from -C
         path = given.path
     how = picked(given, "dry_run", "replace", "project", "team")
-    done = import_from(store, path, progress=ProgressLine(), **how)
+    done = ops.transfer.import_from(store, path, progress=ProgressLine(), **how)
     return Output(done, plain.visible(_report(done)))
 
 
@@ -233,3 +216,98 @@ def _report(done: dict[str, Any]) -> str:
     if more := len(done["skipped"][_MOST_NAMED:]):
         lines.append(f"  and {more:,} more, which --json names")
     return "\n".join(lines + done["notes"])
+
+
+@command(
+    "setup codex --dry-run",
+    argument(
+        "host",
+        "a host; mcp for any other client; or what Claude Code lets memloop do unasked",
+        choices=[*hosts.NAMES, "mcp", "permissions", "sandbox"],
+    ),
+    switch("--dry-run", "only show what would change"),
+    switch("--remove", "take the set-up back"),
+    switch("--allow", "for claude: also add the rules that let the model save unasked"),
+)
+def run_setup(store: Store, given: Namespace) -> Output:
+    """Connect another host to this project's memory."""
+    from memloop.setup.plan import set_up
+
+    done = set_up(store.folder, given.host, **picked(given, "dry_run", "remove", "allow"))
+    if given.host == "mcp":
+        return Output(done, json.dumps(done, indent=2, ensure_ascii=False))
+    verb = "Would change" if given.dry_run else "Changed"
+    summary = f"{verb} {', '.join(done['files'])}." if done["files"] else "Nothing to change."
+    diffs = map(plain.visible, done["files"].values())
+    return Output(done, "\n".join([*diffs, summary, *done["notes"]]))
+
+
+@command("serve -C ~/src/shop --author assistant", WRITER)
+def run_serve(store: Store, given: Namespace) -> Output:
+    """Serve the memory over MCP on stdio."""
+    libraries.require("mcp")
+    from memloop.mcp_server.server import build  # an optional extra
+
+    build(given.directory, given.author, given.principal).run("stdio")
+    sys.exit(0)  # stdout belongs to the protocol, so nothing more is printed
+
+
+@command("conflicts")
+def run_conflicts(store: Store, given: Namespace) -> Output:
+    """List the entries that contradict each other."""
+    found = ops.status.conflicts(store)
+    text = report.listing(found, "No conflicts.", paint)
+    if found:
+        text += "\nSupersede or retract the wrong one; "
+        text += "`memloop confirm ID ID` says that both stand."
+    return Output(found, text)
+
+
+@command(
+    "stale --check",
+    switch("--check", "exit 1 if there are any, for CI"),
+    switch("--diff", "show what changed in the code"),
+)
+def run_stale(store: Store, given: Namespace) -> Output:
+    """List the entries whose code has changed or gone."""
+    found = ops.status.stale(store, diff=given.diff)
+    text = report.listing(found, "Nothing is stale.", paint)
+    if not found:
+        return Output(found, text, found.notes)
+    count = plain.count(len(found), "stale entry")
+    advice = f"{count}; supersede, retract or `memloop confirm` each"
+    if given.check:
+        return Output(found, text, found.notes, failure=advice)
+    return Output(found, f"{text}\n{advice}.", found.notes)
+
+
+@command(
+    "confirm k3f9",
+    IDS,
+    switch("--no-secret", "record only that they hold no secret, whatever they look like"),
+    WRITER,
+)
+def run_confirm(store: Store, given: Namespace) -> Output:
+    """Record that entries are still true."""
+    return written("Confirmed", ops.revising.confirm(store, given.ids, no_secret=given.no_secret))
+
+
+@command(
+    "rules try 'before running: `git commit` needs `make lint`'",
+    argument(
+        "words",
+        "`try TEXT` replays a rule over recent transcripts (- for standard input)",
+        nargs="*",
+    ),
+    takes_any_words=True,
+)
+def run_rules(store: Store, given: Namespace) -> Output:
+    """List the rules and how they have fared, or try one on past sessions."""
+    verb, *words = given.words or ["list"]
+    if verb == "try":
+        tried = ops.rules.rules_try(store, standard_input() if words == ["-"] else " ".join(words))
+        return Output(tried, report.trial(tried))
+    if verb != "list":
+        raise unknown("rules command", verb, ["list", "try"])
+    found = ops.rules.rules(store)
+    return Output(found, report.rules(found))

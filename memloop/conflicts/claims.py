@@ -1,15 +1,13 @@
 """Rewrite an entry's text in plain forms, and split it into the claims that it makes."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 
 from memloop.conflicts import lexicon
-from memloop.conflicts.claim import Claim
 from memloop.conflicts.clause import Clause
+from memloop.conflicts.lexicon import Claim
 from memloop.text.dates import DAY
-from memloop.text.stemming import stem
+from memloop.text.vocabulary import stem
 from memloop.text.words import fold
 
 _REWRITES = [

@@ -7,8 +7,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from memloop.conflicts import lexicon
-from memloop.conflicts.claim import NAME, PLACE, Claim, Value
-from memloop.text.stemming import stem
+from memloop.conflicts.lexicon import NAME, PLACE, Claim, Value
+from memloop.text.vocabulary import stem
 from memloop.text.words import fold
 
 _CYRILLIC_AND_LATER = "\u0400"

@@ -1,16 +1,13 @@
 """Tell whether two claims can both hold, and so which entries are at odds."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from itertools import combinations, product
 
 from memloop.conflicts import lexicon
-from memloop.conflicts.claim import NAME, PLACE, Claim, Value, Words
 from memloop.conflicts.claims import claims
-from memloop.model.entry import Entry, Kind
+from memloop.conflicts.lexicon import NAME, PLACE, Claim, Value, Words
+from memloop.model import Entry, Kind, Role
 from memloop.model.schema import scope_covers
-from memloop.model.sections import Role
 
 NEGATION = "one denies what the other says"
 VALUE = "different values for the same thing"

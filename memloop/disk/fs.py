@@ -10,8 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from memloop.errors import MemloopError
-from memloop.records import Any
+from memloop.base import Any, MemloopError
 from memloop.text import plain
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))

@@ -1,7 +1,5 @@
 """`MEMLOOP_HOME`: what belongs to the user, and outlasts any checkout."""
 
-from __future__ import annotations
-
 import os
 from zlib import crc32
 

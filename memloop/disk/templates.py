@@ -1,14 +1,10 @@
 """The text that a new memory starts from."""
 
-from __future__ import annotations
-
 import os
 
+from memloop.base import unknown
 from memloop.disk import fs
-from memloop.errors import unknown
-from memloop.model import files
-from memloop.model.files import FileRole, MemoryFile
-from memloop.model.schema import Schema
+from memloop.model import FileRole, MemoryFile, Schema, files
 from memloop.text import plain
 
 DEFAULT_SCHEMA = "software"

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import re
 
-from memloop.errors import MemloopError, unknown
+from memloop.base import MemloopError, Record, unknown
 from memloop.format import headings
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
-from memloop.model import context, files
+from memloop.model import Entry, Schema, context, files
 from memloop.model.context import Context
-from memloop.model.entry import Entry
-from memloop.model.schema import Schema
-from memloop.records import Record
 from memloop.secrets.private import without_private
 
 MAX_CHARS = 20_000_000

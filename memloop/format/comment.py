@@ -1,17 +1,11 @@
 """The HTML comment that ends an entry: `<!-- id:k3f9x2ab at:2026-10-14T09:00:00Z by:"A B" -->`."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any
 
-from memloop.model import ids
-from memloop.model.anchor import Anchor
-from memloop.model.entry import Entry
-from memloop.model.events import Event
+from memloop.model import Anchor, Entry, Event, FileRole, ids
 from memloop.model.fields import as_fraction, as_moment
-from memloop.model.files import FileRole
 from memloop.text import plain
 
 OPENING = "<!-- id:"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from memloop.errors import MemloopError
+from memloop.base import MemloopError, replace
 from memloop.format import comment, headings, slots
 from memloop.format.page import Page, Part, read_page
 from memloop.format.reading import read_entry, runs_newest_first
@@ -13,12 +13,9 @@ from memloop.format.slots import Shape, Slot
 from memloop.markdown import containers
 from memloop.markdown.outline import conflict_markers
 from memloop.markdown.splice import WALL, Edit, splice
-from memloop.model import context, files
-from memloop.model.entry import Entry, Kind, typed_ones_as_written
-from memloop.model.files import FileRole
-from memloop.model.schema import Schema
-from memloop.model.sections import FIXED_NAMES, NO_HEADING, Role, same_numbers, section_key
-from memloop.records import replace
+from memloop.model import FIXED_NAMES, Entry, FileRole, Kind, Role, Schema, context, files
+from memloop.model.entry import typed_ones_as_written
+from memloop.model.schema import NO_HEADING, same_numbers, section_key
 from memloop.text import dates, plain
 
 _PLAIN_LINE = re.compile(

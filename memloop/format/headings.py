@@ -1,21 +1,9 @@
 """What a heading means, which depends on the role of the file that it is in."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
-from memloop.model.entry import Entry
-from memloop.model.files import FileRole, MemoryFile
-from memloop.model.schema import Schema
-from memloop.model.sections import (
-    ARCHIVE_HEADING,
-    ARCHIVED_PREFIX,
-    CONVENTIONS,
-    FIXED_NAMES,
-    NO_HEADING,
-    Role,
-    section_key,
-)
+from memloop.model import FIXED_NAMES, Entry, FileRole, MemoryFile, Role, Schema, section_key
+from memloop.model.schema import ARCHIVE_HEADING, ARCHIVED_PREFIX, CONVENTIONS, NO_HEADING
 
 CONTEXT_ORDER = (FIXED_NAMES[Role.STATE], CONVENTIONS.name, FIXED_NAMES[Role.LOG], ARCHIVE_HEADING)
 

@@ -12,17 +12,13 @@ from collections.abc import Callable, Hashable
 from difflib import SequenceMatcher
 from typing import TypeVar
 
-from memloop.errors import MemloopError
+from memloop.base import MemloopError, replace
 from memloop.format import comment
 from memloop.format.editing import UPDATED, with_comment
 from memloop.format.pieces import TOP, Piece, Version
 from memloop.markdown.outline import conflict_markers, without_conflict_markers
 from memloop.markdown.splice import line_ending
-from memloop.model import settle
-from memloop.model.entry import Entry
-from memloop.model.events import Action, Event
-from memloop.model.files import MemoryFile
-from memloop.records import replace
+from memloop.model import Action, Entry, Event, MemoryFile, settle
 from memloop.text import plain
 
 T = TypeVar("T")

@@ -11,9 +11,8 @@ from memloop.format.slots import Shape, Slot, parted
 from memloop.markdown import containers
 from memloop.markdown.outline import Block, outline
 from memloop.markdown.splice import WALL
-from memloop.model import context, layers
-from memloop.model.files import FileRole, MemoryFile
-from memloop.model.sections import CONVENTIONS, section_key
+from memloop.model import FileRole, MemoryFile, context, layers
+from memloop.model.schema import CONVENTIONS, section_key
 from memloop.text import dates, plain
 
 # Not YAML: Cursor writes `globs: *.ts`, which no parser of that accepts.

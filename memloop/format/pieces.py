@@ -1,4 +1,4 @@
-"""Cut one version of a file into pieces for a merge, and tell which piece of the base each is."""
+"""Cut a page into pieces: for a merge to compare, or for an archive to be rolled."""
 
 from __future__ import annotations
 
@@ -11,15 +11,14 @@ from memloop.format.page import Page
 from memloop.format.reading import read_entry
 from memloop.format.slots import Shape, Slot, as_part
 from memloop.markdown.outline import Block
-from memloop.markdown.splice import WALL
-from memloop.model.entry import Entry
-from memloop.model.files import MemoryFile
-from memloop.model.schema import Schema
-from memloop.model.sections import section_key
+from memloop.markdown.splice import WALL, line_ending
+from memloop.model import Entry, MemoryFile, Schema, context
+from memloop.model.schema import section_key
 from memloop.text import plain, words
 
 TOP = "top"  # the key of the place above every heading, and before every piece
 _NO_SCHEMA = Schema([], {}, [])
+PART_CHARS = 100_000
 
 
 class Piece:
@@ -173,3 +172,23 @@ def _reworded(piece: Piece, candidates: list[Piece]) -> Piece | None:
     near = [old for old in candidates if (old.above and old.above.words) == section]
     best = max((old for old in near if _may_be(piece, old)), key=likeness, default=None)
     return best if best and likeness(best) > 0.5 else None
+
+
+def cut(page: Page) -> list[str]:
+    """Return texts that hold all of the page's, each opening with the headings that it is under."""
+    newline = line_ending(page.source)
+    texts = []
+    start, opening = 0, ""
+    for part in page.parts:
+        for slot in part.slots:
+            if slot.start - start > PART_CHARS and _stands_alone(slot):
+                texts.append(opening + page.source[start : slot.start])
+                headings = [(1, "Archive"), (part.level, part.heading), (3, slot.group)]
+                lines = (f"{'#' * level} {title}" for level, title in headings if title)
+                start, opening = slot.start, "".join(line + 2 * newline for line in lines)
+    return [*texts, opening + page.source[start:]]
+
+
+def _stands_alone(slot: Slot) -> bool:
+    """Tell whether an entry means the same with nothing above it but its two headings."""
+    return slot.context in ((), (context.part(slot.group),)) and not slot.is_indented

@@ -1,23 +1,17 @@
 """Read an entry from its slot in a page."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 
+from memloop.base import replace
 from memloop.format import comment, headings
 from memloop.format.page import RECORD_TITLE
 from memloop.format.slots import Shape, Slot
 from memloop.markdown import containers
-from memloop.model import context
+from memloop.model import Action, Entry, FileRole, Kind, MemoryFile, Role, Schema, context
 from memloop.model.context import Context
-from memloop.model.entry import Entry, Kind
-from memloop.model.events import Action
-from memloop.model.files import FileRole, MemoryFile
 from memloop.model.ids import derived_id
-from memloop.model.schema import Schema
-from memloop.model.sections import PERSONAL_ROLES, Role, section_key
-from memloop.records import replace
+from memloop.model.schema import PERSONAL_ROLES, section_key
 from memloop.text import dates, plain
 
 _DATE_IN_TEXT = re.compile(rf"^[\[*(]{{0,2}}({dates.DAY})|\| [a-z]+: ({dates.DAY})\s*$", re.M)

@@ -9,14 +9,12 @@ from typing import Any, NoReturn
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from memloop.errors import MemloopError
+from memloop.base import MemloopError
 from memloop.markdown.outline import conflict_markers
 from memloop.markdown.splice import LINE, line_ending
-from memloop.model import files, sections
+from memloop.model import Role, Schema, Section, files, schema
 from memloop.model.files import SCHEMA
-from memloop.model.schema import Grant, Schema
-from memloop.model.sections import Role, Section, section_key
-from memloop.model.settings import SETTINGS, Setting
+from memloop.model.schema import SETTINGS, Grant, Setting, section_key
 
 _COUNT = Setting(0, "any whole number")
 _SCALAR_AFTER_KEY = re.compile(r":[ \t]*(?:[\w\"'.~]|,(?=\d))*")
@@ -93,7 +91,7 @@ def _sections(layer: Any) -> list[Section]:
         section = _section(item if isinstance(item, dict) else {"name": item})
         if not section.name:
             _fail(listed, at, "a section needs a name")
-        if section_key(section.name) in found or sections.is_reserved(section.name):
+        if section_key(section.name) in found or schema.is_reserved(section.name):
             _fail(listed, at, f"the section name {section.name!r} is already in use")
         found[section_key(section.name)] = section
     return list(found.values())
@@ -106,7 +104,7 @@ def _section(fields: Any) -> Section:
     role = _text(fields.get("role")).lower()
     return Section(
         name=name,
-        role=Role(role) if role in sections.USUAL_NAMES else sections.usual_role(name),
+        role=Role(role) if role in schema.USUAL_NAMES else schema.usual_role(name),
         description=_text(fields.get("description")),
         format=_text(fields.get("format")),
         max_items=_value(fields, "max_items", _COUNT) if has_limit else 0,

@@ -6,12 +6,12 @@ import re
 from hashlib import blake2b
 from typing import NamedTuple
 
+from memloop.base import Word
 from memloop.format import comment
 from memloop.markdown import containers
 from memloop.markdown.splice import LINE
 from memloop.model import context
 from memloop.model.context import Context
-from memloop.records import Word
 
 # A typed entry that memloop has stamped may have its day there, but never a time.
 _SAVED = re.compile(rf"{comment.OPENING}\S+ at:(?:\S+T|\S+ by:)")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from memloop.base import TYPE_CHECKING, replace
 from memloop.format import comment
 from memloop.model import files
-from memloop.records import TYPE_CHECKING, replace
 from memloop.secrets.redact import find_secrets, without
 from memloop.secrets.values import Finding
 

@@ -1,7 +1,5 @@
 """Tell which of the hosts' transcripts belong to this project, and count those not yet recorded."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterable, Iterator
@@ -9,15 +7,13 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from memloop import git
+from memloop.base import MemloopError, Word
 from memloop.disk import fs
-from memloop.errors import MemloopError
 from memloop.history.records import History, names_in
 from memloop.hosts import transcripts
 from memloop.hosts.transcripts.base import BaseReader
-from memloop.places import identity
-from memloop.places.folder import Folder
+from memloop.places import Folder, identity
 from memloop.places.locate import find_folder
-from memloop.records import Word
 from memloop.state import safe_id
 
 

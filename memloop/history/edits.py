@@ -1,15 +1,12 @@
 """The files that a session edited, and whether they have changed since."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from zlib import crc32
 
-from memloop.model.past import PastSession
-from memloop.places.checkout import Checkout
-from memloop.places.folder import Folder
+from memloop.model import PastSession
+from memloop.places import Checkout, Folder
 from memloop.text import dates
 
 # Takes a file's path and when a session ended. Says if the file is surely unchanged since.

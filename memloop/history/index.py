@@ -7,10 +7,10 @@ import os
 import sqlite3
 from collections.abc import Callable
 
+from memloop.base import Progress
 from memloop.disk import fs, home
-from memloop.errors import Progress
 from memloop.index import database
-from memloop.model.past import Passage, PastSession, Said
+from memloop.model import Passage, PastSession, Said
 from memloop.text import plain, sayings, words
 from memloop.text.sayings import Saying
 

@@ -1,14 +1,12 @@
 """Note which messages and sessions `learn` has gone through, and tell when it is due again."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from contextlib import suppress
 from zlib import crc32
 
 from memloop import state
+from memloop.base import MemloopError
 from memloop.disk import fs, home
-from memloop.errors import MemloopError
 from memloop.history.records import History
 from memloop.places.identity import CLONES
 

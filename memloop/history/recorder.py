@@ -7,15 +7,15 @@ from collections.abc import Callable, Sequence
 from itertools import dropwhile
 
 from memloop import state
-from memloop.history import purging
+from memloop.base import Record, Word, replace
+from memloop.history import exclusions
 from memloop.history.edits import WasLeftSo, gather
+from memloop.history.exclusions import Silenced
 from memloop.history.records import History
-from memloop.history.silence import Silenced
 from memloop.hosts import transcripts
 from memloop.hosts.transcripts.base import BaseReader
-from memloop.model.past import Passage, PastSession, Said
-from memloop.places.neighbours import place_of
-from memloop.records import Record, Word, replace
+from memloop.model import Passage, PastSession, Said
+from memloop.places.locate import place_of
 from memloop.secrets import echoes
 from memloop.secrets.private import without_private
 from memloop.secrets.redact import scrub, scrub_record
@@ -234,7 +234,7 @@ def _redacted(passage: Passage, clean: Callable[[str], str]) -> Passage:
 def _cleaner(reader: BaseReader, since: str) -> Callable[[str], str]:
     """Make the function that redacts and shortens each text of a reading."""
     private = echoes.digests(reader.private, echoes.PRIVATE_RUN)
-    purged = purging.unwanted_since(since)
+    purged = exclusions.unwanted_since(since)
 
     def clean(text: str) -> str:
         # It is redacted past the cut, so that no half of a secret stays.

@@ -15,12 +15,11 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 
+from memloop.base import Any, replace
 from memloop.disk import fs, home
-from memloop.model.past import Passage, PastSession, Said
-from memloop.places import identity
-from memloop.places.folder import Folder
+from memloop.model import Passage, PastSession, Said
+from memloop.places import Folder, identity
 from memloop.places.identity import CLONES, FORGOTTEN
-from memloop.records import Any, replace
 from memloop.state import safe_id
 from memloop.text import dates
 

@@ -11,12 +11,11 @@ import os
 import time
 from contextlib import AbstractContextManager, closing, nullcontext
 
+from memloop.base import MemloopError, Progress, Record, replace
 from memloop.disk import fs
-from memloop.errors import MemloopError, Progress
 from memloop.history.records import INDEX, History
 from memloop.index.database import Connection
-from memloop.places.folder import Folder
-from memloop.records import Record, replace
+from memloop.places import Folder
 from memloop.settings import Settings
 from memloop.state import safe_id
 
@@ -24,7 +23,6 @@ _WATCHED = "watched"
 _IDLE_SECONDS = 86400  # after this, the next prompt has it watched again
 
 
-_NOT_UNDERSTOOD = "not-understood"
 _BYTES_FOR_A_HOOK = 8 * 2**20
 _CHARS_FOR_A_HOOK = 300_000  # of what is kept, all of which is redacted
 
@@ -136,20 +134,6 @@ def end_turn(history: History, session: Watched, last_reply: str) -> bool:
     return False
 
 
-def note_format(history: History, host: str, transcript: str, *, is_understood: bool) -> None:
-    name = history.own(_NOT_UNDERSTOOD, host)
-    if is_understood:
-        fs.remove(name)
-    else:
-        history.write(name, transcript)
-
-
-def not_understood(history: History) -> dict[str, str]:
-    """Map each host whose latest transcript meant nothing to its reader to that transcript."""
-    hosts = fs.listing(history.own(_NOT_UNDERSTOOD))
-    return {host: fs.first_line(history.own(_NOT_UNDERSTOOD, host)) for host in hosts}
-
-
 def _record(
     history: History, session: Watched, *, quickly: bool, last_reply: str | None = None
 ) -> bool:
@@ -167,9 +151,6 @@ def _record(
     if outcome is recorder.Outcome.PUT_OFF:
         return False
     _note_recorded(history, session, size)
-    if last_reply is not None:
-        is_understood = outcome is not recorder.Outcome.NOT_UNDERSTOOD
-        note_format(history, session.host, session.transcript, is_understood=is_understood)
     return True
 
 

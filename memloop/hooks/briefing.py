@@ -5,16 +5,16 @@ from __future__ import annotations
 import json
 
 from memloop import libraries
-from memloop.history.records import History
+from memloop.base import TYPE_CHECKING
+from memloop.history import History
 from memloop.hooks import news
 from memloop.hooks.call import Call
 from memloop.hosts import transcripts
-from memloop.model.past import Said
-from memloop.model.settings import MIN_BRIEF
+from memloop.model import Said
+from memloop.model.schema import MIN_BRIEF
 from memloop.recall import hand_off
 from memloop.recall.brief import Brief, OutsideFacts
 from memloop.recall.hand_off import HandOff
-from memloop.records import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from memloop.recall.carry_over import CarryOver

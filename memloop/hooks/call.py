@@ -1,26 +1,19 @@
 """One call of a hook: what the host sent, the work that it starts, and the reply."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from functools import cached_property
 
 from memloop import libraries
-from memloop.errors import MemloopError
+from memloop.base import Any, MemloopError
 from memloop.hosts.base import Hook, Host
-from memloop.places.folder import Folder
+from memloop.model import Entry, Kind
+from memloop.places import Folder
 from memloop.places.locate import find_folder
-from memloop.records import TYPE_CHECKING
 from memloop.settings import Settings
 from memloop.state import Session, note_given
-from memloop.store.store import Store
+from memloop.store import Store
 from memloop.text import plain
-
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memloop.model.entry import Entry
 
 _SECONDS_BETWEEN_REBUILDS = 10
 
@@ -61,7 +54,7 @@ class Call:
         lines = {
             entry.id: plain.inline(entry.statement, 300)
             for entry in entries
-            if entry.kind == "pinned"
+            if entry.kind is Kind.PINNED
         }
         for line in (line.strip() for line in text.split("\n") if line.lstrip().startswith("- [")):
             id, _, said = line.removeprefix("- [").partition("] ")
@@ -141,9 +134,9 @@ def answer(hook: Hook, host: Host, payload: dict[str, Any]) -> dict[str, Any]:
         # With no folder there is nowhere to note that this was said, so only the start says it.
         return host.reply(hook, "", f"memloop: {error}") if is_start else {}
     if not Settings(call.folder)["hooks"]:  # asked first, so that the folder is not touched
-        from memloop.history import silence
+        from memloop.history import exclusions
 
-        silence.note(hook, host.name, payload)
+        exclusions.note(hook, host.name, payload)
         return {}
     # Only the start installs the libraries, or says why it could not.
     if is_start or (call.folder.exists and libraries.are_installed()):

@@ -3,23 +3,20 @@
 Nothing here approves or rewrites a command, and any failure lets the session go on.
 """
 
-from __future__ import annotations
-
 import os
 
+from memloop.base import replace
 from memloop.hooks.call import Call
 from memloop.hosts.base import command_in, printed
-from memloop.index.tables import Term
-from memloop.model.entry import Kind
+from memloop.index import Term
+from memloop.model import Kind
 from memloop.recall import notes
 from memloop.recall.notes import Note
-from memloop.records import replace
 from memloop.rules import in_force, matching
-from memloop.rules.judge import ABOUT_FILES, Judge, Rule
-from memloop.rules.tree import Tree
+from memloop.rules.judge import ABOUT_FILES, Judge, Rule, Tree
 from memloop.rules.triggers import Cue
 from memloop.state import EDITED, TURN, ProjectLog
-from memloop.store.store import Store
+from memloop.store import Store
 from memloop.text import plain, shell
 from memloop.text.speakers import CONTINUATION
 

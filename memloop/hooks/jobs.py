@@ -1,16 +1,14 @@
 """The work that hooks start in the background."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from memloop.anchors.staleness import Staleness
 from memloop.history import upkeep
-from memloop.ops.capture import capture_automatically
+from memloop.ops.changes import capture_automatically
 from memloop.places.locate import find_folder
 from memloop.safekeeping.local import log_failure
 from memloop.search import meaning
-from memloop.store.store import Store
+from memloop.store import Store
 
 
 def _catch_up(store: Store) -> None:

@@ -1,7 +1,5 @@
 """Give the brief again, for a host that drops it and then starts no session."""
 
-from __future__ import annotations
-
 import os
 
 from memloop.hooks.call import Call
@@ -11,16 +9,6 @@ def note_start(call: Call) -> None:
     """Note the transcript's size, as all that it holds so far came before this brief."""
     if call.host.loses_the_brief and (transcript := call.transcript):
         call.session.note("looked", str(os.path.getsize(transcript)))
-
-
-def note_compaction(call: Call) -> bool:
-    """Tell whether one is sure to follow. If not, the transcript will tell."""
-    if not call.host.loses_the_brief:
-        return True
-    if call.transcript and call.text("trigger") != "manual":
-        return False
-    call.session.note("lost", "compact")
-    return True
 
 
 def give_again(call: Call) -> None:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from memloop.base import TYPE_CHECKING
 from memloop.hooks.call import Call
-from memloop.records import TYPE_CHECKING
+from memloop.model import STILL_TRUE, Entry, Kind, Role
+from memloop.text import plain
 
 if TYPE_CHECKING:
-    from memloop.model.entry import Entry
-    from memloop.recall.loaded import Loaded
+    from memloop.recall.priority import Loaded
 
 _MOST = 8
 _WITHDRAWN = "These Conventions have been withdrawn or replaced, and no longer hold:"
@@ -15,9 +16,6 @@ _WITHDRAWN = "These Conventions have been withdrawn or replaced, and no longer h
 
 def keys(standing: list[Entry]) -> list[str]:
     """Name each Convention among the standing entries by its id and its words."""
-    from memloop.model.entry import Kind
-    from memloop.model.sections import Role
-
     rules = (e for e in standing if e.role is Role.CONVENTIONS and e.kind is Kind.NOTE)
     return sorted(f"{entry.id}:{entry.saying}" for entry in rules if not entry.is_lead)
 
@@ -32,7 +30,7 @@ def give(call: Call, now: list[str]) -> None:
     if not noted or (known := set(noted[-1].split())) == set(now):
         return
     from memloop.recall import notes
-    from memloop.recall.loaded import Loaded
+    from memloop.recall.priority import Loaded
 
     call.session.note("conventions", " ".join(now))
     own = set(" ".join(call.session.values("wrote", since=("told news",))).split())
@@ -62,9 +60,6 @@ def _ids(some_keys: set[str]) -> set[str]:
 
 def _withdrawn(ids: set[str], entries: list[Entry], loaded: Loaded) -> list[str]:
     """Word each. One that was only archived, or moved to an instruction file, still holds."""
-    from memloop.model.entry import STILL_TRUE
-    from memloop.text import plain
-
     over = [e for e in entries if e.status not in STILL_TRUE and not loaded.twin_of(e)]
     lines = [f"- [{entry.id}] {plain.inline(entry.statement, 120)}" for entry in over]
     return lines + [f"- [{id}]" for id in sorted(ids - {entry.id for entry in entries})]

@@ -1,7 +1,5 @@
 """PostToolUse: bring the entries about a file or a hidden failure, and capture edits."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable
@@ -12,7 +10,7 @@ from memloop.hooks import lost_brief, shortcuts
 from memloop.hooks.call import Call
 from memloop.hosts.base import command_in, failed_output, paths_in, printed
 from memloop.places.folder import RELATIVE
-from memloop.recall import file_notes, notes
+from memloop.recall import notes
 from memloop.recall.notes import Note
 from memloop.state import EDITED, TURN
 from memloop.text import dates, plain
@@ -43,7 +41,7 @@ def handle(call: Call) -> None:
     read = _inside(call, filter(os.path.isfile, named) if is_shell else named)
     for path in (edited or read)[:_MOST_FILES] if call.store.setting("file_notes") else ():
         in_hand = str(call.payload["tool_input"]).replace("\\n", " ")
-        found = file_notes.for_file(call.store, path, in_hand)
+        found = notes.for_file(call.store, path, in_hand)
         _tell_of_stale(call, found, is_edit=bool(edited))
         _give_notes(call, path, notes.unseen(found, call.seen()))
 
@@ -121,8 +119,8 @@ def _tell_of_stale(call: Call, found: list[Note], *, is_edit: bool) -> None:
     anchored = [note for note in notes.unseen(found, call.seen("stale")) if note.entry.anchors]
     if not anchored:
         return
-    from memloop.anchors.marks import Marks
-    from memloop.results import Result
+    from memloop.anchors.staleness import Marks
+    from memloop.model import Result
 
     marks = {store: Marks(store) for store in {note.store for note in anchored}}
     current = [note for note in anchored if note.entry.is_current]
@@ -141,7 +139,7 @@ def _give_notes(call: Call, path: str, found: list[Note]) -> None:
     name = os.path.relpath(path, call.folder.project).replace(os.sep, "/")
     ending = ""
     if more := len(found[notes.AT_ONCE :]):
-        at_least = "At least " if len(found) >= file_notes.MOST_FOR_A_FILE // 2 else ""
+        at_least = "At least " if len(found) >= notes.MOST_FOR_A_FILE // 2 else ""
         ending = (
             f"{at_least}{plain.count(more, 'more note')} on this file: `memloop recall` its name."
         )

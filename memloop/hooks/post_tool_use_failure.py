@@ -1,7 +1,5 @@
 """PostToolUseFailure: bring the entries that explain a failing command."""
 
-from __future__ import annotations
-
 from memloop.hooks.call import Call
 from memloop.hooks.post_tool_use import explain_failure, note_edits
 

@@ -1,7 +1,5 @@
 """PreToolUse: stop a command that breaks a rule."""
 
-from __future__ import annotations
-
 from memloop.hooks import enforcing, shortcuts
 from memloop.hooks.call import Call
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from memloop.disk import home
-from memloop.history import upkeep
-from memloop.history.records import INDEX, History
+from memloop.history import History, upkeep
+from memloop.history.records import INDEX
 from memloop.history.upkeep import Watched
 from memloop.hooks.call import Call
 from memloop.hosts import transcripts

@@ -1,15 +1,12 @@
 """SessionStart: create the memory on first use, give the brief, and tell the user in one line."""
 
-from __future__ import annotations
-
 from memloop import libraries, state
 from memloop.anchors.staleness import Staleness
-from memloop.history import progress
-from memloop.history.records import History
+from memloop.history import History, progress
 from memloop.hooks import briefing, lost_brief, recording
 from memloop.hooks.call import Call
 from memloop.model import files
-from memloop.places import locate, neighbours
+from memloop.places import locate
 from memloop.places.folder import OUTSIDE_THE_CHECKOUT
 from memloop.recall.brief import Brief
 from memloop.safekeeping import local, upkeep
@@ -59,7 +56,7 @@ def handle(call: Call) -> None:
         how = call.host.how_to_learn
         call.messages.append(f"{count} sessions are not gone through; {how} finds what you repeat.")
     call.messages += [problem.message for problem in call.store.problems()[:1]]
-    missing = upkeep.files_to_bring_back(call.folder, neighbours.used_here(call.folder))
+    missing = upkeep.files_to_bring_back(call.folder, locate.used_here(call.folder))
     warnings = [*missing[:3], local.tracking_warning(call.folder), _on_uncommitted(call)]
     if call.folder.is_left_out(files.MEMORY):
         warnings.append(f"Not loaded: {OUTSIDE_THE_CHECKOUT}")
@@ -84,7 +81,7 @@ def _on_uncommitted(call: Call) -> str:
 
 
 def _create(call: Call) -> list[str]:
-    from memloop.ops.init import init  # this loads the write path
+    from memloop.ops.config import init  # this loads the write path
 
     return list(init(call.store)["notes"])
 
@@ -125,15 +122,9 @@ def welcome(call: Call, history: History) -> None:
     from memloop.history import discovery
     from memloop.importers import nearby
 
-    finds = nearby.importable(call.folder)
-    if finds and not call.store.index.is_empty():  # a teammate may have imported them
-        from memloop.importers.detect import is_taken_in
-
-        is_taken = call.store.index.is_taken
-        finds = [
-            f for f in finds if not is_taken_in(f.path, call.folder, call.store.schema, is_taken)
-        ]
-    found = [find.what for find in finds]
+    # Where the team has a memory already, one of them has had this offer.
+    is_shared = call.folder.checkout and call.folder.checkout.memory_files()
+    found = [] if is_shared else [find.what for find in nearby.importable(call.folder)]
     if call.store.uses_history:
         count, is_all = discovery.count_unrecorded(history, call.session.name, _SECONDS_TO_LOOK)
         if count:

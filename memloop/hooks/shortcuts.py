@@ -1,20 +1,17 @@
 """Keep the shortcut, by which the hooks around a tool leave early, up to date."""
 
-from __future__ import annotations
-
 import os
 
 from memloop.disk import fs
 from memloop.hooks import news
 from memloop.hooks.call import Call
-from memloop.index import database, verdicts
-from memloop.index.tables import Term
+from memloop.index import Term, database, verdicts
 from memloop.model import files, layers
-from memloop.places import locate
-from memloop.places.folder import RELATIVE, Folder
+from memloop.places import Folder, locate
+from memloop.places.folder import RELATIVE
 from memloop.rules import shortcut
 from memloop.rules.shortcut import Shortcut
-from memloop.store.store import Store
+from memloop.store import Store
 
 
 def current(call: Call) -> Shortcut:

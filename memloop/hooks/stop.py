@@ -1,7 +1,5 @@
 """Stop: record the turn, check it against the rules, start its capture, and warn of size."""
 
-from __future__ import annotations
-
 from memloop.hooks import recording, shortcuts
 from memloop.hooks.call import Call
 from memloop.rules.triggers import Cue

@@ -1,7 +1,5 @@
 """SubagentStart: a subagent gets none of the session's context, so it is given a short brief."""
 
-from __future__ import annotations
-
 from memloop.hooks.call import Call
 from memloop.recall.brief import for_subagent
 

@@ -1,19 +1,15 @@
 """UserPromptExpansion: answer slash commands here, where their arguments never meet a shell."""
 
-from __future__ import annotations
-
 from itertools import islice
 
 from memloop import state
-from memloop.anchors.marks import Marks
 from memloop.history import upkeep, wording
 from memloop.hooks.briefing import carry_over_for
 from memloop.hooks.call import Call
-from memloop.model.past import PastSession
+from memloop.model import PastSession, Results
 from memloop.ops.history import beside_entries
-from memloop.ops.recall import recall
+from memloop.ops.lookup import recall
 from memloop.recall import hand_off
-from memloop.results import Result, Results
 from memloop.text import plain
 from memloop.wording import report
 from memloop.wording.frames import framed
@@ -21,8 +17,6 @@ from memloop.wording.frames import framed
 _CANDIDATES = "Standing instructions that the user gave in this session, which may be worth saving:"
 _DAYS_OFFERED = 7  # as long as the logs last that say which were offered before
 _MOST_OFFERED = 3
-_MOST_OVERTAKEN = 8
-_OVERTAKEN = "Made stale by this session; `memloop confirm ID` those that are still true:"
 
 
 def handle(call: Call) -> None:
@@ -57,8 +51,6 @@ def _offer_for_saving(call: Call) -> None:
     if waiting := [record for record in records if record and not record.is_explained][-5:]:
         rows = report.rows(Results.of(waiting))
         parts.append("\n".join(["Code changes recorded automatically, with no reason yet:", *rows]))
-    if overtaken := _stale_since_saved(call):
-        parts.append("\n".join([_OVERTAKEN, *report.rows(overtaken)]))
     if unsaved := _unsaved_sessions(call):
         call.session.note("offered", " ".join(session.id for session in unsaved))
         parts.append(wording.unsaved(unsaved))
@@ -66,18 +58,6 @@ def _offer_for_saving(call: Call) -> None:
     if said := carry_over_for(call).rules(_CANDIDATES, 2500):
         offer += f"\n\n{said}"
     call.give("save", offer)
-
-
-def _stale_since_saved(call: Call) -> list[Result]:
-    """List the stale entries whose code this session edited, or that it saved itself."""
-    marks = Marks(call.store)
-    written = set(call.session.written())
-    began = call.session.began
-    stale = marks.staleness.stale_entries()
-    own = [e for e in stale if e.id in written or (not written and began and e.time >= began)]
-    edited = set(map(call.folder.relative, call.session.values("edited")))
-    own += [e for e in stale if e not in own and any(a.path in edited for a in e.dependencies)]
-    return [marks.on(Result(entry)) for entry in own[:_MOST_OVERTAKEN]]
 
 
 def _unsaved_sessions(call: Call) -> list[PastSession]:

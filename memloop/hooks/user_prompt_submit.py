@@ -1,7 +1,5 @@
 """UserPromptSubmit: count turns, keep the user's words, and bring what the prompt names."""
 
-from __future__ import annotations
-
 import time
 
 from memloop.hooks import lost_brief, news, recording, shortcuts
@@ -55,23 +53,23 @@ def _begin_turn(call: Call) -> None:
 
 
 def _give_cue(call: Call, prompt: str) -> None:
-    from memloop.recall import cue
+    from memloop.recall import past
 
-    if found := cue.for_prompt(call.store, prompt, call.session.name):
-        call.give("cue", cue.as_text(found))
+    if found := past.cue_for(call.store, prompt, call.session.name):
+        call.give("cue", past.cue_text(found))
 
 
 def _point_to_sessions(call: Call, prompt: str) -> None:
-    from memloop.recall import pointer
+    from memloop.recall import past
 
-    if not pointer.is_worth_a_search(prompt) or not call.store.uses_history:
+    if not past.is_worth_a_search(prompt) or not call.store.uses_history:
         return
     notes = ",".join([call.session.last("handed"), *call.session.values("pointed")])
     known = notes.split(",")
-    found = pointer.matching(call.folder, prompt, call.session.name)
+    found = past.sessions_matching(call.folder, prompt, call.session.name)
     if new := [session for session in found if session.id not in known]:
         call.session.note("pointed", ",".join(session.id for session in new))
-        call.give("pointer", pointer.as_text(new))
+        call.give("pointer", past.pointer_text(new))
 
 
 def _give_notes(call: Call, prompt: str) -> None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
+from memloop.base import Any
 from memloop.hosts.base import Host
-from memloop.records import Any
 
 NAMES = ("claude", "codex", "copilot", "cursor", "gemini")
 _BORROWERS = ("cursor", "copilot")  # these run Claude Code's hooks as well as their own

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from memloop.records import Any, Record, Word
+from memloop.base import Any, Record, Word
 from memloop.text import failures, plain
 
 _READERS = frozenset("cat sed nl head tail bat less get-content gc type".split())

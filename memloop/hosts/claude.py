@@ -1,35 +1,20 @@
 """Claude Code. The plugin has its own hooks/hooks.json; `setup` is for use without it."""
 
-from __future__ import annotations
-
 import os
 import re
 
+from memloop.base import Any
 from memloop.disk import fs
 from memloop.hosts.base import Binding, Hook, Host, Shell
-from memloop.records import Any
 
 _EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 WRITABLE_IN_SANDBOX = "sandbox.filesystem.allowWrite"
 _SHELLS = ("Bash", "PowerShell")
 # What the skill and memloop's own messages lead the model to run. `undo` takes back each write.
-_ALLOWED_COMMANDS = (
-    "save",
-    "checkpoint",
-    "recall",
-    "show",
-    "done",
-    "retract",
-    "merge",
-    "confirm",
-    "edit",
-    "pin",
-    "status",
-    "brief",
-    "capture",
-    "history search",
-    "history show",
-)
+_ALLOWED_COMMANDS = [
+    *"save checkpoint recall show done retract merge confirm edit pin status brief capture".split(),
+    *("history search", "history show"),
+]
 
 
 class Claude(Host):

@@ -1,11 +1,9 @@
 """OpenAI's Codex CLI."""
 
-from __future__ import annotations
-
 import re
 
+from memloop.base import Any
 from memloop.hosts.base import Binding, Hook, Host, Shell
-from memloop.records import Any
 
 _SHELL = "Bash"
 PATCH = "apply_patch"

@@ -1,14 +1,12 @@
 """GitHub Copilot CLI."""
 
-from __future__ import annotations
-
 import json
 import os
 import re
 
+from memloop.base import Any
 from memloop.hosts.base import Binding, Hook, Host
 from memloop.hosts.codex import PATCH, patched_files
-from memloop.records import Any
 
 _NAMES = {"sessionId": "session_id", "agentId": "agent_id", "toolName": "tool_name"}
 _ARGUMENTS = {"path": "file_path", "new_str": "new_string", "command": "command"}

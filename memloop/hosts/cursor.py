@@ -1,9 +1,7 @@
 """Cursor."""
 
-from __future__ import annotations
-
+from memloop.base import Any
 from memloop.hosts.base import Binding, Hook, Host
-from memloop.records import Any
 
 _EDITING_TOOLS = ("Write", "Edit")
 

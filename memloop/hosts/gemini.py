@@ -1,12 +1,10 @@
 """Gemini CLI."""
 
-from __future__ import annotations
-
 import os
 import re
 
+from memloop.base import Any
 from memloop.hosts.base import Binding, Hook, Host
-from memloop.records import Any
 
 _EDITING_TOOLS = ("write_file", "replace")
 _SHELL = "run_shell_command"

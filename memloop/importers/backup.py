@@ -1,25 +1,19 @@
 """memloop's own export: both directions, so that the two cannot drift apart."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from typing import Any
 
+from memloop.base import MemloopError, replace
 from memloop.disk import fs
-from memloop.errors import MemloopError
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
 from memloop.importers.result import ImportResult
-from memloop.index.filter import Filter
-from memloop.model import files, ids, layers
-from memloop.model.entry import SAVED_KINDS, Entry
+from memloop.index import Filter
+from memloop.model import Entry, MemoryFile, Result, Schema, files, ids, layers
+from memloop.model.entry import SAVED_KINDS
 from memloop.model.fields import as_list, as_mapping, as_text, as_texts, from_json, to_json
-from memloop.model.files import MemoryFile
-from memloop.model.schema import Schema
-from memloop.model.sections import usual_role
-from memloop.records import replace
-from memloop.results import Result
+from memloop.model.schema import usual_role
 from memloop.text import plain
 
 FORMAT = "memloop-export"

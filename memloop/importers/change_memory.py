@@ -3,24 +3,20 @@
 Open items become goals, and the constraints that a person added become gotchas.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from memloop import git
+from memloop.base import replace
 from memloop.disk import fs
 from memloop.importers import result
 from memloop.importers.result import ImportResult
-from memloop.model import files
-from memloop.model.change import TYPES, Change
-from memloop.model.entry import Entry, Kind
+from memloop.model import FIXED_NAMES, Change, Entry, Kind, Role, Schema, files
+from memloop.model.change import TYPES
 from memloop.model.fields import as_moment, as_text, as_texts
-from memloop.model.schema import Schema
-from memloop.model.sections import FIXED_NAMES, USUAL_NAMES, Role
-from memloop.records import replace
+from memloop.model.schema import USUAL_NAMES
 from memloop.store import patches
 
 FOLDER = ".change-memory"

@@ -3,8 +3,6 @@
 The latest state becomes Current State, decisions and snapshots checkpoints, and themes tags.
 """
 
-from __future__ import annotations
-
 import json
 import shutil
 import sqlite3
@@ -14,13 +12,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from memloop.errors import MemloopError, unknown
+from memloop.base import MemloopError, replace, unknown
 from memloop.importers.result import ImportResult
-from memloop.model.entry import Entry, Kind
+from memloop.model import Entry, Kind, Role, Schema
 from memloop.model.fields import as_list, as_mapping, as_moment, as_text, as_texts
-from memloop.model.schema import Schema
-from memloop.model.sections import Role
-from memloop.records import replace
 
 FORMAT = "claude-memory-continuity-export"
 _TABLES = {  # by their names in the export

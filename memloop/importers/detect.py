@@ -1,28 +1,14 @@
 """Tell which tool a path belongs to, and load it."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from pathlib import Path
 
+from memloop.base import MemloopError
 from memloop.disk import fs
-from memloop.errors import MemloopError
 from memloop.hosts import transcripts
-from memloop.importers import (
-    backup,
-    change_memory,
-    continuity,
-    gitmem,
-    mulch,
-    nearby,
-    notes,
-    result,
-)
-from memloop.importers.result import ImportResult
-from memloop.model import files
-from memloop.model.schema import Schema
-from memloop.places import sync_copies
-from memloop.places.folder import Folder
+from memloop.importers import backup, change_memory, continuity, gitmem, mulch, nearby, notes
+from memloop.importers.result import ImportResult, json_file
+from memloop.model import Schema
+from memloop.places import Folder, sync_copies
 
 _SQLITE_HEADER = b"SQLite format 3"
 _MOST_PEEKED = 20
@@ -55,19 +41,6 @@ def load(path: Path, folder: Folder, schema: Schema, project: str, *, team: bool
     if mulch.holds(path) or (path.suffix == ".jsonl" and path.parent.name == mulch.RECORDS):
         return mulch.load(path, schema, Path(folder.project))
     return _load_other(path, folder, schema, project, team=team)
-
-
-def is_taken_in(
-    path: str, folder: Folder, schema: Schema, has_entry: Callable[[str], bool]
-) -> bool:
-    """Tell whether importing a store would add nothing."""
-    try:
-        found = load(Path(path), folder, schema, "", team=False)
-    except (MemloopError, OSError):
-        return False
-    topics = map(files.named, found.topics)
-    has_topics = all(folder.has(file) or folder.has(files.private(file)) for file in topics)
-    return has_topics and all(map(has_entry, found.entries))
 
 
 def _load_other(
@@ -104,7 +77,7 @@ def _is_change_memory(path: Path) -> bool:
 def _load_file(path: Path, schema: Schema, project: str, *, team: bool) -> ImportResult:
     with path.open("rb") as file:
         is_database = file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
-    data = continuity.read_database(path) if is_database else result.json_file(path)
+    data = continuity.read_database(path) if is_database else json_file(path)
     if data.get("format") == backup.FORMAT:
         return backup.load(data)
     if not is_database and data.get("format") != continuity.FORMAT:

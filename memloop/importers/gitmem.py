@@ -3,20 +3,14 @@
 Decisions go to Decisions and other facts to Notes, with their corrections. The override is pinned.
 """
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import NamedTuple
 
+from memloop.base import replace
 from memloop.importers import nearby, result
 from memloop.importers.result import ImportResult
-from memloop.model.anchor import Anchor
-from memloop.model.entry import Entry
-from memloop.model.events import Action, Event
+from memloop.model import Action, Anchor, Entry, Event, Role, Schema
 from memloop.model.fields import as_fraction, as_list, as_mapping, as_moment, as_text, as_texts
-from memloop.model.schema import Schema
-from memloop.model.sections import Role
-from memloop.records import replace
 
 CONFIG = nearby.GITMEM_CONFIG
 _FACTS = {"decision": Role.DECISIONS, "observation": Role.OTHER, "correction": Role.OTHER}

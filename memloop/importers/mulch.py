@@ -3,21 +3,14 @@
 Decisions go to Decisions, failures to Gotchas and the rest to Notes. Domains and types become tags.
 """
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 
+from memloop.base import replace
 from memloop.importers import result
 from memloop.importers.result import ImportResult
-from memloop.model import files
-from memloop.model.anchor import Anchor
-from memloop.model.entry import Entry
-from memloop.model.events import Action, Event
+from memloop.model import Action, Anchor, Entry, Event, Role, Schema, files
 from memloop.model.fields import as_moment, as_text, as_texts
-from memloop.model.schema import Schema
-from memloop.model.sections import Role
-from memloop.records import replace
 
 FOLDER = ".mulch"
 RECORDS = "expertise"

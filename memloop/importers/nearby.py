@@ -1,32 +1,21 @@
 """Find what a project has already that could be imported. A hook asks, so nothing is parsed."""
 
-from __future__ import annotations
-
 import os
 from itertools import islice
 
+from memloop.base import Record
 from memloop.disk import fs
-from memloop.places.folder import Folder
-from memloop.records import Record
+from memloop.places import Folder
 
 GITMEM_CONFIG = "gitmem.config.json"
 _GITMEM_FOLDERS = (".gitmem", "memory", ".memory")
 _STORES = (".change-memory", "continuity.db", "memory-bank", ".serena/memories", ".mulch")
+_RECORDS = "docs/adr doc/adr docs/adrs docs/decisions docs/architecture/decisions adr".split()
 _DOCUMENTS = {
     ".cursor/rules": "Cursor's rules",
     ".claude/agent-memory": "subagents' notes",
     ".learnings": "notes",
-    **dict.fromkeys(
-        (
-            "docs/adr",
-            "doc/adr",
-            "docs/adrs",
-            "docs/decisions",
-            "docs/architecture/decisions",
-            "adr",
-        ),
-        "decision records",
-    ),
+    **dict.fromkeys(_RECORDS, "decision records"),
 }
 
 

@@ -11,13 +11,10 @@ from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
+from memloop.base import MemloopError, replace
 from memloop.disk import fs
-from memloop.errors import MemloopError
-from memloop.model import context, fields
-from memloop.model.entry import Entry
-from memloop.model.events import Event
+from memloop.model import Entry, Event, context, fields
 from memloop.model.ids import derived_id
-from memloop.records import replace
 from memloop.store.admission import tidy
 from memloop.text import plain
 
@@ -107,22 +104,19 @@ def is_current(name: str) -> bool:
 
 
 def archive_all_but_the_current(found: ImportResult, by_file: dict[str, list[Entry]]) -> None:
-    hot = {
-        name: [entry for entry in entries if not found.entries[entry.id].is_cold]
-        for name, entries in by_file.items()
-    }
-
-    def precedence(name: str) -> tuple[bool, str]:
-        return is_current(name), max((entry.date for entry in hot[name]), default="")
-
-    names = sorted(hot, key=precedence, reverse=True)
-    waiting = {name: _best_first(hot[name]) for name in names}
-    outdated = list(filter(_OUTDATED.search, names))
-    room = _take_in_turns(waiting, [name for name in names if name not in outdated], _HOT)
-    _take_in_turns(waiting, outdated, room)
-    for name in by_file:
-        for entry in chain.from_iterable(waiting[name]):
+    """Let the files take turns at the room. A current one has more turns, and an old one waits."""
+    turns = []
+    for name, entries in by_file.items():
+        hot = [entry for entry in entries if not found.entries[entry.id].is_cold]
+        latest = max((entry.date for entry in hot), default="")
+        for at, group in enumerate(_best_first(hot)):
+            turn = at // _TURNS_FOR_THE_CURRENT if is_current(name) else at
+            turns.append(((not _OUTDATED.search(name), -turn, is_current(name), latest), group))
+    room = _HOT
+    for _, group in sorted(turns, key=lambda turn: turn[0], reverse=True):
+        for entry in group if room <= 0 else ():
             found.retire(entry.id)
+        room -= len(group)
 
 
 def past_the_room(entries: list[Entry], room: int) -> list[Entry]:
@@ -139,16 +133,6 @@ def past_the_room(entries: list[Entry], room: int) -> list[Entry]:
         else:
             left_out += group
     return left_out
-
-
-def _take_in_turns(waiting: dict[str, deque[list[Entry]]], names: list[str], room: int) -> int:
-    """Take entries from each file's queue in turn until the room is used. Return what is left."""
-    turns = [n for n in names for _ in range(_TURNS_FOR_THE_CURRENT if is_current(n) else 1)]
-    while room > 0 and any(map(waiting.get, names)):
-        for name in turns:
-            if room > 0 and waiting[name]:
-                room -= len(waiting[name].popleft())
-    return room
 
 
 def _best_first(entries: list[Entry]) -> deque[list[Entry]]:

@@ -1,11 +1,8 @@
 """The questions that `doctor` asks about how entries are written."""
 
-from __future__ import annotations
-
+from memloop.index.database import Term
 from memloop.index.index import Index
-from memloop.index.tables import Term
-from memloop.model import layers
-from memloop.model.entry import Entry
+from memloop.model import Entry, layers
 
 # These files overrule another copy by design.
 _OVERLAYS = [layer.prefix for layer in layers.ALL if layer.height]
@@ -33,10 +30,3 @@ def with_several_copies(index: Index) -> list[Entry]:
     select = f"""SELECT row FROM readable WHERE written_id IN (SELECT written_id {_TWICE})
         ORDER BY rank DESC, id"""
     return index.at_rows([row for (row,) in index.db.execute(select)])
-
-
-def dangling_links(index: Index) -> list[tuple[str, str]]:
-    """List each link to an id that no entry has, as the two ids."""
-    select = """SELECT id, term FROM terms JOIN readable USING (row)
-        WHERE type = ? AND term NOT IN (SELECT id FROM copies) ORDER BY 1, 2"""
-    return index.db.execute(select, (Term.LINK,)).fetchall()

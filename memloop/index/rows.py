@@ -1,24 +1,32 @@
-"""What the index holds for one entry."""
+"""What the index holds for one file, and for each of its entries."""
 
 from __future__ import annotations
 
 import json
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
+from memloop.base import MemloopError, replace
 from memloop.conflicts import contradiction
-from memloop.format.slots import as_part
+from memloop.disk import templates
+from memloop.format import comment, headings, typed_secrets
+from memloop.format.page import Page
+from memloop.format.reading import read_entry
+from memloop.format.slots import Slot, as_part
 from memloop.index import verdicts
-from memloop.index.tables import Term
-from memloop.model import identity
-from memloop.model.change import Change
+from memloop.index.database import Facts, Problem, Term, lines_in_log
+from memloop.markdown.outline import conflict_markers
+from memloop.model import Change, FileRole, MemoryFile, Role, Schema, files, settle
 from memloop.model.context import without_steps
 from memloop.model.entry import Entry, Kind, Status, saying
 from memloop.model.fields import to_json
-from memloop.model.sections import Role
+from memloop.model.schema import NO_HEADING
+from memloop.places import Folder
 from memloop.places.checkout import NO_BRANCH
 from memloop.rules import matching
 from memloop.rules.triggers import Cue, split
+from memloop.secrets.redact import scrub, without
 from memloop.text import cites, dates, failures, plain, words
 
 _MAX_CHARS_FOR_NAMES = 5000
@@ -32,6 +40,82 @@ INSERT = f"""INSERT INTO copies (
     text, fields, original, shown
 ) VALUES ({"?, " * 23}1)"""
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def load(folder: Folder, file: MemoryFile) -> tuple[str, Problem | None]:
+    """Return the text, or else no text and the reason."""
+    try:
+        return folder.text(file), None
+    except MemloopError as error:
+        return "", Problem(str(error), is_unread=file.role is not FileRole.SOURCE)
+    except OSError as error:
+        return "", Problem(f"{file} cannot be read: {error.strerror}", is_unread=True)
+
+
+def load_schema(folder: Folder) -> tuple[Schema, Problem | None]:
+    """Load the project's schema; or the default, with what is wrong with the project's."""
+    from memloop.format import schema_yaml  # only a change to the schema needs a YAML parser
+
+    default = templates.schema_text()
+    text, problem = load(folder, folder.schema_file)
+    try:
+        return schema_yaml.parse(text, default), problem
+    except MemloopError as error:
+        return schema_yaml.parse(default, default), Problem(scrub(str(error)), is_unread=True)
+
+
+def safe_entry(file: MemoryFile, slot: Slot, schema: Schema) -> Entry:
+    """Read an entry redacted. A secret typed by hand stays in its file, but goes no further."""
+    entry = read_entry(file, slot, schema).with_labels(_safe_label)
+    return entry if entry.has_no_secret else replace(entry, text=scrub(entry.text))
+
+
+def facts_of(page: Page) -> Facts:
+    facts = Facts(problems=_unresolved_conflicts(page))
+    if page.file.role is FileRole.NOTES:
+        return replace(facts, chars=len(_content(page.source)), headings=_headings(page))
+    if page.file.role is FileRole.PINNED:
+        safe = without(page.source, typed_secrets.secrets_in_page(page))
+        return replace(facts, text=plain.for_model(safe)[: files.MAX_ENTRY_CHARS])
+    if page.file.role is FileRole.TOPIC:
+        return replace(facts, text=scrub(_description(page))[:200])
+    if page.file.role is FileRole.SOURCE:
+        return Facts(text="\n".join(page.globs))
+    if page.file.role is FileRole.CONTEXT:
+        log = [slot for slot in page.slots if headings.is_log(slot.heading)]
+        return replace(facts, checkpoints=len(log), log_lines=_log_lines(log))
+    return facts
+
+
+def _headings(page: Page) -> tuple[str, ...]:
+    parts = (part for part in page.parts if part.level > 1 or part.slots)
+    return tuple(dict.fromkeys(_safe_label(part.heading) or NO_HEADING for part in parts))
+
+
+def _description(page: Page) -> str:
+    titles = (part.heading for part in page.parts if part.level == 1)
+    return page.front.get("description") or next(titles, "")
+
+
+def _content(source: str) -> str:
+    return plain.for_model(comment.PATTERN.sub("", source))
+
+
+def _log_lines(log: list[Slot]) -> int:
+    return sum(lines_in_log(comment.PATTERN.sub("", slot.raw).strip()) for slot in log)
+
+
+def _unresolved_conflicts(page: Page) -> tuple[Problem, ...]:
+    remedy = "run `memloop doctor --fix`" if page.file.is_writable else "edit the file"
+    return tuple(
+        Problem(f"{page.file}:{page.line_at(start)}: merge conflict markers; {remedy}")
+        for start, _ in conflict_markers(page.source)[:1]
+    )
+
+
+@lru_cache(maxsize=1024)
+def _safe_label(text: str) -> str:
+    return scrub(text)
 
 
 class Placed(NamedTuple):
@@ -90,7 +174,7 @@ def terms(placed: Placed) -> set[tuple[str, str]]:
     entry = placed.entry
     triggers = entry.triggers
     found = {
-        Term.KIN: [entry.id, *identity.copy_keys(placed.original or entry)],
+        Term.KIN: [entry.id, *settle.copy_keys(placed.original or entry)],
         Term.TAG: [tag.casefold() for tag in entry.tags],
         Term.ANCHOR: [anchor.path for anchor in entry.anchors],
         Term.LINK: [*entry.supersedes, *entry.sources],

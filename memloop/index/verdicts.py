@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import sqlite3
 
-from memloop.index.filter import Filter, Selection
-from memloop.index.index import MAX_TERMS, Index
-from memloop.index.tables import Term
-from memloop.model.anchor import Anchor, Freshness, Verdict
-from memloop.model.entry import Entry, distinct
+from memloop.index.database import Term
+from memloop.index.index import MAX_TERMS, Filter, Index, Selection
+from memloop.model import Anchor, Entry, Freshness, Verdict
+from memloop.model.entry import distinct
 
 
 def recall(index: Index, anchor: Anchor) -> tuple[Verdict, str | None]:

@@ -11,12 +11,12 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from memloop import __version__
+from memloop.base import MemloopError
 from memloop.disk import fs
-from memloop.errors import MemloopError
 from memloop.mcp_server import tools
-from memloop.places.folder import Folder
+from memloop.places import Folder
 from memloop.places.locate import find_folder, user_folder
-from memloop.store.store import Store
+from memloop.store import Store
 
 _INSTRUCTIONS = (
     "Project memory. If no <project-memory> block is in context, call brief; in Codex or Copilot, "

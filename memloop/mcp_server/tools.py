@@ -3,29 +3,11 @@
 from collections.abc import Callable
 from typing import Any, Literal, Optional
 
-from memloop.errors import MemloopError
+from memloop import ops
+from memloop.base import MemloopError
 from memloop.history import wording
-from memloop.ops import brief as brief_op
-from memloop.ops import bundle as bundle_op
-from memloop.ops import capture as capture_op
-from memloop.ops import changes as changes_op
-from memloop.ops import compress as compress_op
-from memloop.ops import history as history_op
-from memloop.ops import learn as learn_op
-from memloop.ops import lookup as show_op
-from memloop.ops import pull_request as pull_request_op
-from memloop.ops import recall as recall_op
-from memloop.ops import rules as rules_op
-from memloop.ops import save as save_op
-from memloop.ops import undo as undo_op
-from memloop.ops.amending import confirm, edit, pin, unpin
-from memloop.ops.changes import patch
-from memloop.ops.lookup import list_entries, related, trace
-from memloop.ops.move import move
-from memloop.ops.retiring import archive, done, merge, retract
-from memloop.ops.review import conflicts, stale
-from memloop.results import Results
-from memloop.store.store import Store
+from memloop.model import Results
+from memloop.store import Store
 from memloop.text import plain
 from memloop.wording import report
 
@@ -33,16 +15,16 @@ Tool = Callable[..., str]
 Names = Optional[list[str]]
 _MAX_PATCH = 30_000
 _FOR_SEVERAL: dict[str, tuple[str, Callable[[Store, list[str]], Results]]] = {
-    "confirm": ("Confirmed", confirm),
-    "archive": ("Archived", archive),
-    "pin": ("Pinned", pin),
-    "unpin": ("Unpinned", unpin),
+    "confirm": ("Confirmed", ops.revising.confirm),
+    "archive": ("Archived", ops.revising.archive),
+    "pin": ("Pinned", ops.revising.pin),
+    "unpin": ("Unpinned", ops.revising.unpin),
 }
 
 
 def brief(store: Store, budget: Optional[int] = None, host: str = "claude") -> str:
     """The project's current notes. Give your `host`: claude, codex, copilot, cursor or gemini."""
-    return brief_op.brief(store, budget, host=host)
+    return ops.brief.brief(store, budget, host=host)
 
 
 def recall(
@@ -70,11 +52,11 @@ def recall(
         "before": before,
     }
     if not query:
-        return report.matches(list_entries(store, **only), "these filters")
-    rows = report.matches(recall_op.recall(store, query, substring=substring, **only), query)
+        return report.matches(ops.lookup.list_entries(store, **only), "these filters")
+    rows = report.matches(ops.lookup.recall(store, query, substring=substring, **only), query)
     if any([section, tag, scope, status, author, since, before]):
         return rows
-    return wording.under_entries(rows, history_op.beside_entries(store, query))
+    return wording.under_entries(rows, ops.history.beside_entries(store, query))
 
 
 def history(
@@ -89,14 +71,14 @@ def history(
 ) -> str:
     """Search past sessions, for "as we discussed" or an error seen before. With id, read one."""
     if id:
-        return wording.whole(history_op.history_show(store, id, query, passage=passage))
-    found = history_op.history(store, query, limit=limit, since=since, branch=branch, file=file)
+        return wording.whole(ops.history.history_show(store, id, query, passage=passage))
+    found = ops.history.history(store, query, limit=limit, since=since, branch=branch, file=file)
     return wording.listing(found, "No past session matches.")
 
 
 def learn(store: Store, done: bool = False) -> str:
     """The user's past messages and recurring errors, to propose rules from. done: mark the page."""
-    return str(learn_op.learn(store, done=done)["text"])
+    return str(ops.rules.learn(store, done=done)["text"])
 
 
 def show(
@@ -108,19 +90,19 @@ def show(
 ) -> str:
     """One entry whole; or its history (trace), its neighbours (related), or a change's diff."""
     if view == "trace":
-        return report.chain(trace(store, id))
+        return report.chain(ops.lookup.trace(store, id))
     if view == "related":
-        return report.listing(related(store, id, limit=limit), "Nothing is related.")
+        return report.listing(ops.lookup.related(store, id, limit=limit), "Nothing is related.")
     if view == "patch" or file:
-        return plain.shorten(report.patch(patch(store, id, file)), _MAX_PATCH)
-    return report.whole(show_op.show(store, id))
+        return plain.shorten(report.patch(ops.changes.patch(store, id, file)), _MAX_PATCH)
+    return report.whole(ops.lookup.show(store, id))
 
 
 def review(store: Store, diff: bool = True) -> str:
     """Entries that contradict each other or whose code has changed. Settle with save or revise."""
     parts = [
-        report.listing(conflicts(store), "No conflicts."),
-        report.listing(stale(store, diff=diff), "Nothing is stale."),
+        report.listing(ops.status.conflicts(store), "No conflicts."),
+        report.listing(ops.status.stale(store, diff=diff), "Nothing is stale."),
     ]
     return "\n\n".join(parts)
 
@@ -128,9 +110,9 @@ def review(store: Store, diff: bool = True) -> str:
 def rules(store: Store, text: str = "") -> str:
     """The rules, with their stops. With text, try that rule's triggers on past sessions."""
     return (
-        report.trial(rules_op.rules_try(store, text))
+        report.trial(ops.rules.rules_try(store, text))
         if text
-        else report.rules(rules_op.rules(store))
+        else report.rules(ops.rules.rules(store))
     )
 
 
@@ -139,7 +121,7 @@ def bundle(
 ) -> str:
     """A hand-over note of the team's entries; with personal, the user's own too."""
     tags = [tag] if tag else []
-    return bundle_op.bundle(store, tags=tags, scope=scope, budget=budget, personal=personal)
+    return ops.brief.bundle(store, tags=tags, scope=scope, budget=budget, personal=personal)
 
 
 def changes(
@@ -155,8 +137,8 @@ def changes(
 ) -> str:
     """List or search recorded code changes; or, with pull_request, sum up a branch."""
     if pull_request:
-        return pull_request_op.pull_request(store, branch)
-    found = changes_op.changes(
+        return ops.changes.pull_request(store, branch)
+    found = ops.changes.changes(
         store, query, file=file, type=type, branch=branch, author=author, status=status, limit=limit
     )
     return report.listing(found, "No changes match.")
@@ -182,7 +164,7 @@ def save(
     or Current State (personal). supersedes: the id that this corrects; reason: why. anchors: path
     or path#symbol. expires: YYYY-MM-DD. personal: not for the team, as for the user's corrections.
     """
-    saved = save_op.save(
+    saved = ops.save.save(
         store,
         section,
         text,
@@ -203,7 +185,7 @@ def checkpoint(
     store: Store, title: str, body: str = "", scope: str = "", tags: Names = None
 ) -> str:
     """Add to the personal log: where the work stands and what is next."""
-    saved = save_op.checkpoint(store, title, body, tags=tags or [], scope=scope)
+    saved = ops.save.checkpoint(store, title, body, tags=tags or [], scope=scope)
     return report.receipt("Saved", saved)
 
 
@@ -230,21 +212,23 @@ def revise(
         verb, operation = _FOR_SEVERAL[action]
         return report.receipt(verb, operation(store, ids))
     if action == "merge":
-        return report.receipt("Saved", merge(store, ids, text or None))
+        return report.receipt("Saved", ops.revising.merge(store, ids, text or None))
     if len(ids) > 1:
         raise MemloopError(f"{action} takes one id")
     if action == "retract":
-        return report.receipt("Retracted", retract(store, ids[0], text))
+        return report.receipt("Retracted", ops.revising.retract(store, ids[0], text))
     if action == "edit":
-        return report.receipt("Edited", edit(store, ids[0], text))
+        return report.receipt("Edited", ops.revising.edit(store, ids[0], text))
     if action == "done":
-        return report.receipt("Saved", done(store, ids[0], text))
-    return report.receipt("Placed", move(store, ids[0], section=section, scope=scope, to=to))
+        return report.receipt("Saved", ops.revising.done(store, ids[0], text))
+    return report.receipt(
+        "Placed", ops.move.move(store, ids[0], section=section, scope=scope, to=to)
+    )
 
 
 def compress(store: Store, dry_run: bool = False, fit: bool = False) -> str:
     """Archive what is past its section's limit; with fit, until the file is under its own."""
-    moved = compress_op.compress(store, dry_run=dry_run, fit=fit)
+    moved = ops.compress.compress(store, dry_run=dry_run, fit=fit)
     receipt = report.receipt("Would archive" if dry_run else "Archived", moved)
     return receipt or "Nothing is past its limit."
 
@@ -263,7 +247,7 @@ def capture(
     personal: bool = False,
 ) -> str:
     """Record the working tree's change and why it was made. Each open item becomes a goal."""
-    recorded = capture_op.capture(
+    recorded = ops.changes.capture(
         store,
         reason,
         summary=summary,
@@ -281,7 +265,7 @@ def capture(
 
 def undo(store: Store) -> str:
     """Take back the last write."""
-    return report.undone(**undo_op.undo(store))
+    return report.undone(**ops.taking_back.undo(store))
 
 
 READING: list[Tool] = [brief, recall, show, review, rules, bundle, changes, history]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memloop.records import Record, Word
+from memloop.base import Record, Word
 
 LINES_WITH = "~"  # before a symbol: the lines that use the word, rather than its definition
 MENTIONED = "mentioned"  # the fingerprint of a path that a hand-typed entry merely names

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from memloop.errors import unknown
-from memloop.records import Record
+from memloop.base import Record, unknown
 from memloop.text import plain
 
 TYPES = ("feature", "fix", "refactor", "test", "docs", "chore")

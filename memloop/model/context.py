@@ -1,7 +1,5 @@
 """An entry's context: the headings, label and sentence above it, and its place among steps."""
 
-from __future__ import annotations
-
 import re
 
 from memloop.text import plain

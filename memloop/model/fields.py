@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 
+from memloop.base import Any
 from memloop.model import files
 from memloop.model.anchor import Anchor
-from memloop.model.entry import Entry, Kind
-from memloop.model.events import Event, action_named
-from memloop.records import Any
+from memloop.model.entry import Entry, Event, Kind, action_named
 from memloop.text import dates, plain
 
 

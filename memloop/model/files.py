@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from memloop.base import Record, Word
 from memloop.model import layers
 from memloop.model.layers import Layer, Readers
-from memloop.records import Record, Word
 
 FORMAT_VERSION = 2  # the latest; a memory stays at 1 until its archive is rolled
 

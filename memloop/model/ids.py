@@ -1,7 +1,5 @@
 """Entry ids: eight characters, random for a saved entry and from its content for any other."""
 
-from __future__ import annotations
-
 import os
 from hashlib import sha256
 

@@ -1,8 +1,6 @@
 """The layers of a memory. Every file is in one, and this table says all that follows from that."""
 
-from __future__ import annotations
-
-from memloop.records import Record, Word
+from memloop.base import Record, Word
 
 
 class Place(Word):

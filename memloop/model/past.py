@@ -1,8 +1,6 @@
 """A past session, as history keeps it. It is a record of what was said, and never an entry."""
 
-from __future__ import annotations
-
-from memloop.records import Record, Word
+from memloop.base import Record, Word
 from memloop.text.speakers import ANSWER, Speaker, heard, is_steering, without_pastes
 
 SHORT_ID = 13  # Codex's ids begin with the time, so eight characters do not tell them apart

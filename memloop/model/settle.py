@@ -1,22 +1,87 @@
-"""Decide what an entry is when it is written more than once.
-
-That happens after a merge or an interrupted move, and by design in the layers that overrule the
-team's files. The outcome depends only on what is written, so every clone reaches the same one.
-"""
-
-from __future__ import annotations
+"""Decide which entry each copy belongs to, and what the copies of one entry come to."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from memloop.model import fields, identity
-from memloop.model.entry import Entry, Status
-from memloop.model.events import Action
-from memloop.model.sections import Role
-from memloop.records import Record, replace
+from memloop.base import Record, replace
+from memloop.model import context, fields
+from memloop.model.entry import Action, Entry, Status
+from memloop.model.files import FileRole
+from memloop.model.ids import derived_id
+from memloop.model.schema import Role
 from memloop.text import dates, plain
 
 _BY_FINALITY = [Status.LIVE, Status.ARCHIVED, Status.SUPERSEDED, Status.RETRACTED]
+
+
+def copy_keys(copy: Entry) -> set[str]:
+    """Return the keys that a copy shares with every other that could bear on what it is."""
+    keys = {copy.id, copy.rival_of}
+    if copy.is_typed:
+        keys.update([copy.wording_digest, *copy.earlier_wordings])
+    if copy.is_unstamped:
+        keys.add(_id_by_place(copy))
+    return keys - {""}
+
+
+def rival_id(id: str, copy: Entry) -> str:
+    """Return the id of a copy as an entry of its own, beside another version of that id."""
+    return derived_id(id, copy.wording)
+
+
+def entry_ids(related: Sequence[Entry]) -> list[str]:
+    """Return the id of the entry that each copy belongs to."""
+    by_id: dict[str, list[Entry]] = defaultdict(list)
+    for copy in related:
+        by_id[copy.id].append(copy)
+    found = []
+    for copy in related:
+        id = _id_of_line(copy, by_id) if copy.is_unstamped and not copy.is_cold else copy.id
+        has_been_parted = rival_id(id, copy) in by_id
+        found.append(rival_id(id, copy) if has_been_parted else id)
+    return found
+
+
+def _id_of_line(line: Entry, by_id: dict[str, list[Entry]]) -> str:
+    others = [other for other in by_id[line.id] if other is not line]
+    is_namesake = bool(others) and all(_is_another_line(line, other) for other in others)
+    id = _id_by_place(line) if is_namesake else line.id
+    has_been_stamped = any(not other.is_unstamped for other in by_id.get(id, ()))
+    if has_been_stamped or not line.file.is_writable:
+        return id
+    return next((each for each in sorted(by_id) if _overrules(by_id[each], line)), id)
+
+
+def _overrules(copies: list[Entry], line: Entry) -> bool:
+    """Tell whether a higher layer overrules this line, whose heading has been reworded since."""
+    above = [copy for copy in copies if copy.file.layer.height and copy.is_typed]
+    return any(
+        copy.is_personal == line.is_personal
+        and line.wording_digest in copy.earlier_wordings
+        and all(_is_another_line(other, copy) for other in copies if other.is_unstamped)
+        for copy in above
+    )
+
+
+def _is_another_line(line: Entry, other: Entry) -> bool:
+    """Tell whether two copies with one id are the same words, typed in different places."""
+    if line.text != other.text:
+        return False
+    if line.file.role is FileRole.TOPIC:
+        return other.file.role is not FileRole.TOPIC or other.file.name < line.file.name
+    if not other.is_cold:
+        return False
+    if other.events(Action.MOVED):  # it took its context along, and perhaps its old heading
+        return context.without_steps(other.context) not in (_place(line), _place(line)[1:])
+    return _place(line) != _place(other)
+
+
+def _id_by_place(line: Entry) -> str:
+    return derived_id(line.id, line.file.name, *_place(line))
+
+
+def _place(entry: Entry) -> tuple[str, ...]:
+    return entry.section, *context.without_steps(entry.context)
 
 
 class Outcome(Record):
@@ -29,7 +94,7 @@ class Outcome(Record):
 def settle(related: Sequence[Entry]) -> list[Outcome]:
     """Return the outcome for each copy, in order. Give all that share a key of `copy_keys`."""
     places: dict[str, list[int]] = defaultdict(list)
-    for at, id in enumerate(identity.entry_ids(related)):
+    for at, id in enumerate(entry_ids(related)):
         places[id].append(at)
     outcomes: dict[int, Outcome] = {}
     for id, of_one_entry in places.items():
@@ -59,7 +124,7 @@ def _settle_entry(copies: list[Entry]) -> list[Outcome]:
         else:
             alike = (other for other in current if other.wording == copy.wording)
             is_shown = copy is max(alike, key=_precedence)
-            outcomes.append(Outcome(copy, identity.rival_id(copy.id, copy), is_shown, status))
+            outcomes.append(Outcome(copy, rival_id(copy.id, copy), is_shown, status))
     return outcomes
 
 

@@ -1,20 +1,22 @@
-"""Give the brief and its figures, and say why each entry is in it or out of it."""
+"""Give the brief, say why each entry is in it or out of it, and write a hand-over note."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
-from memloop.index.filter import EVERYTHING, OWN_KINDS
-from memloop.model.entry import CURRENT, Entry, Kind, Status
-from memloop.model.sections import FIXED_NAMES, Role
+from memloop.base import replace
+from memloop.index import EVERYTHING
+from memloop.index.index import OWN_KINDS
+from memloop.model import CURRENT, FIXED_NAMES, Entry, Kind, Result, Role, Status
 from memloop.recall import hand_off
 from memloop.recall.brief import TOPICS_TITLE, Brief, compose
-from memloop.recall.sections import MemoryPart
-from memloop.records import replace
-from memloop.results import Result
+from memloop.recall.layout import Budget, Listing, MemoryPart, check_budget
+from memloop.search import entries
+from memloop.store import Store
 from memloop.store.lists import introduced_by
-from memloop.store.store import Store
 from memloop.text import plain
+from memloop.wording.frames import Wording
 
 SHORTENED = "shortened to fit"
 _FITS = "fits"
@@ -24,6 +26,9 @@ _WHY_KIND_IS_OUT = {
     Kind.CHANGE: "not among the recent changes that have a reason",
     Kind.PINNED: "PINNED.md was cut to fit",
 }
+_TITLE = "# Hand-over\n"
+_LATEST_CHECKPOINTS = 5
+_SHORTEST_LINE = 20
 
 
 def brief(store: Store, budget: int | None = None, *, host: str = "claude") -> str:
@@ -103,3 +108,49 @@ def _why_out(brief: Brief, part: MemoryPart, entry: Entry) -> str:
     if entry.is_doubtful:
         return "low confidence, so last in line for the budget"
     return "its section's share ran out"
+
+
+def bundle(
+    store: Store,
+    *,
+    tags: Sequence[str] = (),
+    scope: str = "",
+    budget: int = 6000,
+    personal: bool = False,
+) -> str:
+    """Write out the team's open goals, decisions and gotchas as Markdown.
+
+    `personal` adds your own entries, those for every project, and your latest checkpoints.
+    """
+    check_budget(budget)
+    source = store if personal else store.as_the_team_sees_it()
+    return source.run(lambda source: _bundle(source, tags, scope, budget))
+
+
+def _bundle(store: Store, tags: Sequence[str], scope: str, budget: int) -> str:
+    only = entries.filter_from(store, status="current", tags=tags, scope=scope)
+    only = replace(only, on_any_branch=False, without_leads=True)
+    names = [FIXED_NAMES[Role.STATE]]
+    names += [each.name for each in store.schema.sections if each.role is not Role.COMPLETED]
+    parts = [(name, store, replace(only, sections=(name,))) for name in names]
+    parts += [("Every Project", user, only) for user in store.above() if user.folder.is_user]
+    listings = []
+    total = 0
+    for title, memory, wanted in parts:
+        found = entries.newest(memory, wanted, budget // _SHORTEST_LINE)
+        listings.append(Listing(title, found.entries, Wording(memory)))
+        total += len(found) + found.more
+    log = store.index.select(replace(only, roles=(Role.LOG,)), _LATEST_CHECKPOINTS)
+    listings.append(Listing("Latest Checkpoints", log, Wording(store)))
+    total += len(log)
+    if not total:
+        return f"{_TITLE}\nNothing current matches."
+    Budget(budget - len(_TITLE + _ending(total))).divide(listings)
+    omitted = total - sum(len(listing.lines) for listing in listings)
+    return (_TITLE + "".join(listing.text for listing in listings) + _ending(omitted)).rstrip()
+
+
+def _ending(omitted: int) -> str:
+    if not omitted:
+        return ""
+    return f"\nLeft out: {plain.count(omitted, 'entry')}; `memloop list` has them."

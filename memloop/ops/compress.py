@@ -6,24 +6,18 @@ from collections import Counter
 from hashlib import sha256
 
 from memloop.anchors.staleness import Staleness
+from memloop.base import replace
 from memloop.disk import templates
-from memloop.format import rolling, schema_yaml
+from memloop.format import pieces, schema_yaml
 from memloop.format.page import read_page
-from memloop.index.facts import lines_in_log
-from memloop.index.filter import CURRENT_NOTES, EVERYTHING, Filter
-from memloop.index.tables import Term
-from memloop.model import files
-from memloop.model.entry import CURRENT, Entry, Kind, Status, distinct
-from memloop.model.events import Action
-from memloop.model.files import FileRole
-from memloop.model.sections import Role, Section
+from memloop.index import CURRENT_NOTES, EVERYTHING, Filter, Term
+from memloop.index.database import lines_in_log
+from memloop.model import FileRole, Results, Role, Section, files
+from memloop.model.entry import CURRENT, Action, Entry, Kind, Status, distinct
 from memloop.recall import priority
-from memloop.records import replace
-from memloop.results import Results
 from memloop.state import ProjectLog
-from memloop.store import lists, size
+from memloop.store import Store, lists, size
 from memloop.store.destination import Destination, Mode
-from memloop.store.store import Store
 from memloop.store.write import writing
 from memloop.text import dates, plain
 
@@ -69,14 +63,14 @@ def _roll_archive(store: Store) -> list[str]:
     """Move a large archive's text into small files, so that a correction stays quick."""
     destination = Destination(store.folder)
     file = destination.file_for(files.ARCHIVE)
-    if store.principal or file.is_held or len(store.folder.text(file)) <= rolling.PART_CHARS:
+    if store.principal or file.is_held or len(store.folder.text(file)) <= pieces.PART_CHARS:
         return []
     with writing(store, "compress") as write:
-        texts = rolling.cut(read_page(file, write.text(file)))
+        texts = pieces.cut(read_page(file, write.text(file)))
         for text in texts:  # two branches that roll the same archive make the same files
             part = files.archive_part(sha256(text.encode()).hexdigest())
             write.set_text(destination.file_for(part), text)
-        write.mend(file, templates.blank_page(file, store.schema))
+        write.set_text(file, templates.blank_page(file, store.schema))
         if file.is_shared:
             schema = write.text(files.SCHEMA)
             raised = schema_yaml.with_setting(schema, "format", files.FORMAT_VERSION, "memloop")

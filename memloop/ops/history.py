@@ -7,16 +7,14 @@ from collections.abc import Sequence
 from itertools import count
 
 from memloop import state
-from memloop.errors import MemloopError
-from memloop.history import edits, upkeep
-from memloop.history.records import History
+from memloop.base import Any, MemloopError
+from memloop.history import History, edits, upkeep
 from memloop.history.upkeep import index_of, resolve_id
-from memloop.model.past import Passage, PastSession, Said
-from memloop.places.folder import Folder
-from memloop.records import Any
+from memloop.model import Passage, PastSession, Said
+from memloop.places import Folder
 from memloop.search import query
 from memloop.search.sessions import Listed, Only, best_passage, newest, ranked, terms_of
-from memloop.store.store import Store
+from memloop.store import Store
 from memloop.text import dates, plain
 from memloop.text.speakers import is_steering
 

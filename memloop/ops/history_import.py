@@ -7,22 +7,20 @@ from functools import cache
 from typing import Any
 
 from memloop import git
-from memloop.errors import MemloopError, Progress
-from memloop.history import discovery, edits, upkeep
+from memloop.base import MemloopError, Progress
+from memloop.history import History, discovery, edits, upkeep
 from memloop.history.discovery import Owner
 from memloop.history.recorder import Outcome, Recorder, Source
-from memloop.history.records import History
 from memloop.history.upkeep import index_of
 from memloop.hosts import transcripts
 from memloop.hosts.transcripts.base import BaseReader, files_below
-from memloop.places.folder import Folder
+from memloop.places import Folder
 from memloop.state import safe_id
-from memloop.store.store import Store
+from memloop.store import Store
 from memloop.text import dates
 
 _KEPT = (Outcome.ADDED, Outcome.UPDATED, Outcome.UNCHANGED)
 _SUFFIXES = (".jsonl", ".jsonl.zst", ".json")
-_SMALLEST_WITH_A_TURN = 2000  # bytes; a smaller transcript may simply have no message
 
 
 def history_import(
@@ -39,7 +37,6 @@ def history_import(
         survey.look_at(transcript, hosts)
         if progress:
             progress("Finding sessions", done, len(found))
-    survey.note_formats()
 
     days = store.setting("history_days")
     recorder = Recorder(history, days, _by_the_clock_or_git(store.folder, days))
@@ -63,7 +60,6 @@ class _Survey:
         self._history = history
         self._is_named = is_named  # the user pointed at them, and so vouches for the unknown ones
         self._owners = discovery.Owners(history)
-        self._latest: dict[str, tuple[float, str, bool]] = {}  # by host
 
     def look_at(self, transcript: str, hosts: tuple[str, ...]) -> None:
         if transcript.endswith(".zst"):
@@ -79,9 +75,6 @@ class _Survey:
             if self._is_named or self._owners.of(reader) is Owner.THIS_PROJECT:
                 self.skipped["of subagents, which are not recorded"] += 1
             return
-        if not self._is_named and status.st_size >= _SMALLEST_WITH_A_TURN:
-            seen = (status.st_mtime, transcript, reader.is_understood)
-            self._latest[host] = max(self._latest.get(host, seen), seen)
         self._sort(reader, host, status.st_mtime)
 
     def _sort(self, reader: BaseReader, host: str, modified: float) -> None:
@@ -100,10 +93,6 @@ class _Survey:
     def oldest_first(self) -> list[Source]:
         """Order the sessions so that each is taken before its forks."""
         return [source for *_, source in sorted(self.wanted, key=lambda found: found[:2])]
-
-    def note_formats(self) -> None:
-        for host, (_, transcript, is_understood) in self._latest.items():
-            upkeep.note_format(self._history, host, transcript, is_understood=is_understood)
 
     def _peek(self, transcript: str, hosts: tuple[str, ...]) -> tuple[str, BaseReader]:
         for host in hosts:

@@ -1,25 +1,30 @@
-"""Look entries up with no search: list them, show one, or follow its links."""
+"""Look entries up: search, list them, show one, or follow its links."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from memloop.anchors.marks import Marks, marked
+from memloop.anchors.staleness import Marks, marked
+from memloop.base import Progress, replace
 from memloop.history import upkeep
 from memloop.history.upkeep import index_of
-from memloop.index.filter import EVERYTHING, OWN_KINDS
-from memloop.index.tables import Term
-from memloop.model.entry import Entry
-from memloop.records import replace
-from memloop.results import Result, Results
-from memloop.search import entries, filters, sessions
-from memloop.search.filters import across
-from memloop.search.similarity import Subject
+from memloop.index import EVERYTHING, Filter, Term
+from memloop.index.index import OWN_KINDS
+from memloop.model import WITHDRAWN, Entry, Result, Results
+from memloop.model.entry import distinct
+from memloop.search import entries, meaning, sessions
+from memloop.search.entries import across
+from memloop.search.query import Query, excerpt
+from memloop.search.relevance import Subject
 from memloop.state import Use, times_given
-from memloop.store.store import Store
-from memloop.text import dates
+from memloop.store import Store
+from memloop.text import dates, plain
 
+_MAX_QUERY = 2000
+_MIN_ID_PREFIX = 4
+_LACKS_PHRASE = "without the exact phrase"
+_USED = 3  # the results that count as used; the rest may not have been read
 _MAX_CHAIN = 200
 _LINK_WEIGHT = 5.0
 _ANCHOR_WEIGHT = 3.0
@@ -28,6 +33,84 @@ _WORDING_WEIGHT = 3.0  # if every word is shared
 _MOST_FOR_A_TERM = 50
 
 Tie = tuple[Entry, float, str]  # the other entry, how strong the tie is, and what it is
+
+
+def recall(
+    store: Store,
+    query: str,
+    *,
+    limit: int = 10,
+    substring: bool = False,
+    semantic: bool = False,
+    section: str = "",
+    status: str = "",
+    tags: Sequence[str] = (),
+    scope: str = "",
+    author: str = "",
+    since: str = "",
+    before: str = "",
+    progress: Progress | None = None,
+) -> Results:
+    """Search both layers, best first. With `substring`, every word must appear as typed."""
+    query = plain.encodable(query[:_MAX_QUERY]).replace("\0", " ").strip()
+    limit = entries.checked_limit(limit)
+    typed = {"section": section, "status": status, "scope": scope, "author": author}
+
+    def read(store: Store) -> Results:
+        only = entries.filter_from(store, tags=tags, since=since, before=before, **typed)
+        return _matches(store, query, only, limit, substring, semantic, progress)
+
+    asked = Subject(query)
+
+    def merit(result: Result) -> tuple[bool, bool, float]:
+        coverage = asked.covered_by(Subject(result.entry.text))
+        return not result.why, result.entry.status not in WITHDRAWN, coverage
+
+    stores = store.in_reach()
+    found = across(stores, read, merit, limit)
+    for each in stores:
+        best = [result.entry.id for result in found[:_USED] if result.memory == each.label]
+        each.note_use(Use.RECALLED, best)
+    return found
+
+
+def _matches(
+    store: Store,
+    query: str,
+    only: Filter,
+    limit: int,
+    substring: bool,
+    semantic: bool,
+    progress: Progress | None,
+) -> Results:
+    if substring:
+        found = entries.containing(store.index, query, only, limit)
+    elif semantic:
+        found = meaning.fused(store, query, only, limit, progress)
+    else:
+        found = _ranked(store, query, only, limit)
+    if not found.entries and query.strip('"') and not only.author_contains:
+        by_author = entries.newest(store, replace(only, author=query.strip('"')), limit)
+        found = entries.Matches(by_author.entries, by_author.more)
+
+    terms = Query(query).terms
+    results = [Result(entry, excerpt=excerpt(entry.text, terms)) for entry in found.entries]
+    if found.with_phrase is not None:
+        rest = results[found.with_phrase :]
+        results[found.with_phrase :] = [replace(result, why=_LACKS_PHRASE) for result in rest]
+    return Results(results, more=found.more)
+
+
+def _ranked(store: Store, query: str, only: Filter, limit: int) -> entries.Matches:
+    found = entries.ranked(store.index, query, only, limit)
+    prefix = query.strip("[]")
+    if len(prefix) >= _MIN_ID_PREFIX and prefix.isalnum() and not prefix.isalpha():
+        with_that_id = store.index.select(replace(only, id_starts=prefix), limit)
+        found = replace(found, entries=distinct(with_that_id + found.entries)[:limit])
+    if found.entries:
+        return found
+    # Punctuation, part of a word and a single Chinese character are not in the word index.
+    return entries.containing(store.index, query, only, limit)
 
 
 def list_entries(
@@ -46,8 +129,8 @@ def list_entries(
     typed = {"section": section, "status": status or "current", "scope": scope, "author": author}
 
     def read(store: Store) -> Results:
-        only = filters.parse(store, tags=tags, since=since, before=before, **typed)
-        return filters.newest(
+        only = entries.filter_from(store, tags=tags, since=since, before=before, **typed)
+        return entries.newest(
             store, replace(only, kinds=OWN_KINDS, without_automatic=not section), limit
         )
 

@@ -1,7 +1,5 @@
 """What git runs to merge one of a memory's files."""
 
-from __future__ import annotations
-
 import os
 
 from memloop.disk import fs

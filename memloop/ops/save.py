@@ -1,32 +1,33 @@
-"""Add entries: spot repeats, and anchor and link them."""
+"""Add entries: spot repeats, anchor and link them, and say what is worth knowing afterwards."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from memloop import state
 from memloop.anchors.finder import AnchorFinder
+from memloop.base import replace
 from memloop.format.batch import Request, read_batch
-from memloop.index import rows
-from memloop.index.filter import CURRENT_NOTES
-from memloop.index.tables import Term
-from memloop.model import files
-from memloop.model.anchor import Anchor
-from memloop.model.entry import Entry, distinct
-from memloop.model.sections import FIXED_NAMES, Role, usual_role
-from memloop.ops.receipt import receipt
-from memloop.places import neighbours
-from memloop.records import replace
-from memloop.results import Result, Results
-from memloop.rules import triggers
+from memloop.index import CURRENT_NOTES, Term, rows
+from memloop.model import Anchor, Entry, Kind, Result, Results, Status, files
+from memloop.model.entry import distinct
+from memloop.model.schema import FIXED_NAMES, Role, usual_role
+from memloop.places import locate
+from memloop.places.locate import find_folder
+from memloop.rules import doubts, triggers
+from memloop.search.relevance import Subject
 from memloop.secrets.redact import scrub
-from memloop.store import drafts
+from memloop.store import Store, drafts, overrides
 from memloop.store.admission import tidy
 from memloop.store.destination import Mode
-from memloop.store.store import Store
 from memloop.store.write import Write, writing
 from memloop.text import plain
 
 _MAX_SEARCHES_FOR_ANCHORS = 50  # each may start git, so the rest of a large batch gets none
+_MOST_ADVISED = 20
+_MOST_SIMILAR = 4
+# The other sections go by the size of the whole file, which is the one measure that people see.
+_REMEDIES = {Role.GOALS: "`memloop done ID` closes one", Role.OTHER: "/compress makes room"}
 
 
 def save(
@@ -131,7 +132,7 @@ class Filing:
         )
         self._filed: dict[object, Entry] = {}
         self._superseded: set[str] = set()
-        self._package = neighbours.package(write.store.folder)
+        self._package = locate.package(write.store.folder)
 
     def file_all(self, wanted: list[Entry]) -> list[Entry]:
         return distinct(map(self._file, self._in_sections(wanted)))
@@ -230,3 +231,98 @@ class Filing:
         if not entry.depends_on_code or len(self._filed) >= _MAX_SEARCHES_FOR_ANCHORS:
             return ()
         return self._anchor_finder.named_in(scrub(as_given))
+
+
+def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -> Results:
+    """Say what is worth knowing about a committed write: limits, disputes and similar entries."""
+    store = write.store
+    saved = write.results(entries, repeats)
+    _note_in_session(store, entries, repeats)
+    saved.notes += _on_limits(store, {entry.section for entry in saved.entries})
+    batch = {entry.id for entry in entries}
+    for at, result in enumerate(saved[:_MOST_ADVISED]):
+        saved.notes += _on_status(store, result.entry)
+        saved.notes += _on_overriding(store, result.entry)
+        saved.notes += _on_sources(store, result.entry)
+        similar = (other for other in _similar(store, result.entry) if other.id not in batch)
+        saved[at] = replace(result, similar=list(map(Result, similar)))
+    saved.notes += doubts.warnings(saved.entries[:_MOST_ADVISED])
+    if saved:
+        saved[0] = replace(saved[0], notes=list(saved.notes))
+    return saved
+
+
+def _note_in_session(store: Store, entries: list[Entry], repeats: Collection[str]) -> None:
+    project = find_folder(store.folder.start) if store.folder.is_user else store.folder
+    if project is store.folder or Store(project).prepare():
+        new = [entry.id for entry in entries if entry.id not in repeats]
+        checkpoints = [entry.id for entry in entries if entry.kind is Kind.CHECKPOINT]
+        state.note_write(project, new, checkpoints)
+
+
+def _on_limits(store: Store, names: set[str]) -> list[str]:
+    notes = []
+    for section in store.schema.sections:
+        is_limited = section.max_items and section.role in _REMEDIES and not section.holds_one
+        if section.name in names and is_limited:
+            count = store.index.count(replace(CURRENT_NOTES, sections=(section.name,)))
+            if count > section.max_items:
+                notes.append(
+                    f"{section.name} has {count} entries, over its max_items of "
+                    f"{section.max_items}; {_REMEDIES[section.role]}."
+                )
+    return notes
+
+
+def _on_status(store: Store, entry: Entry) -> list[str]:
+    if entry.status is Status.EXPIRED:
+        return [f"{entry.id} has expired already, so it is not in the brief."]
+    return [
+        f"{entry.id} and {dispute.other} are contested ({dispute.why}); "
+        f"retract one, or `memloop confirm {entry.id} {dispute.other}`."
+        for dispute in store.index.disputes_of(entry.id)[:3]
+        if dispute.other_named == dispute.other
+    ]
+
+
+def _on_overriding(store: Store, entry: Entry) -> list[str]:
+    if store.folder.is_user:
+
+        def find(project: Store) -> list[Entry]:
+            return overrides.overriding([project, *project.above()], store, entry)
+
+        here = find_folder(store.folder.start)
+        pairs = [(ours, entry) for ours in (Store(here).run(find) if here.exists else [])]
+    else:
+        pairs = [(entry, users) for users in overrides.overridden_by(store, entry)]
+    return [
+        f"{ours.id} overrides {users.id} from your every-project memory; in this project, "
+        f"this wins: {plain.inline(ours.statement, 100)}"
+        for ours, users in pairs[:3]
+    ]
+
+
+def _similar(store: Store, entry: Entry) -> tuple[Entry, ...]:
+    """List the current entries most like this one."""
+    if entry.kind is not Kind.NOTE:
+        return ()
+    ours = Subject(entry.text)
+    others = [
+        e
+        for e in store.index.sharing_words(ours.stems, 12)
+        if e.id != entry.id and e.kind is Kind.NOTE
+    ]
+    likeness = {other: ours.nearness(Subject(other.text)) for other in others}
+    nearest = sorted(filter(likeness.get, others), key=lambda other: -likeness[other])
+    return tuple(nearest[:_MOST_SIMILAR])
+
+
+def _on_sources(store: Store, entry: Entry) -> list[str]:
+    """Name a line of an instruction file or of auto memory that the entry repeats or denies."""
+    found = [("repeats", twin) for twin in store.index.having(Term.SAYING, [entry.saying])]
+    found += [("contradicts", store.index.get(d.other)) for d in store.index.disputes_of(entry.id)]
+    return [
+        f"{entry.id} {relation} {line.file}: {plain.inline(line.statement, 120)}"
+        for relation, line in found
+        if line.kind is Kind.SOURCE
+    ][:1]

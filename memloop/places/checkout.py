@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 
+from memloop import git
 from memloop.disk import fs
 from memloop.text import dates
 
@@ -57,8 +58,6 @@ class Checkout:
         """The remote's address, `core.bare`, `core.worktree`, and this checkout's top."""
 
         def ask() -> list[str] | None:
-            from memloop import git
-
             url = git.remote_url(self.top)
             core = [git.own_setting(self.top, name) for name in ("core.bare", "core.worktree")]
             return None if url is None else [url, *core, self.top]
@@ -69,8 +68,6 @@ class Checkout:
         """Map each tracked path in a memory folder to whether a sparse checkout leaves it out."""
 
         def ask() -> list[str] | None:
-            from memloop import git
-
             listed = git.tracked_with_tags(self.top)
             return listed and [line for line in listed if _IN_A_MEMORY in f"/{line[2:]}"]
 
@@ -95,8 +92,6 @@ class Checkout:
     def branch(self) -> str:
         head = fs.first_line(os.path.join(self.git_dir, "HEAD"))
         if head == f"ref: refs/heads/{NO_BRANCH}":
-            from memloop import git
-
             return git.current_branch(self.top)
         return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else ""
 
@@ -113,8 +108,6 @@ class Checkout:
         outer = Checkout.around(os.path.dirname(self.top))
         if not outer or outer.top == self.top:
             return None
-        from memloop import git
-
         return outer if git.superproject(self.top) else None
 
     @cached_property
@@ -168,8 +161,6 @@ def is_tracked(path: str) -> bool:
         return False
     if f"{place}/".replace(os.sep, "/").endswith(_IN_A_MEMORY) and not os.path.isdir(path):
         return os.path.join(place, os.path.basename(path)) in checkout.memory_files()
-    from memloop import git
-
     return bool(git.tracked(place, os.path.basename(path)))
 
 

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import os
 
+from memloop.base import MemloopError, Record
 from memloop.disk import fs
-from memloop.errors import MemloopError
-from memloop.model import files, layers
-from memloop.model.files import FileRole, MemoryFile
+from memloop.model import FileRole, MemoryFile, files, layers
 from memloop.model.layers import Layer, Place
 from memloop.places import links, sources, sync_copies
 from memloop.places.checkout import Checkout
-from memloop.records import Record
 from memloop.text import plain
 
 RELATIVE = os.path.join(".claude", "memory")

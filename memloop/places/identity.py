@@ -16,14 +16,15 @@ import re
 from contextlib import suppress
 from zlib import crc32
 
+from memloop.base import Record, replace
 from memloop.disk import fs, home
 from memloop.places.checkout import Checkout
 from memloop.places.folder import Folder
-from memloop.records import Record, replace
 
 CLONES = "clones"  # in a history's folder, with a folder for what each checkout alone uses
 FORGOTTEN = "forgotten"
 _MOST_PATHS = 20
+_PATH = "path"  # in a memory's spare folder, it names the directory that the memory is of
 # What Azure and Bitbucket Server put in some spellings of a path, and not in others.
 _NOT_OF_THE_PATH = r"^(?:v3|scm|defaultcollection)/|(?<=/)_git/|^_git/"
 
@@ -266,3 +267,28 @@ def _machine() -> str:
 
 def _digest(text: str) -> str:
     return f"{crc32(os.fsencode(text)):08x}"
+
+
+def spare_place(folder: Folder) -> str:
+    """Locate a memory's folder in the home. Each clone has its own, which moves with it."""
+    if folder.is_chosen or not folder.checkout:
+        return home.path("spare", home.name_for(folder.lasting_project, folder.personal))
+    project = of(folder)
+    name = project.first_name or project.name
+    package = os.path.relpath(folder.project, folder.top).replace(os.sep, "/")
+    return home.path("spare", home.name_for(name, f"{project.checkout} {package}"))
+
+
+def register_memory(folder: Folder) -> None:
+    path = os.path.join(spare_place(folder), _PATH)
+    if not folder.is_chosen and fs.first_line(path) != folder.lasting_project:
+        home.make(spare_place(folder))
+        fs.replace(path, os.fsencode(folder.lasting_project))
+
+
+def known_projects(folder: Folder | None = None) -> list[str]:
+    """List the directories whose memories have been used, even if gone; or a repository's."""
+    label = os.path.basename(spare_place(folder)).rpartition("-")[0] if folder else ""
+    names = [name for name in fs.listing(home.path("spare")) if name.startswith(label)]
+    paths = [fs.first_line(home.path("spare", name, _PATH)) for name in names]
+    return list(dict.fromkeys(filter(None, paths)))

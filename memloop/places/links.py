@@ -5,15 +5,12 @@ or into `.git`. One that git tracks is read only if it leads to another tracked 
 written through.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 
+from memloop.base import MemloopError
 from memloop.disk import fs
-from memloop.errors import MemloopError
-from memloop.model import layers
-from memloop.model.files import FileRole, MemoryFile
+from memloop.model import FileRole, MemoryFile, layers
 from memloop.places.checkout import is_tracked
 
 _ACROSS_LAYERS = "between what git tracks and what is personal"

@@ -1,12 +1,9 @@
 """Find the instruction files and the auto memory of a project, which are read in place."""
 
-from __future__ import annotations
-
 import os
 
 from memloop.disk import fs
-from memloop.model import files, layers
-from memloop.model.files import MemoryFile
+from memloop.model import MemoryFile, files, layers
 
 OWN_SETTINGS = ".claude/settings.local.json"  # unlike the team's, these apply with no trust prompt
 _LONGEST_NAME = 200

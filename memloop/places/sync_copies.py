@@ -9,9 +9,7 @@ import os
 import re
 
 from memloop.disk import fs
-from memloop.model import files
-from memloop.model.files import MemoryFile
-from memloop.model.sections import FIXED_NAMES, Role
+from memloop.model import FIXED_NAMES, MemoryFile, Role, files
 from memloop.places.checkout import is_tracked
 
 _ORIGINALS = {

@@ -5,22 +5,18 @@ from __future__ import annotations
 from itertools import chain
 
 from memloop import hosts, state
+from memloop.base import Record
 from memloop.history import upkeep
 from memloop.hosts.base import Host
-from memloop.index.filter import Filter
-from memloop.model.change import Change
-from memloop.model.entry import CURRENT, Entry, Kind, Status
-from memloop.model.files import FileRole
-from memloop.model.sections import FIXED_NAMES, Role
-from memloop.model.settings import MAX_BRIEF
+from memloop.index import Filter
+from memloop.model import CURRENT, FIXED_NAMES, Change, Entry, FileRole, Kind, Role, Status
+from memloop.model.schema import MAX_BRIEF
 from memloop.recall import hand_off, priority
-from memloop.recall.budget import Budget, Listing, Measure, check_budget
 from memloop.recall.hand_off import HandOff
-from memloop.recall.loaded import Loaded
-from memloop.recall.sections import MemoryPart
-from memloop.records import Record
+from memloop.recall.layout import Budget, Listing, Measure, MemoryPart, check_budget
+from memloop.recall.priority import Loaded
 from memloop.safekeeping import local
-from memloop.store.store import Store
+from memloop.store import Store
 from memloop.text import plain
 from memloop.wording.frames import framed, framed_as_own
 
@@ -43,10 +39,7 @@ _MOST_FOR_CHANGES = 2000  # under 700 tokens even when it is mostly paths
 _MOST_RECORDS = 8
 _MOST_FILES = 12
 _RECORDS = Filter(
-    statuses=CURRENT,
-    kinds=(Kind.CHANGE,),
-    sections=(FIXED_NAMES[Role.CHANGES],),
-    is_doubtful=False,
+    statuses=CURRENT, kinds=(Kind.CHANGE,), sections=(FIXED_NAMES[Role.CHANGES],), is_doubtful=False
 )
 
 

@@ -1,12 +1,10 @@
 """Give back what a compaction's summary tends to drop: the user's own words, and checkpoints."""
 
-from __future__ import annotations
-
-from memloop.history.records import History
-from memloop.model.past import Said
-from memloop.recall.budget import Budget, Listing, Measure
+from memloop.history import History
+from memloop.model import Said
+from memloop.recall.layout import Budget, Listing, Measure
 from memloop.state import Session
-from memloop.store.store import Store
+from memloop.store import Store
 from memloop.text import plain
 from memloop.text.prompts import is_rule, typed_part, typed_sentences
 from memloop.text.speakers import is_command, is_steering

@@ -6,13 +6,13 @@ import re
 import time
 from collections.abc import Collection, Iterable, Iterator
 
-from memloop.history.records import History
-from memloop.model.entry import Kind
-from memloop.model.past import SHORT_ID, PastSession, Said
-from memloop.places.neighbours import place_of
-from memloop.recall.budget import Measure
-from memloop.records import Record
-from memloop.store.store import Store
+from memloop.base import Record
+from memloop.history import History
+from memloop.model import Kind, PastSession, Said
+from memloop.model.past import SHORT_ID
+from memloop.places.locate import place_of
+from memloop.recall.layout import Measure
+from memloop.store import Store
 from memloop.text import dates, plain, words
 from memloop.text.speakers import without_pastes
 
@@ -185,20 +185,12 @@ def _cut(text: str, width: int) -> str:
     """Cut the middle of a long reply, which opens with the result and ends with what is next."""
     if plain.units(text) <= width:
         return text
-    *sentences, last = _sentences(text)
-    end = " …"
-    if plain.units(last) <= width // 3:
-        end = f" … {last}"
-    elif len(last) > width >= 200:  # one long run of words, whose end may yet say what is next
-        end = f" … {last[-(width // 3) :].partition(' ')[2]}"
-    kept = ""
-    for sentence in sentences:
-        if plain.units(f"{kept} {sentence}{end}") > width:
-            break
-        kept += f" {sentence}"
-    if not kept:  # the first sentence alone is too long
-        return plain.shorten(text, width - plain.units(end) + 2) + end.removeprefix(" …")
-    return kept.lstrip() + end
+    last = _sentences(text)[-1]
+    if len(last) > width >= 200:  # one long run of words, whose end may yet say what is next
+        last = last[-(width // 3) :].partition(" ")[2]
+    end = f" {last}" if plain.units(last) <= width // 3 else ""
+    *whole, cut = _sentences(plain.shorten(text, width - plain.units(end) - 1))
+    return f"{' '.join(whole)} …{end}" if whole else cut + end
 
 
 def unsaved(history: History, days: int, but: Collection[str]) -> Iterator[PastSession]:

@@ -1,19 +1,16 @@
-"""Choose and word the entries that a prompt or a failure is clearly about. Mostly, none is."""
-
-from __future__ import annotations
+"""Choose and word the entries that a prompt, a failure or a file is clearly about."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 
-from memloop.index.filter import Filter
-from memloop.index.tables import Term
-from memloop.model import layers
-from memloop.model.entry import STILL_TRUE, Entry, Kind
+from memloop.base import Record, replace
+from memloop.index import Filter, Term, verdicts
+from memloop.model import STILL_TRUE, Entry, Kind, layers
 from memloop.places.checkout import is_tracked
-from memloop.records import Record, replace
 from memloop.safekeeping import local
 from memloop.search.relevance import Overlap, by_chance
-from memloop.store.store import Store
+from memloop.store import Store
 from memloop.text import cites, failures, plain, vocabulary
 
 AT_ONCE = 3
@@ -48,6 +45,7 @@ _WORDS_IN_A_PROMPT = 15
 _WORDS_IN_A_TERSE_FAILURE = 16  # one with fewer cannot reach the threshold, however exact it is
 _MOST_CHARS = 5000
 _MOST_CITING = 4  # a name that more entries cite is the project's vocabulary, not a pointer
+MOST_FOR_A_FILE = 200
 
 
 class Note(Record):
@@ -183,8 +181,7 @@ def _discounted(
 
 def _share_of_prompts(store: Store, words: list[str]) -> tuple[dict[str, float], int]:
     """Return the share of the prompts that have each word, and how many prompts there are."""
-    from memloop.history import upkeep
-    from memloop.history.records import History
+    from memloop.history import History, upkeep
     from memloop.search import sessions
 
     if not store.uses_history:
@@ -222,3 +219,26 @@ def _named(store: Store, names: Sequence[str], only: Filter) -> list[Note]:
         if citing - len(about) <= passing_mentions_allowed:
             found += [Note(store, entry) for entry in about]
     return found
+
+
+def for_file(store: Store, path: str, in_hand: str) -> list[Note]:
+    """List the notes about a file. Those on a function that the text in hand names come first."""
+    notes = []
+    for each in store.around(path):
+        if name := each.folder.relative(path):
+            notes += [Note(each, entry) for entry in _about(each, name)]
+    names = set(re.findall(r"\w+", in_hand))
+
+    def is_in_hand(entry: Entry) -> bool:
+        return any(re.sub(r".*\W", "", anchor.symbol) in names for anchor in entry.anchors)
+
+    return sorted(notes, key=lambda note: (not is_in_hand(note.entry), note.entry.is_cold))
+
+
+def _about(store: Store, path: str) -> list[Entry]:
+    """List the entries that name a file, or are anchored to it, its old name or its folder."""
+    parts = path.split("/")
+    places = ["/".join(parts[:length]) for length in range(1, len(parts) + 1)]
+    places += verdicts.former_paths(store.index, path)
+    anchored = store.index.having(Term.ANCHOR, places, WORTH_GIVING, MOST_FOR_A_FILE)
+    return anchored + store.index.having(Term.PATH, [path], WORTH_GIVING, MOST_FOR_A_FILE)

@@ -1,19 +1,17 @@
-"""Tell which entries deserve room ahead of the newest, and why."""
+"""Tell which entries deserve room ahead of the newest, and which the host loads already."""
 
 from __future__ import annotations
 
 import os
 from zlib import crc32
 
-from memloop import state
+from memloop import git, state
 from memloop.disk import fs
-from memloop.index.filter import CURRENT_NOTES
-from memloop.index.tables import Term
-from memloop.model.change import Change
-from memloop.model.entry import Entry
-from memloop.model.sections import Role
+from memloop.hosts.base import Host
+from memloop.index import CURRENT_NOTES, Term
+from memloop.model import Change, Entry, FileRole, MemoryFile, Role, files, layers
 from memloop.places.checkout import head_commit
-from memloop.store.store import Store
+from memloop.store import Store
 
 _MOST = 80  # of each kind; no brief has room for more
 _MOST_WATCHED = 300
@@ -49,8 +47,6 @@ def without_discarded(store: Store, records: list[Entry]) -> list[Entry]:
     changes = {record.id: Change.parse(record.text) for record in own}
 
     def is_discarded(record: Entry) -> bool:
-        from memloop import git
-
         change = changes[record.id]
         is_there = (os.path.lexists(os.path.join(folder.project, name)) for name in change.added)
         if any(is_there) or not change.files:
@@ -93,8 +89,6 @@ def _changed_files(store: Store, watched: list[str]) -> list[str]:
         return []
 
     def ask() -> dict[str, str]:
-        from memloop import git
-
         return dict.fromkeys(git.changed_on_branch(folder.project), "")
 
     if not store.quickly:
@@ -112,3 +106,36 @@ def _with_folders(paths: list[str]) -> list[str]:
         while path := path.rpartition("/")[0]:
             places.setdefault(path)
     return list(places)
+
+
+class Loaded:
+    def __init__(self, stores: list[Store], host: Host) -> None:
+        self._files = {store: at_the_start(store, host) for store in stores}
+
+    def twin_of(self, entry: Entry) -> Entry | None:
+        """Find a line of a file that the host loads which has the same words as an entry."""
+        for store, loaded in self._files.items():
+            if loaded and store.index.terms_among(Term.SAYING, [entry.saying]):
+                alike = store.index.having(Term.SAYING, [entry.saying])
+                if twin := next((line for line in alike if line.file in loaded), None):
+                    return twin
+        return None
+
+
+def at_the_start(store: Store, host: Host) -> list[MemoryFile]:
+    """List the sources that a host loads whole. A rule for some files only comes with those."""
+    facts = store.index.facts
+    whole = [file for file in facts if file.role is FileRole.SOURCE and not facts[file].text]
+    index = [file for file in whole if file.name == layers.AUTO.prefix + files.MEMORY.name]
+    return [file for file in whole if loads(host, store, file)] + index * host.has_auto_memory
+
+
+def loads(host: Host, store: Store, file: MemoryFile) -> bool:
+    if file.layer is layers.AUTO:
+        return False
+    project, path = store.folder.project, store.folder.location(file)
+    return any(
+        file.path_in_place.startswith(name)
+        or os.path.realpath(os.path.join(project, name)) == os.path.realpath(path)
+        for name in host.loaded_files(project)
+    )

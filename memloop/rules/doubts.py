@@ -1,12 +1,10 @@
 """Warn of trigger lines that will never fire, or that will fire all the time."""
 
-from __future__ import annotations
-
 import difflib
 import re
 from collections.abc import Iterable, Iterator
 
-from memloop.model.entry import Entry
+from memloop.model import Entry
 from memloop.rules import matching
 from memloop.rules.triggers import Cue, Trigger, labelled_lines, split
 from memloop.text import plain, shell, vocabulary, words

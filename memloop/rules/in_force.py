@@ -1,16 +1,11 @@
 """Find the entries whose triggers are in force."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
-from memloop.index.filter import Filter
-from memloop.index.tables import Term
-from memloop.model.entry import Entry, Status
-from memloop.model.events import Action
+from memloop.index import Filter, Term
+from memloop.model import Action, Entry, Status
 from memloop.recall.notes import Note
-from memloop.store import overrides
-from memloop.store.store import Store
+from memloop.store import Store, overrides
 from memloop.text import failures
 
 _MAY_HOLD = Filter(statuses=(Status.LIVE, Status.ARCHIVED, Status.CONTESTED))

@@ -1,7 +1,5 @@
 """Compare the command that a trigger names with those of a shell line."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from itertools import takewhile

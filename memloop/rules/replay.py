@@ -1,7 +1,5 @@
 """Replay a rule over what a past session did, to see when it would have stopped the agent."""
 
-from __future__ import annotations
-
 import os
 from collections import defaultdict
 from collections.abc import Iterator

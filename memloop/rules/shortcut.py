@@ -11,8 +11,8 @@ import os
 from collections.abc import Iterable
 from zlib import crc32
 
+from memloop.base import Record
 from memloop.disk import fs
-from memloop.records import Record
 
 _PREFIX = "shortcut-"
 _VERSION = "4"

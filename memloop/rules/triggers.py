@@ -4,13 +4,11 @@
   - before running: `gh pr create` unless `--draft`
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from memloop.records import Record, Word, replace
+from memloop.base import Record, Word, replace
 
 _LINE = r"[ \t]*(?:[-*+][ \t]+)?[*_]{0,2}([A-Za-z][A-Za-z -]{3,20}?)[*_]{0,2} ?:[*_]{0,2}(.*)"
 _IN_BACKTICKS = r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)"

@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from memloop.records import TYPE_CHECKING
+from memloop.base import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from memloop.text.shell import Command

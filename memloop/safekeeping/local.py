@@ -1,12 +1,12 @@
 """`.local/`: make sure that it was made on this machine, and did not come with a checkout."""
 
-from __future__ import annotations
-
 import os
 
+from memloop import git
 from memloop.disk import fs
 from memloop.model import files, layers
-from memloop.places.folder import RELATIVE, Folder
+from memloop.places import Folder
+from memloop.places.folder import RELATIVE
 from memloop.safekeeping import spare
 from memloop.text import plain
 
@@ -71,15 +71,11 @@ def _tracked(folder: Folder) -> list[str]:
     """List what git tracks in the personal folder."""
     if not folder.checkout:
         return []
-    from memloop import git
-
     return git.tracked(folder.personal)
 
 
 def _clear_foreign(folder: Folder) -> None:
     """Remove tracked files and links. The rest are the user's own, from a copy of the project."""
-    from memloop import git
-
     for name in git.tracked(folder.local):
         fs.remove(os.path.join(folder.local, name))
     for parent, folders, others in os.walk(folder.local):

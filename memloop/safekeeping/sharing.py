@@ -11,13 +11,13 @@ from __future__ import annotations
 import os
 from zlib import crc32
 
+from memloop import git
+from memloop.base import Word
 from memloop.disk import fs, templates
-from memloop.model import files, layers
-from memloop.model.files import FileRole, MemoryFile
+from memloop.model import FileRole, MemoryFile, files, layers
 from memloop.model.layers import Place
-from memloop.places import sync_copies
-from memloop.places.folder import RELATIVE, Folder
-from memloop.records import Word
+from memloop.places import Folder, sync_copies
+from memloop.places.folder import RELATIVE
 
 _BEGIN = b"# memloop: begin (personal files)\n"
 _END = b"# memloop: end\n"
@@ -94,8 +94,6 @@ def _move_into_private(folder: Folder, candidates: list[MemoryFile]) -> bool:
     Each is one rename, so this can be interrupted, and can run in two processes at once.
     """
     os.makedirs(folder.private, exist_ok=True)
-    from memloop import git  # a slow import, which most hooks do without
-
     tracked = set(git.tracked(folder.team))
     patches = [f"patches/{name}" for name in fs.real_listing(os.path.join(folder.team, "patches"))]
     for file in [*candidates, *map(files.named, patches)]:
@@ -190,8 +188,6 @@ def keep(folder: Folder) -> None:
 
 def make_private(folder: Folder) -> None:
     """Turn private mode on, and take in the team's files if git tracks none of them yet."""
-    from memloop import git
-
     os.makedirs(folder.private, exist_ok=True)
     remember_private(folder)
     if not git.tracked(folder.team):

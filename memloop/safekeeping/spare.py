@@ -4,18 +4,14 @@ The copy of a file that has gone is set aside, and never written over, until `do
 restores it.
 """
 
-from __future__ import annotations
-
 import os
 import time
 from contextlib import suppress
 
+from memloop.base import MemloopError
 from memloop.disk import fs, home, templates
-from memloop.errors import MemloopError
-from memloop.model import files
-from memloop.model.files import MemoryFile
-from memloop.places import registry
-from memloop.places.folder import Folder
+from memloop.model import MemoryFile, files
+from memloop.places import Folder, identity
 
 _CURRENT = "current"
 _LOST = "lost-"
@@ -27,7 +23,7 @@ def keep(folder: Folder) -> None:
     """Copy the files if they have changed. What a sandbox stops is done by the next call."""
     if folder.is_user:  # which is in the home already
         return
-    place, stamp = registry.place(folder), os.path.join(folder.local, _STAMP)
+    place, stamp = identity.spare_place(folder), os.path.join(folder.local, _STAMP)
     present = folder.spared()
     signatures = (fs.signature(folder.location(file)) for file in present)
     state = os.fsencode("\n".join([place, folder.lasting_project, *signatures]))
@@ -39,7 +35,7 @@ def keep(folder: Folder) -> None:
         for file in present:
             _copy(folder, file)
         if os.path.isdir(folder.local):
-            registry.enter(folder)
+            identity.register_memory(folder)
             fs.replace(stamp, state)
 
 
@@ -47,7 +43,7 @@ def drop(folder: Folder, file: MemoryFile) -> None:
     """Delete the copy of a file that a write removes on purpose."""
     if file.layer.has_spare_copy:
         with suppress(OSError):
-            fs.remove(os.path.join(registry.place(folder), _CURRENT, file.name))
+            fs.remove(os.path.join(identity.spare_place(folder), _CURRENT, file.name))
 
 
 def distrust(folder: Folder) -> None:
@@ -62,7 +58,7 @@ def lost(folder: Folder) -> list[tuple[MemoryFile, str]]:
 
 def every_copy(folder: Folder, prefix: str = "") -> list[tuple[MemoryFile, str]]:
     """List the copies in the subfolders whose names start so, each with its path."""
-    place = registry.place(folder)
+    place = identity.spare_place(folder)
     return [
         (files.named(name), os.path.join(place, subfolder, name))
         for subfolder in fs.listing(place)
@@ -76,7 +72,7 @@ def advice(folder: Folder) -> str:
     package = "" if folder.project == folder.top else f" of {os.path.basename(folder.project)}"
     return (
         f"{names}{package} was deleted or overwritten; `memloop doctor --fix` restores it from "
-        f"{registry.place(folder)} (to let it go, delete the {_LOST}* folder there)"
+        f"{identity.spare_place(folder)} (to let it go, delete the {_LOST}* folder there)"
     )
 
 
@@ -86,7 +82,7 @@ def _set_aside(folder: Folder, *, are_the_same_files: bool) -> None:
         original = folder.location(file)
         if not os.path.isfile(original) or not (are_the_same_files or _has_all(original, path)):
             with suppress(FileNotFoundError):  # another process has done it
-                os.renames(path, os.path.join(registry.place(folder), aside, file.name))
+                os.renames(path, os.path.join(identity.spare_place(folder), aside, file.name))
 
 
 def _has_all(original: str, copy: str) -> bool:
@@ -96,7 +92,7 @@ def _has_all(original: str, copy: str) -> bool:
 
 
 def _copy(folder: Folder, file: MemoryFile) -> None:
-    path = os.path.join(registry.place(folder), _CURRENT, file.name)
+    path = os.path.join(identity.spare_place(folder), _CURRENT, file.name)
     try:
         data = folder.read(file)
     except MemloopError:

@@ -18,8 +18,8 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from memloop.base import MemloopError, Progress
 from memloop.disk import fs
-from memloop.errors import MemloopError, Progress
 from memloop.index import database
 
 MODEL = "Xenova/all-MiniLM-L6-v2"

@@ -1,19 +1,26 @@
-"""Rank the entries that match a query, or find those that have its words as substrings."""
+"""Find the entries that match a user's query and filters, in one memory or several."""
 
 from __future__ import annotations
 
+import heapq
 import re
+from collections.abc import Callable, Sequence
 
-from memloop.index.filter import EVERYTHING, Filter, Selection
-from memloop.index.index import Index
-from memloop.model.entry import Entry, distinct
-from memloop.records import Record
+from memloop.anchors.staleness import marked
+from memloop.base import Any, MemloopError, Record, unknown
+from memloop.index import EVERYTHING, Filter, Index
+from memloop.index.index import Selection
+from memloop.model import CURRENT, FIXED_NAMES, Entry, Result, Results, Status
+from memloop.model.entry import distinct
+from memloop.model.schema import section_key
 from memloop.search.query import Query
-from memloop.text import words
+from memloop.store import Store
+from memloop.text import dates, words
 
 _WITHDRAWN = "status IN ('superseded', 'retracted')"
 _MAX_TERMS = 48
 _SHORTLIST = 500
+_STATUSES = {**{str(status): (status,) for status in Status}, "current": CURRENT, "all": ()}
 
 
 class Tuning(Record):
@@ -83,15 +90,6 @@ def containing(index: Index, text: str, only: Filter, limit: int) -> Matches:
     return _first(index, index.db.execute(select, (*needles, *wanted.values)).fetchall(), limit)
 
 
-def with_every(index: Index, tokens: list[str], only: Filter, limit: int) -> list[Entry]:
-    """List the last indexed entries that have all these words. It ranks none, so it is quick."""
-    wanted = Selection(only)
-    expression = " ".join(f'"{token}"' for token in tokens)
-    select = f"SELECT row {_matching(wanted)} ORDER BY search.rowid DESC LIMIT ?"
-    found = index.db.execute(select, (expression, *wanted.values, limit)).fetchall()
-    return _first(index, found, limit).entries
-
-
 def candidates(index: Index, text: str, only: Filter) -> list[Candidate]:
     """List every entry that the filter allows, newest first."""
     wanted = Selection(only)
@@ -137,3 +135,75 @@ def _expression(query: Query) -> str:
         for first, second in query.neighbours[:_MAX_TERMS]:
             choices.append(f'NEAR("{first}" "{second}", {TUNING.nearness})')
     return " OR ".join(choices)
+
+
+def filter_from(
+    store: Store,
+    *,
+    section: str = "",
+    status: str = "",
+    tags: str | Sequence[str] = (),
+    scope: str = "",
+    author: str = "",
+    since: str = "",
+    before: str = "",
+) -> Filter:
+    if status and status.lower() not in _STATUSES:
+        raise unknown("status", status, _STATUSES)
+    return Filter(
+        sections=_spellings(store, section) if section else (),
+        statuses=_STATUSES[status.lower()] if status else (),
+        all_tags=tuple(tag.lstrip("#") for tag in ([tags] if isinstance(tags, str) else tags)),
+        scope=scope.strip("/"),
+        author_contains=author,
+        since=dates.parse(since, "--since") if since else "",
+        before=dates.parse(before, "--before") if before else "",
+        on_any_branch=True,
+    )
+
+
+def checked_limit(limit: int) -> int:
+    if limit < 1:
+        raise MemloopError("--limit must be 1 or more")
+    return min(limit, 10**9)
+
+
+def newest(store: Store, only: Filter, limit: int | None) -> Results:
+    if limit is None:
+        return Results.of(store.index.select(only))
+    found = store.index.select(only, checked_limit(limit))
+    more = store.index.count(only) - limit if len(found) == limit else 0
+    return Results.of(found, more=more)
+
+
+def _spellings(store: Store, typed: str) -> tuple[str, ...]:
+    known = [*(section.name for section in store.schema.sections), *FIXED_NAMES.values()]
+    if section_key(typed) not in map(section_key, known):
+        known += store.index.count_by_section(EVERYTHING)
+    found = tuple(name for name in known if section_key(name) == section_key(typed))
+    if not found:
+        raise unknown("section", typed, known[:40])
+    return found
+
+
+def across(
+    stores: list[Store],
+    read: Callable[[Store], Results],
+    merit: Callable[[Result], Any],
+    limit: int | None,
+) -> Results:
+    """Read several memories. Each keeps its order; between them `merit` decides, then nearness."""
+    found = []
+    refusals = []
+    for store in stores:
+        try:
+            found.append(marked(store, read(store)))
+        except MemloopError as refusal:  # as for a section that only some of them have
+            refusals.append(refusal)
+    if not found:
+        raise refusals[0]
+    if len(found) == 1:
+        return found[0]
+    joined = list(heapq.merge(*found, key=merit, reverse=True))
+    more = sum(results.more for results in found) + len(joined) - len(joined[:limit])
+    return Results(joined[:limit], more=more)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import time
 
 from memloop import libraries
-from memloop.errors import MemloopError, Progress
-from memloop.index.filter import Filter
+from memloop.base import MemloopError, Progress
+from memloop.index import Filter
 from memloop.model.entry import STILL_TRUE
 from memloop.safekeeping import local
 from memloop.search import entries
-from memloop.store.store import Store
+from memloop.store import Store
 
 _WORD_WEIGHT = 0.5
 _UNRELATED = 0.2  # below this similarity, an entry that shares no word is not a match

@@ -1,12 +1,9 @@
 """A text as the words to search for. Every ranker starts from one of these."""
 
-from __future__ import annotations
-
 import re
 
 from memloop.text import plain, words
-from memloop.text.stemming import stem
-from memloop.text.vocabulary import STOP_WORDS
+from memloop.text.vocabulary import STOP_WORDS, stem
 
 EXCERPT_WIDTH = 160
 _MOST_CHARS = 50_000

@@ -1,7 +1,4 @@
-"""Score entries by the rare words and phrases that they share with a prompt or a failure.
-
-A word that no other entry has is worth about 1, whatever the size of the memory.
-"""
+"""Measure what texts have in common: two of them, or one and each of the entries."""
 
 from __future__ import annotations
 
@@ -9,12 +6,12 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
-from memloop.index.filter import Filter, Selection, marks
-from memloop.index.index import Index
+from memloop.index import Filter, Index
+from memloop.index.index import Selection, marks
 from memloop.rules import triggers
 from memloop.search.query import Query
-from memloop.text import vocabulary, words
-from memloop.text.stemming import stem
+from memloop.text import cites, dates, vocabulary, words
+from memloop.text.vocabulary import stem
 
 _MOST_WORDS = 120
 _MOST_HAVING = 400  # a word in more entries than this is worth too little to count
@@ -28,6 +25,10 @@ _THAI_WEIGHT = 0.25  # for a pair of its letters, of which a word has about four
 _REPEAT_WEIGHT = 0.5  # for a word that the entry has more than once
 _PAIR_WEIGHT = 0.6
 _CHANCE_PER_E_FOLD = 0.1
+_MOST_CHARS = 2000
+_FORMAT_WORDS = words.content_words("chose over reason use")  # every decision has these
+_LEAST_COVERAGE = 0.3  # of the shorter text
+_COVERAGE_OF_ONE_FACT = 0.5
 
 
 def _rows_with(index: Index, word: str, most: int) -> list[int]:
@@ -139,3 +140,31 @@ def _weight(word: str) -> float:
         return _THAI_WEIGHT
     is_common = word in vocabulary.BOILERPLATE or vocabulary.is_everyday(word)
     return _COMMON_WEIGHT if is_common else 1
+
+
+class Subject:
+    """What a text is about."""
+
+    def __init__(self, text: str) -> None:
+        text = dates.undated(triggers.split(text)[0][:_MOST_CHARS])
+        for path in cites.paths(text):  # or else all the entries about one folder would be alike
+            text = text.replace(path, path.rpartition("/")[2].rpartition(".")[0])
+        self.stems = words.content_words(text) - _FORMAT_WORDS
+
+    def covered_by(self, other: Subject) -> float:
+        """Return the share of its words that the other has too."""
+        return len(self.stems & other.stems) / max(len(self.stems), 1)
+
+    def likeness(self, other: Subject) -> float:
+        """Return the share of all their words that both have; 0 if chance would explain that."""
+        shared, together = len(self.stems & other.stems), len(self.stems | other.stems)
+        if max(self.covered_by(other), other.covered_by(self)) < _LEAST_COVERAGE:
+            return 0
+        return shared / together if shared >= min(2, together / 3) else 0
+
+    def nearness(self, other: Subject) -> float:
+        """Return the likeness if the two may be one fact, and not merely about one area; or 0."""
+        telling = [word for word in self.stems & other.stems if not vocabulary.is_everyday(word)]
+        covers = max(self.covered_by(other), other.covered_by(self)) >= _COVERAGE_OF_ONE_FACT
+        is_enough = len(telling) > 1 or self.likeness(other) >= _COVERAGE_OF_ONE_FACT
+        return self.likeness(other) if covers and is_enough else 0

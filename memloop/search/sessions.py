@@ -10,13 +10,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from itertools import islice
 
+from memloop.base import Record, replace
 from memloop.history.index import PLACES
 from memloop.index.database import Connection
-from memloop.model.past import Said
-from memloop.records import Record, replace
+from memloop.model import Said
 from memloop.search.query import Query
 from memloop.text import vocabulary, words
-from memloop.text.stemming import stem
+from memloop.text.vocabulary import stem
 
 # A session's score is the sum of three BM25 scores. A final reply is the model's own summary of
 # the work, and finds the helpful session more often than anything else does.

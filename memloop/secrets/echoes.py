@@ -1,7 +1,5 @@
 """Find where a text repeats words that must not be kept, given only their digests."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from zlib import crc32

@@ -1,11 +1,9 @@
 """Find any value that looks generated, and is not plainly a hash or an id."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 
-from memloop.secrets import names, values
+from memloop.secrets import values
 from memloop.secrets.values import Finding
 
 _LONG_WORD = r"[A-Za-z0-9+/_-]{16,}={0,2}"
@@ -45,12 +43,12 @@ def _generated_parts(word: str, start: int) -> Iterator[Finding]:
 
 def _in_setting(name: str, value: str, start: int) -> Iterator[Finding]:
     """Look closer at a line of a `.env` file or a manifest, where short and hex values count."""
-    if names.is_label_of_public_value(name) and "://" not in value:
+    if values.is_label_of_public_value(name) and "://" not in value:
         return
     is_variable = name.isupper()
     for part in re.finditer(r"""[^\s:/|,;="']{6,}""", value):
         is_noise = _is_generated(part[0]) and (is_variable or not re.fullmatch(_HEX, part[0]))
-        is_password = is_variable and names.holds(name) and values.looks_chosen(part[0])
+        is_password = is_variable and values.holds(name) and values.looks_chosen(part[0])
         if (is_noise or is_password) and not values.is_placeholder(part[0]):
             yield _finding(start + part.start(), part[0])
 

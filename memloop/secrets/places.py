@@ -1,15 +1,12 @@
 """Find the values that stand where a secret would: in settings, code, URLs, commands and prose."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from memloop.records import Record
-from memloop.secrets import names, values
-from memloop.secrets.names import Holds
-from memloop.secrets.values import Finding
+from memloop.base import Record
+from memloop.secrets import values
+from memloop.secrets.values import Finding, Holds
 
 _QUOTED = r"""(?:[A-Za-z]|\[\]byte\()?(?P<quote>\\?["'`])(?P<quoted>[^\n]{1,4000}?)(?P=quote)"""
 _BARE = r"""(?P<bare>(?:(?!&\w+=|;\s|;[A-Z][\w ]*=|</)[^\s"'`]){1,4000})"""
@@ -106,7 +103,7 @@ def find(text: str) -> Iterator[Finding]:
         yield from _passwords(text, lower)
         yield from _in_prose(text, lower)
     yield from _in_other_prose(text, lower)
-    hints = [found.start() for found in re.finditer(names.HINT, lower)]
+    hints = [found.start() for found in re.finditer(values.HINT, lower)]
     if not hints:
         return
     yield from _assigned(text, hints)
@@ -159,7 +156,7 @@ def _assigned(text: str, hints: list[int]) -> Iterator[Finding]:
         before = text[max(at - 80, 0) : at]
         name = re.split(r"[^\w.-]", before)[-1] + text[at:end]
         # The name comes first, since a hook would rather not compile the long pattern.
-        found = re.compile(_ASSIGNMENT).match(text, end) if names.holds(name) else None
+        found = re.compile(_ASSIGNMENT).match(text, end) if values.holds(name) else None
         if not found:
             continue
         start, value = _value_of(found)
@@ -174,7 +171,7 @@ def _is_secret(name: str, before: str, found: re.Match[str], value: str) -> bool
     """Tell whether a name is given a secret. `before` is the text that leads up to the name."""
     sign = found["sign"].strip(" \t*")
     is_in_sentence = sign in ("", ":") and re.search(r"[A-Za-z] $", before) is not None
-    holds = names.holds(f"{before.split()[-1]} {name}" if is_in_sentence else name)
+    holds = values.holds(f"{before.split()[-1]} {name}" if is_in_sentence else name)
     if not holds or not value or values.is_placeholder(value):
         return False
     if _is_only_a_word(name, before, sign, value):
@@ -256,7 +253,7 @@ def _is_only_a_word(name: str, before: str, sign: str, value: str) -> bool:
             return sign == ":" and re.search(_BEFORE_THE_VERB, before) is not None
         is_noise = values.is_random(value) and not value.islower()  # unlike a commit's hash
         return not is_noise and not re.search(_AFTER_A_USERS_NAME, before)
-    if names.is_of_a_session(name) and "cookie" not in before.lower():
+    if values.is_of_a_session(name) and "cookie" not in before.lower():
         return values.is_session_id(value) or (not sign and not name.startswith("-"))
     return False
 
@@ -312,7 +309,7 @@ def _is_public(value: str, before: str, after: str) -> bool:
     if is_in_a_path or is_digest or is_session:
         return True
     label = re.findall(r"[A-Za-z][\w-]*", re.sub(r" (?:is|was|of)\b", "", before))[-1:]
-    return any(map(names.is_label_of_public_value, label))
+    return any(map(values.is_label_of_public_value, label))
 
 
 def _is_called_secret(before: str, after: str) -> bool:
@@ -321,7 +318,7 @@ def _is_called_secret(before: str, after: str) -> bool:
     if after.lstrip("`'\"").startswith(" is "):
         words += re.findall(r"[A-Za-z][\w-]*", after)
     pairs = map(" ".join, zip(["", *words], words))
-    return any(names.holds(pair) >= Holds.SECRET for pair in pairs)
+    return any(values.holds(pair) >= Holds.SECRET for pair in pairs)
 
 
 def _value_of(found: re.Match[str]) -> tuple[int, str]:

@@ -1,7 +1,5 @@
 """Find the text that a person has put between `<private>` and `</private>`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Secrets that their own form gives away: private keys, and tokens with a provider's prefix."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

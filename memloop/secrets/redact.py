@@ -1,7 +1,5 @@
 """Replace secrets with a marker."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 

@@ -1,7 +1,4 @@
-"""The command lines by which a host runs memloop.
-
-A repository's settings are committed, so they say `git memloop`, which each clone defines.
-"""
+"""The command lines and the MCP entry by which a host runs memloop."""
 
 from __future__ import annotations
 
@@ -11,12 +8,20 @@ import shlex
 import shutil
 from typing import Any
 
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable
+
+from memloop.base import MemloopError
 from memloop.hosts.base import Hook, Host, Shell
-from memloop.places.folder import Folder
-from memloop.safekeeping import clone_setup
+from memloop.places import Folder
+from memloop.safekeeping import upkeep
+from memloop.setup import json_settings
+from memloop.text import plain
 
 OUR_HOOK = re.compile(r"memloop\S* hook [a-z_]+ [a-z]+")
 _PLAIN_WORD = re.compile(r"[\w-]+", re.A)
+_TABLE = "mcp_servers"
 
 
 def hook(host: Host, name: Hook, folder: Folder) -> str:
@@ -31,7 +36,7 @@ def hook(host: Host, name: Hook, folder: Folder) -> str:
 def server(folder: Folder, host: Host | None = None) -> dict[str, Any]:
     """Describe the MCP server for a host's file, or with no host for a client of this machine."""
     if not host or not _uses_git(folder):
-        program, *arguments = clone_setup.lasting_command()
+        program, *arguments = upkeep.lasting_command()
         return {"command": program, "args": [*arguments, "serve", "-C", folder.project]}
     project = os.path.relpath(folder.project, folder.top).replace(os.sep, "/")
     place = ["-C", host.workspace_variable] if host.workspace_variable else []
@@ -39,7 +44,7 @@ def server(folder: Folder, host: Host | None = None) -> dict[str, Any]:
 
 
 def _start(folder: Folder) -> list[str]:
-    return ["git", "memloop"] if _uses_git(folder) else clone_setup.lasting_command()
+    return ["git", "memloop"] if _uses_git(folder) else upkeep.lasting_command()
 
 
 def _uses_git(folder: Folder) -> bool:
@@ -69,3 +74,54 @@ def _for_powershell(word: str) -> str:
 
 def _for_cmd(word: str) -> str:
     return word if _PLAIN_WORD.fullmatch(word) else f'"{word}"'
+
+
+def with_server(name: str, text: str, server: dict[str, Any] | None) -> str:
+    if name.endswith(".toml"):
+        return _in_toml(name, text, server)
+    settings = json_settings.load(name, text)
+    with (
+        json_settings.member(settings, "mcpServers", dict) as servers,
+        json_settings.member(servers, "memloop", dict) as ours,
+    ):
+        if server:
+            ours.update(server)
+        else:
+            ours.clear()
+    return json_settings.dump(name, settings, text)
+
+
+def _in_toml(name: str, text: str, server: dict[str, Any] | None) -> str:
+    bare = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    try:
+        document = tomlkit.parse(bare)
+    except TOMLKitError as error:
+        raise MemloopError(f"{name}: not valid TOML ({error}); fix it") from None
+    before = document.unwrap()
+    servers = document.get(_TABLE, {})
+    if not isinstance(servers, dict) or not isinstance(servers.get("memloop", {}), dict):
+        raise MemloopError(f"{name}: {_TABLE} has an unexpected form; nothing was changed")
+    if server:
+        _add(document, server)
+    elif "memloop" in servers:
+        del servers["memloop"]
+        if not servers:
+            del document[_TABLE]
+    if document.unwrap() == before:
+        return text
+    # It ends as it did, so that taking the server out again restores the file.
+    new = tomlkit.dumps(document).strip("\n")
+    if new:
+        opening = bare[: len(bare) - len(bare.lstrip("\n"))]
+        new = opening + new + (bare[len(bare.rstrip("\n")) :] if bare else "\n")
+    return plain.saved_like(text, new)
+
+
+def _add(document: tomlkit.TOMLDocument, server: dict[str, Any]) -> None:
+    servers = document.setdefault(_TABLE, tomlkit.table(is_super_table=True))
+    if "memloop" in servers:
+        servers["memloop"].update(server)
+        return
+    ours = tomlkit.inline_table() if isinstance(servers, InlineTable) else tomlkit.table()
+    ours.update(server)
+    servers["memloop"] = ours

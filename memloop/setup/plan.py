@@ -1,7 +1,5 @@
 """Work out and make the edits that connect a host, or that let memloop run there unasked."""
 
-from __future__ import annotations
-
 import difflib
 import json
 import os
@@ -10,16 +8,16 @@ from contextlib import ExitStack, suppress
 from typing import Any, NamedTuple
 
 from memloop import hosts
+from memloop.base import MemloopError
 from memloop.disk import fs, home
-from memloop.errors import MemloopError
 from memloop.hosts import claude
 from memloop.hosts.base import Host
+from memloop.places import Folder
 from memloop.places.checkout import is_tracked
-from memloop.places.folder import Folder
 from memloop.places.locate import find_folder
 from memloop.places.sources import OWN_SETTINGS
-from memloop.safekeeping import clone_setup, sharing
-from memloop.setup import commands, json_settings, servers
+from memloop.safekeeping import sharing, upkeep
+from memloop.setup import commands, json_settings
 from memloop.setup.json_settings import member
 from memloop.text import plain
 
@@ -49,7 +47,7 @@ def set_up(
     """Connect a host, or widen what Claude Code lets memloop do. Return the diffs and advice."""
     is_adding = not dry_run and not remove
     if what == "mcp":
-        clone_setup.keep_program()
+        upkeep.keep_program()
         return {"mcpServers": {"memloop": commands.server(folder)}}
     notes = []
     if what in hosts.NAMES:
@@ -57,7 +55,7 @@ def set_up(
         edits = _for_host(folder, host, remove=remove, allow=allow)
         notes = [] if remove else [_PER_CLONE, *host.advice(has_allow_rules=allow)]
         if is_adding:
-            clone_setup.define_alias(folder)
+            upkeep.define_alias(folder)
     else:
         project = folder.top
         edits = (allow_rules if what == "permissions" else sandbox)(folder, remove=remove)
@@ -86,7 +84,7 @@ def _for_host(folder: Folder, host: Host, *, remove: bool, allow: bool) -> list[
     new[host.hooks_file] = json_settings.dump(host.hooks_file, settings, old[host.hooks_file])
 
     server = None if remove else host.server_setting(commands.server(folder, host))
-    new[host.servers_file] = servers.with_server(host.servers_file, new[host.servers_file], server)
+    new[host.servers_file] = commands.with_server(host.servers_file, new[host.servers_file], server)
 
     if not remove:
         new[skill] = fs.read_text(fs.bundled("skills", _SKILL))

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memloop.errors import MemloopError
-from memloop.model import files
-from memloop.model.entry import WITHDRAWN, Entry, Kind
-from memloop.model.schema import Schema
-from memloop.records import replace
+from memloop.base import MemloopError, replace
+from memloop.model import WITHDRAWN, Entry, Kind, Schema, files
 from memloop.secrets.private import without_private
 from memloop.secrets.redact import redact
 from memloop.text import plain

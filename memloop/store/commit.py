@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
+from memloop.base import EditedMeanwhile, MemloopError
 from memloop.disk import fs, home
-from memloop.errors import EditedMeanwhile, MemloopError
-from memloop.model import files, layers
-from memloop.model.files import MemoryFile
-from memloop.places import links, locate
-from memloop.places.folder import OUTSIDE_THE_CHECKOUT, Folder
+from memloop.model import MemoryFile, files, layers
+from memloop.places import Folder, links, locate
+from memloop.places.folder import OUTSIDE_THE_CHECKOUT
 from memloop.safekeeping import local, spare, upkeep
 from memloop.store import journal
 
@@ -67,10 +66,7 @@ def lock(folder: Folder) -> Iterator[None]:
 
 
 def commit(
-    folder: Folder,
-    changes: list[Replacement],
-    action: str = "",
-    ids: Sequence[str] = (),
+    folder: Folder, changes: list[Replacement], action: str = "", ids: Sequence[str] = ()
 ) -> None:
     """Replace the files in order. With an action, `undo` can take it back.
 

@@ -1,15 +1,12 @@
 """Fill a new memory folder."""
 
-from __future__ import annotations
-
 from memloop.disk import templates
 from memloop.format import schema_yaml
-from memloop.model import files
-from memloop.model.files import FileRole, MemoryFile
-from memloop.places.folder import Folder
+from memloop.model import FileRole, MemoryFile, files
+from memloop.places import Folder
 from memloop.safekeeping import sharing
 from memloop.safekeeping.sharing import Sharing
-from memloop.store import branch_files
+from memloop.store import destination
 from memloop.store.commit import Replacement, commit
 from memloop.store.destination import Destination
 
@@ -40,7 +37,7 @@ def _starting_files(
     schema_text = folder.text(folder.schema_file)
     if not schema_text or (is_unused and schema_name):
         schema_text = templates.schema_text(schema_name or templates.DEFAULT_SCHEMA)
-        if not folder.is_private and not folder.is_user and branch_files.are_wanted(folder):
+        if not folder.is_private and not folder.is_user and destination.wants_branch_files(folder):
             schema_text = schema_yaml.with_setting(schema_text, "branch_files", True)
     schema = schema_yaml.parse(schema_text, templates.schema_text())
     wanted = {}

@@ -5,18 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from memloop.errors import MemloopError, unknown
+from memloop.base import MemloopError, replace, unknown
 from memloop.format import comment
 from memloop.format.batch import Request
-from memloop.index.filter import Filter
-from memloop.model import files, schema
-from memloop.model.anchor import Anchor
-from memloop.model.entry import Entry, Kind
-from memloop.model.files import FileRole
+from memloop.index import Filter
+from memloop.model import FIXED_NAMES, Anchor, Entry, FileRole, Kind, Role, Section, files, schema
 from memloop.model.ids import random_id
-from memloop.model.sections import FIXED_NAMES, Role, Section, same_numbers, section_key
+from memloop.model.schema import same_numbers, section_key
 from memloop.places import checkout
-from memloop.records import replace
 from memloop.secrets.private import without_private
 from memloop.store.admission import tidy
 from memloop.store.store import Store

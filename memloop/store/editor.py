@@ -5,23 +5,18 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
+from memloop.base import EditedMeanwhile, replace
 from memloop.disk import templates
-from memloop.errors import EditedMeanwhile
 from memloop.format.editing import Revision
 from memloop.format.headings import heading_for
 from memloop.format.page import read_page
 from memloop.format.reading import read_entry
 from memloop.format.slots import Slot
-from memloop.index.filter import Filter
-from memloop.index.tables import Term
-from memloop.model import layers
-from memloop.model.entry import Entry
-from memloop.model.events import Action
-from memloop.model.files import FileRole, MemoryFile
-from memloop.records import replace
+from memloop.index import Filter, Term
+from memloop.model import Action, Entry, FileRole, MemoryFile, layers
 from memloop.safekeeping import sharing
 from memloop.secrets.redact import scrub
-from memloop.store import branch_files
+from memloop.store import destination
 from memloop.store.commit import Replacement
 from memloop.store.destination import Destination
 from memloop.store.store import Store
@@ -134,7 +129,7 @@ class Editor:
             self.set(file, None)
             for slot in read_page(file, text).slots[:1]:
                 first = read_entry(file, slot, self._store.schema)
-                self.set(branch_files.named_for(first), text.encode())
+                self.set(destination.branch_file_for(first), text.encode())
 
     def _rules_for_git(self, changed: list[MemoryFile]) -> dict[MemoryFile, bytes]:
         if not any(file.is_shared for file in changed):

@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from hashlib import sha256
 from typing import NamedTuple
 
+from memloop.base import MemloopError
 from memloop.disk import fs
-from memloop.errors import MemloopError
-from memloop.model.entry import Entry
-from memloop.places.folder import Folder
+from memloop.model import Entry
+from memloop.places import Folder
 from memloop.secrets.redact import find_secrets, without
 from memloop.secrets.values import Finding
 

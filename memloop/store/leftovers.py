@@ -1,16 +1,14 @@
 """Keep what is not an entry, such as a comment, from a file whose entries were merged elsewhere."""
 
-from __future__ import annotations
-
 import os
 
 from memloop.disk import fs
 from memloop.format import typed_secrets
 from memloop.format.page import read_page
 from memloop.markdown.splice import Edit, apply
-from memloop.model.files import MemoryFile
+from memloop.model import MemoryFile
 from memloop.model.ids import random_id
-from memloop.places.folder import Folder
+from memloop.places import Folder
 
 
 def new_place(folder: Folder) -> str:

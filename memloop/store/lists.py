@@ -1,12 +1,8 @@
 """The entries that belong together: a sentence with the list that it introduces, and steps."""
 
-from __future__ import annotations
-
-from memloop.index.filter import Filter
-from memloop.index.index import Index
-from memloop.index.tables import Term
-from memloop.model import context
-from memloop.model.entry import Entry, distinct
+from memloop.index import Filter, Index, Term
+from memloop.model import Entry, context
+from memloop.model.entry import distinct
 
 _HOT = Filter(is_hot=True, on_any_branch=True)
 

@@ -1,10 +1,7 @@
 """Find where a project disagrees with the user's every-project memory. The project wins."""
 
-from __future__ import annotations
-
-from memloop.index.filter import CURRENT_NOTES
-from memloop.index.tables import Term
-from memloop.model.entry import Entry
+from memloop.index import CURRENT_NOTES, Term
+from memloop.model import Entry
 from memloop.store.store import Store
 
 _MOST_RIVALS = 20

@@ -6,11 +6,10 @@ import gzip
 import os
 import zlib
 
+from memloop.base import MemloopError
 from memloop.disk import fs
-from memloop.errors import MemloopError
-from memloop.model import files
-from memloop.model.files import MemoryFile
-from memloop.places.folder import Folder
+from memloop.model import MemoryFile, files
+from memloop.places import Folder
 
 MAX_FILE_BYTES = 256 * 1024
 MAX_TOTAL_BYTES = 4 * 2**20

@@ -1,11 +1,8 @@
 """Whether the memory has grown past its limits, and what would help."""
 
-from __future__ import annotations
-
-from memloop.index.filter import CURRENT_NOTES
-from memloop.model import files
-from memloop.model.files import FileRole
-from memloop.records import replace
+from memloop.base import replace
+from memloop.index import CURRENT_NOTES
+from memloop.model import FileRole, files
 from memloop.state import ProjectLog
 from memloop.store.store import Store
 

@@ -6,22 +6,17 @@ import os
 from collections.abc import Callable
 
 from memloop import migrations, settings, state
+from memloop.base import TYPE_CHECKING, EditedMeanwhile, MemloopError, NoSuchEntry, replace
 from memloop.disk import fs
-from memloop.errors import EditedMeanwhile, MemloopError, NoSuchEntry
-from memloop.index import database, tables
-from memloop.index.facts import Facts, Problem, joined
-from memloop.model.files import FileRole
-from memloop.model.schema import Grant, Schema
-from memloop.model.settings import SETTINGS
-from memloop.places import locate, neighbours
-from memloop.places.folder import Folder
-from memloop.records import TYPE_CHECKING, replace
-from memloop.safekeeping import clone_setup, upkeep
+from memloop.index import Index, database
+from memloop.index.database import Facts, Problem, joined
+from memloop.model import FileRole, Schema
+from memloop.model.schema import SETTINGS, Grant
+from memloop.places import Folder, locate
+from memloop.safekeeping import upkeep
 
 if TYPE_CHECKING:
     from typing import TypeVar
-
-    from memloop.index.index import Index
 
     T = TypeVar("T")
 
@@ -85,7 +80,7 @@ class Store:
 
     def above(self) -> list[Store]:
         """List the memories that apply here too: those further up, and the user's own."""
-        return self._opened([*neighbours.above(self.folder), locate.user_folder(self.folder.start)])
+        return self._opened([*locate.above(self.folder), locate.user_folder(self.folder.start)])
 
     def as_the_team_sees_it(self) -> Store:
         """Open the memory without what is personal, for something that will be passed on."""
@@ -94,12 +89,12 @@ class Store:
 
     def in_reach(self) -> list[Store]:
         """List what a search covers: this memory, those above it, and those below."""
-        return [self, *self._opened(neighbours.below(self.folder)), *self.above()]
+        return [self, *self._opened(locate.below(self.folder)), *self.above()]
 
     def around(self, path: str) -> list[Store]:
         """List the project's memories that a file is in, nearest first."""
-        inner = self._opened(neighbours.on_the_way_to(self.folder, path))
-        return [*inner, self, *self._opened(neighbours.above(self.folder))]
+        inner = self._opened(locate.on_the_way_to(self.folder, path))
+        return [*inner, self, *self._opened(locate.above(self.folder))]
 
     def holding(self, id: str) -> Store:
         """Return the memory in reach that has the entry; this one, if none has."""
@@ -171,7 +166,7 @@ class Store:
                 upkeep.prepare(self.folder)
                 os.makedirs(os.path.dirname(self.index_path), exist_ok=True)
                 migrations.run(self.folder)
-                clone_setup.register_driver(self.folder)
+                upkeep.register_driver(self.folder)
             except OSError:
                 return False
             self._is_prepared = True
@@ -244,11 +239,10 @@ class Store:
         self._neighbours = {}
 
     def _use(self, db: database.Connection) -> Index:
-        from memloop.index.index import Index  # a prompt that is not searched needs no entries
 
         self._index = Index(db)
         self._schema = database.stored_schema(db)
-        tables.create_views(db, self.grant, lambda: self.folder.line_of_work)
+        database.create_views(db, self.grant, lambda: self.folder.line_of_work)
         return self._index
 
     def _connect(self) -> database.Connection:
@@ -271,7 +265,7 @@ class Store:
             due = database.urgent(self.folder, changed) if self.quickly else changed
             self.is_behind |= len(due) < len(changed)
             if due:
-                from memloop.index import update  # this loads the Markdown parser
+                from memloop.index import update
 
                 update.refresh(db, self.folder, quickly=self.quickly)
         except BaseException:

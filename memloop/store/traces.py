@@ -9,14 +9,11 @@ from __future__ import annotations
 import os
 
 from memloop import state
+from memloop.base import Record
 from memloop.disk import fs
-from memloop.model.entry import Entry
-from memloop.model.files import MemoryFile
-from memloop.model.schema import Schema
-from memloop.places import neighbours, registry
-from memloop.places.folder import Folder
+from memloop.model import Entry, MemoryFile, Schema
+from memloop.places import Folder, identity, locate
 from memloop.places.locate import user_folder
-from memloop.records import Record
 from memloop.safekeeping import local, spare
 from memloop.store import journal
 
@@ -55,8 +52,8 @@ def files_quoting(folder: Folder, entry: Entry) -> list[str]:
 def _in_reach(folder: Folder) -> list[Folder]:
     """List the memories that could have shown an entry. The user's own reaches every project."""
     if folder.is_user:
-        return [folder, *neighbours.of_every_project()]
-    return [*neighbours.of_repository(folder), user_folder(folder.start)]
+        return [folder, *locate.of_every_project()]
+    return [*locate.of_repository(folder), user_folder(folder.start)]
 
 
 def _own_paths(folder: Folder, name: str) -> list[str]:
@@ -112,9 +109,9 @@ def _from_copies(folder: Folder, unwanted: Unwanted) -> None:
 
 def _from_staged_files(folder: Folder, unwanted: Unwanted) -> None:
     """Remove what a killed process had staged in the spare copy, where no write sweeps."""
-    for name in fs.files_below(registry.place(folder)):
+    for name in fs.files_below(identity.spare_place(folder)):
         if name.endswith(fs.TEMP_SUFFIX):
-            fs.remove(os.path.join(registry.place(folder), name))
+            fs.remove(os.path.join(identity.spare_place(folder), name))
 
 
 _ERASERS = (

@@ -8,36 +8,19 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from memloop import git
+from memloop.base import MemloopError, replace
 from memloop.disk import fs, templates
-from memloop.errors import MemloopError
 from memloop.format import typed_secrets
 from memloop.format.page import read_page
 from memloop.format.slots import is_only_an_opening
-from memloop.index import rows
-from memloop.index.filter import CURRENT_NOTES
-from memloop.index.tables import Term
-from memloop.model import files
-from memloop.model.entry import WITHDRAWN, Entry, distinct
-from memloop.model.events import Action, Event
-from memloop.model.files import FileRole, MemoryFile
-from memloop.places import locate, neighbours
-from memloop.places.checkout import Checkout
-from memloop.places.folder import Folder
-from memloop.records import replace
-from memloop.results import Result, Results
+from memloop.index import CURRENT_NOTES, Term, rows
+from memloop.model import FileRole, MemoryFile, Result, Results, files
+from memloop.model.entry import WITHDRAWN, Action, Entry, Event, distinct
+from memloop.places import Checkout, Folder, locate
 from memloop.safekeeping import local
 from memloop.secrets.private import without_private
 from memloop.secrets.redact import redact, without
-from memloop.store import (
-    admission,
-    audit,
-    branch_files,
-    commit,
-    destination,
-    leftovers,
-    lists,
-    patches,
-)
+from memloop.store import admission, commit, destination, leftovers, lists, patches
 from memloop.store.admission import cleaned
 from memloop.store.destination import Mode
 from memloop.store.editor import Editor
@@ -100,7 +83,6 @@ class Write:
         self._editor = Editor(store, self._where)
         self._before: dict[str, Entry] = {}  # the entries that change, as they were
         self._after: dict[str, Entry | None] = {}  # those and the new ones, as they will be
-        self._retyped: set[MemoryFile] = set()  # whose typed lines the operation itself rewrites
         self._secrets: list[str] = []
 
     @property
@@ -171,11 +153,6 @@ class Write:
         self.store.require_everything(f"rewrite {file}")
         self._editor.set(file, text.encode())
 
-    def mend(self, file: MemoryFile, text: str) -> None:
-        """Replace a file of entries with a repaired text, in which typed lines may differ."""
-        self.set_text(file, text)
-        self._retyped.add(file)
-
     def keep_leftovers(self, file: MemoryFile, text: str, merged_into: str) -> None:
         """Keep what a file has besides its entries, when only those are taken from it."""
         known = merged_into + "\n" + templates.blank_page(file, self.store.schema)
@@ -190,7 +167,6 @@ class Write:
         theirs = self.text(file.public)
         self.set_text(file.public, ours if theirs in ("", ours) else f"{theirs.rstrip()}\n\n{ours}")
         self._editor.set(file, None)
-        self._retyped.add(file)
 
     def fold(self, overlays: Sequence[MemoryFile]) -> None:
         """Move what these files hold to the usual ones, and remove them."""
@@ -227,10 +203,7 @@ class Write:
             elif entry:
                 self._editor.add(entry)
         changed = filter(None, map(self._after.get, self._before))
-        changes = self._editor.replacements(branch_files.title(changed))
-        leaving = {id for id in self._before if self._leaves_its_readers(id)}
-        audit.check_nothing_is_lost(self.store, changes, leaving, self._retyped)
-        return changes
+        return self._editor.replacements(destination.branch_file_title(changed))
 
     def release(self) -> None:
         """Let go of the files' bytes, of which an archive has many."""
@@ -325,11 +298,6 @@ class Write:
         new = self._after[id]
         return new is None or new.is_cold or new.section != self._before[id].section
 
-    def _leaves_its_readers(self, id: str) -> bool:
-        """Tell whether the operation erases an entry, or takes it from the team for the user."""
-        new = self._after[id]
-        return new is None or new.is_personal
-
     def _admit(self, entry: Entry, *, keeps_text: bool = False) -> Entry:
         entry, secrets = cleaned(entry, keeps_text=keeps_text)
         self.require_grant(entry)
@@ -385,7 +353,7 @@ class Write:
 def _which_memory(folder: Folder) -> list[str]:
     if folder.is_user:
         return ["This is your own memory, which reaches every project. It is not in git."]
-    if neighbours.above(folder):
+    if locate.above(folder):
         return [
             f"This is the memory of {os.path.relpath(folder.project, folder.top)}, the nearest."
         ]
@@ -412,7 +380,7 @@ def _warnings_for_the_team(store: Store, changed: list[MemoryFile], is_adding: b
             "The sandbox keeps this from the team's files until the next write outside it."
         )
     if any(file.is_shared for file in changed):
-        found.append(branch_files.notice(store))
+        found.append(destination.branch_files_notice(store))
         if is_adding and folder.checkout:
             found.append("That is a new file, which `git commit -a` would miss; `git add` it.")
     return list(filter(None, found))

@@ -1,7 +1,5 @@
 """Pick out the exact names in a text: paths, identifiers and error codes."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

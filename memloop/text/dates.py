@@ -1,12 +1,10 @@
 """Read and write dates. Times are UTC, and are kept as ISO 8601 text, which sorts as it reads."""
 
-from __future__ import annotations
-
 import re
 import time
 from datetime import datetime, timedelta, timezone
 
-from memloop.errors import MemloopError
+from memloop.base import MemloopError
 
 DAY = r"\d{4}-\d\d-\d\d"
 MOMENT = DAY + r"(?:[T ]\d\d:\d\d(?::\d\d)?(?:\.\d+)?(?: ?(?:Z|UTC|[+-]\d\d:?\d\d))?)?"

@@ -1,10 +1,8 @@
 """Decode, measure and shorten text, and make it safe to show to a model or a terminal."""
 
-from __future__ import annotations
-
 import re
 
-from memloop.errors import MemloopError
+from memloop.base import MemloopError
 
 # `str.isprintable` rejects control and format characters, but lets these invisible ones through.
 _INVISIBLE = frozenset(

@@ -1,7 +1,5 @@
 """Tell what a person typed from what they pasted, and which of it sets a rule."""
 
-from __future__ import annotations
-
 import re
 
 from memloop.text.speakers import without_pastes

@@ -1,14 +1,12 @@
 """Split what a person typed into sayings, and tell when two of them are the same one."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 
-from memloop.records import Record
+from memloop.base import Record
 from memloop.text import plain, prompts, speakers, vocabulary, words
 from memloop.text.speakers import Speaker
-from memloop.text.stemming import stem
+from memloop.text.vocabulary import stem
 
 LONGEST = 260  # characters; a longer message is compared only by its parts
 _MOST_PARTS = 12

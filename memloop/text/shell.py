@@ -1,11 +1,9 @@
 """Split a line for Bash or PowerShell into its commands, without running or expanding anything."""
 
-from __future__ import annotations
-
 import os
 import re
 
-from memloop.records import Record
+from memloop.base import Record
 
 Words = tuple[str, ...]
 

@@ -3,11 +3,9 @@
 Hosts send all of these as the user's message. The hooks and the transcripts' readers both ask here.
 """
 
-from __future__ import annotations
-
 import re
 
-from memloop.records import Record, Word
+from memloop.base import Record, Word
 
 ANSWER = "Asked “"  # opens the record of an answer to the model's own question
 CONTINUATION = "memloop has kept this turn going"  # some hosts send what follows as a prompt

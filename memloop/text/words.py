@@ -1,12 +1,9 @@
 """Prepare text for full-text search. Entries and queries pass through the same functions."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 
-from memloop.text.stemming import stem
-from memloop.text.vocabulary import STOP_WORDS
+from memloop.text.vocabulary import STOP_WORDS, stem
 
 # Scripts written without spaces (or, for Korean, with particles attached) are indexed as pairs.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"

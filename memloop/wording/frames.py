@@ -1,16 +1,10 @@
 """Put entries to a model: with ids and warnings, inside a frame that none of them can close."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
-from memloop.anchors.marks import Marks
-from memloop.model import context
-from memloop.model.entry import Entry, Status
-from memloop.model.sections import Role
-from memloop.results import Result
-from memloop.store import overrides
-from memloop.store.store import Store
+from memloop.anchors.staleness import Marks
+from memloop.model import Entry, Result, Role, Status, context
+from memloop.store import Store, overrides
 from memloop.text import plain
 
 

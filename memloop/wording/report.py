@@ -4,13 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from memloop.model import context
-from memloop.model.change import Change
-from memloop.model.entry import Entry, Kind, Status
-from memloop.model.events import Event
-from memloop.model.sections import Role
-from memloop.records import Any
-from memloop.results import Result, Results
+from memloop.base import Any
+from memloop.model import Change, Entry, Event, Kind, Result, Results, Role, Status, context
 from memloop.rules.triggers import FORMS, split
 from memloop.text import plain
 
@@ -195,10 +190,7 @@ def _receipt_lines(verb: str, result: Result, paint: Paint) -> list[str]:
     if entry.anchors and not entry.is_cold:
         lines.append(f"  anchored to {_safe(', '.join(entry.targets))}")
     lines += [f"  {_safe(trigger.line)}" for trigger in entry.triggers[:_MOST_IN_A_RECEIPT]]
-    for other in (each.entry for each in result.similar):
-        label = f"similar, {other.status}" if other.is_cold else "similar"
-        lines.append(f"  {label}: {paint('id', other.id)} {_gist(other, 100)}")
-    return lines
+    return lines + [f"  similar: {paint('id', s.id)} {_gist(s.entry, 100)}" for s in result.similar]
 
 
 def _context_of(entry: Entry) -> str:

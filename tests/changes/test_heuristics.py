@@ -1,7 +1,7 @@
 import pytest
 
+from memloop.changes.diff import FileChange
 from memloop.changes.heuristics import describe
-from memloop.changes.snapshot import FileChange
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,7 @@ from helpers import texts
 
 from memloop.format import comment
 from memloop.model.anchor import Anchor
-from memloop.model.entry import Entry
-from memloop.model.events import Action, Event
+from memloop.model.entry import Action, Entry, Event
 
 
 def test_any_field_survives_the_comment():

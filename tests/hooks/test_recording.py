@@ -137,7 +137,7 @@ def test_the_age_limit_erases_from_the_index_too(project, memory):
 
 def test_doctor_says_when_a_format_is_not_understood(project, memory):
     Transcript(project, "a").raw('{"kind": "utterance", "words": "hello"}\n').stop()
-    assert "claude's format may have changed" in memory.doctor()["problems"][0]
+    assert "its format may have changed" in memory.doctor()["problems"][0]
     Transcript(project, "b").work("scanner").stop()
     assert memory.doctor()["ok"]
 

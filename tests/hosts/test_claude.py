@@ -154,10 +154,10 @@ def test_a_pointer_to_an_earlier_session_reaches_the_model(claude, project, memo
 def test_learn_goes_from_a_whole_page_and_a_question_to_a_saved_rule(claude, project, memory):
     session = Transcript(project, "earlier", days_ago=30).prompt("no, open the PR as a draft")
     for n in range(400):
-        session.prompt(f"never touch the table that is numbered {n}, whatever the migration says")
+        session.prompt(f"never {n} " + "ever " * 12)
     memory.history_import()
     page = memory.learn()["text"]
-    example = re.search(r"```sh\n(.*?)\n```", (ROOT / "commands/learn.md").read_text(), re.S)[1]
+    example = re.findall(r"(?s)```sh\n(.*?)\n```", (ROOT / "commands/learn.md").read_text())[-1]
     options = [{"label": label, "description": "drafts"} for label in ("Save it", "Leave it")]
     question = {"question": "Which?", "header": "Rules", "options": options, "multiSelect": True}
     turn = claude.answering(

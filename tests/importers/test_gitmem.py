@@ -4,7 +4,6 @@ from helpers import by_text, texts
 
 def test_gitmem(project, memory):
     stores.gitmem(project.path / ".gitmem")
-    assert any("memloop import .gitmem" in note for note in memory.doctor()["notes"])
     memory.import_from(project.path)
     found = by_text(memory)
     assert {text: entry.status for text, entry in found.items()} == {

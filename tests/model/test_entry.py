@@ -1,10 +1,9 @@
 import pytest
 
+from memloop.base import replace
 from memloop.model.anchor import Anchor
-from memloop.model.entry import Entry
-from memloop.model.events import Action, Event
+from memloop.model.entry import Action, Entry, Event
 from memloop.model.fields import from_json, to_json
-from memloop.records import replace
 
 
 def test_a_mistyped_field_and_a_change_in_place_are_refused():

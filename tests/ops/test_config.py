@@ -16,11 +16,11 @@ def test_config_changes_one_line_of_the_schema(project, schema):
     assert after == schema.replace("8000", "9500") if "8000" in schema else "# mine" in after
 
 
-def test_hooks_off_silences_a_project_and_leaves_nothing_in_it(project):
+def test_hooks_off_silences_a_project_and_shows_git_nothing(project):
     project.hook("session_start")
     project.cli("config", "hooks", "off")
     assert project.hook("session_start").data == {}
-    assert [path.name for path in project.path.iterdir()] == [".git"]
+    assert "*" in project.read(".gitignore").split()
 
 
 def test_hooks_off_keeps_what_was_saved(project, memory):

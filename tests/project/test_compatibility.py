@@ -17,7 +17,7 @@ from zlib import crc32
 import pytest
 from transcripts import Transcript, home_holds
 
-from memloop.cli.parser import flags_of
+from memloop.cli.dispatch import flags_of
 
 HERE = Path(__file__).parent
 RELEASE = HERE / "release-0.1.0"

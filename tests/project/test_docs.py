@@ -5,9 +5,9 @@ import pytest
 from helpers import ROOT
 
 import memloop
-from memloop.cli.parser import COMMANDS, flags_of
+from memloop.cli.dispatch import COMMANDS, flags_of
 from memloop.hosts.claude import HOST as CLAUDE
-from memloop.model.settings import SETTINGS
+from memloop.model.schema import SETTINGS
 
 
 def read(name):

@@ -5,7 +5,7 @@ import inspect
 import pytest
 
 from memloop import Memory
-from memloop.cli.parser import COMMANDS, parser_of
+from memloop.cli.dispatch import COMMANDS, parser_of
 from memloop.mcp_server import tools
 
 METHODS = sorted(name for name in vars(Memory) if name[0] != "_" and name != "open")

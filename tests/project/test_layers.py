@@ -15,7 +15,6 @@ LAYERS = """
     mcp_server library
     hooks viewer setup
     ops
-    doctor
     rules
     recall
     search
@@ -25,7 +24,7 @@ LAYERS = """
     hosts
     store
     migrations
-    index results
+    index
     safekeeping state settings conflicts
     places rules.shortcut
     disk
@@ -35,7 +34,7 @@ LAYERS = """
     rules.matching
     markdown secrets rules.triggers
     text
-    errors records
+    base
 """.strip().splitlines()
 PACKAGE = ROOT / "memloop"
 SOURCES = [path for path in PACKAGE.rglob("*.py") if path != PACKAGE / "__init__.py"]

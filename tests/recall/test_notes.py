@@ -46,7 +46,7 @@ def ran(project, command, output):
 
 def test_rare_shared_words_bring_an_entry_once_and_other_prompts_nothing(noted, seasoned):
     for prompt in ("commit this", "run the tests in src", "add a table to the database"):
-        assert noted.prompt(prompt) == ""
+        assert "<project-memory>" not in noted.prompt(prompt)
     prompt = "why do lookups from the barcode scanner miss?"
     assert noted.prompt(prompt).count("\n- [") == 1
     assert noted.prompt(prompt) == ""

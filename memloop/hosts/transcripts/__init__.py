@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memloop.records import TYPE_CHECKING
+from memloop.base import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from memloop.hosts.transcripts.base import BaseReader

@@ -7,15 +7,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from memloop.hosts.claude import HOST
-from memloop.hosts.transcripts import lines
-from memloop.hosts.transcripts.base import ODD_SHAPE, BaseReader, files_below, new_lines, text_of
-from memloop.model.past import Said
+from memloop.hosts.transcripts import base
+from memloop.hosts.transcripts.base import ODD_SHAPE, BaseReader, Fields, new_lines, text_of
+from memloop.model import Said
 from memloop.places.sources import claude_folder
-from memloop.records import TYPE_CHECKING
 from memloop.text import speakers
-
-if TYPE_CHECKING:
-    from memloop.hosts.transcripts.lines import Fields
 
 _REJECTED = "The user doesn't want to proceed"
 _FEEDBACK = "the user said:"
@@ -39,7 +35,7 @@ class Reader(BaseReader):
 
     @staticmethod
     def transcripts() -> Iterator[str]:
-        return files_below(os.path.join(claude_folder(), "projects"), ".jsonl")
+        return base.files_below(os.path.join(claude_folder(), "projects"), ".jsonl")
 
     def _take(self, record: Fields) -> None:
         kind = record["type"]
@@ -82,7 +78,7 @@ class Reader(BaseReader):
     def _is_in_last_turn(self, id: str | None) -> bool:
         """Tell whether a record is shortly before the offset, with no prompt after it."""
         earlier = Reader(self.path)
-        for record, start, _ in lines.records(self.path, max(self._started_at - _LOOK_BACK, 0)):
+        for record, start, _ in base.records(self.path, max(self._started_at - _LOOK_BACK, 0)):
             if start >= self._started_at:
                 break
             with suppress(*ODD_SHAPE):

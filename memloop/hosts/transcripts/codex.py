@@ -12,12 +12,8 @@ import re
 from collections.abc import Iterator
 
 from memloop.hosts.codex import patched_files
-from memloop.hosts.transcripts.base import BaseReader, files_below, text_of
-from memloop.model.past import Said
-from memloop.records import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from memloop.hosts.transcripts.lines import Fields
+from memloop.hosts.transcripts.base import BaseReader, Fields, files_below, text_of
+from memloop.model import Said
 
 _MESSAGES = {
     "user_message": Said.PROMPT,

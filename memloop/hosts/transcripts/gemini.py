@@ -1,7 +1,5 @@
 """Gemini CLI's chats: `tmp/SLUG/chats/session-TIME-ID.jsonl` in its home, or once one `.json`."""
 
-from __future__ import annotations
-
 import json
 import os
 import re
@@ -9,12 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from memloop.hosts.gemini import HOST
-from memloop.hosts.transcripts.base import ODD_SHAPE, BaseReader, files_below, new_lines, text_of
-from memloop.model.past import Said
-from memloop.records import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from memloop.hosts.transcripts.lines import Fields
+from memloop.hosts.transcripts import base
+from memloop.hosts.transcripts.base import ODD_SHAPE, BaseReader, Fields, new_lines, text_of
+from memloop.model import Said
 
 _MAX_DOCUMENT = 32 * 2**20
 
@@ -31,7 +26,7 @@ class Reader(BaseReader):
     @staticmethod
     def transcripts() -> Iterator[str]:
         home = os.path.expanduser(os.environ.get("GEMINI_CLI_HOME") or "~")
-        found = files_below(os.path.join(home, ".gemini", "tmp"), ".jsonl", ".json")
+        found = base.files_below(os.path.join(home, ".gemini", "tmp"), ".jsonl", ".json")
         return (path for path in found if os.path.basename(os.path.dirname(path)) == "chats")
 
     def read(self, offset: int = 0) -> None:

@@ -1,1 +1,0 @@
-"""Find, and mend, what merges, crashes and hand edits leave behind."""
