@@ -43,6 +43,7 @@ class Term(Word):
     SAYING = "saying"  # of a source, and of each of its sentences
     PATCH = "patch"
     WORD = "word"  # a stem, for finding similar notes
+    RULE_WORD = "rule word"  # the same, of what may be a rule
     CHANGED = "changed"  # a path in a change record
     CITES = "cites"  # a path, identifier or error code anywhere in it
     ABOUT = "about"  # one of those that it is about

@@ -341,13 +341,15 @@ class Index:
             AND row IN (SELECT row FROM copies WHERE id = ? AND shown)"""
         return {value for (value,) in self.db.execute(select, (term, entry.id))}
 
-    def sharing_words(self, stems: Iterable[str], limit: int) -> list[Entry]:
+    def sharing_words(
+        self, stems: Iterable[str], limit: int, term: Term = Term.WORD
+    ) -> list[Entry]:
         """List the current notes that have the most of these stems."""
         stems = sorted(stems)[:200]
         most = f"""SELECT row FROM terms JOIN entries USING (row)
             WHERE type = ? AND term IN ({marks(len(stems))}) AND status = 'live' AND NOT expired
             GROUP BY row ORDER BY count(*) DESC, rank DESC LIMIT ?"""
-        given = [Term.WORD, *stems, limit]
+        given = [term, *stems, limit]
         return list(self._read("entries", f"row IN ({most})", given, _NEWEST_FIRST))
 
     # Others

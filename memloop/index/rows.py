@@ -211,7 +211,10 @@ def _terms_while_live(entry: Entry) -> dict[Term, list[str]]:
             "convention" * (entry.role is Role.CONVENTIONS),
         ]
     if entry.kind in (Kind.NOTE, Kind.SOURCE, Kind.PINNED):
-        found[Term.WORD] = list(words.content_words(dates.undated(entry.statement[:1000])))
+        stems = list(words.content_words(dates.undated(entry.statement[:1000])))
+        is_note = entry.kind is Kind.NOTE
+        found[Term.WORD] = stems if is_note else []
+        found[Term.RULE_WORD] = stems if entry.is_standing or entry.triggers or not is_note else []
     return found
 
 

@@ -171,7 +171,7 @@ class Entry(Record):
     @property
     def statement(self) -> str:
         """Its text without the lines that say when it applies."""
-        return triggers.split(self.text)[0]
+        return triggers.statement(self.text)
 
     @property
     def triggers(self) -> tuple[Trigger, ...]:
@@ -203,7 +203,8 @@ class Entry(Record):
     @property
     def substance(self) -> tuple[object, ...]:
         """What it says, and where that holds. Of entries that share this, a model needs one."""
-        said = plain.as_said(self.statement), self.triggers
+        statement = self.statement
+        said = plain.as_said(statement), plain.one_line(self.text.removeprefix(statement))
         return said, self.whole_context, self.scope, self.package, self.expires
 
     @property

@@ -307,11 +307,7 @@ def _similar(store: Store, entry: Entry) -> tuple[Entry, ...]:
     if entry.kind is not Kind.NOTE:
         return ()
     ours = Subject(entry.text)
-    others = [
-        e
-        for e in store.index.sharing_words(ours.stems, 12)
-        if e.id != entry.id and e.kind is Kind.NOTE
-    ]
+    others = [e for e in store.index.sharing_words(ours.stems, 12) if e.id != entry.id]
     likeness = {other: ours.nearness(Subject(other.text)) for other in others}
     nearest = sorted(filter(likeness.get, others), key=lambda other: -likeness[other])
     return tuple(nearest[:_MOST_SIMILAR])

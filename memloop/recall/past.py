@@ -12,6 +12,7 @@ from zlib import crc32
 from memloop.base import Record
 from memloop.history import History, index, upkeep
 from memloop.history.records import INDEX
+from memloop.index import Term
 from memloop.model import Kind, Said
 from memloop.model.past import SHORT_ID
 from memloop.places import Folder
@@ -107,9 +108,8 @@ def _rule_like(store: Store, said: list[Saying], least: float) -> Note | None:
     ]  # few rules are compared, unlike sayings
     best, found = least, None
     for each in [store, *store.above()] if stems else []:
-        for entry in each.index.sharing_words(stems, _MOST_RULES):
-            is_rule = entry.is_standing or entry.triggers or entry.kind is not Kind.NOTE
-            theirs = list(map(sayings.of, entry.sentences)) if is_rule else []
+        for entry in each.index.sharing_words(stems, _MOST_RULES, Term.RULE_WORD):
+            theirs = list(map(sayings.of, entry.sentences))
             likeness = max((sayings.likeness(a, b) for a in said for b in theirs), default=0)
             # Most lines of an instruction file only describe, and a task may name the same things.
             may_describe = least and entry.kind is Kind.SOURCE and not entry.triggers

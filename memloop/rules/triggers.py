@@ -61,17 +61,19 @@ class Trigger(Record):
 @lru_cache(maxsize=256)
 def split(text: str) -> tuple[str, tuple[Trigger, ...]]:
     """Return what an entry says without its trigger lines, and its triggers."""
+    if (said := statement(text)) == text:
+        return text, ()
+    lines = [(label, value) for _, label, value in labelled_lines(text) if label in list(Cue)]
+    return said, tuple(each for label, value in lines for each in _read(Cue(label), value))
+
+
+def statement(text: str) -> str:
+    """Leave the trigger lines out. That is much quicker than reading them."""
     lower = text.lower() if "\n" in text else ""
     if not any(word in lower for word in ("error", "before", "applies", "adding", "editing")):
-        return text, ()
-    kept = []
-    triggers: list[Trigger] = []
-    for line, label, value in labelled_lines(text):
-        if label in list(Cue):
-            triggers += _read(Cue(label), value)
-        else:
-            kept.append(line)
-    return "\n".join(kept).rstrip(), tuple(triggers)
+        return text
+    kept = (line for line, label, _ in labelled_lines(text) if label not in list(Cue))
+    return "\n".join(kept).rstrip()
 
 
 def inherited(text: str, earlier: Iterable[str]) -> str:

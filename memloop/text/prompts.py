@@ -73,7 +73,8 @@ def _without_announced_paste(paragraphs: list[str]) -> list[str]:
     """Drop what follows "here is the README:", except for a short last paragraph."""
     for at, paragraph in enumerate(paragraphs):
         lead, _, rest = paragraph.partition("\n")
-        if len(lead) < _MAX_SENTENCE and re.match(_LEADS_INTO_A_PASTE, lead.rstrip()):
+        may_announce = len(lead) < _MAX_SENTENCE and lead.rstrip().endswith(":")
+        if may_announce and re.match(_LEADS_INTO_A_PASTE, lead.rstrip()):
             after = paragraphs[at + 1 if rest else at + 2 :]
             return [*paragraphs[:at], lead, *(p for p in after[-1:] if p.count("\n") < 3)]
     return paragraphs
