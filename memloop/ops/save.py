@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from memloop import state
+from memloop import git, state
 from memloop.anchors.finder import AnchorFinder
 from memloop.base import replace
 from memloop.format.batch import Request, read_batch
@@ -21,7 +21,7 @@ from memloop.store import Store, drafts, overrides
 from memloop.store.admission import tidy
 from memloop.store.destination import Mode
 from memloop.store.write import Write, writing
-from memloop.text import plain
+from memloop.text import cites, plain
 
 _MAX_SEARCHES_FOR_ANCHORS = 50  # each may start git, so the rest of a large batch gets none
 _MOST_ADVISED = 20
@@ -247,6 +247,7 @@ def receipt(write: Write, entries: list[Entry], repeats: Collection[str] = ()) -
         similar = (other for other in _similar(store, result.entry) if other.id not in batch)
         saved[at] = replace(result, similar=list(map(Result, similar)))
     saved.notes += doubts.warnings(saved.entries[:_MOST_ADVISED])
+    saved.notes += _on_missed_anchors(store, saved.entries[:_MOST_ADVISED])
     if saved:
         saved[0] = replace(saved[0], notes=list(saved.notes))
     return saved
@@ -272,6 +273,14 @@ def _on_limits(store: Store, names: set[str]) -> list[str]:
                     f"{section.max_items}; {_REMEDIES[section.role]}."
                 )
     return notes
+
+
+def _on_missed_anchors(store: Store, entries: list[Entry]) -> list[str]:
+    checkout = store.folder.checkout
+    unanchored = (entry for entry in entries if entry.depends_on_code and not entry.anchors)
+    names_code = any(cites.cited(entry.text[:1000]) for entry in unanchored)
+    refusal = git.refusal(checkout.top) if checkout and names_code else ""
+    return [f"No anchor could be looked for, since {refusal}."] if refusal else []
 
 
 def _on_status(store: Store, entry: Entry) -> list[str]:
