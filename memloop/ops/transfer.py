@@ -288,4 +288,6 @@ def import_found(
         )
     elif store.uses_history:
         past = history_import(store, progress=progress)["added"]
+    if not dry_run and store.prepare():
+        state.ProjectLog(store.folder).first_time("import")  # so that no start offers it
     return {"sessions": past, "imports": imports}
