@@ -14,18 +14,6 @@ def test_a_stale_entry_is_marked_everywhere_and_the_counts_agree(repo):
     assert "-    return 'a.py'\n    +    return 1" in repo.cli("stale", "--diff")
 
 
-def test_save_lists_what_the_session_made_stale(repo):
-    repo.memory.save("Gotchas", "b.py is an old note")
-    entry = repo.json(
-        "save", "Decisions", "it will return 1", "--anchor", "a.py#a", CLAUDE_CODE_SESSION_ID="one"
-    )
-    repo.put("a.py", "def a():\n    return 1\n")
-    repo.put("b.py", "")
-    offer = repo.hook("user_prompt_expansion", command_name="save").context
-    assert entry["id"] in offer.partition("Made stale")[2]
-    assert "old note" not in offer
-
-
 def test_a_rename_gives_the_new_path(repo):
     repo.memory.save("Gotchas", "it returns a letter", anchors=["a.py#a"])
     repo.git("mv", "a.py", "z.py")

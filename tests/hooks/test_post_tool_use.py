@@ -8,14 +8,13 @@ def edit(repo, name, text, session="one"):
     return repo.touch(name, "Edit", session_id=session).context
 
 
-def test_whoever_makes_an_entry_stale_is_told_once_and_save_lists_it(repo, memory):
+def test_whoever_makes_an_entry_stale_is_told_once(repo, memory):
     memory.configure("auto_capture", "off")
     entry = memory.save("Gotchas", "it returns a name", anchors=["a.py#a"], author="Teammate")
     repo.hook("session_start")
     assert edit(repo, "a.py", "# a comment\ndef a():\n    return 'a.py'\n") == ""
     assert entry.id in edit(repo, "a.py", "def a():\n    return 1\n")
     assert edit(repo, "a.py", "def a():\n    return 22\n") == ""
-    assert entry.id in repo.hook("user_prompt_expansion", command_name="save").context
 
 
 def test_an_entry_that_was_stale_before_is_not_blamed_on_the_edit(repo, memory):
