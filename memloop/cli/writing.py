@@ -187,7 +187,7 @@ def run_retract(store: Store, given: Namespace) -> Output:
     "move k3f9 --section Gotchas",
     ID,
     option("--section", "SECTION", "the new section"),
-    option("--to", "READERS", "team, personal (you, here) or user (you, everywhere)"),
+    option("--to", "READERS", "team, personal (you, here), user (you, everywhere) or CLAUDE.md"),
     option("--scope", "SCOPE", "the new scope; '' for none", default=None),
     WRITER,
 )

@@ -21,7 +21,7 @@ _TEACHING = (
     "The forms are {}"
 )
 _MOST_NOTES = 20
-_TALLIES = ("stops", "heeded", "overridden", "said_again")
+_TALLIES = ("heeded", "overridden", "said_again")
 _OFTEN = 3
 
 
@@ -160,7 +160,8 @@ def rules(found: list[dict[str, Any]]) -> str:
         place = " ".join(filter(None, [rule.get("memory"), rule["file"]]))
         lines.append(f"{rule['id']}  ({_safe(place)}) {_safe(split(rule['text'])[0])}")
         lines += [f"    {_safe(trigger)}" for trigger in rule["triggers"]]
-        counts = [f"{rule[name]} {name.replace('_', ' ')}" for name in _TALLIES if rule[name]]
+        counts = [plain.count(rule["stops"], "stop")] if rule["stops"] else []
+        counts += [f"{rule[name]} {name.replace('_', ' ')}" for name in _TALLIES if rule[name]]
         if rule["overridden"] >= max(_OFTEN, rule["heeded"] + 1):
             counts.append("so it needs a review")
         lines += [f"    {', '.join(counts)}"] if counts else []
