@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import json
 import os
 import stat
@@ -32,20 +31,6 @@ def read_bytes(path: str, limit: int | None = None) -> bytes | None:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
-
-
-def has_content(path: str, data: bytes | None) -> bool:
-    """Tell whether a file has exactly these bytes. None stands for no file."""
-    if data is None or not os.path.isfile(path):
-        return data is None and not os.path.exists(path)
-    with open(path, "rb") as file:
-        return reads_as(file, data)
-
-
-def reads_as(file: io.BufferedReader, data: bytes) -> bool:
-    """Compare a file with bytes a block at a time, so that a large one is not in memory twice."""
-    blocks = range(0, len(data) + 1, _BLOCK)
-    return all(file.read(_BLOCK) == data[at : at + _BLOCK] for at in blocks)
 
 
 def read_text(path: str, limit: int | None = None) -> str:

@@ -105,15 +105,11 @@ def _swap(folder: Folder, changes: list[Replacement], staged: dict[MemoryFile, s
             if os.name == "posix" and os.path.exists(folder.path(file)):
                 originals[file] = stack.enter_context(open(folder.path(file), "rb"))
         for file, old in expected.items():
-            if not fs.has_content(folder.path(file), old):
+            if fs.read_bytes(folder.path(file)) != old:
                 raise EditedMeanwhile(file.name)
         _rename_all_or_none(folder, expected, staged)
-        edited = {}
-        for file, original in originals.items():
-            if not fs.reads_as(original, expected[file] or b""):
-                original.seek(0)
-                edited[file] = original.read()
-    if edited:
+        last_seen = {file: original.read() for file, original in originals.items()}
+    if edited := {file: data for file, data in last_seen.items() if data != expected[file]}:
         _put_back(folder, {**expected, **edited})
         raise EditedMeanwhile(next(iter(edited)).name)
 

@@ -61,13 +61,9 @@ def writing(store: Store, action: str | None, mode: Mode = Mode.USUAL) -> Iterat
             ids = write.ids[:_MAX_IDS_IN_JOURNAL]
             commit.commit(store.folder, changes, action or "", ids)
             store.has_written = True
-    changed = [change.file for change in changes]
-    is_adding = any(c.file.role is FileRole.PENDING and c.old is None for c in changes)
-    del changes
-    write.release()
-    if changed:
+    if changes:
         store.refresh()  # now, so that the next hook has nothing to do
-        write.notes += _which_memory(store.folder) + _warnings(store, changed, is_new, is_adding)
+        write.notes += _which_memory(store.folder) + _warnings(store, changes, is_new)
 
 
 class Write:
@@ -204,10 +200,6 @@ class Write:
                 self._editor.add(entry)
         changed = filter(None, map(self._after.get, self._before))
         return self._editor.replacements(destination.branch_file_title(changed))
-
-    def release(self) -> None:
-        """Let go of the files' bytes, of which an archive has many."""
-        self._editor = Editor(self.store, self._where)
 
     def results(self, entries: Sequence[Entry] = (), repeats: Collection[str] = ()) -> Results:
         """Return the entries as they now read, with the notes on the list and its first result."""
@@ -360,8 +352,9 @@ def _which_memory(folder: Folder) -> list[str]:
     return []
 
 
-def _warnings(store: Store, changed: list[MemoryFile], is_new: bool, is_adding: bool) -> list[str]:
+def _warnings(store: Store, changes: list[commit.Replacement], is_new: bool) -> list[str]:
     folder = store.folder
+    changed = [change.file for change in changes]
     found = []
     if is_new and folder.checkout and Checkout.around(os.path.dirname(folder.checkout.top)):
         found.append(f"This made a new memory in {folder.team}, apart from the outer repository's.")
@@ -369,18 +362,13 @@ def _warnings(store: Store, changed: list[MemoryFile], is_new: bool, is_adding: 
     if is_personal and (warning := local.tracking_warning(folder)):
         found.append(f"{warning}.")
     pages = [file for file in changed if file.is_writable]
-    return found + _warnings_for_the_team(store, pages, is_adding)
-
-
-def _warnings_for_the_team(store: Store, changed: list[MemoryFile], is_adding: bool) -> list[str]:
-    folder = store.folder
-    found = []
-    if any(file.is_held and file.is_for_team and folder.has(file) for file in changed):
+    if any(file.is_held and file.is_for_team and folder.has(file) for file in pages):
         found.append(
             "The sandbox keeps this from the team's files until the next write outside it."
         )
-    if any(file.is_shared for file in changed):
+    if any(file.is_shared for file in pages):
         found.append(destination.branch_files_notice(store))
+        is_adding = any(c.file.role is FileRole.PENDING and c.old is None for c in changes)
         if is_adding and folder.checkout:
             found.append("That is a new file, which `git commit -a` would miss; `git add` it.")
     return list(filter(None, found))
