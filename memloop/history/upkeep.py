@@ -101,11 +101,11 @@ def erase_traces(history: History, ids: list[str]) -> None:
     history.discard_indexes()
 
 
-def open_index(history: History, progress: Progress | None = None) -> Connection:
+def index_of(history: History, progress: Progress | None = None) -> closing[Connection]:
     from memloop.history import index  # no hook needs this
 
     files = {id: history.path(name) for id, name in history.names.items()}
-    return index.connect(history.own(INDEX), files, history.load, progress)
+    return closing(index.connect(history.own(INDEX), files, history.load, progress))
 
 
 def catch_up(history: History, *, quickly: bool = False) -> bool:
@@ -152,10 +152,6 @@ def _record(
         return False
     _note_recorded(history, session, size)
     return True
-
-
-def index_of(history: History, progress: Progress | None = None) -> closing[Connection]:
-    return closing(open_index(history, progress))
 
 
 def index_as_it_is(history: History) -> AbstractContextManager[Connection | None]:
