@@ -110,7 +110,7 @@ class Memory:
     history = _method(ops.history.history)
     history_show = _method(ops.history.history_show)
     history_import = _method(ops.history_import.history_import)
-    learn = _method(ops.rules.learn)
+    learn = _method(ops.learn.learn)
     history_forget = _method(ops.history.history_forget)
 
     export = _method(ops.transfer.export)

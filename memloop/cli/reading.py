@@ -226,7 +226,7 @@ def run_history(store: Store, given: Namespace) -> Output:
 )
 def run_learn(store: Store, given: Namespace) -> Output:
     """Print what you keep telling the agent, for it to propose rules from."""
-    page = ops.rules.learn(store, done=given.done)
+    page = ops.learn.learn(store, done=given.done)
     return Output(page, page["text"])
 
 

@@ -78,7 +78,7 @@ def history(
 
 def learn(store: Store, done: bool = False) -> str:
     """The user's past messages and recurring errors, to propose rules from. done: mark the page."""
-    return str(ops.rules.learn(store, done=done)["text"])
+    return str(ops.learn.learn(store, done=done)["text"])
 
 
 def show(

@@ -5,7 +5,7 @@ from importlib import import_module
 from memloop.base import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from memloop.ops import brief, changes, compress, config, doctor, history, history_import
+    from memloop.ops import brief, changes, compress, config, doctor, history, history_import, learn
 
     # isort: split
     from memloop.ops import lookup, move, revising, rules, save, status, taking_back, transfer
