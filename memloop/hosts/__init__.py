@@ -8,7 +8,6 @@ from memloop.base import Any
 from memloop.hosts.base import Host
 
 NAMES = ("claude", "codex", "copilot", "cursor", "gemini")
-_BORROWERS = ("cursor", "copilot")  # these run Claude Code's hooks as well as their own
 
 
 def named(name: str) -> Host:
@@ -25,10 +24,12 @@ def running() -> Host:
 
 def calling(name: str, payload: dict[str, Any]) -> Host | None:
     """Find the host that runs a hook written for `name`; None if it runs its own too."""
-    for borrower in map(named, _BORROWERS if name == "claude" else ()):
-        if borrower.is_caller(payload):
-            return None if _is_set_up(borrower, borrower.translated(payload)) else borrower
-    return named(name)
+    # These two run Claude Code's hooks. They are told apart here, so that neither need be loaded.
+    is_cursor = "cursor_version" in payload or "workspace_roots" in payload
+    if name != "claude" or not (is_cursor or "COPILOT_PROJECT_DIR" in os.environ):
+        return named(name)
+    borrower = named("cursor" if is_cursor else "copilot")
+    return None if _is_set_up(borrower, borrower.translated(payload)) else borrower
 
 
 def _is_set_up(host: Host, payload: dict[str, Any]) -> bool:

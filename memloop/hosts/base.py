@@ -86,10 +86,6 @@ class Host:
         """List what to tell the user after `setup`."""
         return []
 
-    def is_caller(self, payload: dict[str, Any]) -> bool:
-        """Tell whether it is this host that runs a hook which was set up for another."""
-        return False
-
     def translated(self, payload: dict[str, Any]) -> dict[str, Any]:
         """Return the payload with the fields that handlers read: Claude Code's, and two more.
 

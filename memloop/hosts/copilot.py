@@ -41,9 +41,6 @@ class Copilot(Host):
     def required_settings(self) -> dict[str, Any]:
         return {"version": 1}
 
-    def is_caller(self, payload: dict[str, Any]) -> bool:
-        return "COPILOT_PROJECT_DIR" in os.environ
-
     def translated(self, payload: dict[str, Any]) -> dict[str, Any]:
         common = {_NAMES.get(name, name): value for name, value in payload.items()}
         if "agentId" in payload and "prompt" in payload:  # the agent wrote it, for a subagent

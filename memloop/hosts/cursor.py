@@ -25,9 +25,6 @@ class Cursor(Host):
     def required_settings(self) -> dict[str, Any]:
         return {"version": 1}
 
-    def is_caller(self, payload: dict[str, Any]) -> bool:
-        return "cursor_version" in payload or "workspace_roots" in payload
-
     def translated(self, payload: dict[str, Any]) -> dict[str, Any]:
         roots, given = payload.get("workspace_roots"), payload.get("tool_input")
         if isinstance(given, dict):
