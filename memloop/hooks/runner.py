@@ -39,7 +39,7 @@ def _payload() -> dict[str, Any]:
         data += chunk
         if chunk.rstrip().endswith(b"}"):
             try:
-                return dict(json.loads(data.decode("utf-8-sig", "replace")))
+                return dict(json.loads(data.decode("utf-8", "replace").lstrip("\ufeff")))
             except (ValueError, RecursionError):
                 pass  # more may follow
     return {}

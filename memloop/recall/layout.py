@@ -169,7 +169,8 @@ class Budget:
     def _place(self, listing: Listing, entry: Entry) -> bool:
         if entry in listing.lines:
             return True
-        if like := self._said.get(entry.substance):
+        substance = entry.substance
+        if like := self._said.get(substance):
             self.repeats[entry.id] = like
             return True
         if self._loaded and not entry.context and (twin := self._loaded.twin_of(entry)):
@@ -179,7 +180,7 @@ class Budget:
         line = self._first_form(listing, entry, whole)
         if not self._put(listing, entry, line, listing.cost(entry, line, self._size)):
             return False
-        self._said[entry.substance] = entry.id
+        self._said[substance] = entry.id
         if line != whole:
             listing.shortened[entry] = whole
         return True

@@ -85,8 +85,8 @@ def saved_like(old: str, text: str) -> str:
 
 
 def units(text: str) -> int:
-    """Measure a text in UTF-16 units, which is how Claude Code counts."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+    """Measure a text in UTF-16 units, as Claude Code does, without the byte order mark."""
+    return len(text) if text.isascii() else len(text.encode("utf-16", "replace")) // 2 - 1
 
 
 def shorten(text: str, limit: int) -> str:
