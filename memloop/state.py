@@ -11,7 +11,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 
-from memloop.base import Record, Word
+from memloop.base import Word
 from memloop.disk import fs, home
 from memloop.places import Folder
 from memloop.text import dates
@@ -32,14 +32,12 @@ _USE_DAYS = 60
 _MOST_USES = 3000
 
 
-class Event(Record):
-    kind: str
-    time: int
-    value: str
+def _lines(rows: Iterable[list[str]]) -> bytes:
+    return "".join("\t".join(row) + "\n" for row in rows).encode("utf-8", "replace")
 
-    @property
-    def line(self) -> bytes:
-        return f"{self.kind}\t{self.time}\t{self.value}\n".encode("utf-8", "replace")
+
+def _row(kind: str, value: str) -> list[str]:
+    return [kind, str(int(time.time())), value.replace("\n", " ")]
 
 
 class Log:
@@ -49,34 +47,32 @@ class Log:
         self.path = path
         self._is_kept = is_kept
         lines = (fs.read_bytes(path) or b"").decode("utf-8", "replace").split("\n")
-        self._rows = [line.split("\t", 2) for line in lines if line.count("\t") >= 2]
+        rows = (line.split("\t", 2) for line in lines)
+        self._rows = [row for row in rows if len(row) == 3 and row[1].isdecimal()]
 
     def note(self, kind: str, value: str = "") -> bool:
         """Add an event, and tell whether it will outlast this process."""
-        return self._add([Event(kind, int(time.time()), value.replace("\n", " "))])
+        return self._add(kind, [value])
 
-    def events(self, kind: str, *, since: tuple[str, ...] = ()) -> list[Event]:
-        """List the events of one kind that came after the last event of any kind in `since`."""
+    def values(self, kind: str, *, since: tuple[str, ...] = (), seconds: int = 0) -> list[str]:
+        """List the values of one kind of event, after the last event of any kind in `since`.
+
+        With `seconds`, only the events that are that recent count.
+        """
         found = []
         for row_kind, when, value in reversed(self._rows):
             if row_kind in since:
                 break
-            if row_kind == kind and when.isdecimal():
-                found.append(Event(kind, int(when), value))
+            if row_kind == kind and (not seconds or int(when) >= time.time() - seconds):
+                found.append(value)
         return found[::-1]
-
-    def values(self, kind: str, *, since: tuple[str, ...] = (), seconds: int = 0) -> list[str]:
-        """List the values of those events; with `seconds`, only of the ones that recent."""
-        oldest = time.time() - seconds if seconds else 0
-        return [event.value for event in self.events(kind, since=since) if event.time >= oldest]
 
     def last(self, kind: str, *, since: tuple[str, ...] = ()) -> str:
         return "".join(self.values(kind, since=since)[-1:])
 
     @property
     def began(self) -> str:
-        times = (when for _, when, _ in self._rows if when.isdecimal())
-        return next((dates.moment(int(when)) for when in times), "")
+        return dates.moment(int(self._rows[0][1])) if self._rows else ""
 
     def has_told(self, topic: str) -> bool:
         return topic in self.values(_TOLD)
@@ -85,24 +81,27 @@ class Log:
         """Return True once for each topic. This is how anything is said only once."""
         return not self.has_told(topic) and self.note(_TOLD, topic)
 
-    def _add(self, events: list[Event]) -> bool:
-        self._rows += [[event.kind, str(event.time), event.value] for event in events]
+    def _add(self, kind: str, values: Iterable[str]) -> bool:
+        rows = [_row(kind, value) for value in values]
+        self._rows += rows
         if not self._is_kept:
             return not self.path
         try:
             os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
             with open(self.path, "ab") as log:
-                log.write(b"".join(event.line for event in events))
+                log.write(_lines(rows))
         except OSError:
             return False  # on a read-only or full disk, the memory must still be delivered
         return True
 
-    def _drop(self, unwanted: Iterable[Event]) -> None:
-        dropped = {(event.kind, str(event.time), event.value) for event in unwanted}
+    def _of_kind(self, *kinds: str) -> list[list[str]]:
+        return [row for row in self._rows if row[0] in kinds]
+
+    def _drop(self, unwanted: Iterable[list[str]]) -> None:
+        dropped = set(map(tuple, unwanted))
         if dropped and self._is_kept:
             self._rows = [row for row in self._rows if tuple(row) not in dropped]
-            lines = "".join("\t".join(row) + "\n" for row in self._rows)
-            fs.replace(self.path, lines.encode("utf-8", "replace"))
+            fs.replace(self.path, _lines(self._rows))
 
 
 class Session(Log):
@@ -130,7 +129,8 @@ class Session(Log):
         return added
 
     def note_lines(self, lines: dict[str, str]) -> None:
-        self._add([Event("gave", int(time.time()), f"{id} {line}") for id, line in lines.items()])
+        known = self.given()
+        self._add("gave", (f"{id} {line}" for id, line in lines.items() if known.get(id) != line))
 
     def given(self) -> dict[str, str]:
         """Map each entry that it was given to the words that it last got."""
@@ -147,11 +147,11 @@ class Session(Log):
         unwanted = echoes.digests([text], echoes.PURGED_RUN)
 
         def repeats(sentence: str) -> bool:
-            is_part = sentence.casefold() in text.casefold()
+            is_part = sentence.casefold() in text.casefold() or sentence.startswith(f"{id} ")
             return is_part or echoes.without_echoes(sentence, unwanted, "") != sentence
 
-        kept = [*self.events("instruction"), *self.events("gave")]
-        self._drop(e for e in kept if not text or repeats(e.value) or e.value.startswith(f"{id} "))
+        kept = self._of_kind("instruction", "gave")
+        self._drop(row for row in kept if not text or repeats(row[2]))
 
 
 class Use(Word):
@@ -169,18 +169,18 @@ class ProjectLog(Log):
         super().__init__(os.path.join(folder.local, _NAME), is_kept=os.path.isdir(folder.local))
 
     def note_use(self, use: Use, ids: Iterable[str]) -> None:
-        is_noted = self._add([Event("used", int(time.time()), f"{use} {id}") for id in ids])
-        if is_noted and len(uses := self.events("used")) > _MOST_USES:
+        is_noted = self._add("used", (f"{use} {id}" for id in ids))
+        if is_noted and len(uses := self._of_kind("used")) > _MOST_USES:
             self._drop(uses[: _MOST_USES // 2])
 
     def used_lately(self) -> dict[str, str]:
         """Return each entry's last use, by id: those used on most days first, then the latest."""
         days: dict[str, set[int]] = {}
         last_use: dict[str, str] = {}
-        for event in reversed(self.events("used")):
-            if event.time >= time.time() - _USE_DAYS * DAY:
-                use, _, id = event.value.partition(" ")
-                days.setdefault(id, set()).add(event.time // DAY)
+        for _, when, value in reversed(self._of_kind("used")):
+            if int(when) >= time.time() - _USE_DAYS * DAY:
+                use, _, id = value.partition(" ")
+                days.setdefault(id, set()).add(int(when) // DAY)
                 last_use.setdefault(id, use)
         return {id: last_use[id] for id in sorted(last_use, key=lambda id: -len(days[id]))}
 
@@ -200,11 +200,11 @@ def note_given(folder: Folder, ids: list[str]) -> None:
     path = os.path.join(folder.local, _GIVEN)
     try:
         with open(path, "ab") as log:
-            log.write(Event("given", int(time.time()), " ".join(ids)).line)
+            log.write(_lines([_row("given", " ".join(ids))]))
             size = log.tell()
         if size > _MOST_BYTES_GIVEN:
             totals = " ".join(f"{id}*{n}" for id, n in times_given(folder).most_common(_MOST_USES))
-            fs.replace(path, Event("given", int(time.time()), totals).line)
+            fs.replace(path, _lines([_row("given", totals)]))
     except OSError:
         pass
 
