@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import random
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -35,10 +36,13 @@ def git(where: Path, *arguments: str) -> None:
 
 @contextmanager
 def project() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder:
-        git(Path(folder), "init")
+    folder = Path(tempfile.mkdtemp()).resolve()
+    try:
+        git(folder, "init")
         Memory.open(folder).init()
-        yield Path(folder).resolve()
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)  # a hook's background job may still write there
 
 
 def sentence(chance: random.Random) -> str:
