@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from functools import cache
 from typing import Any
 
 from memloop.base import MemloopError, replace
@@ -26,7 +27,7 @@ _MOST_EXAMPLES = 5
 
 def rules(store: Store) -> list[dict[str, Any]]:
     """List each Convention and each entry with a trigger, with its stops and what came of them."""
-    stores, counts = store.in_reach(), tallies(store)
+    stores, counts = store.in_reach(), _tallies(store)
     found = in_force.having(stores, Term.TRIGGERS, Cue, with_contested=True)
     found += in_force.having(stores, Term.STANDING, ["convention"], with_contested=True)
     rows = [
@@ -40,14 +41,29 @@ def rules(store: Store) -> list[dict[str, Any]]:
     return sorted(rows, key=lambda row: -row["stops"] - row["said_again"])
 
 
-def tallies(store: Store, days: int = 0) -> dict[str, Counter[str]]:
-    """Count each kind of event by its rule's id; with `days`, only the recent ones."""
+def _tallies(store: Store) -> dict[str, Counter[str]]:
+    """Count each kind of event by its rule. A successor with the same triggers takes them on."""
+
+    def find(id: str) -> Entry | None:
+        return store.holding(id).index.exact(id) if id else None
+
+    @cache
+    def latest(id: str) -> str:
+        chain, old = [id], find(id)
+        while old and (new := find(old.successor)) and new.triggers == old.triggers:
+            if new.id in chain:  # a merge can leave two entries that supersede each other
+                break
+            chain.append(new.id)
+            old = new
+        return chain[-1]
+
     log = ProjectLog(store.folder)
-    return {name: Counter(log.values(kind, seconds=days * DAY)) for name, kind in _EVENTS.items()}
+    return {name: Counter(map(latest, log.values(kind))) for name, kind in _EVENTS.items()}
 
 
 def this_month(store: Store) -> dict[str, int]:
-    return {name: sum(counts.values()) for name, counts in tallies(store, 30).items()}
+    log = ProjectLog(store.folder)
+    return {name: len(log.values(kind, seconds=30 * DAY)) for name, kind in _EVENTS.items()}
 
 
 def rules_try(store: Store, text: str) -> dict[str, Any]:

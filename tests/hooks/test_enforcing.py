@@ -66,6 +66,8 @@ def test_needs_stops_each_breach_and_counts_what_came_of_it(session, memory):
     assert not agent.stopped("git commit")
     (rule,) = memory.rules()
     assert (rule["stops"], rule["heeded"], rule["overridden"]) == (2, 1, 1)
+    memory.move(rule["id"], to="CLAUDE.md")
+    assert [(each["file"], each["stops"]) for each in memory.rules()] == [("CLAUDE.md", 2)]
 
 
 def test_a_check_that_failed_does_not_count_even_behind_a_pipe(session):
