@@ -53,7 +53,7 @@ def positions(text: str, line: list[Command], *, through_wrappers: bool = False)
 
 def has(words: Words, argument: str) -> bool:
     """Tell whether a command has an argument, which may be several words, or be given with `=`."""
-    given = [word for before, word in zip(("", *words), words) if before not in _TAKE_A_MESSAGE]
+    given = _arguments(words)
     if re.fullmatch(_SHORT_FLAGS, argument):
         letters = "".join(word[1:] for word in given if re.fullmatch(_SHORT_FLAGS, word))
         return set(argument[1:]) <= set(letters)
@@ -61,6 +61,11 @@ def has(words: Words, argument: str) -> bool:
     split = "\0".join(word.replace("=", "\0", 1) for word in given)
     is_denied = any(word.lower() in (f"{argument}=false", f"{argument}=0") for word in given)
     return (f"\0{wanted}\0" in f"\0{split}\0" or argument in given) and not is_denied
+
+
+def _arguments(words: Words) -> list[str]:
+    """Leave out the text of a message, which may look like anything."""
+    return [word for before, word in zip(("", *words), words) if before not in _TAKE_A_MESSAGE]
 
 
 def _subcommand(words: Words) -> list[str]:
@@ -72,7 +77,7 @@ def _is_call_of(wanted: Words, words: Words) -> bool:
         wanted = (words[0], *wanted)
     if shell.program_in(wanted) != shell.program_in(words):
         return False
-    if has(words, "--help") or words[-1] in ("--version", "-h"):
+    if has(words, "--help") or _arguments(words)[-1] in ("--version", "-h"):
         return False
     waiting = _subcommand(wanted)[::-1]
     others = wanted[1 + len(waiting) :]

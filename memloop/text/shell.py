@@ -30,6 +30,7 @@ _WRAPPERS = {
     **dict.fromkeys(["command", "exec", "nohup", "time", "stdbuf", "bunx", *_KEYWORDS], ""),
     **dict.fromkeys(["bundle exec", "pnpm exec", "pnpm dlx", "npm exec", "yarn dlx", "bun x"], ""),
     **dict.fromkeys(["poetry run", "pipenv run", "pdm run", "hatch run", "python -m"], ""),
+    **dict.fromkeys(["conda run", "mamba run", "micromamba run"], "-n --name -p --prefix"),
     **dict.fromkeys(["uv run", "uvx"], "--with --from --python -p --project --directory --group"),
     "sudo": "-u -g -C -h -p",
     "env": "-u -C",
@@ -38,6 +39,8 @@ _WRAPPERS = {
     "xargs": "-n -I -P -L -d",
     "npx": "-p --package",
 }
+# What runs the command that follows one of these words.
+_MARKS = {"find": ("-exec", "-execdir"), "mise": ("--",), "doppler": ("--",), "dotenv": ("--",)}
 _SHELLS = ("sh", "bash", "zsh", "dash", "pwsh", "powershell")
 
 
@@ -67,7 +70,8 @@ class Command(Record):
 def program_in(words: Words) -> str:
     """Name a program without its folder or version. PowerShell ignores case, so this does."""
     name = words[0].replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
-    return "python" if name.rstrip("0123456789.") in ("python", "py") else name
+    bare = name.rstrip("0123456789.")
+    return {"python": "python", "py": "python", "pip": "pip"}.get(bare, name)
 
 
 def commands(line: str, depth: int = 0) -> list[Command]:
@@ -152,6 +156,9 @@ def _forms(typed: list[str]) -> tuple[Words, ...]:
 
 def _inside_wrapper(words: Words) -> Words:
     """Return what is left after a wrapper with its options, or after any `VAR=x` in front."""
+    for mark in _MARKS.get(program_in(words), ()):
+        if mark in words:
+            return words[words.index(mark) + 1 :]
     names = [program_in(words), " ".join([program_in(words), *words[1:2]])]
     wrapper = next(filter(_WRAPPERS.__contains__, names), "")
     if not wrapper and not ("=" in words[0] and re.match(_ASSIGNMENT, words[0])):

@@ -15,6 +15,11 @@ from memloop.text import shell
         ("rm -rf", "sudo rm -fr build"),
         ("pytest", "uv run --with x pytest -q"),
         ("pytest", "python3 -m pytest"),
+        ("pytest", "conda run -n app pytest"),
+        ("pytest", "mise exec python@3.12 -- pytest"),
+        ("pip install", "pip3.12 install requests"),
+        ("rm -rf", "find . -name build -exec rm -rf {} +"),
+        ("git commit --no-verify", "git commit --no-verify -m '-h'"),
         ("prisma migrate", "npx prisma migrate dev"),
     ],
 )
