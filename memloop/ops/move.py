@@ -6,10 +6,13 @@ from memloop import hosts
 from memloop.base import MemloopError, replace, unknown
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
+from memloop.format.slots import Shape
 from memloop.model import Action, Entry, Kind, MemoryFile, Result, context, files, layers, schema
 from memloop.model.schema import CONVENTIONS, PERSONAL_ROLES, Role, section_key, usual_role
+from memloop.places.checkout import is_tracked
 from memloop.places.locate import folder_for
 from memloop.recall import priority
+from memloop.safekeeping import sharing
 from memloop.secrets.redact import redact
 from memloop.store import Store, drafts
 from memloop.store.write import Write, writing
@@ -30,7 +33,9 @@ def move(
     if file := files.instructions(to.replace("\\", "/").removeprefix("./")):
         return _memory(store, user=False).run(lambda project: to_file(project, id, file))
     if to and to not in READERS:
-        raise unknown("reader", to, [*READERS, *files.INSTRUCTIONS, f"{files.RULES_FOLDER}NAME.md"])
+        raise unknown(
+            "destination", to, [*READERS, *files.INSTRUCTIONS, f"{files.RULES_FOLDER}NAME.md"]
+        )
     if not to:
         return _within(store, id, section, scope, to)
     project = _memory(store, user=False)
@@ -164,6 +169,8 @@ def to_file(store: Store, id: str, file: MemoryFile) -> Result:
     if old.expires or old.scope:
         raise MemloopError(f"{old.id} has an expiry or a scope, which {file} could not keep")
     file = _behind_any_link(store, file)
+    if file.layer is layers.OWN_RULES:
+        _keep_from_git(store, file)
     had_agents = store.folder.has(_AGENTS) and priority.loads(hosts.running(), store, _AGENTS)
     with writing(store, "move") as write:
         text, secrets = redact(context.before(old.context, old.text))
@@ -190,11 +197,21 @@ def _behind_any_link(store: Store, file: MemoryFile) -> MemoryFile:
     return real
 
 
+def _keep_from_git(store: Store, file: MemoryFile) -> None:
+    if is_tracked(store.folder.location(file)):
+        raise MemloopError(f"git tracks {file}, so it is not personal; `git rm --cached` it first")
+    sharing.exclude(store.folder, [sharing.anywhere(str(file))])
+
+
 def _with_rule(file: MemoryFile, source: str, text: str) -> str:
     """Insert a bullet under the Conventions heading, which is added at the end if need be."""
     bullet = "- " + "\n".join(line and f"  {line}" for line in text.split("\n")).lstrip() + "\n"
-    parts = [part for part in Page(file, source).parts if part.key == section_key(CONVENTIONS.name)]
+    page = Page(file, source)
+    parts = [part for part in page.parts if part.key == section_key(CONVENTIONS.name)]
     at = parts[-1].own_end if parts else len(source)
+    if parts and any(slot.shape is Shape.PROSE or slot.context for slot in parts[-1].slots):
+        # At the end, it would read as one more item under a sentence such as "Never do these:".
+        at = next(block.end for block in page.blocks if block.start == parts[-1].start)
     before = plain.with_newlines(source[:at])
     added = "\n" * (bool(before) and not before.endswith("\n"))
     if not parts:

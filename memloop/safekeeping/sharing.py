@@ -63,6 +63,11 @@ def exclude(folder: Folder, rules: list[bytes]) -> bool:
     return True
 
 
+def anywhere(path: str) -> bytes:
+    """Return the rule that hides a file in the project, or in any package of it."""
+    return os.fsencode(f"**/{_escaped(path)}")
+
+
 def _exclude_rules(folder: Folder) -> list[bytes]:
     place = "**/" + RELATIVE.replace(os.sep, "/")
     real = os.path.realpath(folder.personal)

@@ -60,7 +60,7 @@ def set_up(
         project = folder.top
         edits = (allow_rules if what == "permissions" else sandbox)(folder, remove=remove)
         if is_adding:
-            sharing.exclude(folder, [f"**/{OWN_SETTINGS}".encode()])
+            sharing.exclude(folder, [sharing.anywhere(OWN_SETTINGS)])
         if is_adding and what == "sandbox":
             home.make(home.path("user"))  # a sandbox can open only what exists
     if not dry_run:

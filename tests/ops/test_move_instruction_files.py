@@ -14,6 +14,10 @@ BULLET = b"- Pull requests start as drafts\n  - before running: `gh pr create` u
         (b"# App\n\nNo end", b"# App\n\nNo end\n\n## Conventions\n\n" + BULLET),
         (b"## Conventions\n- a\n\n## Z\n", b"## Conventions\n- a\n" + BULLET + b"\n## Z\n"),
         (
+            b"## Conventions\nNever do these:\n- use eval\n",
+            b"## Conventions\n" + BULLET + b"\nNever do these:\n- use eval\n",
+        ),
+        (
             b"\xef\xbb\xbf## Conventions\r\n",
             b"\xef\xbb\xbf## Conventions\r\n" + BULLET.replace(b"\n", b"\r\n"),
         ),
@@ -38,6 +42,15 @@ def test_it_says_when_the_host_will_not_load_the_file_or_stops_loading_another(p
     first, second = (memory.save("Conventions", text).id for text in ("Use tabs", "Sign commits"))
     assert "@AGENTS.md" in " ".join(memory.move(first, to="CLAUDE.md").notes)
     assert "will not load AGENTS.md" in " ".join(memory.move(second, to="AGENTS.md").notes)
+
+
+def test_a_rule_moved_to_the_local_file_stays_out_of_git(project, memory):
+    first, second = (memory.save("Conventions", text, personal=True) for text in ("Be brief", RULE))
+    memory.move(first.id, to="CLAUDE.local.md")
+    assert "CLAUDE.local.md" not in project.git("status", "--porcelain")
+    project.git("add", "--force", "CLAUDE.local.md")
+    with pytest.raises(MemloopError, match="git tracks"):
+        memory.move(second.id, to="CLAUDE.local.md")
 
 
 def test_a_note_of_the_auto_memory_is_redacted_and_left_alone(project, memory):
