@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from hashlib import sha256
 from itertools import chain, count
-from typing import NamedTuple, Protocol, Union
+from typing import NamedTuple
 
 from memloop.base import replace
 from memloop.conflicts import contradiction
@@ -95,15 +95,7 @@ def _update_page(
         db.execute("DELETE FROM files WHERE name = ?", (file.name,))
 
 
-class Dated(Protocol):
-    @property
-    def moment(self) -> str: ...
-
-    @property
-    def is_typed(self) -> bool: ...
-
-
-def _is_newest_at_top(copies: Sequence[Dated], *, leads_from_top: bool) -> bool:
+def _is_newest_at_top(copies: Sequence[_Copy], *, leads_from_top: bool) -> bool:
     """Tell whether a section that people edit by hand runs from the newest to the oldest."""
     typed = [copy for copy in copies if copy.is_typed]
     days = [copy.moment for copy in typed if copy.moment]
@@ -113,7 +105,7 @@ def _is_newest_at_top(copies: Sequence[Dated], *, leads_from_top: bool) -> bool:
 
 
 def _ranks(
-    copies: Sequence[Dated], *, is_cold: bool, is_reversed: bool, leads_from_top: bool
+    copies: Sequence[_Copy], *, is_cold: bool, is_reversed: bool, leads_from_top: bool
 ) -> list[str]:
     """Rank each entry by its time or its neighbour's, its layer, its turn, and its position.
 
@@ -149,23 +141,14 @@ def _judge_disputes(db: sqlite3.Connection, keys: set[str]) -> None:
                     db.execute("INSERT INTO disputes VALUES (?, ?, ?, ?)", (*pair, key, why))
 
 
-class _Known(NamedTuple):
-    """What ranking needs to know of a slot that is in the index."""
+class _Copy(NamedTuple):
+    """What ranking needs to know of a slot. One that is not in the index yet has `new`."""
 
     row: int
     moment: str
     is_typed: bool
     rank: str
-
-
-class _New(NamedTuple):
-    digest: str
-    entry: Entry
-    moment: str
-    is_typed: bool
-
-
-_Copy = Union[_Known, _New]
+    new: rows.Placed | None = None
 
 
 class Copies:
@@ -179,7 +162,7 @@ class Copies:
 
     def match(self, page: Page) -> None:
         known = self._known(page.file)
-        found: dict[int, _Known] = {}
+        found: dict[int, _Copy] = {}
         for slot in chain.from_iterable(page.sections):
             if known and (same := known.get(slot.digest)):
                 found[slot.start] = same.pop()
@@ -189,9 +172,7 @@ class Copies:
             self._delete(row)
 
         for section in page.sections:
-            copies: list[_Copy] = [
-                found.get(slot.start) or self._read(page.file, slot) for slot in section
-            ]
+            copies = [found.get(slot.start) or self._read(page.file, slot) for slot in section]
             self._write(copies, self._ranks(page.file, section[0], copies))
 
     def finish(self) -> None:
@@ -205,11 +186,11 @@ class Copies:
             self._settle(self._kin_of(self._kin_to_settle.pop()))
         _judge_disputes(self._db, self._keys_to_judge)
 
-    def _known(self, file: MemoryFile) -> dict[str, list[_Known]]:
+    def _known(self, file: MemoryFile) -> dict[str, list[_Copy]]:
         select = "SELECT digest, row, moment, typed, rank FROM copies WHERE file = ?"
         known = defaultdict(list)
         for digest, *columns in self._db.execute(select, (file.name,)):
-            known[digest].append(_Known(*columns))
+            known[digest].append(_Copy(*columns))
         for same in known.values():
             same.sort(key=lambda copy: copy.rank, reverse=True)
         return known
@@ -224,16 +205,16 @@ class Copies:
     def _write(self, copies: list[_Copy], new_ranks: list[str]) -> None:
         new = []
         for copy, rank in zip(copies, new_ranks):
-            if isinstance(copy, _New):
-                new.append(rows.Placed(copy.entry, copy.digest, rank))
+            if copy.new:
+                new.append(copy.new._replace(rank=rank))
             elif copy.rank != rank:
                 self._db.execute("UPDATE copies SET rank = ? WHERE row = ?", (rank, copy.row))
         for start in range(0, len(new), _BATCH):
             self._insert(new[start : start + _BATCH])
 
-    def _read(self, file: MemoryFile, slot: Slot) -> _New:
+    def _read(self, file: MemoryFile, slot: Slot) -> _Copy:
         entry = safe_entry(file, slot, self._schema)
-        return _New(slot.digest, entry, rows.moment(entry), entry.is_typed)
+        return _Copy(0, rows.moment(entry), entry.is_typed, "", rows.Placed(entry, slot.digest, ""))
 
     def _insert(self, batch: list[rows.Placed]) -> None:
         db, first = self._db, self._next_row
