@@ -16,7 +16,7 @@ from memloop.model import FileRole, Results, Role, Section, files
 from memloop.model.entry import CURRENT, Action, Entry, Kind, Status, distinct
 from memloop.recall import priority
 from memloop.state import ProjectLog
-from memloop.store import Store, lists, size
+from memloop.store import Store, journal, lists, size
 from memloop.store.destination import Destination, Mode
 from memloop.store.write import writing
 from memloop.text import dates, plain
@@ -46,7 +46,7 @@ def compress(store: Store, *, dry_run: bool = False, fit: bool = False) -> Resul
         for entry in due:
             write.retire(entry, Action.ARCHIVED)
     ProjectLog(store.folder).note("compressed")
-    write.notes += _roll_archive(store)
+    write.notes += _roll_archive(store, journal.FOLLOW_UP if write.ids else "compress")
     write.notes += _old_goals(store) + _still_over(store)
     return write.results(due)
 
@@ -59,13 +59,13 @@ def _due(store: Store, fit: bool) -> list[Entry]:
     return due
 
 
-def _roll_archive(store: Store) -> list[str]:
+def _roll_archive(store: Store, action: str) -> list[str]:
     """Move a large archive's text into small files, so that a correction stays quick."""
     destination = Destination(store.folder)
     file = destination.file_for(files.ARCHIVE)
     if store.principal or file.is_held or len(store.folder.text(file)) <= pieces.PART_CHARS:
         return []
-    with writing(store, "compress") as write:
+    with writing(store, action) as write:
         texts = pieces.cut(read_page(file, write.text(file)))
         for text in texts:  # two branches that roll the same archive make the same files
             part = files.archive_part(sha256(text.encode()).hexdigest())

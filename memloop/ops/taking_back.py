@@ -32,6 +32,8 @@ def undo(store: Store) -> dict[str, Any]:
         fs.remove(record.path)
         store.has_written = True
     store.refresh()
+    if record.action == journal.FOLLOW_UP:
+        return undo(store)
     return {
         "action": record.action,
         "ids": record.ids,

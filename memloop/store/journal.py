@@ -17,6 +17,7 @@ from memloop.secrets.redact import find_secrets, without
 from memloop.secrets.values import Finding
 
 NAME = "journal"
+FOLLOW_UP = "follow-up"  # the action of a write that is taken back with the one before it
 MAX_RECORDS = 100
 MAX_BYTES = 50 * 2**20
 _SEAL = re.compile(r"\[REDACTED:([a-z-]+)#([0-9a-f]{12})\]")

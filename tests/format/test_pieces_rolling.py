@@ -23,3 +23,15 @@ def test_a_rolled_archive_reads_the_same_and_a_correction_leaves_it_alone(projec
     assert project.snapshot(".claude/memory/archive") == parts
     assert memory.move("a7").status == "live"
     assert memory.doctor()["problems"] == []
+
+
+def test_one_undo_takes_back_a_compress_that_also_rolled(project, memory):
+    expired = memory.save("Gotchas", "the freeze", expires="2020-01-01")
+    project.write(
+        "archive.md", bullets("Archived Gotchas", [f"{n} {'x' * 300}" for n in range(400)])
+    )
+    before = [project.read(name) for name in ("MEMORY.md", "archive.md", "schema.yaml")]
+    assert "Rolled" in memory.compress().notes[-1]
+    assert memory.undo()["ids"] == [expired.id]
+    assert [project.read(name) for name in ("MEMORY.md", "archive.md", "schema.yaml")] == before
+    assert not project.snapshot(".claude/memory/archive")
