@@ -44,8 +44,6 @@ _FILTERS = (
 )
 def run_recall(store: Store, given: Namespace) -> Output:
     """Search all of the memory, best match first."""
-    from memloop.history import wording
-
     if not given.words:
         raise UsageError("give the words to search for")
 

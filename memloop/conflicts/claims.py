@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from memloop.conflicts import lexicon
 from memloop.conflicts.clause import Clause
@@ -134,6 +135,7 @@ def _parts(token: str) -> list[str]:
     return [token]
 
 
+@lru_cache(maxsize=20_000)
 def claims(text: str) -> list[Claim]:
     text = unicodedata.normalize("NFKC", text[:_MAX_CHARS]).replace("’", "'")
     text = _LEADING_DATE.sub("", text)

@@ -29,6 +29,7 @@ _WHY_BY_PREFIX = {
 }
 
 
+@lru_cache(maxsize=20_000)
 def _keys_of_claim(claim: Claim) -> set[str]:
     """Return keys that any two claims at odds share, so that no others need comparing."""
     found = set()
@@ -162,12 +163,12 @@ def dispute_keys(entry: Entry) -> set[str]:
     is_a_claim = not entry.is_lead or (entry.kind is Kind.SOURCE and entry.text.endswith("."))
     if entry.role is not Role.COMPLETED and is_a_claim:  # the past contradicts nothing
         for claim in _claims_of(entry):
-            found |= _cached_keys(claim)
+            found |= _keys_of_claim(claim)
     return found
 
 
 def _claims_with(key: str, entry: Entry) -> list[Claim]:
-    return [claim for claim in _claims_of(entry) if key in _cached_keys(claim)]
+    return [claim for claim in _claims_of(entry) if key in _keys_of_claim(claim)]
 
 
 def at_odds(key: str, entries: dict[int, Entry]) -> list[tuple[int, int, str]]:
@@ -192,7 +193,7 @@ def at_odds(key: str, entries: dict[int, Entry]) -> list[tuple[int, int, str]]:
 def contradict(first: Entry, second: Entry) -> bool:
     """Judge whether two entries contradict each other by their words alone, wherever they stand."""
     both = product(_claims_of(first), _claims_of(second))
-    return any(_cached_keys(a) & _cached_keys(b) and _judge(a, b) for a, b in both)
+    return any(_keys_of_claim(a) & _keys_of_claim(b) and _judge(a, b) for a, b in both)
 
 
 def _are_compatible(first: Entry, second: Entry) -> bool:
@@ -226,14 +227,4 @@ def _differ(ours: str, theirs: str) -> bool:
 
 def _claims_of(entry: Entry) -> list[Claim]:
     texts = entry.sentences if entry.kind is Kind.SOURCE else [entry.statement]
-    return [claim for text in texts for claim in _claims(text)]
-
-
-@lru_cache(maxsize=20_000)
-def _claims(text: str) -> list[Claim]:
-    return claims(text)
-
-
-@lru_cache(maxsize=20_000)
-def _cached_keys(claim: Claim) -> set[str]:
-    return _keys_of_claim(claim)
+    return [claim for text in texts for claim in claims(text)]

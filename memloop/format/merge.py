@@ -29,12 +29,8 @@ _CONFLICT = re.compile(
 )
 
 
-class Conflict(MemloopError):
-    """Only a person can say what the result should be."""
-
-
 def merge(file: MemoryFile, base: str, ours: str, theirs: str) -> str:
-    """Return the merged text, or raise `Conflict`."""
+    """Return the merged text, or raise `MemloopError`."""
     sources = (base, ours, theirs)
     original = Version(file, base)
     versions = original, Version(file, ours, original), Version(file, theirs, original)
@@ -75,7 +71,7 @@ class _Merge:
                 previous = piece
         result = "".join(written)
         if Counter(slot.raw for slot in Version(self._file, result).slots) != +expected:
-            raise Conflict("its entries would run into each other")
+            raise MemloopError("its entries would run into each other")
         return result
 
     def _keep_what_it_stands_under(self, piece: Piece) -> None:
@@ -176,7 +172,7 @@ def _texts(
         return [ours.text]
     if UPDATED.match(ours.text):
         return [max(ours.text, theirs.text)]
-    raise Conflict(f"both sides changed “{plain.inline(ours.text, 60)}”")
+    raise MemloopError(f"both sides changed “{plain.inline(ours.text, 60)}”")
 
 
 def _after_deletion(file: MemoryFile, base: Piece, kept: Piece) -> list[str]:
@@ -187,7 +183,7 @@ def _after_deletion(file: MemoryFile, base: Piece, kept: Piece) -> list[str]:
     if not kept.slot or is_cold:
         return [kept.text]
     if not file.is_writable:
-        raise Conflict(
+        raise MemloopError(
             f"one side deleted “{plain.inline(base.text, 60)}”, and the other changed it"
         )
     return [_with(kept, replace(kept.stated, id=base.entry.id).with_event(_DELETED))]

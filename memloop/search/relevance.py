@@ -31,10 +31,6 @@ _LEAST_COVERAGE = 0.3  # of the shorter text
 _COVERAGE_OF_ONE_FACT = 0.5
 
 
-def _rows_with(index: Index, word: str, most: int) -> list[int]:
-    return _matching(index, f'"{word}"', most)
-
-
 def _rows_with_pair(index: Index, first: str, second: str, most: int) -> list[int]:
     """List the rows that have two words side by side, or with one word between them."""
     return _matching(index, f'NEAR("{first}" "{second}", 1)', most)
@@ -80,7 +76,8 @@ class Overlap:
         """Score the likeliest entries, by row."""
         (count,) = index.db.execute("SELECT count(*) FROM folded").fetchone()
         having = {
-            root: set(_rows_with(index, word, _MOST_HAVING)) for root, word in self._words.items()
+            root: set(_matching(index, f'"{word}"', _MOST_HAVING))
+            for root, word in self._words.items()
         }
         worth = {root: self._weights[root] * _rarity(len(having[root]), count) for root in having}
         totals: dict[int, float] = defaultdict(float)

@@ -60,12 +60,8 @@ def line(words: list[str], shell: Shell) -> str:
     if shell is Shell.CMD:  # `cmd /C` would strip the quotes from a line that started with one
         return f"@{' '.join(map(_for_cmd, words))} & exit 0"
     for_sh = shlex.join(word.replace("\\", "/") for word in words)
-    return for_sh_or_powershell(for_sh, line(words, Shell.POWERSHELL))
-
-
-def for_sh_or_powershell(for_sh: str, for_powershell: str) -> str:
-    """Write one line for both shells. `<# … #>` is PowerShell's comment, and `#>` starts sh's."""
-    return f'echo \\"" <# " >/dev/null; {for_sh}; exit 0 #> >$null; {for_powershell}'
+    # One line for both shells. `<# … #>` is PowerShell's comment, and `#>` starts sh's.
+    return f'echo \\"" <# " >/dev/null; {for_sh}; exit 0 #> >$null; {line(words, Shell.POWERSHELL)}'
 
 
 def _for_powershell(word: str) -> str:

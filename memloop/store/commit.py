@@ -33,10 +33,10 @@ class Replacement(NamedTuple):
 
 
 @contextmanager
-def locked(path: str, seconds: float = LOCK_SECONDS) -> Iterator[None]:
+def locked(path: str) -> Iterator[None]:
     """Hold a lock. The system releases it when its holder dies, so it cannot be left stuck."""
     try:
-        with FileLock(path).acquire(timeout=seconds, poll_interval=0.02):
+        with FileLock(path).acquire(timeout=LOCK_SECONDS, poll_interval=0.02):
             yield
     except Timeout:
         raise MemloopError(
