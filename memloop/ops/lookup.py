@@ -58,7 +58,13 @@ def recall(
 
     def read(store: Store) -> Results:
         only = entries.filter_from(store, tags=tags, since=since, before=before, **typed)
-        return _matches(store, query, only, limit, substring, semantic, progress)
+        if substring:
+            found = entries.containing(store.index, query, only, limit)
+        elif semantic:
+            found = meaning.fused(store, query, only, limit, progress)
+        else:
+            found = _ranked(store, query, only, limit)
+        return _matches(store, query, only, limit, found)
 
     asked = Subject(query)
 
@@ -74,21 +80,7 @@ def recall(
     return found
 
 
-def _matches(
-    store: Store,
-    query: str,
-    only: Filter,
-    limit: int,
-    substring: bool,
-    semantic: bool,
-    progress: Progress | None,
-) -> Results:
-    if substring:
-        found = entries.containing(store.index, query, only, limit)
-    elif semantic:
-        found = meaning.fused(store, query, only, limit, progress)
-    else:
-        found = _ranked(store, query, only, limit)
+def _matches(store: Store, query: str, only: Filter, limit: int, found: entries.Matches) -> Results:
     if not found.entries and query.strip('"') and not only.author_contains:
         by_author = entries.newest(store, replace(only, author=query.strip('"')), limit)
         found = entries.Matches(by_author.entries, by_author.more)
