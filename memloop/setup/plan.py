@@ -4,7 +4,7 @@ import difflib
 import json
 import os
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from memloop import hosts
@@ -80,7 +80,7 @@ def _for_host(folder: Folder, host: Host, *, remove: bool, allow: bool) -> list[
     else:
         _add_hooks(settings, host, folder)
     if host.allow_rules and (allow or remove):
-        _set_allow_rules(settings, host, wanted=not remove)
+        _set_listed(settings, ["permissions", "allow"], host.allow_rules, remove)
     new[host.hooks_file] = json_settings.dump(host.hooks_file, settings, old[host.hooks_file])
 
     server = None if remove else host.server_setting(commands.server(folder, host))
@@ -154,14 +154,6 @@ def _without_ours(groups: list[Any]) -> list[Any]:
     return kept
 
 
-def _set_allow_rules(settings: dict[str, Any], host: Host, *, wanted: bool) -> None:
-    with member(settings, "permissions", dict) as permissions:
-        with member(permissions, "allow", list) as rules:
-            rules[:] = [rule for rule in rules if rule not in host.allow_rules]
-            if wanted:
-                rules += host.allow_rules
-
-
 def _another_host_uses_the_skill(project: str, host: Host) -> bool:
     for other in map(hosts.named, hosts.NAMES):
         shares_folder = other is not host and other.skills_folder == host.skills_folder
@@ -189,17 +181,18 @@ def sandbox(folder: Folder, *, remove: bool) -> list[FileEdit]:
 def _listing(
     folder: Folder, path: list[str], values: Sequence[str], remove: bool
 ) -> list[FileEdit]:
-    name = OWN_SETTINGS
-    old = read(folder.top, name)
-    settings = json_settings.load(name, old)
-    with ExitStack() as opened:
-        parent = settings
-        for key in path[:-1]:
-            parent = opened.enter_context(json_settings.member(parent, key, dict))
-        listed = opened.enter_context(json_settings.member(parent, path[-1], list))
-        if remove:
-            listed[:] = [value for value in listed if value not in values]
+    old = read(folder.top, OWN_SETTINGS)
+    settings = json_settings.load(OWN_SETTINGS, old)
+    _set_listed(settings, path, values, remove)
+    new = json_settings.dump(OWN_SETTINGS, settings, old)
+    return [FileEdit(OWN_SETTINGS, old, new)] if new != old else []
+
+
+def _set_listed(parent: Any, path: list[str], values: Sequence[str], remove: bool) -> None:
+    with member(parent, path[0], dict if path[1:] else list) as found:
+        if path[1:]:
+            _set_listed(found, path[1:], values, remove)
+        elif remove:
+            found[:] = [value for value in found if value not in values]
         else:
-            listed += [value for value in values if value not in listed]
-    new = json_settings.dump(name, settings, old)
-    return [FileEdit(name, old, new)] if new != old else []
+            found += [value for value in values if value not in found]
