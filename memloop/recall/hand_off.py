@@ -129,8 +129,9 @@ def _ending(session: PastSession) -> str:
     """Return the answer to the last request, and then what the last reply adds to that."""
     finals = session.final_replies()
     last_request = "".join(session.requests[-1:])
-    texts = [without_pastes(passage.text) for passage in session.passages]
-    after = session.passages[texts.index(last_request) :] if last_request else ()
+    # Of a request that was made twice, only the later one's answer is still true.
+    places = {without_pastes(passage.text): at for at, passage in enumerate(session.passages)}
+    after = session.passages[places[last_request] :] if last_request else ()
     replies = [passage.text for passage in finals if passage in after] or [
         p.text for p in finals[-1:]
     ]

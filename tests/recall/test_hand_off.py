@@ -119,3 +119,10 @@ def test_a_closing_chore_does_not_take_the_place_of_the_work(project):
         "- Asked: Please find out what is wrong with the scanner on the kiosk",
         "- Ended: We agreed to rewrite the scanner tomorrow. … Opened #12.",
     ]
+
+
+def test_a_request_made_twice_ends_with_its_later_answer(project):
+    ask = "run the billing tests and report what fails"
+    session = Transcript(project, "a").prompt(ask).reply("Three fail on rounding.").work("scanner")
+    session.prompt(ask).reply("All pass now.").stop()
+    assert "All pass now." in last_session(project) and "Three fail" not in last_session(project)
