@@ -193,7 +193,7 @@ def later(store: Store, entry: Entry) -> list[Result]:
 
 def related(store: Store, id: str, *, limit: int = 10) -> Results:
     """List an entry's neighbours, nearest first. The `why` of each says what the two share."""
-    store = store.holding(id)
+    store, limit = store.holding(id), entries.checked_limit(limit)
     entry = store.index.get(id)
     weights: dict[Entry, float] = defaultdict(float)
     reasons = defaultdict(list)

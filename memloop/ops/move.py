@@ -31,6 +31,8 @@ def move(
     or an instruction file such as "CLAUDE.md".
     """
     if file := files.instructions(to.replace("\\", "/").removeprefix("./")):
+        if section or scope:
+            raise MemloopError(f"a rule goes under Conventions in {file}, with no section or scope")
         return _memory(store, user=False).run(lambda project: to_file(project, id, file))
     if to and to not in READERS:
         raise unknown(
@@ -43,7 +45,7 @@ def move(
     target = _memory(store, user=to == USER)
     if source.folder == target.folder:
         return source.run(lambda source: _within(source, id, section, scope, to))
-    return source.run(lambda source: _between(source, target, id, section, to))
+    return source.run(lambda source: _between(source, target, id, section, scope, to))
 
 
 def _memory(store: Store, *, user: bool) -> Store:
@@ -85,7 +87,9 @@ def _placed(write: Write, old: Entry, section: str, to: str) -> Entry:
     return new
 
 
-def _between(source: Store, target: Store, id: str, section: str, to: str) -> Result:
+def _between(
+    source: Store, target: Store, id: str, section: str, scope: str | None, to: str
+) -> Result:
     """Move an entry to another memory. It arrives before it leaves, so it cannot be lost."""
     with writing(source, "move") as leaving:
         old = source.index.get(id)
@@ -96,6 +100,8 @@ def _between(source: Store, target: Store, id: str, section: str, to: str) -> Re
             new = _without_ties(leaving.as_typed(old))
             new = _in_section(target, new, section or _like_section(target, old), to)
             new = new.with_event(arriving.event(Action.MOVED, whence))
+            if scope is not None:
+                new = replace(new, scope=schema.parse_scope(scope))
             if target.index.is_taken(old.id):
                 arriving.replace(target.index.get(old.id), new)
             elif to == TEAM:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import chain
 
 from memloop import hosts, state
-from memloop.base import Record
+from memloop.base import Record, unknown
 from memloop.history import upkeep
 from memloop.hosts.base import Host
 from memloop.index import Filter
@@ -56,6 +56,8 @@ def compose(
     if budget is None:
         budget = store.setting("brief_budget")
     check_budget(budget)
+    if host not in hosts.NAMES:
+        raise unknown("host", host, hosts.NAMES)
     last_session = None
     if with_history and store.uses_history and not store.folder.is_user:
         last_session = hand_off.choose(upkeep.current(store.folder), state.current_session_id())

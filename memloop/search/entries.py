@@ -20,7 +20,11 @@ from memloop.text import dates, words
 _WITHDRAWN = "status IN ('superseded', 'retracted')"
 _MAX_TERMS = 48
 _SHORTLIST = 500
-_STATUSES = {**{str(status): (status,) for status in Status}, "current": CURRENT, "all": ()}
+_STATUSES = {
+    **{str(status): (status,) for status in Status if status is not Status.PURGED},
+    "current": CURRENT,
+    "all": (),
+}
 
 
 class Tuning(Record):

@@ -45,6 +45,8 @@ def set_up(
     folder: Folder, what: str, *, dry_run: bool, remove: bool, allow: bool
 ) -> dict[str, Any]:
     """Connect a host, or widen what Claude Code lets memloop do. Return the diffs and advice."""
+    if folder.is_user:
+        raise MemloopError("setup is for one project; run it there, without --user")
     is_adding = not dry_run and not remove
     if what == "mcp":
         upkeep.keep_program()
