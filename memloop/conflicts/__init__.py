@@ -1,5 +1,5 @@
 """Find entries that contradict each other, by rules on their words.
 
-`claims` reduces an entry to what it asserts, `contradiction` compares two claims, and `pairs`
-applies that to entries. `phrasing`, `clause` and `lexicon` serve the first of these.
+`claims` reduces an entry to what it asserts, with `clause` and `lexicon`.
+`contradiction` compares two claims, and applies that to entries.
 """
