@@ -14,7 +14,7 @@ from memloop.places.locate import folder_for
 from memloop.recall import priority
 from memloop.safekeeping import sharing
 from memloop.secrets.redact import redact
-from memloop.store import Store, drafts
+from memloop.store import Store, drafts, journal
 from memloop.store.write import Write, writing
 from memloop.text import plain
 
@@ -91,11 +91,11 @@ def _between(
     source: Store, target: Store, id: str, section: str, scope: str | None, to: str
 ) -> Result:
     """Move an entry to another memory. It arrives before it leaves, so it cannot be lost."""
-    with writing(source, "move") as leaving:
+    with writing(source, journal.MOVE_OUT) as leaving:
         old = source.index.get(id)
         if old.kind is not Kind.NOTE or not old.is_current or not old.file.is_writable:
             raise MemloopError(f"{old.id} is not a live note that memloop may move; save its text")
-        with writing(target, None) as arriving:
+        with writing(target, journal.MOVE_IN) as arriving:
             whence = "from the user's memory" if source.folder.is_user else "from a project"
             new = _without_ties(leaving.as_typed(old))
             new = _in_section(target, new, section or _like_section(target, old), to)

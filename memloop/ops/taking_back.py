@@ -1,5 +1,6 @@
 """Take things back: the last write, or every trace of an entry."""
 
+from contextlib import ExitStack
 from typing import Any
 
 from memloop import git
@@ -22,24 +23,50 @@ def undo(store: Store) -> dict[str, Any]:
     folder = store.folder
     if not folder.exists:
         raise MemloopError("there is no memory here, so nothing to undo")
-    with commit.lock(folder):
+    with ExitStack() as locks:
+        locks.enter_context(commit.lock(folder))
         record = journal.last(folder)
         if record is None:
             raise MemloopError("there is nothing left to undo")
         written = list(filter(None, map(store.index.exact, record.ids)))
-        changes = _reversal(folder, record)
-        commit.commit(folder, changes)
-        fs.remove(record.path)
+        records = [(folder, record)]
+        if record.action in (journal.MOVE_OUT, journal.MOVE_IN):
+            records.append(_other_half(folder, record, locks))
+        # The entry is back where it was before it leaves where it went, so it cannot be lost.
+        records.sort(key=lambda pair: pair[1].action == journal.MOVE_IN)
+        reversals = [_reversal(*pair) for pair in records]
+        for (place, each), changes in zip(records, reversals):
+            commit.commit(place, changes)
+            fs.remove(each.path)
         store.has_written = True
     store.refresh()
     if record.action == journal.FOLLOW_UP:
         return undo(store)
+    restored = [file for changes in reversals for file, _, _ in changes]
+    is_a_move = len(records) > 1
     return {
-        "action": record.action,
+        "action": "move" if is_a_move else record.action,
         "ids": record.ids,
-        "files": [str(file) for file, _, _ in changes if file.role is not FileRole.GIT],
+        "files": [str(file) for file in dict.fromkeys(restored) if file.role is not FileRole.GIT],
         "removed": [Result(e).to_dict() for e in written if not store.index.exact(e.id)],
     }
+
+
+def _other_half(
+    folder: Folder, record: journal.UndoRecord, locks: ExitStack
+) -> tuple[Folder, journal.UndoRecord]:
+    """Lock the other memory of a move between two, and find the move in its journal."""
+    other = locate.folder_for(folder.start, user=not folder.is_user)
+    if other.exists:
+        locks.enter_context(commit.lock(other))
+        half = journal.last(other)
+        is_opposite = half and {half.action, record.action} == {journal.MOVE_OUT, journal.MOVE_IN}
+        if half and is_opposite and set(half.ids) & set(record.ids):
+            return other, half
+    raise MemloopError(
+        f"the last write moved {record.ids[0]} between memories, and the other has changed since; "
+        "use `memloop move --to` instead"
+    )
 
 
 def _file_now(folder: Folder, step: journal.Step) -> MemoryFile:

@@ -18,6 +18,7 @@ from memloop.secrets.values import Finding
 
 NAME = "journal"
 FOLLOW_UP = "follow-up"  # the action of a write that is taken back with the one before it
+MOVE_OUT, MOVE_IN = "move out", "move in"  # the halves of a move, one in each memory's journal
 MAX_RECORDS = 100
 MAX_BYTES = 50 * 2**20
 _SEAL = re.compile(r"\[REDACTED:([a-z-]+)#([0-9a-f]{12})\]")

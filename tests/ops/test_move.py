@@ -1,3 +1,4 @@
+import pytest
 from helpers import ids
 
 
@@ -34,6 +35,25 @@ def test_a_restored_entry_no_longer_expires(memory):
     memory.compress()
     restored = memory.move(entry.id)
     assert (restored.status, restored.expires) == ("live", "")
+
+
+@pytest.mark.parametrize("undone_in", [[], ["--user"]])
+@pytest.mark.parametrize(("saved_in", "to"), [([], "user"), (["--user"], "team")])
+def test_undo_takes_back_both_halves_of_a_move(project, saved_in, to, undone_in):
+    project.cli("save", "Conventions", "An older rule")
+    id = project.json("save", "Conventions", "British spelling", *saved_in)["id"]
+    before = project.json("list"), project.json("list", "--user")
+    project.cli("move", id, "--to", to)
+    assert "the last move" in project.cli("undo", *undone_in)
+    assert (project.json("list"), project.json("list", "--user")) == before
+
+
+def test_undo_leaves_a_move_alone_once_the_other_memory_has_changed(project, memory):
+    id = memory.save("Conventions", "British spelling").id
+    project.cli("move", id, "--to", "user")
+    project.cli("save", "Conventions", "Be brief", "--user")
+    assert "move --to" in project.refused("undo")
+    assert len(project.json("list", "--user")) == 2
 
 
 def test_an_entry_goes_to_the_users_memory_and_back(project, memory):
