@@ -51,7 +51,9 @@ def gather(store: Store, *, with_history: bool, is_a_copy: bool = False) -> dict
     rules = {rule["id"]: rule for rule in rules_op.rules(store)}
     entries = [entry for each in stores for entry in _entries(each, stores, placings, is_a_copy)]
     history = upkeep.current(store.folder) if with_history and store.uses_history else None
-    sessions = [_session(store, each) for each in _latest_sessions(history)] if history else []
+    sessions = (
+        [_session(store, each, is_a_copy) for each in _latest_sessions(history)] if history else []
+    )
     return {
         "project": os.path.basename(store.folder.project),
         "made": dates.now(),
@@ -170,7 +172,7 @@ def _latest_sessions(history: History) -> list[PastSession]:
     return sorted(found, key=lambda session: session.ended, reverse=True)
 
 
-def _session(store: Store, session: PastSession) -> dict[str, Any]:
+def _session(store: Store, session: PastSession, is_a_copy: bool) -> dict[str, Any]:
     log = state.Session(store.folder, session.id)
     return {
         "id": session.id,
@@ -182,7 +184,8 @@ def _session(store: Store, session: PastSession) -> dict[str, Any]:
         "files": session.paths,
         "saved": session.saved,
         "passages": list(map(_passage, session.passages)),
-        "given": list(log.given().items()) if log.began else None,
+        # It was given personal entries and auto memory, and in words that may since have gone.
+        "given": list(log.given().items()) if log.began and not is_a_copy else None,
     }
 
 
@@ -242,7 +245,11 @@ def write(store: Store, path: str = "", *, history: bool = False, personal: bool
     data = source.run(
         lambda source: gather(source, with_history=history or not path, is_a_copy=bool(path))
     )
-    path = os.path.abspath(path or store.folder.own(local.PAGE))
+    if not path:  # it has the sessions, which only their user may read
+        path = store.folder.own(local.PAGE)
+        Path(path).touch()
+        os.chmod(path, 0o600)
+    path = os.path.abspath(path)
     fs.replace(path, render(data).encode("utf-8", "replace"))
     return path
 

@@ -10,7 +10,7 @@ function passageOf(passage) {
 
 // Each entry is shown in the words that the session got, which may not be today's.
 function givenTo(session) {
-  if (!session.given) return hint("What memloop gave a session is kept for a week, in the clone where it ran.");
+  if (!session.given) return hint("What memloop gave a session is kept for a week, in the clone where it ran, and is in no copy of the page.");
   const draw = ([id, line]) => (byId.has(id) ? row(byId.get(id), "", { gist: line }) : hint(`${line} (since removed)`));
   return html("details", { class: "given" },
     html("summary", {}, `What memloop gave this session (${number(session.given.length)})`), paged(session.given, draw, "No entry."));

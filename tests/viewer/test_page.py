@@ -446,3 +446,14 @@ def test_rules_say_where_each_is_written_and_what_came_of_it(browser, project, m
     shown = Page(browser, project).tab("Rules")
     assert "CLAUDE.md · 1 stop · 1 heeded" in shown and "Be brief" in shown
     assert "1 stop, 1 heeded" in shown and "1 stop, 1 heeded" in project.cli("status")
+
+
+def test_sessions_in_a_page_bring_nothing_personal_to_other_readers(project, memory):
+    memory.save("Conventions", "My manager is slow", personal=True)
+    session = Transcript(project, "past")
+    assert "My manager" in session.start().context
+    session.work("zeppelin").stop()
+    project.cli("view", "--no-open", "--output", "shared.html", "--history")
+    shared = (project.path / "shared.html").read_text("utf-8")
+    assert "zeppelin" in shared and "My manager" not in shared
+    assert os.name == "nt" or os.stat(project.json("view", "--no-open")["path"]).st_mode & 0o77 == 0
