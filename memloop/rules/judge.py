@@ -121,7 +121,12 @@ class Judge:
 
     def _was_stopped(self, rule: Rule, what: str) -> bool:
         subject = f"{what} {self._agent} {rule.id}"
-        return bool(self._log.values(f"stopped {subject}", since=(f"passed {subject}", "emptied")))
+        stop = f"stopped {subject}"
+        # A retry may wait for the user's answer. Any later, the command is a new breach.
+        has_lapsed = what == "command" and len(self._log.values(TURN, since=(stop,))) > 1
+        return not has_lapsed and bool(
+            self._log.values(stop, since=(f"passed {subject}", "emptied"))
+        )
 
     def _breaches(self, rule: Rule, trigger: Trigger, line: list[Command]) -> list[Breach]:
         """List how a trigger is broken. `line` ends with the command that it matched, if any."""

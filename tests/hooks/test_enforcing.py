@@ -152,3 +152,12 @@ def test_a_rule_is_tried_on_transcripts_and_nothing_is_stored(project, memory):
     assert (found["sessions"], found["matched"], found["stops"]) == (1, 2, 1)
     assert "git commit -m x" in found["examples"][0]["what"] and token not in str(found)
     assert memory.rules() == [] and memory.history() == []
+
+
+@pytest.mark.parametrize(("prompts", "is_stopped"), [(1, False), (2, True)])
+def test_obeying_a_stop_does_not_let_a_later_breach_through(session, prompts, is_stopped):
+    agent = session("No force\n- before running: `git push --force` every time")
+    assert agent.stopped("git push --force") and not agent.stopped("git push")
+    for _ in range(prompts):
+        agent.prompt()
+    assert bool(agent.stopped("git push --force origin main")) == is_stopped
