@@ -62,8 +62,12 @@ def _tallies(store: Store) -> dict[str, Counter[str]]:
 
 
 def this_month(store: Store) -> dict[str, int]:
+    def is_counted(id: str) -> bool:
+        return not store.folder.is_for_sharing or store.holding(id).index.has(id)
+
     log = ProjectLog(store.folder)
-    return {name: len(log.values(kind, seconds=30 * DAY)) for name, kind in _EVENTS.items()}
+    recent = {name: log.values(kind, seconds=30 * DAY) for name, kind in _EVENTS.items()}
+    return {name: sum(map(is_counted, ids)) for name, ids in recent.items()}
 
 
 def rules_try(store: Store, text: str) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 function ruleRow(rule) {
   const entry = byId.get(rule.id);
   const counts = [
-    entry.triggers && counted(rule.stops, "stop"), rule.stops > 0 && `${number(rule.heeded)} heeded`,
+    entry.triggers && counted(rule.stops, "stop"), rule.heeded > 0 && `${number(rule.heeded)} heeded`,
     rule.overridden > 0 && `${number(rule.overridden)} overridden`, rule.said_again > 0 && `said again ${counted(rule.said_again, "time")}`,
   ];
   const gist = [entry.statement, (entry.triggers ?? []).map((line) => html("code", { class: "trigger" }, line))];

@@ -179,7 +179,9 @@ def trial(found: dict[str, Any]) -> str:
 
 def month(counts: dict[str, int]) -> str:
     stops, repeats = plain.count(counts["stops"], "stop"), plain.count(counts["said_again"], "time")
-    return f"In 30 days: {stops}, {counts['heeded']:,} heeded; a rule was said again {repeats}"
+    # Of a plain trigger's stop, memloop cannot tell whether it was heeded.
+    outcomes = [f"{counts[name]:,} {name}" for name in ("heeded", "overridden") if counts[name]]
+    return f"In 30 days: {', '.join([stops, *outcomes])}; a rule was said again {repeats}"
 
 
 def _receipt_lines(verb: str, result: Result, paint: Paint) -> list[str]:

@@ -457,3 +457,12 @@ def test_sessions_in_a_page_bring_nothing_personal_to_other_readers(project, mem
     shared = (project.path / "shared.html").read_text("utf-8")
     assert "zeppelin" in shared and "My manager" not in shared
     assert os.name == "nt" or os.stat(project.json("view", "--no-open")["path"]).st_mode & 0o77 == 0
+
+
+def test_the_month_counts_only_what_is_known_and_what_the_reader_sees(browser, project, memory):
+    memory.save("Conventions", "Ask first\n- before running: `npm publish`", personal=True)
+    project.hook("pre_tool_use", tool_name="Bash", tool_input={"command": "npm publish"})
+    shown = Page(browser, project).tab("Rules")
+    assert "In 30 days: 1 stop;" in shown and "heeded" not in shown
+    project.cli("view", "--no-open", "--output", "shared.html")
+    assert "In 30 days: 0 stops;" in (project.path / "shared.html").read_text("utf-8")
