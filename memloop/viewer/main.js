@@ -12,6 +12,7 @@ const rowsInView = () => [...view.querySelectorAll(".row")];
 function placeInAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
   const found = Object.fromEntries(Object.keys(START).map((name) => [name, given.get(name) ?? START[name]]));
+  if (!byId.has(found.entry)) found.entry = [...byId.values()].find((item) => hasId(item, { id: found.entry }))?.id ?? found.entry;
   return Object.hasOwn(VIEWS, found.tab) ? found : { ...found, tab: START.tab };
 }
 

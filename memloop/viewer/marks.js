@@ -33,8 +33,9 @@ function wordSpans(text, wanted) {
 // A path or a phrase that the item has is matched whole, so that no stray word of it is marked.
 function matcherFor(item, query) {
   const own = preparedFor(item);
-  const path = query.paths.find((each) => own.folded.some((text) => text.includes(each)));
+  const path = [query.literal, ...query.paths].find((each) => each && own.folded.some((text) => text.includes(each)));
   if (path) return (text) => literalSpans(text, [path]);
+  if (/\d/.test(query.id) && hasId(item, query)) return () => [];
   const phrases = [...query.phrases, ...query.names].filter((phrase) => hasPhrases(item, [phrase]));
   const isMatch = (word) => query.stems.has(stem(word)) || query.starts.some((start) => word.startsWith(start));
   const inPhrases = (word) => phrases.some((phrase) => phrase.includes(` ${stem(word)} `));

@@ -84,24 +84,27 @@ function hasPhrases(item, phrases) {
   return phrases.every((phrase) => own.inOrder.includes(phrase));
 }
 
-// A path as people paste one, with `./` or a line number; then each shorter ending of it that still has a folder.
+// A path as people paste one, with `./`, lines or a function; then each shorter ending of it that still has a folder.
 function pathsIn(piece) {
-  const folders = piece.replaceAll("\\", "/").replace(/(:\d+)+:?$|#l\d+.*$/, "").split("/").filter((part) => !/^\.*$/.test(part));
+  const folders = piece.replaceAll("\\", "/").replace(/(\.\w+)[:#][^/]*$/, "$1").split("/").filter((part) => !/^\.*$/.test(part));
   if (folders.length < 2 || !/\.\w/.test(folders.at(-1))) return [];
   return folders.slice(0, -1).map((_, at) => folders.slice(at).join("/"));
 }
 
 function parseQuery(typed) {
-  const bare = typed.replace(/(\.\w+)(:\d+)+/g, "$1");
+  const bare = typed.replace(/(\.\w+)(:\d+(-\d+)?)+/g, "$1");
   const every = wordsOf(bare);
   const telling = every.filter((word) => !STOP_WORDS.has(word));
   const asPhrases = (texts) => texts.map(tokens).filter((each) => each.length).map((each) => ` ${each.map(stem).join(" ")} `);
   const pieces = fold(bare).split(/[\s"]+/).filter(Boolean);
-  const paths = pieces.length === 1 ? pathsIn(pieces[0]) : [];
+  const alone = pieces.length === 1 ? pieces[0].replace(/^[`'(<[@]+|[`')>\],;:.?!]+$/g, "") : "";
+  const paths = pathsIn(alone);
+  const isOneThing = /\w\/\w|\d\.\d|^(?=.*\d)[\da-z-]{8,}$/.test(alone); // a folder, a link, a version or an id
   return {
     stems: new Set((telling.length ? telling : every).map(stem)),
     starts: telling.filter((word) => word.length >= SHORTEST_START && /^\p{L}+$/u.test(word)),
-    paths: typed.trim().startsWith("/") ? paths : paths.slice(0, 1),
+    paths: alone.startsWith("/") ? paths : paths.slice(0, 1),
+    literal: isOneThing && !paths.length || alone.includes("://") ? alone : "",
     phrases: asPhrases([...typed.matchAll(/["“]([^"”]+)["”]/g)].map((found) => found[1])),
     names: asPhrases(bare.match(/\w{2,}(?:[._]\w+)+/g) ?? []),
     pieces,
@@ -138,6 +141,10 @@ function sessionScorer(sessions, rarity) {
 function search(items, query) {
   if (!query.pieces.length) return items.map((item) => ({ item }));
   const has = (item, piece) => preparedFor(item).folded.some((text) => text.includes(piece));
+  if (query.literal) {
+    const having = [...items.filter((item) => hasId(item, query)), ...items.filter((item) => has(item, query.literal))];
+    if (having.length) return [...new Set(having)].map((item) => ({ item }));
+  }
   // A path is one thing, and its folders' names say nothing apart from it.
   if (query.paths.length) {
     const path = query.paths.find((each) => items.some((item) => has(item, each)));

@@ -466,3 +466,20 @@ def test_the_month_counts_only_what_is_known_and_what_the_reader_sees(browser, p
     assert "In 30 days: 1 stop;" in shown and "heeded" not in shown
     project.cli("view", "--no-open", "--output", "shared.html")
     assert "In 30 days: 0 stops;" in (project.path / "shared.html").read_text("utf-8")
+
+
+def test_what_is_pasted_is_found_as_one_thing(browser, project, memory):
+    entry = memory.save("Gotchas", "late_fee in src/fees.py ignores holidays")
+    link = "https://example.invalid/shop/pull/33"
+    said = f"is 0 the shop's d? See {link}, v0.1.0 and packages/cli/src"
+    Transcript(project, "5905150d-e45f").prompt(said).reply("Yes.").stop()
+    Transcript(project, "other").prompt("https, 0 packages, d and 1 cli pull").reply("No.").stop()
+    page = Page(browser, project)
+    for query in ("`src/fees.py`", "(src/fees.py),", "@src/fees.py:1-3", "src/fees.py:late_fee"):
+        assert page.search(query) == [entry.id], query
+    for query in (link, "v0.1.0", "packages/cli/src", "5905150d"):
+        page = Page(browser, project, "#tab=History")
+        page.press("/", query, Keys.ENTER)
+        assert [row.get_attribute("data-id") for row in page.all("main .row")] == ["5905150d-e45f"]
+        assert [mark.text for mark in page.all("aside mark")] == [query] * (query != "5905150d")
+    assert "v0.1.0" in Page(browser, project, "#entry=5905150d").text("aside")
