@@ -18,18 +18,20 @@ function placeInAddress() {
 
 // How far down the reader is goes into the browser's history, where it outlasts Back and a reload.
 function notePosition() {
-  const position = { top: scrollY, rows: view.querySelectorAll(".row").length, panelTop: panel.scrollTop };
+  const match = matchesInSight().findIndex((mark) => mark.matches(".current"));
+  const position = { top: scrollY, rows: view.querySelectorAll(".row").length, panelTop: panel.scrollTop, match };
   history.replaceState({ ...history.state, ...position }, "");
 }
 
 function returnToPosition(isFirst) {
-  const { top, rows, panelTop } = history.state ?? {};
+  const { top, rows, panelTop, match } = history.state ?? {};
   const wasOpen = place.entry;
   show(placeInAddress(), isFirst);
   if (top === undefined) return;
   const more = () => [...view.querySelectorAll(".more")].findLast((button) => !button.hidden);
   while (view.querySelectorAll(".row").length < rows && more()) more().click();
   scrollTo(0, top);
+  if (match >= 0) showMatch(match);
   panel.scrollTop = panelTop;
   if (place.entry) panel.focus({ preventScroll: true });
   else if (wasOpen) focusOpener(wasOpen);
@@ -117,6 +119,8 @@ function onKey(event) {
     searchBox.focus();
   } else if (["n", "N"].includes(event.key) && !isTyping && matchesInSight().length) {
     goToMatch(event.key === "n" ? 1 : -1);
+  } else if (event.key === "Escape" && isTyping && panel.contains(event.target)) {
+    panel.focus({ preventScroll: true }); // closing would discard what was typed
   } else if (event.key === "Escape" && place.entry && event.target !== searchBox) {
     closeEntry();
   } else if (event.key === "Enter" && event.target === searchBox) {

@@ -45,7 +45,12 @@ function goToMatch(step) {
   if (!marks.length) return;
   const current = marks.findIndex((mark) => mark.matches(".current"));
   const best = Math.max(marks.findIndex((mark) => mark.closest(".best")), 0);
-  const at = current < 0 ? best : (current + step + marks.length) % marks.length;
+  showMatch(current < 0 ? best : (current + step + marks.length) % marks.length);
+}
+
+function showMatch(at) {
+  const marks = matchesInSight();
+  if (!marks[at]) return;
   marks.forEach((mark, n) => mark.classList.toggle("current", n === at));
   panel.querySelector(".matches").hidden = false;
   panel.querySelector(".matches [role=status]").textContent = `${at + 1} of ${marks.length}`;

@@ -272,6 +272,7 @@ def test_a_long_session_is_searched_whole_and_opens_at_the_marked_word(browser, 
         page.all("main .row")[0].click()
         assert browser.execute_script(f"return {IN_SIGHT}", "aside mark")
         assert page.all("aside")[0].size["width"] > width * 0.6
+        assert page.all("aside h2")[0].size["width"] > 300
     assert page.text(".reply .text").startswith("Done. It uses cache.")
     assert page.text(".prompt h3").startswith("YOU") and page.text(".reply h3").startswith("AGENT")
 
@@ -365,6 +366,8 @@ def test_a_slash_can_be_typed_into_a_blank(browser, repo, width):
     browser.execute_script("arguments[0].textContent = 'Copied'", button)
     page.press(" days")
     assert "'src/fees.py gives two days'" in page.text("aside") and button.text == "Copy"
+    page.press(Keys.ESCAPE)
+    assert "gives two days" in page.text("aside")
 
 
 def test_what_was_given_is_what_the_hook_gave(browser, repo):
@@ -411,6 +414,7 @@ def test_history_is_ranked_as_the_command_ranks_it_and_opens_at_the_match(browse
     page.press("/", "CI", Keys.ENTER)
     assert [mark.text for mark in page.all("aside mark")] == ["CI", "CI"]
     page.press("n")
+    browser.refresh()
     assert page.text(".matches [role=status]") == "2 of 2"
     title = page.script("document.querySelector('aside h2').getBoundingClientRect().top")
     assert page.script("panel.scrollTop") > 1000 and 0 < title < 150
