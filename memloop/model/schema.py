@@ -69,7 +69,7 @@ SETTINGS = {
     "file_notes": Setting(True, "give the entries about a file when it is read or edited"),
     "prompt_notes": Setting(True, "give the entries that a prompt is clearly about"),
     "failure_notes": Setting(True, "give the entries that a failing command is clearly about"),
-    "command_notes": Setting(True, "stop a command once, for an entry with `before running:`"),
+    "command_notes": Setting(True, "stop a command, or keep a turn going, for a rule"),
     "semantic_notes": Setting(False, "also match prompts by meaning, with a local model"),
     "subagent_brief": Setting(True, "give subagents a short brief"),
     "keep_instructions": Setting(True, "give your own words back after a compaction"),

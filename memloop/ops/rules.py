@@ -73,7 +73,7 @@ def this_month(store: Store) -> dict[str, int]:
 def rules_try(store: Store, text: str) -> dict[str, Any]:
     """Replay a rule's triggers over the hosts' recent transcripts. Nothing is stored."""
     store.require_everything("read transcripts")
-    entry = Entry(id="rule", text=tidy(text))
+    entry = Entry(id="rule", text=text.strip() and tidy(text))
     if not entry.triggers:  # it may be nothing but trigger lines
         entry = replace(entry, text=f"rule\n{entry.text}")
     notes = doubts.warnings([entry])
