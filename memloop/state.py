@@ -118,16 +118,6 @@ class Session(Log):
         super().first_time(topic)
         return is_first
 
-    def added(self) -> dict[str, dict[str, int]]:
-        """Count what memloop added to its context: the times and the characters, by kind."""
-        added: dict[str, dict[str, int]] = {}
-        for value in self.values("added"):
-            kind, _, size = value.partition(" ")
-            tally = added.setdefault(kind, {"times": 0, "chars": 0})
-            tally["times"] += 1
-            tally["chars"] += int(size) if size.isdecimal() else 0
-        return added
-
     def note_lines(self, lines: dict[str, str]) -> None:
         known = self.given()
         self._add("gave", (f"{id} {line}" for id, line in lines.items() if known.get(id) != line))

@@ -52,8 +52,6 @@ def run_status(store: Store, given: Namespace) -> Output:
     rows = [("Folder", _where(store, found)), *_count_rows(found), *_size_rows(store, found)]
     if found["history"] and not store.folder.is_user:
         rows.append(_history_row(found["history"]))
-    if found["last_session"]:
-        rows += _session_rows(found["last_session"])
     warnings = [paint("notice", plain.visible(warning)) for warning in found["warnings"]]
     return Output(found, "\n".join([plain.visible(table(rows)), *warnings]))
 
@@ -91,11 +89,6 @@ def _size_rows(store: Store, found: dict[str, Any]) -> Iterator[tuple[str, str]]
 def _history_row(history: dict[str, Any]) -> tuple[str, str]:
     size = f"{plain.count(history['sessions'], 'session')}, {history['bytes'] / 1000:,.0f} KB"
     return "History", f"{'' if history['on'] else 'off; '}{size} in {history['folder']}"
-
-
-def _session_rows(session: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    turns = plain.count(session["turns"], "turn")
-    yield "Last session", f"{turns}, {plain.count(session['compactions'], 'compaction')}"
 
 
 @command(

@@ -54,12 +54,12 @@ def _give(call: Call, source: str, last_session: HandOff | None) -> Brief:
     if source != "resume":
         call.session.note("emptied")
     call.session.note("basis", json.dumps(vars(brief.outside)))
-    call.give("brief", brief.text, brief.given_whole)
+    call.give(brief.text, brief.given_whole)
     news.note_known(call, [entry for part in brief.parts for _, entry in part.standing])
     if how_to_run:
         call.context.append(how_to_run)
     if carried:
-        call.give("carry-over", carried)
+        call.give(carried)
     return brief
 
 

@@ -41,13 +41,12 @@ class Call:
     def text(self, field: str) -> str:
         return _as_text(self.payload.get(field))
 
-    def give(self, kind: str, text: str, entries: Sequence[Entry] = ()) -> None:
+    def give(self, text: str, entries: Sequence[Entry] = ()) -> None:
         """Add to the model's context, and remember which entries it now has."""
         self.context.append(text)
-        self.note_given(kind, text, entries)
+        self.note_given(text, entries)
 
-    def note_given(self, kind: str, text: str, entries: Sequence[Entry]) -> None:
-        self.session.note("added", f"{kind} {len(text)}")
+    def note_given(self, text: str, entries: Sequence[Entry]) -> None:
         if entries:
             self.note_seen(entries)
         # The text itself says what was given, and in which words. Only PINNED.md's has no ids.

@@ -84,7 +84,7 @@ def _stop(call: Call, judge: Judge, verdicts: Broken, what: str) -> str:
     if not broken:
         return ""
     reason = _reason(call, broken)
-    call.note_given("rule", reason, [note.entry for note in broken])
+    call.note_given(reason, [note.entry for note in broken])
     if not any(note.is_users_own for note in broken):
         if len(call.session.values("stopped by the team")) >= _MOST_FOR_THE_TEAM:
             call.context.append(reason)

@@ -19,7 +19,6 @@ def give_again(call: Call) -> None:
         offset = int(call.session.last("looked") or 0)
         if not source and call.host.has_compacted(transcript, offset):
             source = "compact"
-            call.session.note("compaction", "auto")
         note_start(call)
     if source:
         from memloop.hooks import briefing

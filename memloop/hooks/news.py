@@ -46,12 +46,12 @@ def give(call: Call, now: list[str]) -> None:
     if given := new[:_MOST]:
         more = "`memloop rules` lists the rest." if new[_MOST:] else ""
         text = notes.worded(call.store, "new Conventions", given, more)
-        call.give("news", text, [note.entry for note in given])
+        call.give(text, [note.entry for note in given])
     gone = _ids(known) - _ids(set(now))
     if lines := _withdrawn(gone, [note.entry for note in found(gone)], loaded):
         from memloop.wording.frames import framed
 
-        call.give("news", framed(_WITHDRAWN, "\n".join(lines[: 3 * _MOST])))
+        call.give(framed(_WITHDRAWN, "\n".join(lines[: 3 * _MOST])))
 
 
 def _ids(some_keys: set[str]) -> set[str]:

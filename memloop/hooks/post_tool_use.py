@@ -101,7 +101,7 @@ def explain_failure(call: Call, output: str) -> None:
     if found := notes.unseen(asking + notes.unseen(matching, call.seen()), set())[: notes.AT_ONCE]:
         entries = [note.entry for note in found]
         call.note_seen(entries, "triggered")
-        call.give("failure", notes.worded(call.store, "this failure", found), entries)
+        call.give(notes.worded(call.store, "this failure", found), entries)
 
 
 def _inside(call: Call, paths: Iterable[str]) -> list[str]:
@@ -130,7 +130,7 @@ def _tell_of_stale(call: Call, found: list[Note], *, is_edit: bool) -> None:
     if stale and is_edit:
         given = stale[: notes.AT_ONCE]
         text = notes.worded(call.store, "code that you have just changed", given, _MADE_STALE)
-        call.give("stale", text, [note.entry for note in given])
+        call.give(text, [note.entry for note in given])
 
 
 def _give_notes(call: Call, path: str, found: list[Note]) -> None:
@@ -144,7 +144,7 @@ def _give_notes(call: Call, path: str, found: list[Note]) -> None:
             f"{at_least}{plain.count(more, 'more note')} on this file: `memloop recall` its name."
         )
     given = found[: notes.AT_ONCE]
-    call.give("file", notes.worded(call.store, name, given, ending), [note.entry for note in given])
+    call.give(notes.worded(call.store, name, given, ending), [note.entry for note in given])
 
 
 def _capture(call: Call) -> None:

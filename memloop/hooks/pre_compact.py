@@ -1,11 +1,9 @@
-"""PreCompact: note the compaction. It prints nothing, as its output would reach the summariser."""
+"""PreCompact: note that the brief is lost. It prints nothing, as the summariser would read that."""
 
 from memloop.hooks.call import Call
 
 
 def handle(call: Call) -> None:
-    if call.host.loses_the_brief:
-        if call.transcript and call.text("trigger") != "manual":
-            return  # the transcript will tell whether one followed
+    # Where there is a transcript, that tells whether an automatic one followed.
+    if call.host.loses_the_brief and (not call.transcript or call.text("trigger") == "manual"):
         call.session.note("lost", "compact")
-    call.session.note("compaction", call.text("trigger"))

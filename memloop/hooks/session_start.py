@@ -33,9 +33,6 @@ def handle(call: Call) -> None:
         call.messages.append(f"{error}.")
         return
     notices = _create(call) if is_new else []
-    is_noted = call.session.values("compaction", since=("emptied",))
-    if call.text("source") == "compact" and not is_noted:
-        call.session.note("compaction")
     state.prune_sessions(call.folder)
     if call.text("source") == "fork":
         call.session.note("forked")
@@ -68,7 +65,7 @@ def _give_users_part(call: Call) -> None:
         libraries.require("core")
         brief = Brief(call.store, call.store.setting("brief_budget"), call.host)
         if text := brief.users_part:
-            call.give("brief", text)
+            call.give(text)
 
 
 def _on_uncommitted(call: Call) -> str:

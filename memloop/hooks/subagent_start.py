@@ -10,4 +10,4 @@ def handle(call: Call) -> None:
     brief = for_subagent(call.store, call.host)
     if brief.shown or brief.has_pinned_text:
         # With no id for the subagent, these would count as seen by the main agent.
-        call.give("subagent", brief.text, brief.given_whole if call.text("agent_id") else [])
+        call.give(brief.text, brief.given_whole if call.text("agent_id") else [])

@@ -56,7 +56,7 @@ def _give_cue(call: Call, prompt: str) -> None:
     from memloop.recall import past
 
     if found := past.cue_for(call.store, prompt, call.session.name):
-        call.give("cue", past.cue_text(found))
+        call.give(past.cue_text(found))
 
 
 def _point_to_sessions(call: Call, prompt: str) -> None:
@@ -69,16 +69,14 @@ def _point_to_sessions(call: Call, prompt: str) -> None:
     found = past.sessions_matching(call.folder, prompt, call.session.name)
     if new := [session for session in found if session.id not in known]:
         call.session.note("pointed", ",".join(session.id for session in new))
-        call.give("pointer", past.pointer_text(new))
+        call.give(past.pointer_text(new))
 
 
 def _give_notes(call: Call, prompt: str) -> None:
     from memloop.recall import notes
 
     if found := notes.unseen(notes.for_prompt(call.store, prompt), call.seen()):
-        call.give(
-            "prompt", notes.worded(call.store, "this prompt", found), [note.entry for note in found]
-        )
+        call.give(notes.worded(call.store, "this prompt", found), [note.entry for note in found])
 
 
 def _count_turn(call: Call) -> None:
@@ -86,7 +84,7 @@ def _count_turn(call: Call) -> None:
     turns = len(call.session.values("turn", since=("saved", "nudged")))
     if call.store.setting("nudge") and turns >= call.store.setting("nudge_every"):
         call.session.note("nudged")
-        call.give("nudge", _NUDGE.format(turns))
+        call.give(_NUDGE.format(turns))
         if call.host.allow_rules and ProjectLog(call.folder).first_time("permissions"):
             call.messages.append(_PERMISSIONS)
 

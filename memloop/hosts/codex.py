@@ -24,7 +24,6 @@ class Codex(Host):
         Binding("UserPromptSubmit", Hook.USER_PROMPT_SUBMIT),
         Binding("PreToolUse", Hook.PRE_TOOL_USE, _SHELL),
         Binding("PostToolUse", Hook.POST_TOOL_USE, f"{_SHELL}|{PATCH}"),
-        Binding("PreCompact", Hook.PRE_COMPACT),
         Binding("Stop", Hook.STOP),
     )
     windows_shell = Shell.CMD

@@ -143,7 +143,8 @@ def _install(store: Store) -> Iterator[str]:
     if os.environ.get("MEMLOOP") == "off":
         yield "MEMLOOP=off silences every hook."
     elif store.setting("hooks") and not any(
-        session.values("added") for session in state.recent_sessions(folder, 5)
+        session.values("emptied") or session.values(state.TURN)
+        for session in state.recent_sessions(folder, 5)
     ):
         yield (
             "No hook has run here in the last week; "

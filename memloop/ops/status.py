@@ -6,7 +6,6 @@ import os
 from collections import defaultdict
 from typing import Any
 
-from memloop import state
 from memloop.anchors import tracking
 from memloop.anchors.staleness import Marks, Staleness, marked
 from memloop.base import replace
@@ -41,7 +40,6 @@ def status(store: Store) -> dict[str, Any]:
         "brief": {name: brief[name] for name in ("budget", "used", "shown", "omitted")},
         # These two are measured over entries that a principal may not see.
         "memory_chars": None if store.principal else memory_chars(store),
-        "last_session": None if store.principal else _last_session(store),
         "history": None if store.principal else _history(store),
         "rules": None if store.principal else this_month(store),
         "trigger_chars": store.setting("trigger_chars"),
@@ -66,18 +64,6 @@ def _history(store: Store) -> dict[str, Any]:
         "folder": history.place,
         "sessions": len(history.names),
         "bytes": sum(os.path.getsize(path) for path in paths if os.path.isfile(path)),
-    }
-
-
-def _last_session(store: Store) -> dict[str, Any] | None:
-    recent = state.recent_sessions(store.folder, 1)
-    if not recent:
-        return None
-    session = recent[0]
-    return {
-        "turns": len(session.values("turn")),
-        "compactions": len(session.values("compaction")),
-        "added": session.added(),
     }
 
 

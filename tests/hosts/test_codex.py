@@ -66,7 +66,6 @@ def test_a_subagent_and_a_compaction_get_a_brief(codex, memory):
     options = ["-c", "model_auto_compact_token_limit=10"]
     after = codex.say("Never touch vendor/.", shell("true"), "a summary", options=options).sent()
     assert "the newest" in after and "word for word:\n- Never touch vendor/." in after
-    assert memory.status()["last_session"]["compactions"] >= 1
 
 
 def test_a_command_is_stopped_once_and_its_retry_runs(codex, memory):

@@ -42,7 +42,6 @@ def test_the_brief_notes_and_tools_arrive_once(prepared, project, memory, tmp_pa
     assert [sum(note in turn.sent(n) for note in notes) for n in range(3)] == [0, 1, 2]
     assert texts(memory.list(section="Decisions")) == ["2026-01-01 | by MCP"]
     assert "subtask" in turn.sent(4) and "the newest" in turn.sent(4)
-    assert memory.status()["last_session"] is not None
     assert [(project.path / name).exists() for name in "ab"] == [False, True]
 
 

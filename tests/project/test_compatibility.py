@@ -23,7 +23,7 @@ HERE = Path(__file__).parent
 RELEASE = HERE / "release-0.1.0"
 SECOND = HERE / "release-0.2.0"
 THIRD = HERE / "release-0.3.0"
-REMOVED_SETTINGS = {"prompt_overlap", "note_compactions"}  # the changelog says so
+REMOVED = {"prompt_overlap", "note_compactions", "last_session"}  # the changelog says so
 each_release = pytest.mark.parametrize("release", [RELEASE, SECOND], ids=lambda path: path.name)
 
 
@@ -193,9 +193,7 @@ def test_its_json_fields_are_there(request, store, release):
     released.put("n.md", "- note\n")
     for line, fields in recorded("surface.json", release)["json"].items():
         found = released.json(*shlex.split(line))
-        assert set(fields) - REMOVED_SETTINGS <= set(
-            found[0] if isinstance(found, list) else found
-        ), line
+        assert set(fields) - REMOVED <= set(found[0] if isinstance(found, list) else found), line
 
 
 @each_release

@@ -16,7 +16,6 @@ def test_a_file_brings_its_entries_once_and_again_after_a_compaction(project, me
     assert not any(word in "".join(given) for word in ("already", "wrong"))
     project.hook("session_start", source="compact")
     assert "archived 3" in project.touch("src/a.py").context
-    assert memory.status()["last_session"]["added"]["file"]["times"] == 3
 
 
 def test_the_symbol_in_hand_comes_first(project, memory):
