@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Iterable
 
-from memloop import state
+from memloop import git, state
 from memloop.disk import fs
 from memloop.hooks import lost_brief, shortcuts
 from memloop.hooks.call import Call
 from memloop.hosts.base import command_in, failed_output, paths_in, printed
+from memloop.places.checkout import arrived_since
 from memloop.places.folder import RELATIVE
 from memloop.recall import notes
 from memloop.recall.notes import Note
@@ -17,6 +18,7 @@ from memloop.text import dates, plain
 
 _SECONDS_BETWEEN_CAPTURES = 30
 _MOST_FILES = 3
+_MOST_COMPARED = 50  # each starts git
 _MADE_STALE = (
     "Your edit has made these stale. When the work is done, `memloop confirm ID` each that is "
     "still true, and correct the others with `memloop save SECTION TEXT --supersedes ID`."
@@ -81,12 +83,19 @@ def _changed_by_command(call: Call) -> list[str]:
     line = shell.commands(text)
     if not any(map(work.may_write, line)):
         return []
-    began = call.session.last(TURN) or dates.seconds(call.session.began or dates.now()) - 1
+    began = float(call.session.last(TURN) or dates.seconds(call.session.began or dates.now()) - 1)
     only_read = [word for each in line if not work.may_write(each) for word in each.words]
-    named = work.named_in(text, cwd, float(began), only_read)
+    named = work.named_in(text, cwd, began, only_read)
     fresh = [path for path in named if call.session.last(f"left {path}") != fs.signature(path)]
     others = state.recent_sessions(call.folder, 5) if fresh else []
     theirs = [p for p in fresh for log in others if log.last(f"left {p}") == fs.signature(p)]
+    # What git itself has just written is new by its time, but is nobody's edit.
+    if fresh and call.folder.checkout and (commit := arrived_since(call.folder.checkout, began)):
+        as_brought = {
+            p: git.file_at(os.path.dirname(p), commit, os.path.basename(p))
+            for p in fresh[:_MOST_COMPARED]
+        }
+        theirs += [path for path, data in as_brought.items() if data == fs.read_bytes(path)]
     return [path for path in fresh if path not in theirs] + work.removed_by(line, cwd)
 
 

@@ -23,6 +23,7 @@ _LEFT_OUT = "S"  # git's tag for a file that is outside a sparse checkout
 
 
 _REFLOG_BYTES = 50_000  # bytes from its end
+_OWN_COMMIT = ("commit:", "commit (amend)", "commit (initial)")
 _NEW_WORK = ("commit", "merge", "pull", "cherry-pick", "revert", "am")
 
 
@@ -166,6 +167,12 @@ def is_tracked(path: str) -> bool:
 
 def head_commit(checkout: Checkout) -> str:
     return next((commit for commit, _, _ in _moves(checkout)), "")
+
+
+def arrived_since(checkout: Checkout, seconds: float) -> str:
+    """Return the commit that a checkout, a pull or the like last brought after a time, if any."""
+    recent = (move for move in _moves(checkout) if move[1] >= dates.moment(seconds))
+    return next((to for to, _, what in recent if not what.startswith(_OWN_COMMIT)), "")
 
 
 def has_commits_since(checkout: Checkout, time: str, commit: str) -> bool:

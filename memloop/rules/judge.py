@@ -6,6 +6,7 @@ The hooks and the replay of old transcripts both ask here, so that they cannot d
 from __future__ import annotations
 
 import os
+import time
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
@@ -14,6 +15,7 @@ from zlib import crc32
 from memloop import git
 from memloop.base import Record
 from memloop.disk import fs
+from memloop.places.checkout import Checkout, arrived_since
 from memloop.rules import matching
 from memloop.rules.triggers import Cue, Trigger
 from memloop.state import EDITED, TURN, Log
@@ -178,7 +180,7 @@ class Tree:
         self._log = log
         self._top = top
         self._now = cache(_text_of)
-        self._committed = cache(self._in_commit)
+        self._committed = cache(self._in_commits)
 
     def note_baseline(self, triggers: list[Trigger]) -> None:
         """Note the commit, and the lines that uncommitted files have before the session's work."""
@@ -192,17 +194,24 @@ class Tree:
 
     def findings(self, trigger: Trigger, path: str) -> list[str]:
         if trigger.cue is Cue.EDITING:
-            return [path] if self._now(path) != self._committed(path) else []
+            return [path] if self._now(path) not in self._committed(path) else []
         lines = trigger.lines_in(self._now(path) or "")
         noted = self._log.last(f"had {trigger.text} {path}", since=(BASELINE,)).split()
-        if lines and not noted:
-            noted = list(map(_digest, trigger.lines_in(self._committed(path) or "")))
-        added = Counter(map(_digest, lines)) - Counter(noted)
+        had = Counter(noted)
+        for text in self._committed(path) if lines else ():
+            had |= Counter(map(_digest, trigger.lines_in(text or "")))
+        added = Counter(map(_digest, lines)) - had
         return [line for line in dict.fromkeys(lines) if _digest(line) in added]
 
-    def _in_commit(self, path: str) -> str | None:
-        name = os.path.relpath(path, self._top).replace(os.sep, "/")
-        return _decoded(git.file_at(self._top, self._log.last(BASELINE) or "HEAD", name))
+    def _in_commits(self, path: str) -> list[str | None]:
+        """Read a file as it was at the baseline, and as a checkout or pull has since brought it."""
+        checkout = Checkout.around(os.path.dirname(path))  # it may be a worktree within this one
+        if not checkout:
+            return [None]
+        arrived = arrived_since(checkout, float(self._log.last(TURN) or time.time()))
+        commits = filter(None, [self._log.last(BASELINE) or "HEAD", arrived])
+        name = os.path.relpath(path, checkout.top).replace(os.sep, "/")
+        return [_decoded(git.file_at(checkout.top, commit, name)) for commit in commits]
 
 
 def _text_of(path: str) -> str | None:

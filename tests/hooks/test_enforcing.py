@@ -161,3 +161,25 @@ def test_obeying_a_stop_does_not_let_a_later_breach_through(session, prompts, is
     for _ in range(prompts):
         agent.prompt()
     assert bool(agent.stopped("git push --force origin main")) == is_stopped
+
+
+def test_what_git_brings_is_not_the_sessions_work(session, project):
+    project.git("checkout", "-b", "theirs")
+    project.put("app.py", "x: Any = 1\ntheirs: Any = 2\n")
+    project.put("gen/api.ts", "new\n")
+    project.git("commit", "-am", "a colleague's work")
+    project.git("checkout", "main")
+    agent = session("No Any\n- on adding: `Any`", "Generated\n- on editing: `gen/`")
+    agent.run("git checkout theirs")
+    agent.run("true app.py gen/api.ts")
+    assert not agent.finish()
+    agent.run("echo 'mine: Any' >> app.py")
+    said = agent.finish()
+    assert "mine: Any" in said and "theirs" not in said
+
+
+def test_old_lines_in_a_worktree_within_the_project_are_not_added(session, project):
+    project.git("worktree", "add", ".claude/worktrees/w")
+    agent = session("No Any\n- on adding: `Any`")
+    agent.run("echo 'k = 1' >> .claude/worktrees/w/app.py")
+    assert not agent.finish()
