@@ -13,14 +13,14 @@ from memloop.model import Kind
 from memloop.recall import notes
 from memloop.recall.notes import Note
 from memloop.rules import in_force, matching
-from memloop.rules.judge import ABOUT_FILES, Judge, Rule, Tree
+from memloop.rules.judge import ABOUT_FILES, HEEDED, Judge, Rule, Tree
 from memloop.rules.triggers import Cue
 from memloop.state import EDITED, TURN, ProjectLog
 from memloop.store import Store
 from memloop.text import plain, shell
 from memloop.text.speakers import CONTINUATION
 
-_MOST_FOR_THE_TEAM = 5  # stops in a session, since anyone who can commit can write an entry
+_MOST_FOR_THE_TEAM = 5  # stops with none heeded, since anyone who can commit can write an entry
 _MOST_BREACHES = 5
 _INTRODUCTION = "A rule from the project's files:"
 _RETRY = "memloop held this command back, so it did not run. Your next attempt will run."
@@ -80,13 +80,14 @@ def _stop(call: Call, judge: Judge, verdicts: Broken, what: str) -> str:
     log = ProjectLog(call.folder)
     for outcome, id in judge.outcomes:
         log.note(outcome, id)
+        call.session.note(outcome)
     broken = {note: breaches for note, breaches in verdicts.items() if breaches}
     if not broken:
         return ""
     reason = _reason(call, broken)
     call.note_given(reason, [note.entry for note in broken])
     if not any(note.is_users_own for note in broken):
-        if len(call.session.values("stopped by the team")) >= _MOST_FOR_THE_TEAM:
+        if len(call.session.values("stopped by the team", since=(HEEDED,))) >= _MOST_FOR_THE_TEAM:
             call.context.append(reason)
             judge.withdraw_stops()
             return ""

@@ -109,9 +109,13 @@ class Judge:
         self.times_applied += 1
         if self._was_stopped(rule, what):
             self._log.note(f"passed {what} {self._agent} {rule.id}")
-            self.outcomes += [(OVERRIDDEN if breaches else HEEDED, rule.id)] if can_tell else []
+            if can_tell:
+                outcome = OVERRIDDEN if breaches else HEEDED
+                self.outcomes.append((outcome, rule.id))
+                self._log.note(f"{outcome} {rule.id}")
             return []
-        given = self._log.values("breach", since=("emptied",))
+        # What was put right and is done again is a new finding.
+        given = self._log.values("breach", since=("emptied", f"{HEEDED} {rule.id}"))
         fresh = [each for each in breaches if each.key not in given]
         for key in filter(None, (each.key for each in fresh)):
             self._log.note("breach", key)

@@ -183,3 +183,13 @@ def test_old_lines_in_a_worktree_within_the_project_are_not_added(session, proje
     agent = session("No Any\n- on adding: `Any`")
     agent.run("echo 'k = 1' >> .claude/worktrees/w/app.py")
     assert not agent.finish()
+
+
+def test_a_rule_that_is_heeded_goes_on_stopping(session):
+    agent = session("Generated\n- on editing: `gen/`")
+    for turn in range(7):
+        agent.prompt()
+        agent.run(f"echo {turn} >> gen/api.ts")
+        assert agent.finish()
+        agent.run("git checkout gen/api.ts")
+        assert not agent.finish(stop_hook_active=True)
