@@ -111,7 +111,7 @@ def _reason(call: Call, broken: Broken) -> str:
 
 
 def _judge(call: Call) -> Judge:
-    return Judge(call.session, Tree(call.session, call.folder.top).findings, call.text("agent_id"))
+    return Judge(call.session, Tree(call.session, call.folder.top), call.text("agent_id"))
 
 
 def _rule(call: Call, note: Note) -> Rule:

@@ -8,7 +8,6 @@ from __future__ import annotations
 import os
 import time
 from collections import Counter
-from collections.abc import Callable
 from functools import cache
 from zlib import crc32
 
@@ -26,8 +25,6 @@ BASELINE = "baseline"  # an event of the log, after which what is added is the s
 HEEDED, OVERRIDDEN = "heeded", "overridden"
 ABOUT_FILES = (Cue.ADDING, Cue.EDITING)
 
-# Takes a trigger and a file. Lists the lines that were added there, or the file if it was changed.
-Findings = Callable[[Trigger, str], list[str]]
 _MOST_BYTES = 2**21
 _MOST_FILES = 2000
 
@@ -44,10 +41,21 @@ class Breach(Record):
     key: str = ""  # if it has one, it is given only once
 
 
+class Files:
+    """What a judge is told of the files that a session has changed."""
+
+    def findings(self, trigger: Trigger, path: str) -> list[str]:
+        """List the lines that were added to a file, or the file if it was changed."""
+        raise NotImplementedError
+
+    def is_scratch(self, path: str) -> bool:
+        return False
+
+
 class Judge:
-    def __init__(self, log: Log, findings: Findings, agent: str = "") -> None:
+    def __init__(self, log: Log, files: Files, agent: str = "") -> None:
         self._log = log
-        self._findings = findings
+        self._files = files
         self._agent = agent
         self._stops: list[str] = []
         self.times_applied = 0
@@ -153,8 +161,9 @@ class Judge:
         if any(matching.positions(text, chain, through_wrappers=True) for text in trigger.needs):
             return []
         since = tuple(f"ran {text}" for text in trigger.needs)
-        names = (_name(rule, path) for path in reversed(self._log.values(EDITED, since=since)))
-        changed = next((name for name in names if name and trigger.covers(name)), "")
+        names = {path: _name(rule, path) for path in self._log.values(EDITED, since=since)}
+        covered = (path for path in reversed(names) if names[path] and trigger.covers(names[path]))
+        changed = next((names[path] for path in covered if not self._files.is_scratch(path)), "")
         needed = "` or `".join(trigger.needs)
         return [Breach(f"`{needed}` has not succeeded since {changed} changed")] if changed else []
 
@@ -162,7 +171,9 @@ class Judge:
         breaches = []
         for path in dict.fromkeys(self._log.values(EDITED, since=(BASELINE,))):
             name = _name(rule, path)
-            for found in self._findings(trigger, path) if name and trigger.covers(name) else ():
+            for found in (
+                self._files.findings(trigger, path) if name and trigger.covers(name) else ()
+            ):
                 key = f"{rule.id} {crc32(f'{path} {found}'.encode('utf-8', 'replace'))}"
                 what = f"gained the line: {found}" if trigger.cue is Cue.ADDING else "was changed"
                 breaches.append(Breach(f"{name} {what}", key))
@@ -179,7 +190,7 @@ def _name(rule: Rule, path: str) -> str:
     return path[len(root) :].replace(os.sep, "/") if path.startswith(root) else ""
 
 
-class Tree:
+class Tree(Files):
     def __init__(self, log: Log, top: str) -> None:
         self._log = log
         self._top = top
@@ -205,7 +216,14 @@ class Tree:
         for text in self._committed(path) if lines else ():
             had |= Counter(map(_digest, trigger.lines_in(text or "")))
         added = Counter(map(_digest, lines)) - had
-        return [line for line in dict.fromkeys(lines) if _digest(line) in added]
+        found = [line for line in dict.fromkeys(lines) if _digest(line) in added]
+        return [] if found and self.is_scratch(path) else found
+
+    def is_scratch(self, path: str) -> bool:
+        """Tell whether a file can be in no commit: it is ignored, or it came and went."""
+        if os.path.lexists(path):
+            return bool(git.ignore_rule(os.path.dirname(path), os.path.basename(path)))
+        return set(self._committed(path)) == {None}
 
     def _in_commits(self, path: str) -> list[str | None]:
         """Read a file as it was at the baseline, and as a checkout or pull has since brought it."""

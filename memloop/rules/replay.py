@@ -7,13 +7,13 @@ from itertools import groupby
 
 from memloop.hosts.transcripts.base import Action
 from memloop.rules import matching
-from memloop.rules.judge import BASELINE, Judge, Rule
+from memloop.rules.judge import BASELINE, Files, Judge, Rule
 from memloop.rules.triggers import Cue, Trigger
 from memloop.state import EDITED, TURN, Log
 from memloop.text import failures, shell
 
 
-class Replay:
+class Replay(Files):
     """With no working tree to look at, a shell's edits are its redirections and `sed -i`."""
 
     def __init__(self, rule: Rule) -> None:
@@ -21,7 +21,7 @@ class Replay:
         self._log = Log("", is_kept=False)
         self._written: dict[str, str] = defaultdict(str)
         self._errors = [failures.as_printed(t.text) for t in rule.triggers if t.cue is Cue.ERROR]
-        self._judge = Judge(self._log, self._findings)
+        self._judge = Judge(self._log, self)
 
     @property
     def times_applied(self) -> int:
@@ -61,5 +61,5 @@ class Replay:
         self._log.note(EDITED, path)
         self._written[path] += f"\n{text}"
 
-    def _findings(self, trigger: Trigger, path: str) -> list[str]:
+    def findings(self, trigger: Trigger, path: str) -> list[str]:
         return trigger.lines_in(self._written[path]) if trigger.cue is Cue.ADDING else [path]

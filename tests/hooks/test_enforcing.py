@@ -193,3 +193,13 @@ def test_a_rule_that_is_heeded_goes_on_stopping(session):
         assert agent.finish()
         agent.run("git checkout gen/api.ts")
         assert not agent.finish(stop_hook_active=True)
+
+
+def test_a_scratch_file_breaks_no_rule(session, project):
+    project.put(".gitignore", "scratch.py\n")
+    agent = session(LINT, "No Any\n- on adding: `Any`")
+    agent.run("echo 'y: Any' | tee scratch.py try.py")
+    agent.run("rm try.py")
+    assert not agent.stopped("git commit")
+    agent.run("rm app.py")
+    assert "since app.py changed" in agent.stopped("git commit")
