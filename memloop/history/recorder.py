@@ -233,7 +233,7 @@ def _redacted(passage: Passage, clean: Callable[[str], str]) -> Passage:
 
 def _cleaner(reader: BaseReader, since: str) -> Callable[[str], str]:
     """Make the function that redacts and shortens each text of a reading."""
-    private = echoes.digests(reader.private, echoes.PRIVATE_RUN)
+    private = echoes.of_private(reader.private)
     purged = exclusions.unwanted_since(since)
 
     def clean(text: str) -> str:

@@ -14,7 +14,7 @@ Digests = set[tuple[int, int]]  # for each run of words, its length and its chec
 # How many words in a row make a repeat. Purged text is looked for in every session, where more is
 # shared by chance, and private text only in its own.
 PURGED_RUN = 5
-PRIVATE_RUN = 3
+_PRIVATE_RUN = 3
 
 _WORD = rf"[{UNSPACED}]|[^\W_{UNSPACED}]+"
 
@@ -27,6 +27,13 @@ def digests(texts: Iterable[str], run: int) -> Digests:
         if length := min(len(words), run):
             found |= {(length, checksum) for checksum in _checksums(words, length)}
     return found
+
+
+def of_private(texts: list[str]) -> Digests:
+    """Digest private text. A name or a number gives it away even by itself."""
+    words = (word for text in texts for word in re.findall(r"[^\W_]{3,}", text))
+    names = [word for word in words if word[0].isupper() or any(map(str.isdigit, word))]
+    return digests([*texts, *names], _PRIVATE_RUN)
 
 
 def without_echoes(text: str, unwanted: Digests, kind: str) -> str:

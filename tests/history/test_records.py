@@ -50,3 +50,12 @@ def test_a_search_shows_where_a_session_came_back_to_its_answer(project, memory)
     session.reply("The invoice export should use the Redis queue.")
     session.prompt("Ops will not run that").reply("Then the export uses a Postgres table.").stop()
     assert "Postgres table" in project.cli("recall", "invoice export queue")
+
+
+def test_a_private_name_is_not_kept_when_a_reply_has_it_alone(project, memory):
+    session = Transcript(project, "a").prompt(
+        "Bill <private>Jane Kowalczyk, flat 1402</private> now"
+    )
+    session.reply("I sent the invoice to Kowalczyk at 1402.").stop()
+    kept = str(memory.history_show("a"))
+    assert "I sent the invoice to" in kept and "Kowalczyk" not in kept and "1402." not in kept
