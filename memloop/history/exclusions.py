@@ -57,6 +57,10 @@ class Silenced:
         return found
 
 
+def was_silenced(id: str) -> bool:
+    return os.path.exists(home.path(_FOLDER, safe_id(id)))
+
+
 def _turns_of(path: str) -> list[list[Passage]]:
     log = Log(path, is_kept=False)
     host, _, transcript = log.last("transcript").partition(" ")

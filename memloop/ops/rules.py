@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from memloop.base import MemloopError, replace
-from memloop.history import History, discovery
+from memloop.history import History, discovery, exclusions
 from memloop.history.edits import checkout_of
 from memloop.index import Term
 from memloop.model import Entry, Result
@@ -15,6 +15,7 @@ from memloop.rules.judge import HEEDED, OVERRIDDEN, Rule
 from memloop.rules.replay import Replay
 from memloop.rules.triggers import Cue
 from memloop.secrets.redact import scrub_record
+from memloop.settings import Settings
 from memloop.state import DAY, ProjectLog
 from memloop.store import Store
 from memloop.store.admission import tidy
@@ -82,28 +83,33 @@ def rules_try(store: Store, text: str) -> dict[str, Any]:
         raise MemloopError(f"that has no trigger to replay; {notes[0] if notes else example}")
     history = History(store.folder)
     package = os.path.relpath(store.folder.project, store.folder.top)
-    sessions = matched = 0
+    pauses = Settings(store.folder).history_pauses()
+    sessions = matched = count = 0
     stops: list[dict[str, str]] = []
     for reader in discovery.latest_transcripts(history, _MOST_SESSIONS):
         root = os.path.normpath(os.path.join(checkout_of(store.folder, reader.directory), package))
         replay = Replay(Rule(entry.id, entry.triggers, root))
         for action, is_ending, breaches in replay.stops(reader.actions):
+            count += 1
+            # What history may not keep is counted, but is no example.
+            is_paused = any(start <= action.time < end for start, end in pauses)
+            if is_paused or reader.private or exclusions.was_silenced(reader.id):
+                continue
             what = "the end of a turn" if is_ending else action.command
             stops.append(
                 {"session": reader.id, "date": action.time[:10], "what": what, "why": breaches[0]}
             )
         sessions, matched = sessions + 1, matched + replay.times_applied
     of_each_session = list({stop["session"]: stop for stop in reversed(stops)}.values())[::-1]
-    shown = (of_each_session + [stop for stop in stops[:20] if stop not in of_each_session])[
-        :_MOST_EXAMPLES
-    ]
+    shown = of_each_session + [stop for stop in stops[:20] if stop not in of_each_session]
     examples = [
-        {k: plain.inline(scrub_record(v[:20_000]), 160) for k, v in s.items()} for s in shown
+        {k: plain.inline(scrub_record(v[:20_000]), 160) for k, v in s.items()}
+        for s in shown[:_MOST_EXAMPLES]
     ]
     return {
         "sessions": sessions,
         "matched": matched,
-        "stops": len(stops),
+        "stops": count,
         "examples": examples,
         "notes": notes,
     }

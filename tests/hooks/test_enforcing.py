@@ -203,3 +203,10 @@ def test_a_scratch_file_breaks_no_rule(session, project):
     assert not agent.stopped("git commit")
     agent.run("rm app.py")
     assert "since app.py changed" in agent.stopped("git commit")
+
+
+def test_a_trial_quotes_nothing_that_was_private(project, memory):
+    session = Transcript(project, "first").prompt("deploy for <private>Quokka Ltd</private>")
+    session.ran("make deploy T=Quokka", "ok")
+    found = memory.rules_try("before running: `make deploy`")
+    assert found["stops"] == 1 and "Quokka" not in str(found)
