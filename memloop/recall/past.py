@@ -120,7 +120,7 @@ def _rule_like(store: Store, said: list[Saying], least: float) -> Note | None:
 
 
 def cue_text(cue: Cue) -> str:
-    from memloop.rules.triggers import FORMS
+    from memloop.rules.triggers import FORMS, inherited
 
     opening = f"{_OPENING}."
     if earlier := cue.earlier:
@@ -131,6 +131,8 @@ def cue_text(cue: Cue) -> str:
     how = f"give `memloop edit {entry.id} TEXT{option}` the rule with a trigger line under it"
     if not entry.file.is_writable:
         how = "offer to type a trigger under it, as an indented bullet"
+    elif entry.triggers:  # an edit replaces them all
+        how += f", and the lines that it has ({plain.inline(inherited('', [entry.text]), 400)})"
     rule = f"[{entry.id}] in {plain.inline(str(entry.file), 80)}"
     quoted = plain.inline(entry.statement, 200)
     return (

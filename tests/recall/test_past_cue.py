@@ -78,3 +78,10 @@ def test_a_save_teaches_the_model_and_tells_the_user_once(project):
     call = {"tool_input": {"command": "memloop save …"}, "tool_response": {"stdout": printed}}
     told = [project.hook("post_tool_use", tool_name="Bash", **call).message for _ in range(2)]
     assert told == ["memloop: Remembered: “Use tabs”. `memloop undo` takes it back.", ""]
+
+
+def test_the_cue_shows_the_triggers_that_an_edit_must_keep(project, memory):
+    line = "- before running: `gh pr create` unless `--draft`"
+    memory.save("Conventions", f"Pull requests start as drafts\n{line}")
+    said_earlier(project, "open the PR as a draft")
+    assert f"the lines that it has ({line})" in project.prompt("again: open the PR as a draft")
