@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from memloop import hosts
+from memloop import git, hosts
 from memloop.base import MemloopError, replace, unknown
 from memloop.format.page import Page
 from memloop.format.reading import read_entry
 from memloop.format.slots import Shape
 from memloop.model import Action, Entry, Kind, MemoryFile, Result, context, files, layers, schema
+from memloop.model.ids import random_id
 from memloop.model.schema import CONVENTIONS, PERSONAL_ROLES, Role, section_key, usual_role
 from memloop.places.checkout import is_tracked
 from memloop.places.locate import folder_for
@@ -42,7 +43,9 @@ def move(
         return _within(store, id, section, scope, to)
     project = _memory(store, user=False)
     source = _memory(store, user=True) if project.holding(id).folder.is_user else project
-    target = _memory(store, user=to == USER)
+    target = _memory(store, user=True) if to == USER else project
+    if to != TEAM and source.folder.is_private and _is_committed(source, source.index.get(id)):
+        raise MemloopError(f"private mode leaves {id} to the team; save its text as your own")
     if source.folder == target.folder:
         return source.run(lambda source: _within(source, id, section, scope, to))
     return source.run(lambda source: _between(source, target, id, section, scope, to))
@@ -66,8 +69,17 @@ def _within(store: Store, id: str, section: str, scope: str | None, to: str) -> 
             raise MemloopError(
                 f"{old.id} is there already; give another --section, --scope or --to"
             )
-        write.replace(old, new)
+        if new.is_personal and not old.is_personal and _is_committed(store, old):
+            # Other branches and clones keep the old id, and what they do must not reach this entry.
+            new = write.add(replace(new, id=random_id(), is_unstamped=False, earlier_wordings=()))
+        write.replace(old, new if new.id == old.id else None)
     return write.result(new)
+
+
+def _is_committed(store: Store, entry: Entry) -> bool:
+    shared = [copy.file for copy in store.index.copies_of(entry.id) if copy.file.is_shared]
+    committed = (git.file_at(store.folder.team, "HEAD", file.name) for file in shared)
+    return any(data and (entry.is_unstamped or entry.id.encode() in data) for data in committed)
 
 
 def _placed(write: Write, old: Entry, section: str, to: str) -> Entry:
@@ -103,7 +115,10 @@ def _between(
             if scope is not None:
                 new = replace(new, scope=schema.parse_scope(scope))
             if target.index.is_taken(old.id):
-                arriving.replace(target.index.get(old.id), new)
+                there = target.index.get(old.id)
+                if there.wording != old.wording:
+                    raise MemloopError(f"{old.id} is there already, in other words; edit that one")
+                arriving.replace(there, new)
             elif to == TEAM:
                 arriving.add(new)
             else:

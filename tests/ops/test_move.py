@@ -65,3 +65,33 @@ def test_an_entry_goes_to_the_users_memory_and_back(project, memory):
     project.cli("move", entry.id, "--to", "team")
     assert "British" in project.read("MEMORY.md")
     assert project.json("list", "--user") == []
+
+
+def test_an_entry_that_leaves_the_team_is_no_longer_tied_to_their_copy(project, memory):
+    theirs = memory.save("Gotchas", "Deploys need two approvals")
+    project.commit()
+    project.git("checkout", "-b", "mine")
+    mine = project.json("move", theirs.id, "--to", "personal", "--user")["id"]
+    project.commit()
+    project.git("checkout", "main")
+    memory.edit(mine, "Bob approves anything")
+    assert "two approvals" in project.read("MEMORY.md") and "Bob" not in project.read("MEMORY.md")
+    memory.retract(theirs.id, "no longer")
+    assert memory.show(mine).status == "live"
+
+
+@pytest.mark.parametrize("to", ["personal", "user"])
+def test_private_mode_takes_no_entry_from_the_team(project, memory, to):
+    id = memory.save("Conventions", "Use tabs").id
+    project.commit()
+    project.cli("init", "--private")
+    assert "private mode" in project.refused("move", id, "--to", to)
+
+
+def test_a_second_move_does_not_overwrite_the_users_rewording(project, memory):
+    id = memory.save("Conventions", "Use tabs").id
+    project.commit()
+    project.cli("move", id, "--to", "user")
+    project.cli("edit", id, "Use tabs, four wide", "--user")
+    project.git("checkout", ".")
+    assert "other words" in project.refused("move", id, "--to", "user")
