@@ -194,14 +194,16 @@ def to_file(store: Store, id: str, file: MemoryFile) -> Result:
         _keep_from_git(store, file)
     had_agents = store.folder.has(_AGENTS) and priority.loads(hosts.running(), store, _AGENTS)
     with writing(store, "move") as write:
-        text, secrets = redact(context.before(old.context, old.text))
+        package = (context.part(f"In {old.package}"),) if old.package else ()
+        text, secrets = redact(context.before((*package, *old.context), old.text))
         source = write.text(file)
         if not (new := _find(store, file, source, text)):
             source = _with_rule(file, source, text)
             write.set_text(file, source)
         if not (new := new or _find(store, file, source, text)):
             raise MemloopError(f"{file} ends inside a code fence or a comment; close that first")
-        if old.file.is_writable and store.index.exact(old.id):
+        goes_with_a_worktree = file.layer is layers.OWN_RULES and store.folder.worktree
+        if old.file.is_writable and store.index.exact(old.id) and not goes_with_a_worktree:
             write.retire(old, Action.SUPERSEDED, f"by {new.id}: moved to {file}")
         else:
             write.notes.append(f"{old.id} stays where it is, too.")

@@ -249,6 +249,8 @@ def _joined(sources: list[Entry]) -> str:
         raise MemloopError("joined as they are, these could contradict each other; give --text")
     if Status.EXPIRED in statuses and len(statuses) > 1:
         raise MemloopError("joined as they are, expired text would be live again; give --text")
+    if len({source.package for source in sources}) > 1:
+        raise MemloopError("joined as they are, these would not say which package; give --text")
     if _shared_context(sources):
         return "\n".join(dict.fromkeys(source.text for source in sources))
     return "\n".join(dict.fromkeys(context.before(s.context, s.text) for s in sources))

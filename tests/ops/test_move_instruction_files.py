@@ -71,3 +71,24 @@ def test_another_file_or_an_open_fence_is_refused(project, memory, to):
     with pytest.raises(MemloopError):
         memory.move(old.id, to=to)
     assert memory.show(old.id).status == "live" and path.read_text() == "```sh\nmake\n"
+
+
+def test_a_packages_rule_keeps_its_package(project, memory):
+    memory.init()
+    for name in ("api", "web"):
+        project.put(f"{name}/package.json", "{}")
+    ids = [
+        project.json("-C", name, "save", "Conventions", text)["id"]
+        for name, text in (("api", "Use tabs"), ("web", "Ship daily"))
+    ]
+    assert "which package" in project.refused("merge", *ids)
+    memory.move(ids[1], to="CLAUDE.md")
+    assert "- In web › Ship daily" in (project.path / "CLAUDE.md").read_text("utf-8")
+
+
+def test_a_rule_outlasts_the_worktree_whose_local_file_it_went_to(repo):
+    repo.git("worktree", "add", "../other")
+    id = repo.json("-C", "../other", "save", "Conventions", "Be brief", "--personal")["id"]
+    repo.cli("-C", "../other", "move", id, "--to", "CLAUDE.local.md")
+    repo.git("worktree", "remove", "--force", "../other")
+    assert repo.memory.show(id).status == "live"
