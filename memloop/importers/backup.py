@@ -35,6 +35,7 @@ def load(data: dict[str, Any]) -> ImportResult:
         version = plain.inline(str(data.get("version")), 20)
         raise MemloopError(f"this export has version {version}; it needs a newer memloop")
     found = ImportResult("memloop", is_backup=True)
+    found.is_users_own = bool(data.get("user"))
     with found.skipping_if_bad("the export"):
         _take_files(found, data)
         for number, fields in enumerate(as_list(data["entries"]), start=1):

@@ -30,6 +30,7 @@ class ImportResult:
     def __init__(self, tool: str, *, is_backup: bool = False) -> None:
         self.tool = tool
         self.is_backup = is_backup
+        self.is_users_own = False
         self.entries: dict[str, Entry] = {}
         self.skipped: list[dict[str, str]] = []
         self.pinned = ""

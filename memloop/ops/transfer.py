@@ -48,6 +48,7 @@ def export(store: Store) -> dict[str, Any]:
     return {
         "format": backup.FORMAT,
         "version": backup.VERSION,
+        "user": folder.is_user,
         "schema": schema,
         "pinned": pinned,
         "entries": list(map(backup.record, entries)),
@@ -90,6 +91,8 @@ def import_from(
     found = detect.load(source, store.folder, store.schema, project, team=team)
     if replace and found.tool != "memloop":
         raise MemloopError("--replace works only with a memloop export; leave it out")
+    if found.is_users_own and not (store.folder.is_user or team):
+        raise MemloopError("this is your every-project memory; add --user, or --team to share it")
     if dry_run:
         return _Plan(store, found, replace).summary(["Dry run: nothing was written."])
     with writing(store, "import") as write:
@@ -160,6 +163,8 @@ class _Plan:
                 f"{self._archived:,} went to the archive so that MEMORY.md stays within its limit; "
                 "they are still found."
             )
+        if any(entry.file.is_private for entry in self._added):
+            notes.append("It has private entries, so private mode is on until `init --shared`.")
         all_personal = self._added and all(entry.is_personal for entry in self._added)
         if all_personal and not self._found.is_backup:
             notes.append(
