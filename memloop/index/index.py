@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from memloop.base import MemloopError, NoSuchEntry, Record, replace
@@ -360,20 +360,6 @@ class Index:
 
     def disputes_of(self, id: str) -> list[Dispute]:
         return self._disputes("first.id = ?", id)
-
-    def remembered(self, name: str, key: str, ask: Callable[[], dict[str, str]]) -> dict[str, str]:
-        """Keep an answer from git for as long as `key` is the same, as asking is slow."""
-        found = self.db.execute("SELECT value FROM meta WHERE key = ?", (name,)).fetchone()
-        known_key, answer = json.loads(found[0]) if found else (None, {})
-        if known_key != key:
-            answer = ask()
-            try:
-                self.db.execute(
-                    "REPLACE INTO meta VALUES (?, ?)", (name, json.dumps([key, answer]))
-                )
-            except sqlite3.OperationalError:
-                pass  # the index is busy or read-only, so git is asked again next time
-        return dict(answer)
 
     @cached_property
     def facts(self) -> dict[MemoryFile, Facts]:

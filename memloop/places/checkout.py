@@ -63,7 +63,7 @@ class Checkout:
             core = [git.own_setting(self.top, name) for name in ("core.bare", "core.worktree")]
             return None if url is None else [url, *core, self.top]
 
-        return self.answer("settings", os.path.join(self.common_dir, "config"), ask)
+        return self.answer("settings", fs.signature(os.path.join(self.common_dir, "config")), ask)
 
     def memory_files(self) -> dict[str, bool]:
         """Map each tracked path in a memory folder to whether a sparse checkout leaves it out."""
@@ -72,15 +72,15 @@ class Checkout:
             listed = git.tracked_with_tags(self.top)
             return listed and [line for line in listed if _IN_A_MEMORY in f"/{line[2:]}"]
 
-        found = self.answer("tracked", os.path.join(self.git_dir, "index"), ask)
+        found = self.answer("tracked", fs.signature(os.path.join(self.git_dir, "index")), ask)
         return {
             os.path.join(self.top, *line[2:].split("/")): line[0] == _LEFT_OUT for line in found
         }
 
-    def answer(self, question: str, basis: str, ask: Callable[[], list[str] | None]) -> list[str]:
+    def answer(self, question: str, key: str, ask: Callable[[], list[str] | None]) -> list[str]:
         """Ask git if the basis has changed. Where git cannot answer, its last answer stands."""
         path = os.path.join(self.git_dir, _ANSWERS)
-        signature = f"{fs.signature(basis)} {self.top}"
+        signature = f"{key} {self.top}"
         known_signature, known = fs.read_object(path).get(question, ("", []))
         if signature == known_signature or (answer := ask()) is None:
             return list(known)

@@ -53,12 +53,16 @@ def without_discarded(store: Store, records: list[Entry]) -> list[Entry]:
             return False
         return not git.differs_from(folder.project, record.commit, list(change.files))
 
-    def ask() -> dict[str, str]:
-        return {record.id: "" for record in own if is_discarded(record)}
+    def ask() -> list[str]:
+        return [record.id for record in own if is_discarded(record)]
 
     paths = [os.path.join(folder.project, name) for c in changes.values() for name in c.files]
     signs = " ".join([head, *changes, *map(fs.signature, paths)])
-    discarded = store.index.remembered("discarded", str(crc32(signs.encode())), ask) if own else {}
+    discarded = (
+        checkout.answer(f"discarded {folder.project}", str(crc32(signs.encode())), ask)
+        if own
+        else []
+    )
     return [record for record in records if record.id not in discarded]
 
 
@@ -88,16 +92,16 @@ def _changed_files(store: Store, watched: list[str]) -> list[str]:
     if not checkout:
         return []
 
-    def ask() -> dict[str, str]:
-        return dict.fromkeys(git.changed_on_branch(folder.project), "")
+    def ask() -> list[str]:
+        return git.changed_on_branch(folder.project)
 
     if not store.quickly:
-        return list(ask())
+        return ask()
     # An edit that is not staged shows in none of git's own files.
     paths = [os.path.join(folder.project, path) for path in sorted(set(watched))]
     paths += [os.path.join(checkout.git_dir, name) for name in ("index", "HEAD", "FETCH_HEAD")]
     signs = " ".join([head_commit(checkout), *map(fs.signature, paths)])
-    return list(store.index.remembered("changed files", str(crc32(signs.encode())), ask))
+    return checkout.answer(f"changed {folder.project}", str(crc32(signs.encode())), ask)
 
 
 def _with_folders(paths: list[str]) -> list[str]:
