@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from memloop import git, state
 from memloop.anchors.finder import AnchorFinder
 from memloop.anchors.staleness import Marks
-from memloop.base import MemloopError, Record, replace
+from memloop.base import MemloopError, replace
 from memloop.changes import diff
 from memloop.changes.diff import Snapshot
 from memloop.changes.heuristics import Observation, observe
@@ -16,7 +16,7 @@ from memloop.format.batch import Request
 from memloop.format.page import Page
 from memloop.index import Filter, Term
 from memloop.index.rows import load, safe_entry
-from memloop.model import Action, Change, MemoryFile, Result, Results, Role, Schema, files, schema
+from memloop.model import Action, Change, MemoryFile, Result, Results, Role, files, schema
 from memloop.model.change import check_type
 from memloop.model.context import before
 from memloop.model.entry import STILL_TRUE, Entry, Kind, Status
@@ -198,14 +198,8 @@ def _automatic_record(store: Store, session: Session, commit_id: str) -> Entry |
 
 
 def _overridden(guess: Change, said: Change) -> Change:
-    return replace(
-        guess,
-        type=said.type or guess.type,
-        summary=said.summary or guess.summary,
-        reason=said.reason or guess.reason,
-        risks=said.risks or guess.risks,
-        tests=said.tests or guess.tests,
-    )
+    names = ("type", "summary", "reason", "risks", "tests")
+    return replace(guess, **{name: getattr(said, name) or getattr(guess, name) for name in names})
 
 
 def changes(
@@ -288,24 +282,19 @@ def _decisions(entries: list[Entry]) -> str:
 
 
 def _memory(store: Store, branch: str) -> str:
-    diff = of_branch(store.folder, branch, store.schema)
-    grant = store.grant
+    old, new = _versions(store, branch)
     marks = Marks(store)
-
-    def may_show(*entries: Entry) -> bool:
-        return not grant or all(grant.may_read(entry.scope) for entry in entries)
-
-    added = [_note(store, marks, entry) for entry in diff.added if may_show(entry)]
-    corrected = [
-        f"{_note(store, marks, new)} (was: {_gist(old)})"
-        for old, new in diff.corrected
-        if may_show(old, new)
-    ]
-    retired = [
-        f"{_note(store, marks, entry)} ({_fate(entry)})"
-        for entry in diff.retired
-        if may_show(entry)
-    ]
+    superseded = {id for entry in new.values() if not entry.is_cold for id in entry.supersedes}
+    added, corrected, retired = [], [], []
+    for entry in new.values():
+        was = old.get(entry.id)
+        if entry.is_cold:
+            if was and was.status is not entry.status and entry.id not in superseded:
+                retired.append(f"{_note(store, marks, entry)} ({_fate(entry)})")
+        elif earlier := _corrected_by(entry, old):
+            corrected += [f"{_note(store, marks, entry)} (was: {_gist(e)})" for e in earlier]
+        elif not was or was.is_cold:
+            added.append(_note(store, marks, entry))
     return (
         _section("Memory: added", added)
         + _section("Memory: corrected", corrected)
@@ -349,46 +338,23 @@ def _section(title: str, items: Iterable[str]) -> str:
     return f"\n## {title}\n{bullets}" if bullets else ""
 
 
-class MemoryDiff(Record):
-    added: list[Entry]
-    corrected: list[tuple[Entry, Entry]]  # the old and the new
-    retired: list[Entry]
-
-
-def of_branch(folder: Folder, branch: str, schema: Schema) -> MemoryDiff:
-    """Compare a branch's memory with its base. The one checked out counts uncommitted work."""
+def _versions(store: Store, branch: str) -> tuple[dict[str, Entry], dict[str, Entry]]:
+    """Read the notes at a branch's base and its tip. The one checked out has uncommitted work."""
+    folder = store.folder
     tip = "" if branch == folder.branch else git.commit_id(folder.project, branch)
     if not folder.checkout or not folder.exists or not (tip or branch == folder.branch):
-        return MemoryDiff([], [], [])
+        return {}, {}
     old = _sources(folder, git.fork_point(folder.project, tip or "HEAD"))
     new = _sources(folder, tip) if tip else _working_sources(folder)
     # An entry that changed is in a file that changed, or has its earlier copy in any other.
     changed = {file for file in {*old, *new} if old.get(file) != new.get(file)}
-    after = _notes({file: new[file] for file in changed & set(new)}, schema)
-    return _compared(_notes(old, schema), after)
-
-
-def _compared(before: dict[str, Entry], after: dict[str, Entry]) -> MemoryDiff:
-    diff = MemoryDiff([], [], [])
-    hot = [entry for entry in after.values() if not entry.is_cold]
-    for entry in hot:
-        if earlier := _corrected_by(entry, before):
-            diff.corrected.extend((old, entry) for old in earlier)
-        elif entry.id not in before or before[entry.id].is_cold:
-            diff.added.append(entry)
-    diff.retired.extend(_retired(before, after, but={old.id for old, _ in diff.corrected}))
-    return diff
+    return _notes(store, old), _notes(store, {file: new[file] for file in changed & set(new)})
 
 
 def _corrected_by(entry: Entry, before: dict[str, Entry]) -> list[Entry]:
     if was := before.get(entry.id):
         return [was] if was.wording != entry.wording else []
     return [before[id] for id in entry.supersedes if id in before]
-
-
-def _retired(before: dict[str, Entry], after: dict[str, Entry], but: set[str]) -> list[Entry]:
-    cold = [entry for entry in after.values() if entry.is_cold and entry.id not in but]
-    return [e for e in cold if e.id in before and before[e.id].status is not e.status]
 
 
 def _sources(folder: Folder, commit: str) -> dict[MemoryFile, str]:
@@ -406,8 +372,10 @@ def _working_sources(folder: Folder) -> dict[MemoryFile, str]:
     return {file: load(folder, file)[0] for file in shared}
 
 
-def _notes(sources: dict[MemoryFile, str], schema: Schema) -> dict[str, Entry]:
+def _notes(store: Store, sources: dict[MemoryFile, str]) -> dict[str, Entry]:
     slots = [(f, slot) for f in sorted(sources, key=str) for slot in Page(f, sources[f]).slots]
-    copies = [safe_entry(file, slot, schema) for file, slot in slots]
+    copies = [safe_entry(file, slot, store.schema) for file, slot in slots]
     outcomes = settle([copy for copy in copies if copy.kind is Kind.NOTE])
-    return {o.id: replace(o.copy, id=o.id, status=o.status) for o in outcomes if o.is_shown}
+    grant = store.grant
+    shown = [o for o in outcomes if o.is_shown and (not grant or grant.may_read(o.copy.scope))]
+    return {o.id: replace(o.copy, id=o.id, status=o.status) for o in shown}
