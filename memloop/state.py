@@ -11,7 +11,6 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 
-from memloop.base import Word
 from memloop.disk import fs, home
 from memloop.places import Folder
 from memloop.text import dates
@@ -144,38 +143,27 @@ class Session(Log):
         self._drop(row for row in kept if not text or repeats(row[2]))
 
 
-class Use(Word):
-    """How the user has used an entry. Being given one unasked does not count."""
-
-    RECALLED = "recalled"
-    SHOWN = "shown"
-    CONFIRMED = "confirmed"
-
-
 class ProjectLog(Log):
     """What has happened in one memory on this machine, whatever the session."""
 
     def __init__(self, folder: Folder) -> None:
         super().__init__(os.path.join(folder.local, _NAME), is_kept=os.path.isdir(folder.local))
 
-    def note_use(self, use: Use, ids: Iterable[str]) -> None:
-        is_noted = self._add("used", (f"{use} {id}" for id in ids))
-        if is_noted and len(uses := self._of_kind("used")) > _MOST_USES:
+    def note_use(self, ids: Iterable[str]) -> None:
+        """Note that entries were recalled, shown or confirmed. Being given one does not count."""
+        if self._add("used", ids) and len(uses := self._of_kind("used")) > _MOST_USES:
             self._drop(uses[: _MOST_USES // 2])
 
-    def used_lately(self) -> dict[str, str]:
-        """Return each entry's last use, by id: those used on most days first, then the latest."""
+    def used_lately(self) -> list[str]:
+        """List the ids of entries: those used on most days first, then the latest."""
         days: dict[str, set[int]] = {}
-        last_use: dict[str, str] = {}
         for _, when, value in reversed(self._of_kind("used")):
             if int(when) >= time.time() - _USE_DAYS * DAY:
-                use, _, id = value.partition(" ")
-                days.setdefault(id, set()).add(int(when) // DAY)
-                last_use.setdefault(id, use)
-        return {id: last_use[id] for id in sorted(last_use, key=lambda id: -len(days[id]))}
+                days.setdefault(value.rpartition(" ")[2], set()).add(int(when) // DAY)
+        return sorted(days, key=lambda id: -len(days[id]))
 
     def use_counts(self) -> Counter[str]:
-        return Counter(value.partition(" ")[2] for value in self.values("used"))
+        return Counter(value.rpartition(" ")[2] for value in self.values("used"))
 
 
 class UserLog(Log):

@@ -17,7 +17,7 @@ from memloop.search import entries, meaning, sessions
 from memloop.search.entries import across
 from memloop.search.query import Query, excerpt
 from memloop.search.relevance import Subject
-from memloop.state import Use, times_given
+from memloop.state import times_given
 from memloop.store import Store
 from memloop.text import dates, plain
 
@@ -76,7 +76,7 @@ def recall(
     found = across(stores, read, merit, limit)
     for each in stores:
         best = [result.entry.id for result in found[:_USED] if result.memory == each.label]
-        each.note_use(Use.RECALLED, best)
+        each.note_use(best)
     return found
 
 
@@ -141,7 +141,7 @@ def show(store: Store, id: str) -> Result:
     """Return the entry with this id. Any unique prefix of an id will do."""
     owner = store.holding(id)
     result = Marks(owner).on(Result(owner.index.get(id)))
-    owner.note_use(Use.SHOWN, [result.entry.id])
+    owner.note_use([result.entry.id])
     if store.principal:
         return result
     result = replace(result, times_given=times_given(store.folder)[result.entry.id])

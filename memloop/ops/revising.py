@@ -18,7 +18,6 @@ from memloop.ops.save import receipt
 from memloop.places import Folder
 from memloop.rules import triggers
 from memloop.secrets.redact import scrub
-from memloop.state import Use
 from memloop.store import Store, drafts
 from memloop.store.admission import tidy
 from memloop.store.lists import with_their_lists
@@ -116,7 +115,7 @@ def confirm(store: Store, ids: str | Sequence[str], *, no_secret: bool = False) 
                 write.replace(entry, replace(entry, has_no_secret=True))
             else:
                 write.replace(entry, _confirmed(write, entry, {named.id for named in entries}))
-    store.note_use(Use.CONFIRMED, [entry.id for entry in entries])
+    store.note_use([entry.id for entry in entries])
     return write.results(entries)
 
 

@@ -28,9 +28,8 @@ def favoured(stores: list[Store]) -> dict[str, str]:
     """Map ids to reasons, best first: the entries about this branch, then those used lately."""
     found = {id: why for store in stores for id, why in _on_branch(store).items()}
     for store in stores:
-        lately = state.ProjectLog(store.folder).used_lately()
-        for id, use in list(lately.items())[: 3 * _MOST]:  # some will be archived
-            found.setdefault(id, f"{use} lately")
+        for id in state.ProjectLog(store.folder).used_lately()[: 3 * _MOST]:  # some are archived
+            found.setdefault(id, "used lately")
     return found
 
 
@@ -56,13 +55,11 @@ def without_discarded(store: Store, records: list[Entry]) -> list[Entry]:
     def ask() -> list[str]:
         return [record.id for record in own if is_discarded(record)]
 
+    if not own:
+        return records
     paths = [os.path.join(folder.project, name) for c in changes.values() for name in c.files]
     signs = " ".join([head, *changes, *map(fs.signature, paths)])
-    discarded = (
-        checkout.answer(f"discarded {folder.project}", str(crc32(signs.encode())), ask)
-        if own
-        else []
-    )
+    discarded = checkout.answer(f"discarded {folder.project}", str(crc32(signs.encode())), ask)
     return [record for record in records if record.id not in discarded]
 
 

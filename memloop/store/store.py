@@ -102,9 +102,9 @@ class Store:
             return self
         return next((store for store in self.in_reach() if store.index.has(id)), self)
 
-    def note_use(self, use: state.Use, ids: list[str]) -> None:
+    def note_use(self, ids: list[str]) -> None:
         if ids and not self.principal:
-            state.ProjectLog(self.folder).note_use(use, ids)
+            state.ProjectLog(self.folder).note_use(ids)
 
     @property
     def index_path(self) -> str:

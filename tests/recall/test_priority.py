@@ -39,8 +39,8 @@ def test_worth_keeps_early_entries_in_a_full_brief(repo):
         "pinned",
         "a convention",
         "about a.py, changed on this branch",
-        "recalled lately",
-        "shown lately",
+        "used lately",
+        "used lately",
         False,
         False,
     ]
