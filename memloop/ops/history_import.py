@@ -1,3 +1,5 @@
+"""Take the transcripts that the hosts still have into history."""
+
 from __future__ import annotations
 
 import os

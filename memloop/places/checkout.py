@@ -78,7 +78,7 @@ class Checkout:
         }
 
     def answer(self, question: str, key: str, ask: Callable[[], list[str] | None]) -> list[str]:
-        """Ask git if the basis has changed. Where git cannot answer, its last answer stands."""
+        """Ask git if the key has changed. Where git cannot answer, its last answer stands."""
         path = os.path.join(self.git_dir, _ANSWERS)
         signature = f"{key} {self.top}"
         known_signature, known = fs.read_object(path).get(question, ("", []))
