@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import stat
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 
 from memloop.base import Any, MemloopError
@@ -14,7 +15,6 @@ from memloop.text import plain
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 TEMP_SUFFIX = ".memloop-tmp"
-_BLOCK = 2**17
 _PAUSES = (0.01, 0.05, 0.1, 0.2, 0.4, 0.5, 0.75)  # seconds
 
 
@@ -144,23 +144,11 @@ def proof_of_origin(path: str) -> str:
 
 def differing_lines(data: bytes, other: bytes) -> tuple[int, int]:
     """Return the span of whole lines in `data` outside which the two are the same."""
-    most = min(len(data), len(other))
-    start = data.rfind(b"\n", 0, _matching(most, lambda a, b: data[a:b] == other[a:b])) + 1
-    same_at_end = _matching(
-        most - start, lambda a, b: data[-b : -a or None] == other[-b : -a or None]
-    )
-    return start, data.find(b"\n", len(data) - same_at_end) + 1 or len(data)
-
-
-def _matching(most: int, is_same: Callable[[int, int], bool]) -> int:
-    """Count the bytes that match, in ever smaller blocks, as byte by byte is too slow."""
-    done, step = 0, _BLOCK
-    while step:
-        if done + step <= most and is_same(done, done + step):
-            done += step
-        else:
-            step //= 2
-    return done
+    ours, theirs = io.BytesIO(data).readlines(), io.BytesIO(other).readlines()
+    same_start = os.path.commonprefix  # which takes lists too
+    head = same_start([ours[:-1], theirs[:-1]])
+    tail = same_start([ours[len(head) :][::-1], theirs[len(head) :][::-1]])
+    return sum(map(len, head)), len(data) - sum(map(len, tail))
 
 
 def is_within(path: str, folder: str) -> bool:
