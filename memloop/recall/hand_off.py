@@ -138,7 +138,9 @@ def _ending(session: PastSession) -> str:
     if len(replies) > 1:  # "commit" and "create a PR" came after it
         return f"{replies[0]}\n… {_sentences(_as_prose(replies[-1]))[0]}"
     if len("".join(replies)) <= _LONGEST_ASIDE:
-        return "\n… ".join(passage.text for passage in finals[-2:])
+        # Where a rule kept the turn going, its answer is the reply before.
+        answers = [p for p in after if p.kind is Said.REPLY and len(p.text) > _LONGEST_ASIDE]
+        return "\n… ".join(p.text for p in [*(answers[-1:] or finals[-2:-1]), *finals[-1:]])
     return replies[0]
 
 

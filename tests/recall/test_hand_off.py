@@ -126,3 +126,10 @@ def test_a_request_made_twice_ends_with_its_later_answer(project):
     session = Transcript(project, "a").prompt(ask).reply("Three fail on rounding.").work("scanner")
     session.prompt(ask).reply("All pass now.").stop()
     assert "All pass now." in last_session(project) and "Three fail" not in last_session(project)
+
+
+def test_a_turn_that_was_kept_going_still_ends_with_its_answer(project):
+    answer = "The export works for invoices and for credit notes. Its pagination is still to do."
+    session = Transcript(project, "a").prompt("add the export of invoices to the admin page")
+    session.reply(answer).ran("pytest", "3 passed").reply("Tests pass.").stop()
+    assert f"- Ended: {answer} … Tests pass." in last_session(project)
