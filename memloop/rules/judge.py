@@ -15,7 +15,7 @@ from memloop import git
 from memloop.base import Record
 from memloop.disk import fs
 from memloop.places.checkout import Checkout, arrived_since
-from memloop.rules import matching
+from memloop.rules import matching, work
 from memloop.rules.triggers import Cue, Trigger
 from memloop.state import EDITED, TURN, Log
 from memloop.text import failures, shell
@@ -73,7 +73,7 @@ class Judge:
         ]
         if not matches:
             return []
-        breaches = [each for match in matches for each in self._breaches(rule, *match)]
+        breaches = [each for match in matches for each in self._breaches(rule, *match, cwd)]
         if not has_seen_the_stop and self._was_stopped(rule, "command"):
             return _words(breaches)
         can_tell = any(each.unless or each.needs or each.cue in ABOUT_FILES for each, _ in matches)
@@ -102,7 +102,7 @@ class Judge:
             return []
         if not is_continued and self._was_stopped(rule, "turn"):  # that turn was interrupted
             self._log.note(f"passed turn {self._agent} {rule.id}")
-        breaches = [each for trigger in triggers for each in self._breaches(rule, trigger, [])]
+        breaches = [each for trigger in triggers for each in self._breaches(rule, trigger, [], "")]
         return self._verdict(rule, "turn", breaches, can_tell=True)
 
     def withdraw_stops(self) -> None:
@@ -142,26 +142,31 @@ class Judge:
             self._log.values(stop, since=(f"passed {subject}", "emptied"))
         )
 
-    def _breaches(self, rule: Rule, trigger: Trigger, line: list[Command]) -> list[Breach]:
+    def _breaches(
+        self, rule: Rule, trigger: Trigger, line: list[Command], cwd: str
+    ) -> list[Breach]:
         """List how a trigger is broken. `line` ends with the command that it matched, if any."""
         if trigger.cue in ABOUT_FILES:
             return self._in_files(rule, trigger)
         if line and any(matching.has(line[-1].forms[0], each) for each in trigger.unless):
             return []
         if trigger.needs:
-            return self._unmet_need(rule, trigger, line)
+            return self._unmet_need(rule, trigger, line, cwd)
         if trigger.unless:
             return [Breach(f"`{trigger.text}` has no `{'` or `'.join(trigger.unless)}`")]
         once = "" if trigger.every_time else f"{self._agent} {rule.id}"
         return [Breach(f"this runs `{trigger.text}`", once)]
 
-    def _unmet_need(self, rule: Rule, trigger: Trigger, line: list[Command]) -> list[Breach]:
+    def _unmet_need(
+        self, rule: Rule, trigger: Trigger, line: list[Command], cwd: str
+    ) -> list[Breach]:
         breaks = [at for at, each in enumerate(line) if each.operator not in ("&&", "|", "|&")]
         chain = line[max(breaks, default=0) : -1]
         if any(matching.positions(text, chain, through_wrappers=True) for text in trigger.needs):
             return []
         since = tuple(f"ran {text}" for text in trigger.needs)
-        names = {path: _name(rule, path) for path in self._log.values(EDITED, since=since)}
+        paths = self._log.values(EDITED, since=since) + work.written_by(line[:-1], cwd)
+        names = {path: _name(rule, path) for path in paths}
         covered = (path for path in reversed(names) if names[path] and trigger.covers(names[path]))
         changed = next((names[path] for path in covered if not self._files.is_scratch(path)), "")
         needed = "` or `".join(trigger.needs)

@@ -1,12 +1,11 @@
 """Replay a rule over what a past session did, to see when it would have stopped the agent."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
 from memloop.hosts.transcripts.base import Action
-from memloop.rules import matching
+from memloop.rules import work
 from memloop.rules.judge import BASELINE, Files, Judge, Rule
 from memloop.rules.triggers import Cue, Trigger
 from memloop.state import EDITED, TURN, Log
@@ -47,10 +46,8 @@ class Replay(Files):
         line = shell.commands(action.command)
         breaches = self._judge.before_command(self._rule, line, action.cwd)
         self._judge.withdraw_stops()  # it did run, as a retry would have
-        for command in line:
-            is_in_place = command.program == "sed" and matching.has(command.words, "-i")
-            for name in [*command.writes, *(command.operands()[1:] if is_in_place else ())]:
-                self._edit(os.path.join(action.cwd, command.folder, name), action.command)
+        for path in work.written_by(line, action.cwd):
+            self._edit(path, action.command)
         if not action.has_failed:
             self._judge.after_success(self._rule, line, action.text)
         elif self._errors and any(map(failures.as_printed(action.text).__contains__, self._errors)):

@@ -52,6 +52,14 @@ def may_write(command: Command) -> bool:
     return command.program not in _ONLY_READ or (is_in_place and command.program in ("sed", "find"))
 
 
+def written_by(line: list[Command], cwd: str) -> list[str]:
+    """List the files that a line will plainly write: by a redirection, or with `sed -i`."""
+    names = [(c, name) for c in line for name in c.writes]
+    in_place = [c for c in line if c.program == "sed" and any(w[:2] == "-i" for w in c.words)]
+    names += [(c, name) for c in in_place for name in c.operands()[1:]]
+    return [os.path.join(cwd, c.folder, name) for c, name in names if name[:1] not in "$~"]
+
+
 def removed_by(line: list[Command], cwd: str) -> list[str]:
     removers = [c for c in line if c.program in _REMOVERS or " ".join(c.words[:2]) in _REMOVERS]
     names = [(c, name) for c in removers for name in c.operands()[c.program == "git" :]]

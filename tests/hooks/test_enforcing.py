@@ -210,3 +210,9 @@ def test_a_trial_quotes_nothing_that_was_private(project, memory):
     session.ran("make deploy T=Quokka", "ok")
     found = memory.rules_try("before running: `make deploy`")
     assert found["stops"] == 1 and "Quokka" not in str(found)
+
+
+def test_an_edit_in_the_line_that_commits_needs_its_check_too(session):
+    agent = session(LINT)
+    assert not agent.stopped("sed -i s/1/2/ app.py && make lint && git commit -a")
+    assert agent.stopped("sed -i s/1/2/ app.py && git commit -a")
