@@ -1,7 +1,7 @@
 import pytest
 
 from memloop.places.locate import find_folder
-from memloop.state import ProjectLog, Session, Use, UserLog
+from memloop.state import ProjectLog, Session, UserLog
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def test_a_topic_is_new_only_once(folder, log):
 
 def test_old_uses_make_way_and_what_was_said_stays(folder):
     ProjectLog(folder).first_time("import")
-    ProjectLog(folder).note_use(Use.SHOWN, map(str, range(4000)))
+    ProjectLog(folder).note_use(map(str, range(4000)))
     log = ProjectLog(folder)
     assert "0" not in log.use_counts()
     assert "3999" in log.use_counts()

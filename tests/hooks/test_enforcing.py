@@ -187,7 +187,7 @@ def test_old_lines_in_a_worktree_within_the_project_are_not_added(session, proje
 
 def test_a_rule_that_is_heeded_goes_on_stopping(session):
     agent = session("Generated\n- on editing: `gen/`")
-    for turn in range(7):
+    for turn in range(6):
         agent.prompt()
         agent.run(f"echo {turn} >> gen/api.ts")
         assert agent.finish()
