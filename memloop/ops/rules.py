@@ -45,17 +45,15 @@ def rules(store: Store) -> list[dict[str, Any]]:
 def _tallies(store: Store) -> dict[str, Counter[str]]:
     """Count each kind of event by its rule. A successor with the same triggers takes them on."""
 
-    def find(id: str) -> Entry | None:
-        return store.holding(id).index.exact(id) if id else None
-
     @cache
     def latest(id: str) -> str:
-        chain, old = [id], find(id)
-        while old and (new := find(old.successor)) and new.triggers == old.triggers:
-            if new.id in chain:  # a merge can leave two entries that supersede each other
+        chain, old = [id], store.holding(id).index.exact(id)
+        # A merge can leave two entries that supersede each other.
+        while old and old.successor and old.successor not in chain:
+            new = store.holding(old.successor).index.exact(old.successor)
+            if not new or new.triggers != old.triggers:
                 break
-            chain.append(new.id)
-            old = new
+            chain, old = [*chain, new.id], new
         return chain[-1]
 
     log = ProjectLog(store.folder)
