@@ -55,9 +55,14 @@ def may_write(command: Command) -> bool:
 def written_by(line: list[Command], cwd: str) -> list[str]:
     """List the files that a line will plainly write: by a redirection, or with `sed -i`."""
     names = [(c, name) for c in line for name in c.writes]
-    in_place = [c for c in line if c.program == "sed" and any(w[:2] == "-i" for w in c.words)]
+    in_place = [c for c in line if c.program == "sed" and any(map(_has_i, c.words))]
     names += [(c, name) for c in in_place for name in c.operands()[1:]]
     return [os.path.join(cwd, c.folder, name) for c, name in names if name[:1] not in "$~"]
+
+
+def _has_i(word: str) -> bool:
+    """Tell `-i`, alone or among other flags as in `-Ei`, or with a suffix as in `-i.bak`."""
+    return re.match(r"-[A-Za-z]{0,3}i", word) is not None
 
 
 def removed_by(line: list[Command], cwd: str) -> list[str]:

@@ -216,3 +216,10 @@ def test_an_edit_in_the_line_that_commits_needs_its_check_too(session):
     agent = session(LINT)
     assert not agent.stopped("sed -i s/1/2/ app.py && make lint && git commit -a")
     assert agent.stopped("sed -i s/1/2/ app.py && git commit -a")
+
+
+@pytest.mark.parametrize("flags", ["-i", "-Ei", "-i.bak"])
+def test_a_trial_sees_an_edit_in_place_however_sed_is_told(project, memory, flags):
+    session = Transcript(project, "first").prompt("fix it")
+    session.ran(f"sed {flags} s/1/2/ app.py", "").ran("git commit -a", "ok")
+    assert memory.rules_try(LINT)["stops"] == 1
