@@ -1,12 +1,10 @@
 """Split what a person typed into sayings, and tell when two of them are the same one."""
 
 import re
-from functools import cache
 
 from memloop.base import Record
 from memloop.text import plain, prompts, speakers, vocabulary, words
 from memloop.text.speakers import Speaker
-from memloop.text.vocabulary import stem
 
 LONGEST = 260  # characters; a longer message is compared only by its parts
 _MOST_PARTS = 12
@@ -17,6 +15,7 @@ _LIKENESS_OF_WHOLES = 0.33
 _LIKENESS_OF_PARTS = 0.66
 _CLAUSE_END = r"[,;:]\s+|\s+(?:[-—–]+|and|then|but)\s+"
 _NOT_WORDS = r"https?://\S+|\[(?:REDACTED|Image|pasted)[^\]]*\]|\b\d+\b"
+_COMMON = speakers.STEERING | vocabulary.EVERYDAY
 _OWN_COMMANDS = ("/memloop:", "/save", "/recall", "/compress")
 
 
@@ -76,12 +75,5 @@ def likeness(ours: Saying, theirs: Saying) -> float:
 
 def _is_telling(stems: frozenset[str]) -> bool:
     """Tell whether words say more than "commit and push" or "take another look" do."""
-    says_little = (each in _common_stems(each[:1]) for each in stems)
+    says_little = (each in vocabulary.stems_of(_COMMON, each[:1]) for each in stems)
     return len(stems) >= _FEWEST_SHARED and not all(says_little)
-
-
-@cache
-def _common_stems(start: str) -> frozenset[str]:
-    """Stem only the words that start alike, since stemming them all would slow a hook."""
-    common = speakers.STEERING | vocabulary.EVERYDAY
-    return frozenset(stem(word) for word in common if word.startswith(start))

@@ -177,10 +177,10 @@ def without_attached_grammar(text: str) -> str:
 
 def is_everyday(word: str) -> bool:
     """Tell whether a word in lower case is a form of one that any talk about software has."""
-    return word in STOP_WORDS or word in EVERYDAY or stem(word) in _everyday_stems(word[:2])
+    return word in STOP_WORDS or word in EVERYDAY or stem(word) in stems_of(EVERYDAY, word[:2])
 
 
 @cache
-def _everyday_stems(start: str) -> frozenset[str]:
+def stems_of(words: frozenset[str], start: str) -> frozenset[str]:
     """Stem only the words that start alike, since stemming them all would slow a hook."""
-    return frozenset(stem(word) for word in EVERYDAY if word.startswith(start))
+    return frozenset(stem(word) for word in words if word.startswith(start))
