@@ -125,9 +125,9 @@ class Session(Log):
         """Map each entry that it was given to the words that it last got."""
         return {id: line for id, _, line in (v.partition(" ") for v in self.values("gave"))}
 
-    def written(self) -> list[str]:
+    def written(self, *, since: tuple[str, ...] = (), seconds: int = 0) -> list[str]:
         """List the ids of the entries that it is known to have saved."""
-        return " ".join(self.values("wrote")).split()
+        return " ".join(self.values("wrote", since=since, seconds=seconds)).split()
 
     def forget(self, text: str, id: str = "") -> None:
         """Drop the kept sentences and entries' lines that repeat the text; with no text, all."""

@@ -33,7 +33,7 @@ def give(call: Call, now: list[str]) -> None:
     from memloop.recall.priority import Loaded
 
     call.session.note("conventions", " ".join(now))
-    own = set(" ".join(call.session.values("wrote", since=("told news",))).split())
+    own = set(call.session.written(since=("told news",)))
     call.session.note("told news")
     stores = [call.store, *call.store.above()]
     loaded = Loaded(stores, call.host)

@@ -64,7 +64,7 @@ def note_edits(call: Call) -> list[str]:
 def _tell_of_saves(call: Call) -> None:
     """Show the user what the agent has saved, since the host shows only that a command ran."""
     printed_ids = re.findall(r"(?m)^Saved (\w+) in ", printed(call.payload)[0][:20_000])
-    ids = [*" ".join(call.session.values("wrote", seconds=60)).split(), *printed_ids]
+    ids = [*call.session.written(seconds=60), *printed_ids]
     owners = {id: call.store.holding(id) for id in ids[-50:] if call.session.first_time(id)}
     saved = [(entry, store) for id, store in owners.items() if (entry := store.index.exact(id))]
     if saved:
