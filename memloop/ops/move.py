@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memloop import git, hosts
 from memloop.base import MemloopError, replace, unknown
-from memloop.format.page import Page
+from memloop.format.page import read_page
 from memloop.format.reading import read_entry
 from memloop.format.slots import Shape
 from memloop.model import Action, Entry, Kind, MemoryFile, Result, context, files, layers, schema
@@ -192,7 +192,7 @@ def to_file(store: Store, id: str, file: MemoryFile) -> Result:
     file = _behind_any_link(store, file)
     if file.layer is layers.OWN_RULES:
         _keep_from_git(store, file)
-    had_agents = store.folder.has(_AGENTS) and priority.loads(hosts.running(), store, _AGENTS)
+    had_agents = store.folder.has(_AGENTS) and _AGENTS in _loaded(store, file)
     with writing(store, "move") as write:
         package = (context.part(f"In {old.package}"),) if old.package else ()
         text, secrets = redact(context.before((*package, *old.context), old.text))
@@ -229,7 +229,7 @@ def _keep_from_git(store: Store, file: MemoryFile) -> None:
 def _with_rule(file: MemoryFile, source: str, text: str) -> str:
     """Insert a bullet under the Conventions heading, which is added at the end if need be."""
     bullet = "- " + "\n".join(line and f"  {line}" for line in text.split("\n")).lstrip() + "\n"
-    page = Page(file, source)
+    page = read_page(file, source)
     parts = [part for part in page.parts if part.key == section_key(CONVENTIONS.name)]
     at = parts[-1].own_end if parts else len(source)
     if parts and any(slot.shape is Shape.PROSE or slot.context for slot in parts[-1].slots):
@@ -244,15 +244,18 @@ def _with_rule(file: MemoryFile, source: str, text: str) -> str:
 
 
 def _find(store: Store, file: MemoryFile, source: str, text: str) -> Entry | None:
-    lines = (read_entry(file, slot, store.schema) for slot in Page(file, source).slots)
+    lines = (read_entry(file, slot, store.schema) for slot in read_page(file, source).slots)
     return next((line for line in lines if line.wording == plain.one_line(text)), None)
+
+
+def _loaded(store: Store, file: MemoryFile) -> list[MemoryFile]:
+    return priority.loaded_by(hosts.running(), store, [file, _AGENTS])
 
 
 def _on_who_loads(store: Store, file: MemoryFile, had_agents: bool) -> list[str]:
     host = hosts.running()
-    notes = (
-        [] if priority.loads(host, store, file) else [f"{host.title} will not load {file} here."]
-    )
-    if had_agents and not priority.loads(host, store, _AGENTS):
+    loaded = _loaded(store, file)
+    notes = [] if file in loaded else [f"{host.title} will not load {file} here."]
+    if had_agents and _AGENTS not in loaded:
         notes.append(f"{host.title} now skips AGENTS.md; add the line `@AGENTS.md` to {file}.")
     return notes

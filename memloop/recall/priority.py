@@ -128,15 +128,18 @@ def at_the_start(store: Store, host: Host) -> list[MemoryFile]:
     facts = store.index.facts
     whole = [file for file in facts if file.role is FileRole.SOURCE and not facts[file].text]
     index = [file for file in whole if file.name == layers.AUTO.prefix + files.MEMORY.name]
-    return [file for file in whole if loads(host, store, file)] + index * host.has_auto_memory
+    return loaded_by(host, store, whole) + index * host.has_auto_memory
 
 
-def loads(host: Host, store: Store, file: MemoryFile) -> bool:
-    if file.layer is layers.AUTO:
-        return False
-    project, path = store.folder.project, store.folder.location(file)
-    return any(
-        file.path_in_place.startswith(name)
-        or os.path.realpath(os.path.join(project, name)) == os.path.realpath(path)
-        for name in host.loaded_files(project)
-    )
+def loaded_by(host: Host, store: Store, sources: list[MemoryFile]) -> list[MemoryFile]:
+    """Keep the instruction files that a host loads, under their own name or through a link."""
+    folder = store.folder
+    sources = [file for file in sources if file.layer is not layers.AUTO]
+    names = tuple(host.loaded_files(folder.project)) if sources else ()
+    targets = {os.path.realpath(os.path.join(folder.project, name)) for name in names}
+    return [
+        file
+        for file in sources
+        if file.path_in_place.startswith(names)
+        or os.path.realpath(folder.location(file)) in targets
+    ]
