@@ -201,6 +201,7 @@ class Tree(Files):
         self._top = top
         self._now = cache(_text_of)
         self._committed = cache(self._in_commits)
+        self._ignore_rule = cache(git.ignore_rule)
 
     def note_baseline(self, triggers: list[Trigger]) -> None:
         """Note the commit, and the lines that uncommitted files have before the session's work."""
@@ -227,7 +228,7 @@ class Tree(Files):
     def is_scratch(self, path: str) -> bool:
         """Tell whether a file can be in no commit: it is ignored, or it came and went."""
         if os.path.lexists(path):
-            return bool(git.ignore_rule(os.path.dirname(path), os.path.basename(path)))
+            return bool(self._ignore_rule(*os.path.split(path)))
         return set(self._committed(path)) == {None}
 
     def _in_commits(self, path: str) -> list[str | None]:
