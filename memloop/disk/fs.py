@@ -145,9 +145,8 @@ def proof_of_origin(path: str) -> str:
 def differing_lines(data: bytes, other: bytes) -> tuple[int, int]:
     """Return the span of whole lines in `data` outside which the two are the same."""
     ours, theirs = io.BytesIO(data).readlines(), io.BytesIO(other).readlines()
-    same_start = os.path.commonprefix  # which takes lists too
-    head = same_start([ours[:-1], theirs[:-1]])
-    tail = same_start([ours[len(head) :][::-1], theirs[len(head) :][::-1]])
+    head = os.path.commonprefix([ours[:-1], theirs[:-1]])  # noqa: RUF071 - lists, and not paths
+    tail = os.path.commonprefix([ours[len(head) :][::-1], theirs[len(head) :][::-1]])  # noqa: RUF071
     return sum(map(len, head)), len(data) - sum(map(len, tail))
 
 
