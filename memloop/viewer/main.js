@@ -8,18 +8,19 @@ const panel = document.getElementById("detail");
 const narrow = matchMedia("(max-width: 900px)");
 let place = { ...START };
 const rowsInView = () => [...view.querySelectorAll(".row")];
+const withId = (query) => [...byId.values()].find((item) => hasId(item, query));
 
 function placeInAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
   const found = Object.fromEntries(Object.keys(START).map((name) => [name, given.get(name) ?? START[name]]));
-  if (!byId.has(found.entry)) found.entry = [...byId.values()].find((item) => hasId(item, { id: found.entry }))?.id ?? found.entry;
+  if (!byId.has(found.entry)) found.entry = withId({ id: found.entry })?.id ?? found.entry;
   return Object.hasOwn(VIEWS, found.tab) ? found : { ...found, tab: START.tab };
 }
 
 // How far down the reader is goes into the browser's history, where it outlasts Back and a reload.
 function notePosition() {
   const match = matchesInSight().findIndex((mark) => mark.matches(".current"));
-  const position = { top: scrollY, rows: view.querySelectorAll(".row").length, panelTop: panel.scrollTop, match };
+  const position = { top: scrollY, rows: rowsInView().length, panelTop: panel.scrollTop, match };
   history.replaceState({ ...history.state, ...position }, "");
 }
 
@@ -29,7 +30,7 @@ function returnToPosition(isFirst) {
   show(placeInAddress(), isFirst);
   if (top === undefined) return;
   const more = () => [...view.querySelectorAll(".more")].findLast((button) => !button.hidden);
-  while (view.querySelectorAll(".row").length < rows && more()) more().click();
+  while (rowsInView().length < rows && more()) more().click();
   scrollTo(0, top);
   if (match >= 0) showMatch(match);
   panel.scrollTop = panelTop;
@@ -102,7 +103,7 @@ function closeEntry() {
 
 function onSearch() {
   const query = parseQuery(searchBox.value);
-  const named = /\d/.test(query.id) && [...byId.values()].find((item) => hasId(item, query));
+  const named = /\d/.test(query.id) && withId(query);
   const tab = (named ? named.kind === "session" : place.tab === "History") ? "History" : "Entries";
   // One search is one step back, however many letters it took.
   go({ q: searchBox.value, tab, on: "" }, { replacing: place.q !== "" && place.tab === tab });
