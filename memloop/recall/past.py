@@ -103,9 +103,8 @@ def _candidates(history: History, said: list[Saying], but: str) -> Iterator[Earl
 def _rule_like(store: Store, said: list[Saying], least: float) -> Note | None:
     stems = {stem for each in said for stem in each.stems}
     stems |= words.content_words("pull request") if "pr" in stems else set()
-    said = [
-        Saying(each.text, each.stems) for each in said
-    ]  # few rules are compared, unlike sayings
+    # Each counts as a whole message, since few rules are compared and chance likeness is rare.
+    said = [Saying(each.text, each.stems) for each in said]
     best, found = least, None
     for each in [store, *store.above()] if stems else []:
         for entry in each.index.sharing_words(stems, _MOST_RULES, Term.RULE_WORD):
